@@ -1,0 +1,23 @@
+# Every dependency comes from the system; scripts/setup.sh installs them on Debian and Ubuntu.
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# Defines the target system::<name> for a library that ships no CMake or pkg-config file of its own.
+function(svmtool_find_library name header header_folder)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${header_folder} REQUIRED)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  add_library(system::${name} UNKNOWN IMPORTED)
+  set_target_properties(system::${name} PROPERTIES IMPORTED_LOCATION ${${name}_LIBRARY}
+                                                   INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endfunction()
+
+svmtool_find_library(svm svm.h libsvm)
+# OpenCV's own CMake package demands all of its modules; two are enough.
+svmtool_find_library(opencv_core opencv2/core.hpp opencv4)
+svmtool_find_library(opencv_imgproc opencv2/imgproc.hpp opencv4)

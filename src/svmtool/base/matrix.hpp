@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <new>
+#include <span>
+#include <vector>
+
+namespace svmtool {
+
+/// Starts every allocation on a cache line, so that vector loads do not straddle two.
+template <class T>
+struct CacheAligned {
+  using value_type = T;
+  static constexpr std::align_val_t kAlignment{64};
+
+  CacheAligned() = default;
+  template <class U>
+  explicit CacheAligned(const CacheAligned<U>& /*other*/) {}
+  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kAlignment)); }
+  void deallocate(T* pointer, std::size_t /*count*/) { ::operator delete(pointer, kAlignment); }
+  bool operator==(const CacheAligned&) const = default;
+};
+
+template <class T>
+using AlignedVector = std::vector<T, CacheAligned<T>>;
+
+/// A window on row-major values that someone else owns. Rows start `stride` values apart.
+template <class T>
+struct MatrixView {
+  T* data = nullptr;
+  std::size_t rows = 0;
+  std::size_t cols = 0;
+  std::size_t stride = 0;
+
+  [[nodiscard]] std::span<T> row(std::size_t i) const { return {data + i * stride, cols}; }
+  T& operator()(std::size_t i, std::size_t j) const { return data[i * stride + j]; }
+
+  [[nodiscard]] MatrixView row_range(std::size_t first, std::size_t count) const {
+    return {data + first * stride, count, cols, stride};
+  }
+  [[nodiscard]] MatrixView col_range(std::size_t first, std::size_t count) const {
+    return {data + first, rows, count, stride};
+  }
+  operator MatrixView<const T>() const { return {data, rows, cols, stride}; }
+};
+
+/// A dense row-major matrix, initially zero.
+template <class T>
+class Matrix {
+ public:
+  Matrix() = default;
+  Matrix(std::size_t rows, std::size_t cols) : rows_(rows), cols_(cols), values_(rows * cols) {}
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t cols() const { return cols_; }
+
+  [[nodiscard]] std::span<T> values() { return values_; }
+  [[nodiscard]] std::span<const T> values() const { return values_; }
+  [[nodiscard]] std::span<T> row(std::size_t i) { return values().subspan(i * cols_, cols_); }
+  [[nodiscard]] std::span<const T> row(std::size_t i) const { return values().subspan(i * cols_, cols_); }
+  T& operator()(std::size_t i, std::size_t j) { return values_[i * cols_ + j]; }
+  const T& operator()(std::size_t i, std::size_t j) const { return values_[i * cols_ + j]; }
+
+  [[nodiscard]] MatrixView<T> view() { return {values_.data(), rows_, cols_, cols_}; }
+  [[nodiscard]] MatrixView<const T> view() const { return {values_.data(), rows_, cols_, cols_}; }
+  operator MatrixView<const T>() const { return view(); }
+
+  /// Drops rows from the end, or adds rows of zeros.
+  void resize_rows(std::size_t rows) {
+    rows_ = rows;
+    values_.resize(rows * cols_);
+  }
+
+  bool operator==(const Matrix&) const = default;
+
+ private:
+  std::size_t rows_ = 0;
+  std::size_t cols_ = 0;
+  AlignedVector<T> values_;
+};
+
+/// Positions of samples, or of a matrix's rows.
+using Indices = std::vector<std::size_t>;
+
+/// 0, 1 ... count - 1.
+inline Indices all_indices(std::size_t count) {
+  Indices indices(count);
+  for (std::size_t i = 0; i < count; ++i) indices[i] = i;
+  return indices;
+}
+
+template <class T>
+Matrix<T> select_rows(MatrixView<const T> matrix, std::span<const std::size_t> rows) {
+  Matrix<T> selected(rows.size(), matrix.cols);
+  for (std::size_t i = 0; i < rows.size(); ++i) std::ranges::copy(matrix.row(rows[i]), selected.row(i).begin());
+  return selected;
+}
+
+template <class Values>
+auto select(const Values& values, std::span<const std::size_t> positions) {
+  std::vector<typename Values::value_type> selected;
+  selected.reserve(positions.size());
+  for (const std::size_t position : positions) selected.push_back(values[position]);
+  return selected;
+}
+
+}  // namespace svmtool

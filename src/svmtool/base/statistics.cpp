@@ -1,0 +1,30 @@
+#include "svmtool/base/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace svmtool {
+
+MeanAndDeviation mean_and_deviation(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return {mean, values.size() > 1 ? std::sqrt(squares / (count - 1)) : 0.0};
+}
+
+double median_nonzero_root(std::vector<float> squares) {
+  std::erase(squares, 0.0F);
+  if (squares.empty()) return 0;
+  const auto middle = squares.begin() + std::ssize(squares) / 2;
+  std::nth_element(squares.begin(), middle, squares.end());
+  const double below = squares.size() % 2 == 0 ? *std::max_element(squares.begin(), middle) : *middle;
+  return (std::sqrt(below) + std::sqrt(static_cast<double>(*middle))) / 2;
+}
+
+std::size_t argmax(std::span<const double> values) {
+  return static_cast<std::size_t>(std::ranges::max_element(values) - values.begin());
+}
+
+}  // namespace svmtool

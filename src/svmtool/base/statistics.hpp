@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace svmtool {
+
+struct MeanAndDeviation {
+  double mean = 0;
+  double deviation = 0;  ///< The sample standard deviation; 0 for a single value.
+};
+
+MeanAndDeviation mean_and_deviation(std::span<const double> values);
+
+/// The median of the square roots of the non-zero `squares`; 0 if there are none.
+double median_nonzero_root(std::vector<float> squares);
+
+/// The position of the largest value; the first of several.
+std::size_t argmax(std::span<const double> values);
+
+}  // namespace svmtool

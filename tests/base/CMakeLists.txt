@@ -1,0 +1,1 @@
+svmtool_add_tests(base base_test.cpp)

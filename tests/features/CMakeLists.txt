@@ -1,0 +1,1 @@
+# tests of the features layer
