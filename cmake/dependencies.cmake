@@ -21,3 +21,8 @@ svmtool_find_library(svm svm.h libsvm)
 # OpenCV's own CMake package demands all of its modules; two are enough.
 svmtool_find_library(opencv_core opencv2/core.hpp opencv4)
 svmtool_find_library(opencv_imgproc opencv2/imgproc.hpp opencv4)
+
+# Our vector code keeps vectors in arrays, which the scalable instruction sets of Arm and RISC-V do not allow.
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+endif()

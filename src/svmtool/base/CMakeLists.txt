@@ -1,2 +1,4 @@
-target_sources(svmtool_core PRIVATE hash.cpp memory.cpp parallel.cpp statistics.cpp text.cpp)
+target_sources(svmtool_core PRIVATE hash.cpp memory.cpp parallel.cpp statistics.cpp text.cpp version.cpp)
 target_link_libraries(svmtool_core PRIVATE TBB::tbb PkgConfig::xxhash)
+set_source_files_properties(version.cpp TARGET_DIRECTORY svmtool_core
+                            PROPERTIES COMPILE_DEFINITIONS SVMTOOL_VERSION="${PROJECT_VERSION}")

@@ -51,11 +51,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   if (workers <= 1) {
     loop.work();
   } else {
-    // Isolation keeps a thread that waits here from starting a step of an outer loop, with all the memory it takes.
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(
-          std::size_t{0}, workers, [&](std::size_t) { loop.work(); }, tbb::simple_partitioner());
-    });
+    tbb::parallel_for(
+        std::size_t{0}, workers, [&](std::size_t) { loop.work(); }, tbb::simple_partitioner());
   }
   loop.rethrow_failure();
 }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+// Bounds on what we read, well above real use, so that a damaged or hostile file is refused quickly.
+// docs/formats.md lists them.
+namespace svmtool {
+
+constexpr std::size_t kMaxDimensions = 200'000;
+constexpr std::size_t kMaxClasses = 10'000;
+constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20U;
+constexpr std::size_t kMaxHeaderBytes = std::size_t{1} << 20U;
+constexpr int kMaxHeaderNesting = 16;
+/// Squares of larger feature values would overflow single precision.
+constexpr double kMaxFeatureMagnitude = 1e15;
+
+}  // namespace svmtool

@@ -1,0 +1,7 @@
+#include "svmtool/base/version.hpp"
+
+namespace svmtool {
+
+std::string_view release() { return SVMTOOL_VERSION; }
+
+}  // namespace svmtool

@@ -1,0 +1,101 @@
+#include "svmtool/evaluation/model_evaluation.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "svmtool/base/error.hpp"
+#include "svmtool/base/statistics.hpp"
+#include "svmtool/base/text.hpp"
+
+namespace svmtool {
+namespace {
+
+Coverage apply_rule(const Abstention& rule, std::span<const Outcome> outcomes) {
+  std::size_t known = 0;
+  std::size_t known_answered = 0;
+  std::size_t answered = 0;
+  std::size_t wrong = 0;
+  for (const Outcome& outcome : outcomes) {
+    known += outcome.label ? 1 : 0;
+    if (!rule.reason(outcome.confidence, outcome.novelty).empty()) continue;
+    ++answered;
+    known_answered += outcome.label ? 1 : 0;
+    wrong += outcome.right() ? 0 : 1;
+  }
+  Coverage result{rule, share(known_answered, known), share(wrong, answered)};
+  const std::size_t unknown = outcomes.size() - known;
+  if (unknown > 0) result.unknown_rejected = share(unknown - (answered - known_answered), unknown);
+  return result;
+}
+
+/// Novelty has no fixed range, so its thresholds are those that keep given shares of the known samples.
+std::vector<double> novelty_thresholds(std::span<const Outcome> outcomes) {
+  std::vector<double> values;
+  const bool any_known = std::ranges::any_of(outcomes, [](const Outcome& outcome) { return outcome.label.has_value(); });
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.novelty && (outcome.label || !any_known)) values.push_back(*outcome.novelty);
+  }
+  std::ranges::sort(values);
+  std::vector<double> thresholds;
+  for (const std::size_t percent : {100, 99, 95, 90, 80, 50}) {
+    if (values.empty()) break;
+    const double threshold = std::ceil(100 * values[(values.size() * percent + 99) / 100 - 1]) / 100;
+    if (thresholds.empty() || threshold < thresholds.back()) thresholds.push_back(threshold);
+  }
+  return thresholds;
+}
+
+/// The rows to score. Counts and reports those that the model was trained on.
+Indices rows_to_score(const Model& model, const Dataset& data, bool unseen_only, Evaluation& result, Observer& observer) {
+  Indices rows;
+  for (std::size_t row = 0; row < data.samples.size(); ++row) {
+    const bool seen = std::ranges::binary_search(model.record.content, data.samples[row].content);
+    result.seen_in_training += seen ? 1 : 0;
+    if (!seen || !unseen_only) rows.push_back(row);
+  }
+  const std::string all = count_of(data.samples.size(), data.noun());
+  if (rows.empty()) throw Error(fmt::format("the model was trained on all {}", all), "give data that it has not seen, or use svmtool cv");
+  if (result.seen_in_training > 0 && !unseen_only) {
+    observer.warning(fmt::format("{} of the {} were seen in training, so the scores flatter the model; --unseen-only leaves them out",
+                                 result.seen_in_training, all));
+  }
+  return rows;
+}
+
+}  // namespace
+
+Evaluation evaluate_model(const Predictor& predictor, const Dataset& data, const EvaluationOptions& options, Observer& observer) {
+  const Model& model = predictor.model();
+  Evaluation result{.classes = model.classes, .confusion = {model.classes.size(), model.classes.size()}};
+  const Indices rows = rows_to_score(model, data, options.unseen_only, result, observer);
+
+  constexpr std::size_t kBatch = 4096;
+  Progress progress(observer, "classifying", rows.size());
+  for (std::size_t first = 0; first < rows.size(); first += kBatch) {
+    const auto batch = std::span(rows).subspan(first, std::min(kBatch, rows.size() - first));
+    for (const Prediction& prediction : predictor.predict(data.features, batch, whole_space(model.space))) {
+      const std::size_t row = rows[result.outcomes.size()];
+      const std::optional<ClassId> label = find_class(model.classes, data.samples[row].label);
+      result.outcomes.push_back(outcome_of(data, row, label, prediction));
+      ++(label ? result.confusion(*label, prediction.best) : result.unknown_classes[data.samples[row].label]);
+    }
+    progress.advance(batch.size());
+  }
+
+  if (!result.unknown_classes.empty()) {
+    std::vector<std::string> names;
+    for (const auto& entry : result.unknown_classes) names.push_back(entry.first);
+    observer.warning(fmt::format("unknown to the model, and so counted as \"should be rejected\": {}", list_some(names)));
+  }
+  for (const double threshold : {0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}) {
+    if (model.calibration) result.by_confidence.push_back(apply_rule({.min_confidence = threshold}, result.outcomes));
+  }
+  for (const double threshold : novelty_thresholds(result.outcomes)) {
+    result.by_novelty.push_back(apply_rule({.max_novelty = threshold}, result.outcomes));
+  }
+  if (options.abstention.active()) result.abstention = apply_rule(options.abstention, result.outcomes);
+  return result;
+}
+
+}  // namespace svmtool

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace svmtool {
+
+/// Turns decision values into probabilities, in the same order: softmax(scores / temperature), after which the
+/// largest probability is corrected along a rising broken line, by changing that sample's temperature.
+struct Calibration {
+  double temperature = 1;
+  /// The line's corners between (1/k, 1/k) and (1, 1). With none, the softmax stands.
+  std::vector<double> claimed;
+  std::vector<double> observed;
+
+  [[nodiscard]] std::vector<double> probabilities(std::span<const double> scores) const;
+};
+
+/// exp(sharpness x score), divided by its sum.
+std::vector<double> softmax(std::span<const double> scores, double sharpness);
+
+}  // namespace svmtool

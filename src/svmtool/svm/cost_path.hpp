@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "svmtool/base/matrix.hpp"
+#include "svmtool/svm/dual.hpp"
+#include "svmtool/svm/smo.hpp"
+
+namespace svmtool {
+
+/// Solves one problem for rising values of C, each from the solution before it.
+class CostPath {
+ public:
+  /// `gram` is as Smo takes it: n rows, whose first n columns are the same samples. Any further columns are held-out
+  /// samples, whose decision values come at almost no cost. `problem` has samples on both sides.
+  CostPath(MatrixView<const float> gram, const BinaryProblem& problem);
+
+  /// Solves for `cost`, which is larger than the one before. False if the solver gave up first.
+  bool advance_to(double cost);
+
+  [[nodiscard]] const Dual& dual() const { return dual_; }
+
+  /// The decision value of the sample in column `column`.
+  [[nodiscard]] double decision(std::size_t column) const { return bias_ - negated_outputs_[column]; }
+
+ private:
+  void stretch_to(double cost);
+  void recompute_residuals();
+
+  MatrixView<const float> gram_;
+  const BinaryProblem& problem_;
+  Smo smo_;
+  Dual dual_;
+  std::vector<double> negated_outputs_;  ///< -Kc, for every column.
+  double cost_ = 0;
+  double bias_ = 0;
+  bool converged_ = true;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,69 @@
+#include "svmtool/training/labelled_data.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "svmtool/base/error.hpp"
+#include "svmtool/base/text.hpp"
+#include "svmtool/dataset/folder.hpp"
+
+namespace svmtool {
+namespace {
+
+/// Union-find, with the lowest sample of each unit as its root.
+Indices find_units(const Dataset& data) {
+  Indices parent = all_indices(data.samples.size());
+  const auto root = [&](std::size_t i) {
+    while (parent[i] != i) i = parent[i] = parent[parent[i]];
+    return i;
+  };
+  const auto join_units = [&](std::size_t a, std::size_t b) {
+    const std::size_t root_a = root(a);
+    const std::size_t root_b = root(b);
+    parent[std::max(root_a, root_b)] = std::min(root_a, root_b);
+  };
+  std::unordered_map<std::string_view, std::size_t> first_of_group;
+  std::unordered_map<std::uint64_t, std::size_t> first_with_pixels;
+  for (std::size_t i = 0; i < parent.size(); ++i) {
+    const Sample& sample = data.samples[i];
+    if (!sample.group.empty()) join_units(i, first_of_group.emplace(sample.group, i).first->second);
+    if (data.space.extractor) join_units(i, first_with_pixels.emplace(sample.content, i).first->second);
+  }
+  for (std::size_t i = 0; i < parent.size(); ++i) parent[i] = root(i);
+  return parent;
+}
+
+bool all_rows_equal(const Matrix<float>& features) {
+  for (std::size_t i = 1; i < features.rows(); ++i) {
+    if (!std::ranges::equal(features.row(i), features.row(0))) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+LabelledData::LabelledData(const Dataset& data) : dataset(data), labels(number_classes(data.samples)), units(find_units(data)) {
+  if (class_count() < 2) {
+    throw Error(fmt::format("there is only one class, {}", in_quotes(class_count() == 0 ? "" : labels.classes[0])),
+                data.space.extractor ? kExpectedLayout : "at least two different labels are needed");
+  }
+  if (all_rows_equal(data.features)) {
+    throw Error(fmt::format("there is nothing to learn: all {} have identical features", count_of(size(), data.noun())),
+                data.space.extractor ? "check that the images are not blank, or try --features rich" : "");
+  }
+}
+
+void LabelledData::require_class_sizes(std::size_t folds) const {
+  const std::vector<std::size_t> sizes = class_sizes(labels.ids, class_count());
+  const std::size_t smallest = std::ranges::min_element(sizes) - sizes.begin();
+  const std::size_t least = std::max<std::size_t>(folds, 2);
+  if (sizes[smallest] >= least) return;
+  const std::string name = in_quotes(labels.classes[smallest]);
+  throw Error(fmt::format("class {} has {}, but {} needs at least {}", name, count_of(sizes[smallest], dataset.noun()),
+                          folds == 0 ? "training" : fmt::format("{}-fold cross-validation", folds), least),
+              fmt::format("add {}s to {}, or {}", dataset.noun(), name,
+                          sizes[smallest] < 2 ? "remove that class" : fmt::format("use --folds {}", sizes[smallest])));
+}
+
+}  // namespace svmtool
