@@ -1,1 +1,1 @@
-# sources of the features layer
+target_sources(svmtool_core PRIVATE descriptor.cpp extract.cpp feature_set.cpp rgb.cpp)
