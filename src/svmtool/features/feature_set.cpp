@@ -18,14 +18,16 @@ struct Preset {
   std::string_view parts;
 };
 
-constexpr std::array kPresets{Preset{"rich", "rgb"}};
+constexpr std::array kPresets{
+    Preset{"rich", "hsv+quantiles+lbp+rilbp+structure+coherence+covariance+texture+layout"},
+};
 
 /// The descriptors that one name stands for.
 std::vector<std::string> expand(const std::string& name) {
   for (const Preset& preset : kPresets) {
     if (preset.name == name) return split(preset.parts, '+');
   }
-  for (const Descriptor& descriptor : all_descriptors()) {
+  for (const Descriptor& descriptor : descriptor_table(kDefaultBins)) {
     if (descriptor.name == name) return {name};
   }
   throw UsageError(fmt::format("unknown features {}", in_quotes(name)),
@@ -45,21 +47,19 @@ FeatureSet parse_feature_set(std::string_view text) {
 }
 
 std::vector<Block> descriptor_blocks(std::span<const std::string> descriptors, int bins) {
-  if (bins < kMinBins || bins > kMaxBins) {
-    throw UsageError(fmt::format("the number of bins must be from {} to {}, not {}", kMinBins, kMaxBins, bins));
-  }
+  const std::vector<Descriptor> table = descriptor_table(bins);
   std::vector<Block> blocks;
   blocks.reserve(descriptors.size());
   for (const std::string& name : descriptors) {
-    const Descriptor& descriptor = find_descriptor(name);
-    blocks.push_back({name, descriptor.size(bins), descriptor.spread_floor});
+    const Descriptor& descriptor = find_descriptor(table, name);
+    blocks.push_back({name, descriptor.size, descriptor.spread_floor});
   }
   return blocks;
 }
 
 std::vector<std::string> feature_names() {
   std::vector<std::string> names;
-  for (const Descriptor& descriptor : all_descriptors()) names.emplace_back(descriptor.name);
+  for (const Descriptor& descriptor : descriptor_table(kDefaultBins)) names.emplace_back(descriptor.name);
   for (const Preset& preset : kPresets) names.emplace_back(preset.name);
   return names;
 }

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace svmtool {
+
+/// Counts how often each bin number occurs.
+class Histogram {
+ public:
+  using Bin = std::uint16_t;
+
+  explicit Histogram(std::size_t size) : counts_(size) {}
+
+  /// Each of `bins` must be below the histogram's size.
+  void add(std::span<const Bin> bins);
+
+  /// The counts over their total.
+  [[nodiscard]] std::vector<double> shares() const;
+
+ private:
+  /// Neighbouring pixels tend to share a bin, and each increment would wait for the one before it. So every bin has
+  /// several counters, used in turn.
+  static constexpr std::size_t kCounters = 8;
+
+  std::vector<std::array<std::uint32_t, kCounters>> counts_;
+  std::size_t total_ = 0;
+};
+
+/// Appends the square roots of `shares` to `block`. The Euclidean distance between such roots is the Hellinger
+/// distance, in which a rare bin is not drowned by a common one.
+void append_roots(std::span<const double> shares, std::vector<double>& block);
+
+}  // namespace svmtool
