@@ -150,6 +150,8 @@ class TiffReader {
         return Model::kPalette;
       case PHOTOMETRIC_RGB:
         return Model::kRgb;
+      case PHOTOMETRIC_CIELAB:
+        return Model::kLab;
       case PHOTOMETRIC_SEPARATED:
         return Model::kCmyk;
       case PHOTOMETRIC_YCBCR:
@@ -249,7 +251,7 @@ class TiffReader {
     }
   }
 
-  /// YCbCr, Lab and LogLuv.
+  /// YCbCr and LogLuv.
   Raster read_converted(cv::Size size) {
     TIFF* tiff = tiff_.get();
     std::array<char, 1024> reason{};

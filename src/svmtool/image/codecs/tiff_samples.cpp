@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 #include <vector>
 
 #include "svmtool/image/byte_reader.hpp"
@@ -82,13 +82,17 @@ cv::Mat scaled_to_levels(const cv::Mat& samples, double largest) {
   return levels;
 }
 
-/// BGR or BGRA from palette indices or inks. Neither is an intensity, so a deep one needs no range from the data.
+/// BGR or BGRA from palette indices, Lab or inks. None is an intensity, so a deep one needs no range from the data.
 cv::Mat resolve_colours(const cv::Mat& samples, const TiffLayout& layout, double largest) {
   std::vector<cv::Mat> channels;
   cv::split(samples, channels);
   cv::Mat colours;
   if (layout.model == Model::kPalette) {
     colours = look_up(channels[0], layout.palette);
+  } else if (layout.model == Model::kLab) {
+    cv::merge(channels.data(), 3, colours);
+    cv::bitwise_xor(colours, cv::Scalar(0, 128, 128), colours);  // TIFF's a and b are signed; OpenCV's are offset.
+    cv::cvtColor(colours, colours, cv::COLOR_Lab2BGR);
   } else {
     cv::Mat inks;
     cv::merge(channels.data(), 4, inks);
@@ -105,14 +109,16 @@ cv::Mat resolve_colours(const cv::Mat& samples, const TiffLayout& layout, double
 
 int TiffLayout::colours() const {
   if (model == Model::kCmyk) return 4;
-  return model == Model::kRgb ? 3 : 1;
+  return model == Model::kRgb || model == Model::kLab ? 3 : 1;
 }
 
 TiffSamples::TiffSamples(const TiffLayout& layout, cv::Size size) : layout_(layout) {
   const int depth = depth_for(layout);
   if (layout.samples_per_pixel < layout.colours()) throw damaged("TIFF", "it has too few samples for its colours");
   if (layout.model == Model::kPalette && depth != CV_8U) throw unreadable("TIFF with a palette of over 256 colours");
-  if (layout.model == Model::kCmyk && layout.number != Number::kUnsigned) throw unreadable("TIFF of signed CMYK");
+  const bool is_lab_or_ink = layout.model == Model::kLab || layout.model == Model::kCmyk;
+  if (is_lab_or_ink && layout.number != Number::kUnsigned) throw unreadable("TIFF of signed or float Lab or CMYK");
+  if (layout.model == Model::kLab && layout.bits != 8) throw unreadable(fmt::format("TIFF of {}-bit Lab", layout.bits));
   samples_.create(size, CV_MAKETYPE(depth, layout.colours() + (layout.alpha_sample ? 1 : 0)));
 }
 
@@ -151,7 +157,7 @@ Raster TiffSamples::raster() const {
     return raster;
   }
   const auto largest = static_cast<double>((std::uint64_t{1} << layout_.bits) - 1);
-  if (layout_.model == Model::kPalette || layout_.model == Model::kCmyk) {
+  if (layout_.model == Model::kPalette || layout_.model == Model::kLab || layout_.model == Model::kCmyk) {
     raster.samples = resolve_colours(samples_, layout_, largest);
   } else if (layout_.bits <= 8) {
     raster.samples = scaled_to_levels(samples_, largest);

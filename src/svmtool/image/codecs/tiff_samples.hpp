@@ -11,7 +11,7 @@ namespace svmtool {
 
 /// What the tags of a TIFF say about its samples.
 struct TiffLayout {
-  enum class Model { kGrey, kInvertedGrey, kPalette, kRgb, kCmyk };
+  enum class Model { kGrey, kInvertedGrey, kPalette, kRgb, kLab, kCmyk };
   enum class Number { kUnsigned, kSigned, kFloat };
 
   Model model = Model::kGrey;
