@@ -234,3 +234,8 @@ std::string encode_pnm(const cv::Mat& pixels) {
 }
 
 }  // namespace svmtool::test
+
+/// LeakSanitizer asks for this. The x265 encoder, which only the tests use, leaks its parameters.
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {  // NOLINT(*-identifier-naming)
+  return "leak:libx265";
+}
