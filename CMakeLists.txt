@@ -15,6 +15,7 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 
 add_subdirectory(src/svmtool)
+add_subdirectory(apps)
 if(SVMTOOL_TESTS)
   enable_testing()
   add_subdirectory(tests)

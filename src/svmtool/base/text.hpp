@@ -24,6 +24,8 @@ std::string in_quotes(std::string_view text);
 /// `text` as one word of a POSIX shell command.
 std::string shell_word(std::string_view text);
 
+std::string base64(std::string_view bytes);
+
 /// The number of characters in valid UTF-8.
 std::size_t character_count(std::string_view text);
 

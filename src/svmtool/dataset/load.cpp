@@ -53,6 +53,7 @@ Dataset load_images(const std::string& path, Form form, const LoadOptions& optio
     throw Error(fmt::format("{} holds images, but the training data were a table of features", printable(path)),
                 "give a table with the same columns, or train on the images or on their .features file");
   }
+  space.extractor = options.features.applied_to(*space.extractor);
   ImageList images = form == Form::Folder ? list_class_folders(path, observer)
                                           : naming_file(path, [&] { return read_manifest(path, true, observer); });
   std::error_code ignored;

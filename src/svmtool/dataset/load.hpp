@@ -28,7 +28,7 @@ struct FeatureOptions {
 
 struct LoadOptions {
   FeatureOptions features;
-  std::optional<FeatureSpace> target;  ///< A model's space. It overrides `features`.
+  std::optional<FeatureSpace> target;  ///< A model's space, which takes the place of `features.sets`.
   std::string labels_file;             ///< For a .npy matrix.
   bool strict = false;                 ///< An unreadable image is an error.
   std::optional<Shard> shard;

@@ -16,6 +16,8 @@ struct Answer {
   std::string path;     ///< Empty for a row that names no file.
   std::size_t row = 0;  ///< From 1, for a row of a feature file.
   Prediction prediction;
+
+  [[nodiscard]] std::string name() const { return row == 0 ? path : Sample{.path = path, .row = row}.name(); }
 };
 
 /// Classifies whatever paths name: images, folders, manifests and feature files. Images are read in batches on all

@@ -64,6 +64,7 @@ Trained train_model(const Dataset& data, std::span<const FeatureSet> sets, Train
   if (!searches) fit.model.record.validation_error = fit.calibration_error;
   if (!fit.model.converged()) warn_of_unconverged_model(fit.model.kernel, observer);
   summary.calibration_samples = fit.calibration_samples;
+  summary.calibration_error = fit.calibration_error;
   return {std::move(fit.model), summary};
 }
 

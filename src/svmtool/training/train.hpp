@@ -20,6 +20,7 @@ struct TrainingSummary {
   std::vector<Candidate> candidates;
   std::size_t search_samples = 0;  ///< 0 if there was nothing to choose on a large set, so that no search ran.
   std::size_t calibration_samples = 0;
+  double calibration_error = 0;
 };
 
 struct Trained {

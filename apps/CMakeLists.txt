@@ -1,0 +1,10 @@
+file(GLOB shared_sources CONFIGURE_DEPENDS cli/*.cpp commands/*.cpp)
+add_library(svmtool_cli STATIC ${shared_sources})
+target_include_directories(svmtool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(svmtool_cli PUBLIC svmtool_core PRIVATE CLI11::CLI11)
+
+set(programs svmtool svmtool-train svmtool-predict svmtool-crossval)
+foreach(program IN LISTS programs)
+  add_executable(${program} mains/${program}.cpp)
+  target_link_libraries(${program} PRIVATE svmtool_cli)
+endforeach()

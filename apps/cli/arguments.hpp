@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+
+namespace svmtool::cli {
+
+/// A parsed command line. Values are read strictly: each getter throws a UsageError that gives the allowed values.
+class Arguments {
+ public:
+  Arguments(const Command& command, std::map<std::string, std::string> values, std::vector<std::string> operands);
+
+  /// Throws unless the operands and the required options are all there.
+  void require_complete() const;
+
+  [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
+  [[nodiscard]] bool has(const std::string& flag) const { return values_.contains(flag); }
+
+  [[nodiscard]] std::optional<std::string> text(const std::string& flag) const;
+  /// One of the option's choices; the first if the option was not given.
+  [[nodiscard]] std::string choice(const std::string& flag) const;
+  [[nodiscard]] std::optional<std::uint64_t> whole_number(const std::string& flag, std::uint64_t least, std::uint64_t most) const;
+  [[nodiscard]] std::optional<double> number(const std::string& flag, double least, double most) const;
+  /// Empty if the option was not given. NaN and infinity pass, for the caller's own range check to name.
+  [[nodiscard]] std::vector<double> numbers(const std::string& flag) const;
+  /// A size such as 512M or 1.5G.
+  [[nodiscard]] std::optional<std::size_t> bytes(const std::string& flag) const;
+
+  [[noreturn]] void refuse(const std::string& flag, const std::string& allowed) const;
+
+ private:
+  const Command& command_;
+  std::map<std::string, std::string> values_;
+  std::vector<std::string> operands_;
+};
+
+}  // namespace svmtool::cli

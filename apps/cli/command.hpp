@@ -1,0 +1,69 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+// A command, described once. Parsing, --help, the manual pages and the shell completions all come from here.
+namespace svmtool::cli {
+
+class Arguments;
+class Terminal;
+
+/// What an option's value is.
+enum class Value {
+  None,    ///< The option is a switch.
+  Text,    ///< If the option is given twice, the last counts.
+  List,    ///< Joined by commas, or given several times.
+  File,
+  Folder,
+};
+
+struct Option {
+  std::string flag;  ///< "--kernel", or "-C".
+  Value value = Value::None;
+  std::string placeholder;
+  std::string help;
+  std::vector<std::string> choices;  ///< The words that the value is made of, if they are few.
+  std::string short_flag;            ///< "-o", beside "--output".
+  bool required = false;
+};
+
+struct OptionGroup {
+  std::string title;
+  std::vector<Option> options;
+};
+
+struct Operand {
+  std::string name;
+  std::string help;
+  bool repeats = false;  ///< Only the last may.
+};
+
+struct Example {
+  std::string purpose;
+  std::string arguments;  ///< What follows the command's name.
+};
+
+struct Command {
+  std::string name;
+  std::string program;  ///< The executable that is this command alone, if there is one.
+  std::string summary;
+  std::string description;
+  std::vector<Operand> operands;
+  std::vector<OptionGroup> groups;
+  std::vector<Example> examples;
+  /// Returns the exit status, or throws.
+  int (*run)(const Arguments&, Terminal&) = nullptr;
+};
+
+/// The options that every command has.
+OptionGroup general_options();
+
+/// The command's own groups, then the general one.
+inline std::vector<OptionGroup> all_groups(const Command& command) {
+  std::vector<OptionGroup> groups = command.groups;
+  groups.push_back(general_options());
+  return groups;
+}
+
+}  // namespace svmtool::cli

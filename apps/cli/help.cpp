@@ -1,0 +1,60 @@
+#include "cli/help.hpp"
+
+#include <fmt/format.h>
+
+#include "svmtool/report/table.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+constexpr std::size_t kWidth = 100;
+
+std::string entry(const std::string& term, const std::string& meaning, std::size_t column = 26) {
+  const std::string gap = term.size() + 4 <= column ? std::string(column - 2 - term.size(), ' ') : '\n' + std::string(column, ' ');
+  return "  " + term + gap + wrap(meaning, kWidth - column, column) + '\n';
+}
+
+std::string operand_syntax(const Operand& operand) { return operand.name + (operand.repeats ? "..." : ""); }
+
+}  // namespace
+
+std::string synopsis(const Command& command) {
+  std::string text;
+  for (const Operand& operand : command.operands) text += operand_syntax(operand) + ' ';
+  for (const OptionGroup& group : command.groups) {
+    for (const Option& option : group.options) {
+      if (option.required) text += (option.short_flag.empty() ? option.flag : option.short_flag) + ' ' + option.placeholder + ' ';
+    }
+  }
+  return text + "[options]";
+}
+
+std::string option_syntax(const Option& option) {
+  const std::string flags = option.short_flag.empty() ? option.flag : option.short_flag + ", " + option.flag;
+  return option.value == Value::None ? flags : flags + ' ' + option.placeholder;
+}
+
+std::string command_help(const Command& command, const std::string& invocation) {
+  std::string text = fmt::format("Usage: {} {}\n\n{}\n\n", invocation, synopsis(command), wrap(command.description, kWidth));
+  for (const Operand& operand : command.operands) text += entry(operand_syntax(operand), operand.help);
+  for (const OptionGroup& group : all_groups(command)) {
+    text += '\n' + group.title + ":\n";
+    for (const Option& option : group.options) text += entry(option_syntax(option), option.help);
+  }
+  text += "\nExamples:\n";
+  for (const Example& example : command.examples) text += fmt::format("  # {}\n  {} {}\n", example.purpose, invocation, example.arguments);
+  return text;
+}
+
+std::string toolkit_help(std::span<const Command> commands) {
+  std::string text = fmt::format("svmtool: {}\n\nUsage: svmtool COMMAND [arguments]\n\nCommands:\n", kToolkitSummary);
+  for (const Command& command : commands) text += entry(command.name, command.summary, 12);
+  return text +
+         "\nExamples, with one sub-folder of photos for each class:\n"
+         "  svmtool cv photos --features rich                     # how well can they be told apart?\n"
+         "  svmtool train photos --features rich -o photos.model\n"
+         "  svmtool predict photos.model new-photos\n"
+         "\nsvmtool COMMAND --help explains a command. Exit status: 0 done, 1 bad data or I/O, 2 bad usage.\n";
+}
+
+}  // namespace svmtool::cli

@@ -1,0 +1,90 @@
+#include "cli/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+#include <new>
+#include <opencv2/core/utility.hpp>
+
+#include "cli/help.hpp"
+#include "cli/parse.hpp"
+#include "cli/terminal.hpp"
+#include "svmtool/base/error.hpp"
+#include "svmtool/base/parallel.hpp"
+#include "svmtool/base/text.hpp"
+#include "svmtool/base/version.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+constexpr int kBadData = 1;
+constexpr int kBadUsage = 2;
+constexpr std::uint64_t kMaxThreads = 1024;
+
+std::string version_line() { return fmt::format("svmtool {}\n", release()); }
+
+int guarded(const std::string& invocation, const std::function<int(Terminal&)>& work) {
+  // A closed pipe ends the program quietly. A limit on file size becomes an ordinary write error.
+  static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  Terminal terminal;
+  try {
+    return work(terminal);
+  } catch (const UsageError& error) {
+    terminal.error(error.what(), error.advice().empty() ? fmt::format("see {} --help", invocation) : error.advice());
+    return kBadUsage;
+  } catch (const Error& error) {
+    terminal.error(error.what(), error.advice());
+  } catch (const std::bad_alloc&) {
+    terminal.error("out of memory", "pass a smaller --memory, or fewer --threads");
+  } catch (const std::exception& error) {
+    terminal.error(error.what(), "");
+  }
+  return kBadData;
+}
+
+int run_command(const Command& command, const std::string& invocation, const std::vector<std::string>& words) {
+  return guarded(invocation, [&](Terminal& terminal) {
+    const Arguments arguments = parse(command, words);
+    if (arguments.has("--help") || arguments.has("--version")) {
+      terminal.print(arguments.has("--help") ? command_help(command, invocation) : version_line());
+      return 0;
+    }
+    arguments.require_complete();
+    // Not every command has a use for these two, but none should accept a wrong value.
+    static_cast<void>(arguments.bytes("--memory"));
+    static_cast<void>(arguments.whole_number("--seed", 0, UINT64_MAX));
+    terminal.set_quiet(arguments.has("--quiet"));
+    cv::setNumThreads(0);  // Images are read in parallel already, and --threads must hold.
+    int status = 0;
+    with_threads(arguments.whole_number("--threads", 1, kMaxThreads).value_or(0), [&] { status = command.run(arguments, terminal); });
+    return status;
+  });
+}
+
+}  // namespace
+
+int run_toolkit(std::span<const Command> commands, const std::vector<std::string>& words) {
+  const bool asks_help = !words.empty() && (words[0] == "help" || words[0] == "--help" || words[0] == "-h");
+  const std::string name = words.size() > (asks_help ? 1 : 0) ? words[asks_help ? 1 : 0] : "";
+  const auto command = std::ranges::find(commands, name, &Command::name);
+  if (command != commands.end()) {
+    return run_command(*command, "svmtool " + name,
+                       asks_help ? std::vector<std::string>{"--help"} : std::vector(words.begin() + 1, words.end()));
+  }
+  return guarded("svmtool", [&](Terminal& terminal) {
+    if (asks_help || name == "--version") {
+      terminal.print(asks_help ? toolkit_help(commands) : version_line());
+      return 0;
+    }
+    std::vector<std::string> names;
+    for (const Command& known : commands) names.push_back(known.name);
+    throw UsageError(words.empty() ? "a command is missing" : "there is no command " + in_quotes(name),
+                     fmt::format("start with one of: {}\nsvmtool --help says what each does", join(names, ", ")));
+  });
+}
+
+int run_alone(const Command& command, const std::vector<std::string>& words) { return run_command(command, command.program, words); }
+
+}  // namespace svmtool::cli

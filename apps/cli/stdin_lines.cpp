@@ -1,0 +1,55 @@
+#include "cli/stdin_lines.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <vector>
+
+#include "svmtool/base/error.hpp"
+#include "svmtool/base/text.hpp"
+#include "svmtool/io/file_descriptor.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+constexpr std::size_t kMaxPathBytes = std::size_t{1} << 16U;
+
+/// Waits for input, and returns what has arrived; nothing at its end.
+std::string read_available() {
+  std::string bytes(kMaxPathBytes, '\0');
+  while (true) {
+    const ssize_t count = ::read(STDIN_FILENO, bytes.data(), bytes.size());
+    if (count >= 0) return bytes.substr(0, count);
+    if (errno != EINTR && errno != EAGAIN) throw Error("cannot read stdin: " + system_reason());
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    ::poll(&input, 1, -1);
+  }
+}
+
+}  // namespace
+
+void for_arriving_lines(const std::function<void(std::span<const std::string>)>& take) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  constexpr const char* kAdvice = "give the path of one image on each line, in UTF-8";
+  std::string unfinished;
+  for (bool ended = false; !ended;) {
+    const std::string arrived = read_available();
+    if (arrived.find('\0') != std::string::npos) throw Error("stdin holds binary data or UTF-16, not a list of paths", kAdvice);
+    ended = arrived.empty();
+    std::vector<std::string> lines = split(unfinished + (ended ? "\n" : arrived), '\n');
+    unfinished = lines.back();
+    lines.pop_back();
+    for (std::string& line : lines) {
+      if (line.ends_with('\r')) line.pop_back();
+      if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
+    }
+    std::erase_if(lines, [](const std::string& line) { return trim(line).empty(); });
+    take(lines);
+    if (unfinished.size() > kMaxPathBytes) {
+      throw Error(fmt::format("a line of stdin is longer than the limit of {} bytes", kMaxPathBytes), kAdvice);
+    }
+  }
+}
+
+}  // namespace svmtool::cli

@@ -1,0 +1,82 @@
+#include "cli/terminal.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "svmtool/base/error.hpp"
+#include "svmtool/base/text.hpp"
+#include "svmtool/io/file_descriptor.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+constexpr std::chrono::milliseconds kBarInterval{100};
+constexpr std::size_t kBarWidth = 30;
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+/// If stderr fails, there is nowhere left to say so.
+void to_stderr(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }
+
+}  // namespace
+
+Terminal::Terminal()
+    : interactive_(::isatty(STDERR_FILENO) != 0),
+      colour_(interactive_ && environment("NO_COLOR").empty() && environment("TERM") != "dumb"),
+      next_bar_(Clock::now() + kBarInterval) {}
+
+Terminal::~Terminal() { clear_bar(); }
+
+void Terminal::print(std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  clear_bar();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error("cannot write the results to stdout: " + system_reason());
+  }
+}
+
+void Terminal::progress(std::string_view stage, std::size_t done, std::size_t total) {
+  if (!interactive_ || quiet_) return;
+  const std::scoped_lock lock(mutex_);
+  if (done >= total) return clear_bar();
+  if (Clock::now() < next_bar_ && (done > 0 || !bar_shown_)) return;
+  next_bar_ = Clock::now() + kBarInterval;
+  bar_shown_ = true;
+  to_stderr(fmt::format("\r{:<16} [{:<{}}] {:3} %", stage, std::string(kBarWidth * done / total, '#'), kBarWidth, 100 * done / total));
+}
+
+void Terminal::warning(std::string_view message) { say("warning", "33", message); }
+
+void Terminal::note(std::string_view message) {
+  if (!quiet_) say("note", "36", message);
+}
+
+void Terminal::hint(std::string_view message) {
+  if (interactive_ && !quiet_) say("hint", "36", message);
+}
+
+void Terminal::error(std::string_view cause, std::string_view advice) {
+  say("error", "31", cause);
+  if (advice.empty()) return;
+  for (const std::string& line : split(advice, '\n')) to_stderr("  " + printable(line) + '\n');
+}
+
+void Terminal::say(std::string_view kind, std::string_view colour, std::string_view message) {
+  const std::scoped_lock lock(mutex_);
+  clear_bar();
+  const std::string label = colour_ ? fmt::format("\x1b[1;{}m{}:\x1b[0m", colour, kind) : fmt::format("{}:", kind);
+  to_stderr(label + ' ' + printable(message) + '\n');
+}
+
+void Terminal::clear_bar() {
+  if (bar_shown_) to_stderr('\r' + std::string(kBarWidth + 26, ' ') + '\r');
+  bar_shown_ = false;
+}
+
+}  // namespace svmtool::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "svmtool/base/observer.hpp"
+
+namespace svmtool::cli {
+
+/// The program's two streams: results go to stdout, and all else to stderr. Bars, hints and colour appear only on a
+/// terminal.
+class Terminal : public Observer {
+ public:
+  Terminal();
+  ~Terminal() override;
+
+  void set_quiet(bool quiet) { quiet_ = quiet; }
+
+  /// Writes to stdout at once. Throws if that fails.
+  void print(std::string_view text);
+
+  void progress(std::string_view stage, std::size_t done, std::size_t total) override;
+  void warning(std::string_view message) override;
+  /// Something worth knowing about the output; not under --quiet.
+  void note(std::string_view message);
+  /// A suggestion for a person at a terminal.
+  void hint(std::string_view message);
+  void error(std::string_view cause, std::string_view advice);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void say(std::string_view kind, std::string_view colour, std::string_view message);
+  void clear_bar();
+
+  bool interactive_;
+  bool colour_;
+  bool quiet_ = false;
+  bool bar_shown_ = false;
+  Clock::time_point next_bar_;
+  std::mutex mutex_;
+};
+
+}  // namespace svmtool::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.hpp"
+
+namespace svmtool::cli {
+
+Command cv_command();
+Command train_command();
+Command predict_command();
+Command eval_command();
+Command extract_command();
+Command info_command();
+
+inline std::vector<Command> all_commands() {
+  return {cv_command(), train_command(), predict_command(), eval_command(), extract_command(), info_command()};
+}
+
+}  // namespace svmtool::cli

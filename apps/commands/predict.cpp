@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include "cli/stdin_lines.hpp"
+#include "commands/commands.hpp"
+#include "commands/data_options.hpp"
+#include "commands/result_options.hpp"
+#include "svmtool/io/sorted_copies.hpp"
+#include "svmtool/model/input_prediction.hpp"
+#include "svmtool/model/model_file.hpp"
+#include "svmtool/report/prediction_writer.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+void sort_into(SortedCopies& copies, const Answer& answer, const Model& model, const Abstention& abstention) {
+  const Prediction& prediction = answer.prediction;
+  if (!prediction.failure.empty()) return;
+  if (answer.path.empty()) throw Error("--sort-into copies files, but the rows of this input name none");
+  const bool unsure = !abstention.reason(prediction.confidence(), prediction.novelty).empty();
+  copies.copy(answer.path, unsure ? std::nullopt : std::optional(model.classes[prediction.best]));
+}
+
+/// Gives `prediction` the inputs in their order, with the lines of stdin in the place of "-".
+void feed(InputPrediction& prediction, std::span<const std::string> inputs) {
+  while (!inputs.empty()) {
+    const std::size_t named = std::ranges::find(inputs, "-") - inputs.begin();
+    prediction.answer(inputs.first(named));
+    if (named == inputs.size()) break;
+    for_arriving_lines([&](std::span<const std::string> paths) { prediction.answer(paths); });
+    inputs = inputs.subspan(named + 1);
+  }
+  prediction.finish();
+}
+
+int run(const Arguments& arguments, Terminal& terminal) {
+  const PredictionWriter::Options output{read_format(arguments), arguments.whole_number("--top", 1, INT32_MAX).value_or(0),
+                                         arguments.has("--scores"), read_abstention(arguments)};
+  const InputPrediction::Options options{read_shard(arguments), read_max_pixels(arguments), memory_budget(arguments)};
+  const Predictor predictor(load_model(arguments.operands().front()));
+  require_support_for(output.abstention, predictor.model());
+  const PredictionWriter writer(predictor.model().classes, output);
+  std::optional<SortedCopies> copies;
+  if (arguments.has("--sort-into")) copies.emplace(*arguments.text("--sort-into"));
+
+  std::size_t answered = 0;
+  std::size_t failed = 0;
+  std::string first_failure;
+  const auto receive = [&](std::span<const Answer> answers) {
+    std::string lines;
+    for (const Answer& answer : answers) {
+      if (copies) sort_into(*copies, answer, predictor.model(), output.abstention);
+      lines += writer.line(answer);
+      ++answered;
+      if (!answer.prediction.failure.empty() && failed++ == 0) first_failure = answer.name() + ": " + answer.prediction.failure;
+    }
+    terminal.print(lines);
+  };
+  terminal.print(writer.header());
+  InputPrediction prediction(predictor, options, receive, terminal);
+  feed(prediction, std::span(arguments.operands()).subspan(1));
+  if (failed == 0) return 0;
+  throw Error(failed == 1 ? first_failure : fmt::format("{} of {} inputs failed, first {}", failed, answered, first_failure));
+}
+
+}  // namespace
+
+Command predict_command() {
+  return {
+      .name = "predict",
+      .program = "svmtool-predict",
+      .summary = "Label new images with a model",
+      .description =
+          "Gives each input a row, in the order given. Confidence is the probability that the label is right, if the image "
+          "belongs to a class that the model knows. Novelty shows when it may not: ordinary images score about 1. An input "
+          "that cannot be read gets a row with the reason, and makes the exit status 1.",
+      .operands = {{"MODEL", "A file from svmtool train"},
+                   {"INPUT",
+                    "An image, a folder (read at every depth), a table of paths, a feature file, or - for paths on stdin, "
+                    "one on each line, each answered as it arrives",
+                    /*repeats=*/true}},
+      .groups = {{"Output",
+                  {format_option({"table", "csv", "jsonl"}),
+                   {"--top", Value::Text, "K", "Also list the K likeliest classes"},
+                   {.flag = "--scores", .help = "Also give every class's decision value"},
+                   {"--sort-into", Value::Folder, "DIR", "Copy each image to DIR/LABEL, or to DIR/_unsure. Nothing is overwritten"}}},
+                 abstention_options(),
+                 {"Input", {{"--shard", Value::Text, "K/N", "Answer only every N-th input, starting with the K-th"}, max_pixels_option()}}},
+      .examples = {{"Label a folder", "photos.model new-photos"},
+                   {"Sort it, and set aside what needs a person", "photos.model new-photos --min-confidence 0.9 --max-novelty 2 --sort-into sorted"},
+                   {"Keep one process open for a camera or a script", "photos.model - --format jsonl"}},
+      .run = run};
+}
+
+}  // namespace svmtool::cli

@@ -1,0 +1,42 @@
+#include "commands/result_options.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "svmtool/base/error.hpp"
+#include "svmtool/base/text.hpp"
+
+namespace svmtool::cli {
+
+Option format_option(std::vector<std::string> formats) {
+  const std::string help = fmt::format("{} (default: {})", join(formats, ", "), formats.front());
+  return {"--format", Value::Text, "FORMAT", help, std::move(formats)};
+}
+
+Format read_format(const Arguments& arguments) {
+  const std::string name = arguments.choice("--format");
+  if (name == "json" || name == "jsonl") return Format::Json;
+  if (name == "csv") return Format::Csv;
+  if (name == "markdown") return Format::Markdown;
+  return name == "latex" ? Format::Latex : Format::Table;
+}
+
+OptionGroup abstention_options() {
+  return {"Abstaining (svmtool eval shows what each threshold would do)",
+          {{"--min-confidence", Value::Text, "P", "Give no label if its probability is below P, from 0 to 1: \"uncertain\""},
+           {"--max-novelty", Value::Text, "X",
+            "Give no label if the image is over X times as far from its class as training images are from each other: "
+            "\"unfamiliar\". Ordinary images score about 1; try 2"}}};
+}
+
+Abstention read_abstention(const Arguments& arguments) {
+  return {arguments.number("--min-confidence", 0, 1), arguments.number("--max-novelty", 0, HUGE_VAL)};
+}
+
+void require_support_for(const Abstention& rule, const Model& model) {
+  if (rule.min_confidence && !model.calibration) throw Error("the model gives no confidence", "leave out --min-confidence");
+  if (rule.max_novelty && model.references.empty()) throw Error("the model gives no novelty", "leave out --max-novelty");
+}
+
+}  // namespace svmtool::cli

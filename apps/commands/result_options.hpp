@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "svmtool/model/predictor.hpp"
+#include "svmtool/report/table.hpp"
+
+// The options that say how results are given.
+namespace svmtool::cli {
+
+/// The first of `formats` is the default.
+Option format_option(std::vector<std::string> formats = {"table", "json", "csv", "markdown", "latex"});
+Format read_format(const Arguments& arguments);
+
+OptionGroup abstention_options();
+Abstention read_abstention(const Arguments& arguments);
+
+/// Throws if `rule` needs a figure that `model` cannot give.
+void require_support_for(const Abstention& rule, const Model& model);
+
+}  // namespace svmtool::cli

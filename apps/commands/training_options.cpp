@@ -1,0 +1,62 @@
+#include "commands/training_options.hpp"
+
+#include <fmt/format.h>
+
+#include "commands/data_options.hpp"
+#include "svmtool/base/text.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+std::string flag_of(const ParameterInfo& parameter) { return fmt::format("--{}", parameter.name); }
+
+}  // namespace
+
+OptionGroup kernel_options(const std::string& default_kernels) {
+  std::vector<std::string> names = kernel_names();
+  const std::string listed = join(names, ", ");
+  names.emplace_back("all");
+  const std::vector<double> costs = KernelGrid().costs;
+  OptionGroup group{
+      "Kernel (a parameter left out is searched; one value fixes it; a list such as 1,10,100 is the grid)",
+      {{"--kernel", Value::List, "NAME[,NAME...]", fmt::format("{}; or all (default: {})", listed, default_kernels), names},
+       {"-C", Value::List, "X", fmt::format("The cost of a training mistake, above 0 (default: {} to {})", costs.front(), costs.back())}}};
+  for (const ParameterInfo& parameter : kParameters) {
+    group.options.push_back({flag_of(parameter), Value::List, parameter.parameter == Parameter::Degree ? "N" : "X",
+                             fmt::format("{}: {}", parameter.meaning, parameter.allowed)});
+  }
+  return group;
+}
+
+OptionGroup training_options() {
+  return {"Training",
+          {{"--class-weight", Value::Text, "MODE", "none (the default), or balanced: rare classes matter as much as common ones", {"none", "balanced"}},
+           {"--split", Value::Text, "MODE",
+            "shuffled (the default), or ordered: folds are runs of each class in name order, which is the honest choice when "
+            "neighbouring shots are alike",
+            {"shuffled", "ordered"}},
+           {"--solver", Value::Text, "NAME", "What runs the search: fast (the default), or libsvm as a check on it", {"fast", "libsvm"}}}};
+}
+
+KernelGrid read_kernel_grid(const Arguments& arguments, const std::string& default_kernels) {
+  KernelGrid grid;
+  grid.choose(arguments.text("--kernel").value_or(default_kernels));
+  if (arguments.has("-C")) grid.costs = arguments.numbers("-C");
+  for (const ParameterInfo& parameter : kParameters) {
+    if (arguments.has(flag_of(parameter))) grid.given[parameter.parameter] = arguments.numbers(flag_of(parameter));
+  }
+  return grid;
+}
+
+TrainingOptions read_training_options(const Arguments& arguments, const std::string& default_kernels) {
+  TrainingOptions options{.grid = read_kernel_grid(arguments, default_kernels),
+                          .solver = arguments.choice("--solver") == "libsvm" ? Solver::Libsvm : Solver::Fast,
+                          .split = arguments.choice("--split") == "ordered" ? Split::Ordered : Split::Shuffled,
+                          .balanced = arguments.choice("--class-weight") == "balanced",
+                          .seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
+                          .memory = memory_budget(arguments)};
+  options.grid.validate();
+  return options;
+}
+
+}  // namespace svmtool::cli

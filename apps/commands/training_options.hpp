@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "cli/arguments.hpp"
+#include "svmtool/training/options.hpp"
+
+// The options that choose kernels and say how they are trained.
+namespace svmtool::cli {
+
+/// --kernel, -C and the kernels' parameters, for a command that searches them.
+OptionGroup kernel_options(const std::string& default_kernels);
+
+/// --class-weight, --solver and --split.
+OptionGroup training_options();
+
+/// Not yet validated.
+KernelGrid read_kernel_grid(const Arguments& arguments, const std::string& default_kernels);
+
+TrainingOptions read_training_options(const Arguments& arguments, const std::string& default_kernels);
+
+}  // namespace svmtool::cli
