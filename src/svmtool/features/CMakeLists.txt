@@ -1,7 +1,7 @@
 set(shared_steps colour_histogram.cpp histogram.cpp log_covariance.cpp orientation.cpp patterns.cpp picture.cpp
                  plane.cpp responses.cpp samples.cpp)
-set(descriptors coherence.cpp covariance.cpp hsv.cpp layout.cpp lbp.cpp quantiles.cpp rgb.cpp rilbp.cpp structure.cpp
-                texture.cpp)
+set(descriptors coherence.cpp contours.cpp covariance.cpp hsv.cpp layout.cpp lbp.cpp quantiles.cpp rgb.cpp rilbp.cpp
+                structure.cpp texture.cpp)
 target_sources(svmtool_core PRIVATE descriptor.cpp extract.cpp feature_set.cpp ${shared_steps} ${descriptors})
 target_link_libraries(svmtool_core PRIVATE Eigen3::Eigen)
 

@@ -11,20 +11,26 @@
 namespace svmtool {
 namespace {
 
+/// The neighbourhoods have sigma = 3, 7 and 13 pixels.
 constexpr int kReaches = 3;
 
 /// Appends the mean, twice the standard deviation and half the maximum, which vary about equally between images.
-void append_summary(const std::vector<float>& values, std::vector<double>& block) {
-  double sum = 0;
-  double sum_of_squares = 0;
-  for (const double value : values) {
-    sum += value;
-    sum_of_squares += value * value;
+void append_summary(const Plane& agreements, std::vector<double>& block) {
+  std::int64_t sum = 0;
+  std::int64_t sum_of_squares = 0;
+  int largest = 0;
+  for (int y = 0; y < agreements.height(); ++y) {
+    for (const int value : std::span(agreements.row(y), agreements.width())) {
+      sum += value;
+      sum_of_squares += value * value;
+      largest = std::max(largest, value);
+    }
   }
-  const auto count = static_cast<double>(values.size());
-  const double mean = sum / count;
-  const double deviation = std::sqrt(std::max(0.0, sum_of_squares / count - mean * mean));
-  block.insert(block.end(), {mean, 2 * deviation, *std::ranges::max_element(values) / 2.0});
+  const auto n = static_cast<std::int64_t>(agreements.area());
+  const auto divisor = static_cast<double>(n * kFullAgreement);
+  block.push_back(static_cast<double>(sum) / divisor);
+  block.push_back(2 * std::sqrt(static_cast<double>(n * sum_of_squares - sum * sum)) / divisor);
+  block.push_back(0.5 * largest / kFullAgreement);
 }
 
 double mean_of(const Plane& plane) {
@@ -33,7 +39,7 @@ double mean_of(const Plane& plane) {
   return sum / static_cast<double>(plane.area());
 }
 
-/// What `agreements` measures, with the whole image as the neighbourhood.
+/// What `agreement` measures, with the whole image as the neighbourhood.
 double overall_agreement(const std::array<Plane, 2>& harmonic, const Plane& strength) {
   const double real = mean_of(harmonic[0]);
   const double imaginary = mean_of(harmonic[1]);
@@ -43,14 +49,15 @@ double overall_agreement(const std::array<Plane, 2>& harmonic, const Plane& stre
 std::vector<double> describe(Picture& picture) {
   std::vector<double> block;
   for (int level = 0; level < Picture::kLevels; ++level) {
-    OrientationField field = picture.orientations(level);
-    block.push_back(overall_agreement(field.doubled, field.strength));
-    block.push_back(overall_agreement(field.quadrupled, field.strength));
-    for (int reach = 0; reach < kReaches; ++reach) {
-      field = coarser(field);
-      append_summary(agreements(field.doubled, field.strength), block);
-      append_summary(agreements(field.quadrupled, field.strength), block);
-    }
+    const OrientationField& field = picture.orientations(level);
+    block.push_back(2 * overall_agreement(field.doubled, field.strength));
+    block.push_back(2 * overall_agreement(field.quadrupled, field.strength));
+  }
+  OrientationField field = picture.orientations(0);
+  for (int reach = 0; reach < kReaches; ++reach) {
+    field = coarser(field);
+    append_summary(agreement(field.doubled, field.strength), block);
+    append_summary(agreement(field.quadrupled, field.strength), block);
   }
   return block;
 }
@@ -58,10 +65,8 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor coherence_descriptor() {
-  return {.name = "coherence",
-          .size = Picture::kLevels * 2 * (3 * kReaches + 1),
-          .spread_floor = 0.15,
-          .describe = describe};
+  return {
+      .name = "coherence", .size = 2 * (Picture::kLevels + 3 * kReaches), .spread_floor = 0.25, .describe = describe};
 }
 
 }  // namespace svmtool

@@ -26,7 +26,7 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor covariance_descriptor() {
-  return {.name = "covariance", .size = triangle_size(kVariables), .spread_floor = 1.5, .describe = describe};
+  return {.name = "covariance", .size = triangle_size(kVariables), .spread_floor = 1.2, .describe = describe};
 }
 
 }  // namespace svmtool

@@ -24,6 +24,7 @@ std::vector<Descriptor> descriptor_table(int bins) {
       coherence_descriptor(),   // over what distance they keep their direction
       covariance_descriptor(),  // how colour and detail vary together
       texture_descriptor(),     // how spots, edges and lines of several sizes occur together
+      contours_descriptor(),    // what the long, straight edges are made of
       layout_descriptor(),      // where colours and edges lie in the frame
   };
 }

@@ -35,6 +35,7 @@ Descriptor structure_descriptor();
 Descriptor coherence_descriptor();
 Descriptor covariance_descriptor();
 Descriptor texture_descriptor();
+Descriptor contours_descriptor();
 Descriptor layout_descriptor();
 
 }  // namespace svmtool

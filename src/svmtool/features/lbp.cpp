@@ -1,4 +1,4 @@
-// Histograms of the luma's local binary patterns, square-rooted. They keep direction: an upright edge is not a lying
+// A histogram of the luma's local binary patterns, square-rooted. It keeps direction: an upright edge is not a lying
 // one.
 
 #include "svmtool/features/descriptor.hpp"
@@ -20,22 +20,17 @@ constexpr PatternBins kBinOf = [] {
   return bins;
 }();
 
-/// For each level of the pyramid. They lie above the differences that sensor noise makes there.
-constexpr std::array kThresholds{9, 5};
+/// In levels. It lies above the differences that sensor noise makes.
+constexpr int kThreshold = 9;
 
 std::vector<double> describe(Picture& picture) {
   std::vector<double> block;
-  int level = 0;
-  for (const int threshold : kThresholds) {
-    append_roots(pattern_histogram(picture.pyramid(Channel::kLuma, level++), threshold, kBinOf, kBins), block);
-  }
+  append_roots(pattern_histogram(picture.pyramid(Channel::kLuma, 0), kThreshold, kBinOf, kBins), block);
   return block;
 }
 
 }  // namespace
 
-Descriptor lbp_descriptor() {
-  return {.name = "lbp", .size = kThresholds.size() * kBins, .spread_floor = 0.15, .describe = describe};
-}
+Descriptor lbp_descriptor() { return {.name = "lbp", .size = kBins, .spread_floor = 0.08, .describe = describe}; }
 
 }  // namespace svmtool

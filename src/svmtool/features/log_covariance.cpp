@@ -7,7 +7,7 @@
 namespace svmtool {
 namespace {
 
-constexpr double kLeastVariance = 10;
+constexpr double kLeastVariance = 40;
 
 /// Fills the lower triangle. The sums are exact, so n sum(xy) - sum(x) sum(y) loses nothing to cancellation.
 Eigen::MatrixXd covariance_matrix(std::span<const Samples> variables) {

@@ -69,21 +69,19 @@ OrientationField coarser(const OrientationField& field) {
           {pooled(field.quadrupled[0]), pooled(field.quadrupled[1])}};
 }
 
-std::vector<float> agreements(const std::array<Plane, 2>& harmonic, const Plane& strength) {
+Plane agreement(const std::array<Plane, 2>& harmonic, const Plane& strength) {
   constexpr int kDamping = OrientationField::kUnit / 2;
-  const int width = strength.width();
-  std::vector<float> values(strength.area());
-  for (int y = 0; y < strength.height(); ++y) {
-    const Value* real = harmonic[0].row(y);
-    const Value* imaginary = harmonic[1].row(y);
-    const Value* length = strength.row(y);
-    float* out = &values[y * width];
-    for (int x = 0; x < width; ++x) {
-      const auto square = static_cast<float>(real[x] * real[x] + imaginary[x] * imaginary[x]);
-      out[x] = std::sqrt(square) / static_cast<float>(length[x] + kDamping);
-    }
-  }
-  return values;
+  return {strength.size(), [&](int y, Value* __restrict out) {
+            const Value* real = harmonic[0].row(y);
+            const Value* imaginary = harmonic[1].row(y);
+            const Value* length = strength.row(y);
+            for (int x = 0, width = strength.width(); x < width; ++x) {
+              const auto square = static_cast<float>(real[x] * real[x] + imaginary[x] * imaginary[x]);
+              const auto share =
+                  static_cast<Value>(kFullAgreement * std::sqrt(square) / static_cast<float>(length[x] + kDamping));
+              out[x] = std::min(share, Value{kFullAgreement - 1});
+            }
+          }};
 }
 
 }  // namespace svmtool

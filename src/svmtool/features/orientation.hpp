@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
 #include "svmtool/features/plane.hpp"
 
@@ -25,8 +24,11 @@ OrientationField orientation_field(const Plane& plane);
 /// `field` averaged over twice the distance, at half the size.
 OrientationField coarser(const OrientationField& field);
 
-/// How far edges agree at each pixel, from 0 to below 1: the length of the averaged vector over the average length.
-/// Adding half a level per pixel to the divisor keeps the faintest slopes from looking like structure.
-std::vector<float> agreements(const std::array<Plane, 2>& harmonic, const Plane& strength);
+/// The value of perfect agreement, which `agreement` approaches but never reaches.
+constexpr int kFullAgreement = 256;
+
+/// How far edges agree at each pixel: the length of the averaged vector over the average length. Adding half a level
+/// per pixel to the divisor keeps the faintest slopes from looking like structure.
+Plane agreement(const std::array<Plane, 2>& harmonic, const Plane& strength);
 
 }  // namespace svmtool

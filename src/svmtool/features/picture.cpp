@@ -105,6 +105,7 @@ void Picture::split_channels() {
 
   is_grey_ = is_neutral(*orange.smooth[1], *green.smooth[1]);
   if (*is_grey_) {
+    luma.smooth[0] = denoised(*luma.smooth[0]);
     const Plane zero = mix(bgr, [](int /*r*/, int /*g*/, int /*b*/) { return 0; });
     orange.smooth.fill(zero);
     green.smooth.fill(zero);

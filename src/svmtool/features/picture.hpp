@@ -35,7 +35,8 @@ class Picture {
   /// The pixels, with neither side above `kReducedSide`. Everything below starts from these.
   const cv::Mat& reduced();
 
-  /// Whether the image has no colour beyond faint noise. If so, its chroma planes are exactly zero.
+  /// Whether the image has no colour beyond faint noise. If so, its chroma planes are exactly zero, and
+  /// its luma, which is then all that tells it from other images, is `denoised`.
   bool is_grey();
 
   /// A channel after `scale` rounds of blurring, 0 to kMaxScale: a Gaussian's sigma would be 0, 0.7, 1.6 and 3.2.

@@ -32,6 +32,30 @@ Plane blurred(const Plane& plane, int step) {
           }};
 }
 
+Plane denoised(const Plane& plane) {
+  constexpr int kNoise = 5 * Plane::kLevel / 2;  // 2.5 levels squared
+  const int width = plane.width();
+  const Plane mean = blurred(plane);
+  const Plane squares(plane.size(), [&](int y, Plane::Value* __restrict out) {
+    const Plane::Value* values = plane.row(y);
+    const Plane::Value* means = mean.row(y);
+    for (int x = 0; x < width; ++x) {
+      const int detail = values[x] - means[x];
+      out[x] = static_cast<Plane::Value>(std::min(detail * detail / Plane::kLevel, Plane::kMax));
+    }
+  });
+  const Plane variance = blurred(blurred(squares), 2);
+  return {plane.size(), [&](int y, Plane::Value* __restrict out) {
+            const Plane::Value* values = plane.row(y);
+            const Plane::Value* means = mean.row(y);
+            const Plane::Value* variances = variance.row(y);
+            for (int x = 0; x < width; ++x) {
+              const int noise = (values[x] - means[x]) * kNoise / std::max<int>(variances[x], kNoise);
+              out[x] = static_cast<Plane::Value>(values[x] - noise);
+            }
+          }};
+}
+
 Plane decimated(const Plane& plane, int step) {
   const cv::Size size((plane.width() + step - 1) / step, (plane.height() + step - 1) / step);
   return {size, [&](int y, Plane::Value* out) {

@@ -14,15 +14,14 @@ constexpr std::array kPercents{2, 10, 30, 50, 70, 90, 98};
 
 /// For each p of kPercents, the value at position p n / 100 of the n sorted `samples`, found by counting.
 std::vector<int> quantiles_of(const Samples& samples) {
-  constexpr int kLowest = -2048;
-  std::vector<std::uint16_t> counts(4096);
-  for (const int sample : samples) ++counts[sample - kLowest];
+  std::vector<std::uint16_t> counts(Plane::kMax - Plane::kMin + 1);
+  for (const int sample : samples) ++counts[sample - Plane::kMin];
   std::vector<int> quantiles;
   std::size_t passed = 0;
   int next = 0;
   for (const int percent : kPercents) {
     while (passed <= percent * samples.size() / 100) passed += counts[next++];
-    quantiles.push_back(next - 1 + kLowest);
+    quantiles.push_back(next - 1 + Plane::kMin);
   }
   return quantiles;
 }
@@ -43,7 +42,7 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor quantiles_descriptor() {
-  return {.name = "quantiles", .size = kChannels.size() * kPercents.size(), .spread_floor = 4, .describe = describe};
+  return {.name = "quantiles", .size = kChannels.size() * kPercents.size(), .spread_floor = 3.5, .describe = describe};
 }
 
 }  // namespace svmtool

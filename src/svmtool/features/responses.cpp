@@ -5,8 +5,9 @@ namespace {
 
 int reach_at(int scale) { return 1 << (scale - 1); }
 
-Samples shifted_right(const Plane& plane, int bits) {
-  return sample_rows(plane.size(), [&](int y) { return [row = plane.row(y), bits](int x) { return row[x] >> bits; }; });
+template <int Bits>
+Samples shifted_right(const Plane& plane) {
+  return sample_rows(plane.size(), [&](int y) { return [row = plane.row(y)](int x) { return row[x] >> Bits; }; });
 }
 
 /// The sum of the two neighbours at +-`a`, minus that of the two at +-`b`, over `Divisor`.
@@ -22,22 +23,26 @@ Samples saddle(const Plane& plane, cv::Point a, cv::Point b) {
 
 }  // namespace
 
-Samples values_of(const Plane& plane) { return shifted_right(plane, 0); }
+Samples values_of(const Plane& plane) { return shifted_right<0>(plane); }
+
+Samples colour_of(const Plane& plane, Channel channel) {
+  return channel == Channel::kLuma ? shifted_right<3>(plane) : shifted_right<1>(plane);
+}
 
 std::vector<Samples> colours(Picture& picture) {
   std::vector<Samples> channels;
   channels.reserve(kChannels.size());
-  for (const Channel channel : kChannels) {
-    channels.push_back(shifted_right(picture.smooth(channel, 1), channel == Channel::kLuma ? 3 : 1));
-  }
+  for (const Channel channel : kChannels) channels.push_back(colour_of(picture.smooth(channel, 1), channel));
   return channels;
 }
 
-Samples band_pass(Picture& picture, Channel channel, int scale) {
-  const Plane& fine = picture.smooth(channel, scale - 1);
-  const Plane& coarse = picture.smooth(channel, scale);
+Samples difference(const Plane& fine, const Plane& coarse) {
   return sample_rows(fine.size(),
                      [&](int y) { return [a = fine.row(y), b = coarse.row(y)](int x) { return a[x] - b[x]; }; });
+}
+
+Samples band_pass(Picture& picture, Channel channel, int scale) {
+  return difference(picture.smooth(channel, scale - 1), picture.smooth(channel, scale));
 }
 
 Samples slope(Picture& picture, Channel channel, int scale, cv::Point direction) {

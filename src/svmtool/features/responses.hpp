@@ -29,8 +29,14 @@ Samples sample_rows(cv::Size size, const Measure& measure) {
 /// The plane's own values.
 Samples values_of(const Plane& plane);
 
-/// The three channels at scale 1, scaled to vary about as much as the `signed_roots` of the responses below.
+/// A plane of `channel`, scaled to vary about as much as the `signed_roots` of the responses below.
+Samples colour_of(const Plane& plane, Channel channel);
+
+/// `colour_of` the three channels at scale 1.
 std::vector<Samples> colours(Picture& picture);
+
+/// `fine` minus `coarse`.
+Samples difference(const Plane& fine, const Plane& coarse);
 
 /// What the blurring to `scale` removed from the scale before: positive on a bright spot of that size.
 Samples band_pass(Picture& picture, Channel channel, int scale);

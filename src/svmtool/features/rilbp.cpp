@@ -26,8 +26,8 @@ struct Probe {
 };
 
 /// Low thresholds are for the blurred levels only: at full size they would measure the sensor's noise.
-constexpr std::array<Probe, 8> kLumaProbes{{{0, 9}, {0, 20}, {1, 2}, {1, 5}, {1, 16}, {2, 2}, {2, 5}, {2, 16}}};
-constexpr std::array<Probe, 5> kChromaProbes{{{0, 0}, {0, 1}, {1, 0}, {1, 1}, {2, 1}}};
+constexpr std::array<Probe, 7> kLumaProbes{{{0, 12}, {1, 2}, {1, 5}, {1, 16}, {2, 2}, {2, 5}, {2, 16}}};
+constexpr std::array<Probe, 2> kChromaProbes{{{0, 0}, {1, 1}}};
 
 std::vector<double> describe(Picture& picture) {
   std::vector<double> block;

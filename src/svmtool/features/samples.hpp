@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+
+#include "svmtool/base/matrix.hpp"
 
 // Arithmetic on whole arrays of measurements, with the widest vector instructions that the processor has.
 namespace svmtool {
 
 /// One measurement at each of a list of pixels.
-using Samples = std::vector<std::int16_t>;
+using Samples = AlignedVector<std::int16_t>;
 
 /// The largest magnitude that `sum_of_products` takes.
 constexpr int kMaxSample = 2047;

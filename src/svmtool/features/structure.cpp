@@ -1,7 +1,5 @@
-// At each level of the pyramid, a joint histogram of how strong the luma's edges are and how far they run parallel,
-// square-rooted. It tells flat regions, tangles and clean lines apart, whichever way they face.
-
-#include <algorithm>
+// A joint histogram of how strong the luma's edges are and how far they run parallel, square-rooted. It tells flat
+// regions, tangles and clean lines apart, whichever way they face.
 
 #include "svmtool/features/descriptor.hpp"
 #include "svmtool/features/histogram.hpp"
@@ -12,42 +10,34 @@ namespace {
 
 constexpr int kAgreementBins = 5;
 
-/// The slopes at which a new bin starts: 2, 4, 8 and 16 levels per pixel. Sensor noise stays in the first.
-constexpr std::array<int, 4> kStrengthSteps{2, 4, 8, 16};
+/// The slopes at which a new bin starts, in levels per pixel.
+constexpr std::array kStrengthSteps{1, 2, 4, 8, 16};
 constexpr int kStrengthBins = kStrengthSteps.size() + 1;
 
-std::vector<double> joint_histogram(const OrientationField& field) {
-  const std::vector<float> parallel = agreements(field.doubled, field.strength);
-  const int width = field.strength.width();
-  std::vector<Histogram::Bin> bins(parallel.size());
-  for (int y = 0; y < field.strength.height(); ++y) {
-    const Plane::Value* strength = field.strength.row(y);
-    for (int x = 0; x < width; ++x) {
-      int bin = std::min(static_cast<int>(parallel[y * width + x] * kAgreementBins), kAgreementBins - 1);
-      for (const int step : kStrengthSteps) bin += strength[x] >= step * OrientationField::kUnit ? kAgreementBins : 0;
-      bins[y * width + x] = static_cast<Histogram::Bin>(bin);
-    }
-  }
-  Histogram histogram(kStrengthBins * kAgreementBins);
-  histogram.add(bins);
-  return histogram.shares();
-}
-
 std::vector<double> describe(Picture& picture) {
-  std::vector<double> block;
-  for (int level = 0; level < Picture::kLevels; ++level) {
-    append_roots(joint_histogram(picture.orientations(level)), block);
+  const OrientationField& field = picture.orientations(0);
+  const Plane parallel = agreement(field.doubled, field.strength);
+  Histogram histogram(kStrengthBins * kAgreementBins);
+  std::vector<Histogram::Bin> bins(parallel.width());
+  for (int y = 0; y < parallel.height(); ++y) {
+    const Plane::Value* strengths = field.strength.row(y);
+    const Plane::Value* agreements = parallel.row(y);
+    for (std::size_t x = 0; x < bins.size(); ++x) {
+      int bin = agreements[x] * kAgreementBins / kFullAgreement;
+      for (const int step : kStrengthSteps) bin += strengths[x] >= step * OrientationField::kUnit ? kAgreementBins : 0;
+      bins[x] = static_cast<Histogram::Bin>(bin);
+    }
+    histogram.add(bins);
   }
+  std::vector<double> block;
+  append_roots(histogram.shares(), block);
   return block;
 }
 
 }  // namespace
 
 Descriptor structure_descriptor() {
-  return {.name = "structure",
-          .size = Picture::kLevels * kStrengthBins * kAgreementBins,
-          .spread_floor = 0.25,
-          .describe = describe};
+  return {.name = "structure", .size = kStrengthBins * kAgreementBins, .spread_floor = 0.15, .describe = describe};
 }
 
 }  // namespace svmtool

@@ -26,7 +26,7 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor texture_descriptor() {
-  return {.name = "texture", .size = triangle_size(kVariables), .spread_floor = 1.5, .describe = describe};
+  return {.name = "texture", .size = triangle_size(kVariables), .spread_floor = 1.0, .describe = describe};
 }
 
 }  // namespace svmtool
