@@ -26,8 +26,9 @@ Plane blurred(const Plane& plane, int step) {
             const Plane::Value* below = plane.row(y + step);
             const auto column = [=](int x) { return above[x] + 2 * middle[x] + below[x]; };
             for (int x = 0; x < width; ++x) {
-              const auto sum = static_cast<Plane::Value>(column(x - step) + 2 * column(x) + column(x + step) + 8);
-              out[x] = static_cast<Plane::Value>(sum >> 4);
+              const auto sum = static_cast<Plane::Value>(column(x - step) + 2 * column(x) + column(x + step));
+              // Ties go to even, so that a mirror image, whose slopes are negated, is rounded alike.
+              out[x] = static_cast<Plane::Value>(static_cast<Plane::Value>(sum + 7 + ((sum >> 4) & 1)) >> 4);
             }
           }};
 }
