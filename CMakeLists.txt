@@ -13,6 +13,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 
 add_subdirectory(src/svmtool)
 add_subdirectory(apps)

@@ -11,7 +11,8 @@
 
 namespace svmtool::cli {
 
-Arguments::Arguments(const Command& command, std::map<std::string, std::string> values, std::vector<std::string> operands)
+Arguments::Arguments(const Command& command, std::map<std::string, std::string> values,
+                     std::vector<std::string> operands)
     : command_(command), values_(std::move(values)), operands_(std::move(operands)) {}
 
 void Arguments::require_complete() const {
@@ -23,7 +24,8 @@ void Arguments::require_complete() const {
   for (const OptionGroup& group : command_.groups) {
     for (const Option& option : group.options) {
       if (!option.required || has(option.flag)) continue;
-      throw UsageError(fmt::format("{} {} is missing", option.short_flag.empty() ? option.flag : option.short_flag, option.placeholder));
+      throw UsageError(fmt::format("{} {} is missing", option.short_flag.empty() ? option.flag : option.short_flag,
+                                   option.placeholder));
     }
   }
 }
@@ -45,7 +47,8 @@ std::string Arguments::choice(const std::string& flag) const {
   return {};
 }
 
-std::optional<std::uint64_t> Arguments::whole_number(const std::string& flag, std::uint64_t least, std::uint64_t most) const {
+std::optional<std::uint64_t> Arguments::whole_number(const std::string& flag, std::uint64_t least,
+                                                     std::uint64_t most) const {
   if (!has(flag)) return std::nullopt;
   const std::string& digits = values_.at(flag);
   std::uint64_t value = 0;
@@ -61,7 +64,8 @@ std::optional<double> Arguments::number(const std::string& flag, double least, d
   if (!has(flag)) return std::nullopt;
   const double value = parse_number(values_.at(flag)).value_or(NAN);
   if (!(std::isfinite(value) && value >= least && value <= most)) {
-    refuse(flag, std::isinf(most) ? fmt::format("a number of at least {}", least) : fmt::format("a number from {} to {}", least, most));
+    refuse(flag, std::isinf(most) ? fmt::format("a number of at least {}", least)
+                                  : fmt::format("a number from {} to {}", least, most));
   }
   return value;
 }

@@ -24,7 +24,8 @@ class Arguments {
   [[nodiscard]] std::optional<std::string> text(const std::string& flag) const;
   /// One of the option's choices; the first if the option was not given.
   [[nodiscard]] std::string choice(const std::string& flag) const;
-  [[nodiscard]] std::optional<std::uint64_t> whole_number(const std::string& flag, std::uint64_t least, std::uint64_t most) const;
+  [[nodiscard]] std::optional<std::uint64_t> whole_number(const std::string& flag, std::uint64_t least,
+                                                          std::uint64_t most) const;
   [[nodiscard]] std::optional<double> number(const std::string& flag, double least, double most) const;
   /// Empty if the option was not given. NaN and infinity pass, for the caller's own range check to name.
   [[nodiscard]] std::vector<double> numbers(const std::string& flag) const;

@@ -11,9 +11,9 @@ class Terminal;
 
 /// What an option's value is.
 enum class Value {
-  None,    ///< The option is a switch.
-  Text,    ///< If the option is given twice, the last counts.
-  List,    ///< Joined by commas, or given several times.
+  None,  ///< The option is a switch.
+  Text,  ///< If the option is given twice, the last counts.
+  List,  ///< Joined by commas, or given several times.
   File,
   Folder,
 };

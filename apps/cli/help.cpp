@@ -10,7 +10,8 @@ namespace {
 constexpr std::size_t kWidth = 100;
 
 std::string entry(const std::string& term, const std::string& meaning, std::size_t column = 26) {
-  const std::string gap = term.size() + 4 <= column ? std::string(column - 2 - term.size(), ' ') : '\n' + std::string(column, ' ');
+  const std::string gap =
+      term.size() + 4 <= column ? std::string(column - 2 - term.size(), ' ') : '\n' + std::string(column, ' ');
   return "  " + term + gap + wrap(meaning, kWidth - column, column) + '\n';
 }
 
@@ -23,7 +24,8 @@ std::string synopsis(const Command& command) {
   for (const Operand& operand : command.operands) text += operand_syntax(operand) + ' ';
   for (const OptionGroup& group : command.groups) {
     for (const Option& option : group.options) {
-      if (option.required) text += (option.short_flag.empty() ? option.flag : option.short_flag) + ' ' + option.placeholder + ' ';
+      if (option.required)
+        text += (option.short_flag.empty() ? option.flag : option.short_flag) + ' ' + option.placeholder + ' ';
     }
   }
   return text + "[options]";
@@ -35,14 +37,16 @@ std::string option_syntax(const Option& option) {
 }
 
 std::string command_help(const Command& command, const std::string& invocation) {
-  std::string text = fmt::format("Usage: {} {}\n\n{}\n\n", invocation, synopsis(command), wrap(command.description, kWidth));
+  std::string text =
+      fmt::format("Usage: {} {}\n\n{}\n\n", invocation, synopsis(command), wrap(command.description, kWidth));
   for (const Operand& operand : command.operands) text += entry(operand_syntax(operand), operand.help);
   for (const OptionGroup& group : all_groups(command)) {
     text += '\n' + group.title + ":\n";
     for (const Option& option : group.options) text += entry(option_syntax(option), option.help);
   }
   text += "\nExamples:\n";
-  for (const Example& example : command.examples) text += fmt::format("  # {}\n  {} {}\n", example.purpose, invocation, example.arguments);
+  for (const Example& example : command.examples)
+    text += fmt::format("  # {}\n  {} {}\n", example.purpose, invocation, example.arguments);
   return text;
 }
 

@@ -8,7 +8,8 @@
 namespace svmtool::cli {
 
 /// What svmtool is, in one line.
-constexpr const char* kToolkitSummary = "classify images with support vector machines, from folders of labelled pictures";
+constexpr const char* kToolkitSummary =
+    "classify images with support vector machines, from folders of labelled pictures";
 
 /// "DATA -o MODEL [options]"
 std::string synopsis(const Command& command);

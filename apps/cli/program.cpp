@@ -58,7 +58,8 @@ int run_command(const Command& command, const std::string& invocation, const std
     terminal.set_quiet(arguments.has("--quiet"));
     cv::setNumThreads(0);  // Images are read in parallel already, and --threads must hold.
     int status = 0;
-    with_threads(arguments.whole_number("--threads", 1, kMaxThreads).value_or(0), [&] { status = command.run(arguments, terminal); });
+    with_threads(arguments.whole_number("--threads", 1, kMaxThreads).value_or(0),
+                 [&] { status = command.run(arguments, terminal); });
     return status;
   });
 }
@@ -85,6 +86,8 @@ int run_toolkit(std::span<const Command> commands, const std::vector<std::string
   });
 }
 
-int run_alone(const Command& command, const std::vector<std::string>& words) { return run_command(command, command.program, words); }
+int run_alone(const Command& command, const std::vector<std::string>& words) {
+  return run_command(command, command.program, words);
+}
 
 }  // namespace svmtool::cli

@@ -35,7 +35,8 @@ void for_arriving_lines(const std::function<void(std::span<const std::string>)>&
   std::string unfinished;
   for (bool ended = false; !ended;) {
     const std::string arrived = read_available();
-    if (arrived.find('\0') != std::string::npos) throw Error("stdin holds binary data or UTF-16, not a list of paths", kAdvice);
+    if (arrived.find('\0') != std::string::npos)
+      throw Error("stdin holds binary data or UTF-16, not a list of paths", kAdvice);
     ended = arrived.empty();
     std::vector<std::string> lines = split(unfinished + (ended ? "\n" : arrived), '\n');
     unfinished = lines.back();

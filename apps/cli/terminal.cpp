@@ -48,7 +48,8 @@ void Terminal::progress(std::string_view stage, std::size_t done, std::size_t to
   if (Clock::now() < next_bar_ && (done > 0 || !bar_shown_)) return;
   next_bar_ = Clock::now() + kBarInterval;
   bar_shown_ = true;
-  to_stderr(fmt::format("\r{:<16} [{:<{}}] {:3} %", stage, std::string(kBarWidth * done / total, '#'), kBarWidth, 100 * done / total));
+  to_stderr(fmt::format("\r{:<16} [{:<{}}] {:3} %", stage, std::string(kBarWidth * done / total, '#'), kBarWidth,
+                        100 * done / total));
 }
 
 void Terminal::warning(std::string_view message) { say("warning", "33", message); }

@@ -48,23 +48,29 @@ Operand data_operand() {
 
 OptionGroup data_options() {
   return {"Data",
-          {{"--labels", Value::File, "FILE", "The labels of a .npy matrix: one on each line, a .npy vector, or a table with a label column"},
+          {{"--labels", Value::File, "FILE",
+            "The labels of a .npy matrix: one on each line, a .npy vector, or a table with a label column"},
            {.flag = "--strict", .help = "Stop at an unreadable image, instead of skipping it with a warning"}}};
 }
 
 Option max_pixels_option() {
-  return {"--max-pixels", Value::Text, "N", fmt::format("Refuse images with more pixels (default: {})", DecodeOptions().max_pixels)};
+  return {"--max-pixels", Value::Text, "N",
+          fmt::format("Refuse images with more pixels (default: {})", DecodeOptions().max_pixels)};
 }
 
 OptionGroup feature_options() {
   return {"Features",
           {{"--features", Value::List, "SET[,SET...]",
             fmt::format("What to measure in each image: rgb (the default) is a colour histogram; rich adds texture and "
-                        "shape, and usually makes far fewer mistakes. Join any of these with +: {}", join(feature_names(), ", ")),
+                        "shape, and usually makes far fewer mistakes. Join any of these with +: {}",
+                        join(feature_names(), ", ")),
             feature_names()},
-           {"--bins", Value::Text, "N", fmt::format("Levels for each channel of rgb, {} to {} (default: {})", kMinBins, kMaxBins, kDefaultBins)},
-           {"--max-side", Value::Text, "N", fmt::format("Reduce larger images to this many pixels a side (default: {})", DecodeOptions().max_side)},
-           {"--range", Value::Text, "LO,HI", "The values that are black and white in 16-bit and float images (default: one range for all of DATA)"},
+           {"--bins", Value::Text, "N",
+            fmt::format("Levels for each channel of rgb, {} to {} (default: {})", kMinBins, kMaxBins, kDefaultBins)},
+           {"--max-side", Value::Text, "N",
+            fmt::format("Reduce larger images to this many pixels a side (default: {})", DecodeOptions().max_side)},
+           {"--range", Value::Text, "LO,HI",
+            "The values that are black and white in 16-bit and float images (default: one range for all of DATA)"},
            max_pixels_option()}};
 }
 
@@ -72,14 +78,17 @@ std::size_t memory_budget(const Arguments& arguments) {
   return arguments.has("--memory") ? *arguments.bytes("--memory") : default_memory_budget();
 }
 
-std::optional<std::uint64_t> read_max_pixels(const Arguments& arguments) { return arguments.whole_number("--max-pixels", 1, INT64_MAX); }
+std::optional<std::uint64_t> read_max_pixels(const Arguments& arguments) {
+  return arguments.whole_number("--max-pixels", 1, INT64_MAX);
+}
 
 std::optional<Shard> read_shard(const Arguments& arguments) {
   if (!arguments.has("--shard")) return std::nullopt;
   const std::vector<std::string> parts = split(*arguments.text("--shard"), '/');
   const double index = parse_number(parts.front()).value_or(0);
   const double count = parse_number(parts.back()).value_or(0);
-  if (parts.size() != 2 || !(index >= 1 && index <= count && count <= 1e6) || index != std::floor(index) || count != std::floor(count)) {
+  if (parts.size() != 2 || !(index >= 1 && index <= count && count <= 1e6) || index != std::floor(index) ||
+      count != std::floor(count)) {
     arguments.refuse("--shard", "K/N with K from 1 to N, such as 3/8");
   }
   return Shard{static_cast<std::size_t>(index), static_cast<std::size_t>(count)};

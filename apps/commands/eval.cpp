@@ -7,7 +7,7 @@
 namespace svmtool::cli {
 namespace {
 
-int run(const Arguments& arguments, Terminal& terminal) {
+int run_eval(const Arguments& arguments, Terminal& terminal) {
   const EvaluationOptions options{read_abstention(arguments), arguments.has("--unseen-only")};
   const Format format = read_format(arguments);
   LoadOptions loading = read_load_options(arguments);
@@ -26,20 +26,23 @@ int run(const Arguments& arguments, Terminal& terminal) {
 Command eval_command() {
   OptionGroup data = data_options();
   data.options.push_back(max_pixels_option());
-  return {
-      .name = "eval",
-      .summary = "Score a model on labelled images, and choose its thresholds",
-      .description =
-          "Scores a model on labelled data: the error, each class's precision, recall and F1, and what each threshold for "
-          "abstaining would do. Images of classes that the model does not know count as \"should be rejected\". Training "
-          "images are recognised by their content, under any name, and reported.",
-      .operands = {{"MODEL", "A file from svmtool train"}, data_operand()},
-      .groups = {{"Evaluation", {{.flag = "--unseen-only", .help = "Leave out what the model was trained on"}, format_option()}},
-                 abstention_options(), data},
-      .examples = {{"Score a model on a test folder", "photos.model test-photos"},
-                   {"The folder has grown: score only what is new", "photos.model photos --unseen-only"},
-                   {"Try a pair of thresholds", "photos.model test-photos --min-confidence 0.8 --max-novelty 2"}},
-      .run = run};
+  return {.name = "eval",
+          .summary = "Score a model on labelled images, and choose its thresholds",
+          .description =
+              "Scores a model on labelled data: the error, each class's precision, recall and F1, and what each "
+              "threshold for "
+              "abstaining would do. Images of classes that the model does not know count as \"should be rejected\". "
+              "Training "
+              "images are recognised by their content, under any name, and reported.",
+          .operands = {{"MODEL", "A file from svmtool train"}, data_operand()},
+          .groups = {{"Evaluation",
+                      {{.flag = "--unseen-only", .help = "Leave out what the model was trained on"}, format_option()}},
+                     abstention_options(),
+                     data},
+          .examples = {{"Score a model on a test folder", "photos.model test-photos"},
+                       {"The folder has grown: score only what is new", "photos.model photos --unseen-only"},
+                       {"Try a pair of thresholds", "photos.model test-photos --min-confidence 0.8 --max-novelty 2"}},
+          .run = run_eval};
 }
 
 }  // namespace svmtool::cli

@@ -7,7 +7,7 @@
 namespace svmtool::cli {
 namespace {
 
-int run(const Arguments& arguments, Terminal& terminal) {
+int run_info(const Arguments& arguments, Terminal& terminal) {
   const Format format = read_format(arguments);
   const Model model = load_model(arguments.operands().front());
   terminal.print(format == Format::Json ? model_json(model) : model_text(model));
@@ -23,7 +23,7 @@ Command info_command() {
           .operands = {{"MODEL", "A file from svmtool train"}},
           .groups = {{"Output", {format_option({"table", "json"})}}},
           .examples = {{"For a person", "photos.model"}, {"For a script", "photos.model --format json"}},
-          .run = run};
+          .run = run_info};
 }
 
 }  // namespace svmtool::cli

@@ -32,8 +32,9 @@ void feed(InputPrediction& prediction, std::span<const std::string> inputs) {
   prediction.finish();
 }
 
-int run(const Arguments& arguments, Terminal& terminal) {
-  const PredictionWriter::Options output{read_format(arguments), arguments.whole_number("--top", 1, INT32_MAX).value_or(0),
+int run_predict(const Arguments& arguments, Terminal& terminal) {
+  const PredictionWriter::Options output{read_format(arguments),
+                                         arguments.whole_number("--top", 1, INT32_MAX).value_or(0),
                                          arguments.has("--scores"), read_abstention(arguments)};
   const InputPrediction::Options options{read_shard(arguments), read_max_pixels(arguments), memory_budget(arguments)};
   const Predictor predictor(load_model(arguments.operands().front()));
@@ -51,7 +52,8 @@ int run(const Arguments& arguments, Terminal& terminal) {
       if (copies) sort_into(*copies, answer, predictor.model(), output.abstention);
       lines += writer.line(answer);
       ++answered;
-      if (!answer.prediction.failure.empty() && failed++ == 0) first_failure = answer.name() + ": " + answer.prediction.failure;
+      if (!answer.prediction.failure.empty() && failed++ == 0)
+        first_failure = answer.name() + ": " + answer.prediction.failure;
     }
     terminal.print(lines);
   };
@@ -59,36 +61,43 @@ int run(const Arguments& arguments, Terminal& terminal) {
   InputPrediction prediction(predictor, options, receive, terminal);
   feed(prediction, std::span(arguments.operands()).subspan(1));
   if (failed == 0) return 0;
-  throw Error(failed == 1 ? first_failure : fmt::format("{} of {} inputs failed, first {}", failed, answered, first_failure));
+  throw Error(failed == 1 ? first_failure
+                          : fmt::format("{} of {} inputs failed, first {}", failed, answered, first_failure));
 }
 
 }  // namespace
 
 Command predict_command() {
-  return {
-      .name = "predict",
-      .program = "svmtool-predict",
-      .summary = "Label new images with a model",
-      .description =
-          "Gives each input a row, in the order given. Confidence is the probability that the label is right, if the image "
-          "belongs to a class that the model knows. Novelty shows when it may not: ordinary images score about 1. An input "
-          "that cannot be read gets a row with the reason, and makes the exit status 1.",
-      .operands = {{"MODEL", "A file from svmtool train"},
-                   {"INPUT",
-                    "An image, a folder (read at every depth), a table of paths, a feature file, or - for paths on stdin, "
-                    "one on each line, each answered as it arrives",
-                    /*repeats=*/true}},
-      .groups = {{"Output",
-                  {format_option({"table", "csv", "jsonl"}),
-                   {"--top", Value::Text, "K", "Also list the K likeliest classes"},
-                   {.flag = "--scores", .help = "Also give every class's decision value"},
-                   {"--sort-into", Value::Folder, "DIR", "Copy each image to DIR/LABEL, or to DIR/_unsure. Nothing is overwritten"}}},
-                 abstention_options(),
-                 {"Input", {{"--shard", Value::Text, "K/N", "Answer only every N-th input, starting with the K-th"}, max_pixels_option()}}},
-      .examples = {{"Label a folder", "photos.model new-photos"},
-                   {"Sort it, and set aside what needs a person", "photos.model new-photos --min-confidence 0.9 --max-novelty 2 --sort-into sorted"},
-                   {"Keep one process open for a camera or a script", "photos.model - --format jsonl"}},
-      .run = run};
+  return {.name = "predict",
+          .program = "svmtool-predict",
+          .summary = "Label new images with a model",
+          .description =
+              "Gives each input a row, in the order given. Confidence is the probability that the label is right, if "
+              "the image "
+              "belongs to a class that the model knows. Novelty shows when it may not: ordinary images score about 1. "
+              "An input "
+              "that cannot be read gets a row with the reason, and makes the exit status 1.",
+          .operands =
+              {{"MODEL", "A file from svmtool train"},
+               {"INPUT",
+                "An image, a folder (read at every depth), a table of paths, a feature file, or - for paths on stdin, "
+                "one on each line, each answered as it arrives",
+                /*repeats=*/true}},
+          .groups = {{"Output",
+                      {format_option({"table", "csv", "jsonl"}),
+                       {"--top", Value::Text, "K", "Also list the K likeliest classes"},
+                       {.flag = "--scores", .help = "Also give every class's decision value"},
+                       {"--sort-into", Value::Folder, "DIR",
+                        "Copy each image to DIR/LABEL, or to DIR/_unsure. Nothing is overwritten"}}},
+                     abstention_options(),
+                     {"Input",
+                      {{"--shard", Value::Text, "K/N", "Answer only every N-th input, starting with the K-th"},
+                       max_pixels_option()}}},
+          .examples = {{"Label a folder", "photos.model new-photos"},
+                       {"Sort it, and set aside what needs a person",
+                        "photos.model new-photos --min-confidence 0.9 --max-novelty 2 --sort-into sorted"},
+                       {"Keep one process open for a camera or a script", "photos.model - --format jsonl"}},
+          .run = run_predict};
 }
 
 }  // namespace svmtool::cli

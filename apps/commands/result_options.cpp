@@ -24,7 +24,8 @@ Format read_format(const Arguments& arguments) {
 
 OptionGroup abstention_options() {
   return {"Abstaining (svmtool eval shows what each threshold would do)",
-          {{"--min-confidence", Value::Text, "P", "Give no label if its probability is below P, from 0 to 1: \"uncertain\""},
+          {{"--min-confidence", Value::Text, "P",
+            "Give no label if its probability is below P, from 0 to 1: \"uncertain\""},
            {"--max-novelty", Value::Text, "X",
             "Give no label if the image is over X times as far from its class as training images are from each other: "
             "\"unfamiliar\". Ordinary images score about 1; try 2"}}};
@@ -35,8 +36,10 @@ Abstention read_abstention(const Arguments& arguments) {
 }
 
 void require_support_for(const Abstention& rule, const Model& model) {
-  if (rule.min_confidence && !model.calibration) throw Error("the model gives no confidence", "leave out --min-confidence");
-  if (rule.max_novelty && model.references.empty()) throw Error("the model gives no novelty", "leave out --max-novelty");
+  if (rule.min_confidence && !model.calibration)
+    throw Error("the model gives no confidence", "leave out --min-confidence");
+  if (rule.max_novelty && model.references.empty())
+    throw Error("the model gives no novelty", "leave out --max-novelty");
 }
 
 }  // namespace svmtool::cli

@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* kDefaultKernel = "log";
 
-int run(const Arguments& arguments, Terminal& terminal) {
+int run_train(const Arguments& arguments, Terminal& terminal) {
   const TrainingOptions options = read_training_options(arguments, kDefaultKernel);
   const std::string output = *arguments.text("--output");
   LoadOptions loading = read_load_options(arguments, {output});
@@ -30,21 +30,27 @@ int run(const Arguments& arguments, Terminal& terminal) {
 }  // namespace
 
 Command train_command() {
-  return {
-      .name = "train",
-      .program = "svmtool-train",
-      .summary = "Train a model, and save it as one file",
-      .description =
-          "Searches for the best parameters, trains on all of DATA, and saves the whole pipeline as one file that predicts "
-          "without the training data. Given several kernels or feature sets, it keeps the one with the least validation "
-          "error. That error is a little hopeful: svmtool cv and svmtool eval give honest ones.",
-      .operands = {data_operand()},
-      .groups = {{"Output", {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true}}},
-                 feature_options(), kernel_options(kDefaultKernel), training_options(), data_options()},
-      .examples = {{"A model that uses colour and texture", "photos --features rich -o photos.model"},
-                   {"Fixed parameters, on data in libsvm's format", "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
-                   {"A large set that was extracted in shards", "shards/*.features --memory 4G -o large.model"}},
-      .run = run};
+  return {.name = "train",
+          .program = "svmtool-train",
+          .summary = "Train a model, and save it as one file",
+          .description =
+              "Searches for the best parameters, trains on all of DATA, and saves the whole pipeline as one file that "
+              "predicts "
+              "without the training data. Given several kernels or feature sets, it keeps the one with the least "
+              "validation "
+              "error. That error is a little hopeful: svmtool cv and svmtool eval give honest ones.",
+          .operands = {data_operand()},
+          .groups = {{"Output",
+                      {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true}}},
+                     feature_options(),
+                     kernel_options(kDefaultKernel),
+                     training_options(),
+                     data_options()},
+          .examples = {{"A model that uses colour and texture", "photos --features rich -o photos.model"},
+                       {"Fixed parameters, on data in libsvm's format",
+                        "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
+                       {"A large set that was extracted in shards", "shards/*.features --memory 4G -o large.model"}},
+          .run = run_train};
 }
 
 }  // namespace svmtool::cli

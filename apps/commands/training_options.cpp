@@ -19,8 +19,10 @@ OptionGroup kernel_options(const std::string& default_kernels) {
   const std::vector<double> costs = KernelGrid().costs;
   OptionGroup group{
       "Kernel (a parameter left out is searched; one value fixes it; a list such as 1,10,100 is the grid)",
-      {{"--kernel", Value::List, "NAME[,NAME...]", fmt::format("{}; or all (default: {})", listed, default_kernels), names},
-       {"-C", Value::List, "X", fmt::format("The cost of a training mistake, above 0 (default: {} to {})", costs.front(), costs.back())}}};
+      {{"--kernel", Value::List, "NAME[,NAME...]", fmt::format("{}; or all (default: {})", listed, default_kernels),
+        names},
+       {"-C", Value::List, "X",
+        fmt::format("The cost of a training mistake, above 0 (default: {} to {})", costs.front(), costs.back())}}};
   for (const ParameterInfo& parameter : kParameters) {
     group.options.push_back({flag_of(parameter), Value::List, parameter.parameter == Parameter::Degree ? "N" : "X",
                              fmt::format("{}: {}", parameter.meaning, parameter.allowed)});
@@ -30,12 +32,23 @@ OptionGroup kernel_options(const std::string& default_kernels) {
 
 OptionGroup training_options() {
   return {"Training",
-          {{"--class-weight", Value::Text, "MODE", "none (the default), or balanced: rare classes matter as much as common ones", {"none", "balanced"}},
-           {"--split", Value::Text, "MODE",
-            "shuffled (the default), or ordered: folds are runs of each class in name order, which is the honest choice when "
+          {{"--class-weight",
+            Value::Text,
+            "MODE",
+            "none (the default), or balanced: rare classes matter as much as common ones",
+            {"none", "balanced"}},
+           {"--split",
+            Value::Text,
+            "MODE",
+            "shuffled (the default), or ordered: folds are runs of each class in name order, which is the honest "
+            "choice when "
             "neighbouring shots are alike",
             {"shuffled", "ordered"}},
-           {"--solver", Value::Text, "NAME", "What runs the search: fast (the default), or libsvm as a check on it", {"fast", "libsvm"}}}};
+           {"--solver",
+            Value::Text,
+            "NAME",
+            "What runs the search: fast (the default), or libsvm as a check on it",
+            {"fast", "libsvm"}}}};
 }
 
 KernelGrid read_kernel_grid(const Arguments& arguments, const std::string& default_kernels) {

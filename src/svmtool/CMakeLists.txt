@@ -7,3 +7,4 @@ set(layers base io image features dataset kernel svm model training evaluation r
 foreach(layer IN LISTS layers)
   add_subdirectory(${layer})
 endforeach()
+svmtool_compile_by_folder(svmtool_core)

@@ -84,7 +84,8 @@ std::string base64(std::string_view bytes) {
   for (std::size_t first = 0; first < bytes.size(); first += 3) {
     const std::string_view group = bytes.substr(first, 3);
     unsigned bits = 0;
-    for (std::size_t i = 0; i < 3; ++i) bits = bits << 8U | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
+    for (std::size_t i = 0; i < 3; ++i)
+      bits = bits << 8U | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
     for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63U] : '=';
   }
   return text;

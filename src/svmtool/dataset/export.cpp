@@ -28,7 +28,8 @@ void write_table(std::span<const Sample> samples, MatrixView<const float> featur
   for (std::size_t i = 0; i < samples.size(); ++i) {
     std::string line = csv_cell(samples[i].path) + separator + csv_cell(samples[i].label);
     if (grouped) line += separator + csv_cell(samples[i].group);
-    for (const float value : features.row(i)) fmt::format_to(std::back_inserter(line), FMT_COMPILE("{}{}"), separator, value);
+    for (const float value : features.row(i))
+      fmt::format_to(std::back_inserter(line), FMT_COMPILE("{}{}"), separator, value);
     file.write(line += '\n');
   }
   file.commit();

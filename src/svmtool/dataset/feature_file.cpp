@@ -68,7 +68,8 @@ void write_feature_file(const Dataset& data, const std::string& path) {
   writer.put_strings(data.space.columns);
   writer.put(data.features.values());
   writer.put(column(data.samples, &Sample::content));
-  for (const auto member : {&Sample::path, &Sample::label, &Sample::group}) writer.put_strings(column(data.samples, member));
+  for (const auto member : {&Sample::path, &Sample::label, &Sample::group})
+    writer.put_strings(column(data.samples, member));
   for (const auto member : {&Skipped::path, &Skipped::reason}) writer.put_strings(column(data.skipped, member));
   writer.commit();
 }

@@ -30,7 +30,8 @@ Extractor read_extractor(const json& field, const ContainerReader& reader) {
       .bins = static_cast<int>(reader.count(field.at("bins"), kMinBins, kMaxBins)),
       .decode = {.max_side = static_cast<int>(reader.count(field.at("max_side"), 1, INT_MAX)),
                  .max_pixels = reader.count(field.at("max_pixels"), 1, SIZE_MAX),
-                 .ranges = {read_range(field.at("integer_range"), reader), read_range(field.at("float_range"), reader)}},
+                 .ranges = {read_range(field.at("integer_range"), reader),
+                            read_range(field.at("float_range"), reader)}},
   };
 }
 

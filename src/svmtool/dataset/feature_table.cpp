@@ -29,7 +29,8 @@ class NumberReader {
       fail(column, in_quotes(text) + " is not a number", "every column but label, path and group must hold numbers");
     }
     if (!first_comma_.empty() && saw_point_) {
-      fail(column, fmt::format("the table mixes decimal points with commas (first at {})", first_comma_), kPlainNumbers);
+      fail(column, fmt::format("the table mixes decimal points with commas (first at {})", first_comma_),
+           kPlainNumbers);
     }
     if (const auto fault = feature_value_fault(*value)) fail(column, *fault, "correct it, or remove the row");
     return static_cast<float>(*value);
@@ -88,7 +89,8 @@ Dataset read_feature_table(const std::string& path, const TableOptions& options,
     if (options.memory.needed(rows + 1, columns.size()) > options.memory.bytes) continue;
     data.samples.push_back(sample);
     data.features.resize_rows(rows + 1);
-    for (std::size_t j = 0; j < columns.size(); ++j) data.features(rows, j) = numbers.read(cells[columns[j]], columns[j]);
+    for (std::size_t j = 0; j < columns.size(); ++j)
+      data.features(rows, j) = numbers.read(cells[columns[j]], columns[j]);
   }
   if (rows == 0) throw Error("the table has a header but no rows");
   options.memory.require(rows, columns.size());

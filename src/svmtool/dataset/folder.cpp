@@ -26,7 +26,7 @@ namespace fs = std::filesystem;
 
 bool is_clutter(const std::string& name) {
   constexpr std::array<std::string_view, 10> kClutter{
-      "__macosx", "@eadir",     "thumbs.db",   "ehthumbs.db", "desktop.ini",
+      "__macosx", "@eadir",     "thumbs.db",   "ehthumbs.db",  "desktop.ini",
       "#recycle", "lost+found", "__pycache__", "$recycle.bin", "system volume information"};
   return name.starts_with('.') || std::ranges::count(kClutter, lower_case(name)) > 0;
 }
@@ -76,7 +76,8 @@ class Walk {
     std::error_code error;
     if (!visited_.insert(fs::canonical(root_ / folder, error)).second && !error) return;
     std::vector<fs::directory_entry> entries;
-    for (fs::directory_iterator it(root_ / folder, error); !error && it != fs::directory_iterator(); it.increment(error)) {
+    for (fs::directory_iterator it(root_ / folder, error); !error && it != fs::directory_iterator();
+         it.increment(error)) {
       if (!is_clutter(it->path().filename().string())) entries.push_back(*it);
     }
     if (error && folder.empty()) throw Error(fmt::format("{}: {}", printable(root_.string()), error.message()));
@@ -166,7 +167,8 @@ ImageList list_class_folders(const std::string& folder, Observer& observer) {
                                  printable(folder), list_some(loose)));
   }
   for (const std::string& empty : walk.top_folders) {
-    observer.warning(fmt::format("{} has no images, so it is not a class", printable((fs::path(folder) / empty).string())));
+    observer.warning(
+        fmt::format("{} has no images, so it is not a class", printable((fs::path(folder) / empty).string())));
   }
   return list;
 }

@@ -50,7 +50,8 @@ Entry parse_entry(std::string_view word, const Words& words) {
   const std::size_t colon = word.find(':');
   std::size_t index = 0;
   if (std::from_chars(word.data(), word.data() + colon, index).ec != std::errc() || index > kMaxDimensions) {
-    words.fail(fmt::format("the index {} is over the limit of {} dimensions", word.substr(0, std::min<std::size_t>(colon, 30)), kMaxDimensions),
+    words.fail(fmt::format("the index {} is over the limit of {} dimensions",
+                           word.substr(0, std::min<std::size_t>(colon, 30)), kMaxDimensions),
                "features are held as a dense matrix: number them without gaps, or reduce them first");
   }
   const std::optional<double> value = parse_number(word.substr(colon + 1));
@@ -137,7 +138,8 @@ Dataset read_libsvm(const InputFile& file, const TableOptions& options) {
   });
   if (rows == 0) throw Error("the file has no samples");
   const std::size_t dimensions = std::max(end, first + 1) - first;
-  if (dimensions > kMaxDimensions) throw Error(fmt::format("there are over the limit of {} dimensions", kMaxDimensions));
+  if (dimensions > kMaxDimensions)
+    throw Error(fmt::format("there are over the limit of {} dimensions", kMaxDimensions));
   options.memory.require(rows, dimensions);
 
   Dataset data{.space = table_space(dimensions), .features = {rows, dimensions}};

@@ -104,7 +104,8 @@ void warn_of_similar_classes(const Dataset& data, Observer& observer) {
   for (const std::string& name : number_classes(data.samples).classes) {
     const auto [first, is_new] = spellings.emplace(lower_case(numeric_class_name(trim(name))), name);
     if (is_new) continue;
-    observer.warning(fmt::format("{} and {} are treated as different classes", in_quotes(first->second), in_quotes(name)));
+    observer.warning(
+        fmt::format("{} and {} are treated as different classes", in_quotes(first->second), in_quotes(name)));
   }
 }
 

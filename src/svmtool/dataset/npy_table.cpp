@@ -74,7 +74,8 @@ std::vector<Sample> read_labels_file(const InputFile& file) {
   } else {
     ClassLimit limit;
     for (const std::string& label : is_array ? labels_from_array(file) : labels_from_lines(file)) {
-      if (label.empty()) throw Error(fmt::format("{} {}: the label is missing", is_array ? "row" : "line", samples.size() + 1));
+      if (label.empty())
+        throw Error(fmt::format("{} {}: the label is missing", is_array ? "row" : "line", samples.size() + 1));
       limit.add(label);
       samples.push_back({.label = label});
     }

@@ -45,8 +45,7 @@ bool SampleTable::next(Sample& sample, std::vector<std::string>& cells) {
     }
     return undo_csv_guards(cells[*column]);
   };
-  sample = {.path = text(path_, manifest_), .label = text(label_, need_labels_),
-            .group = text(group_, false)};
+  sample = {.path = text(path_, manifest_), .label = text(label_, need_labels_), .group = text(group_, false)};
   if (need_labels_) class_limit_.add(sample.label);
   for (const std::size_t column : unnamed_) unnamed_has_values_ = unnamed_has_values_ || !cells[column].empty();
   return true;

@@ -47,9 +47,9 @@ void require_no_repeats(const std::vector<Part>& parts) {
     const auto [earlier, is_new] = seen.emplace(shard ? shard->index : data_hash(part.data), &part);
     if (is_new) continue;
     const std::string what = shard ? fmt::format("shard {}/{}", shard->index, shard->count) : "the same data";
-    throw Error(fmt::format("{} is given twice: as {} and as {}", what, printable(earlier->second->path),
-                            printable(part.path)),
-                "give each file once");
+    throw Error(
+        fmt::format("{} is given twice: as {} and as {}", what, printable(earlier->second->path), printable(part.path)),
+        "give each file once");
   }
 }
 
@@ -60,8 +60,9 @@ void require_all_shards(const std::vector<Part>& parts) {
   std::size_t gap = 0;
   while (gap < parts.size() && parts[gap].data.shard->index == gap + 1) ++gap;
   const std::size_t others = count - parts.size() - 1;
-  throw Error(fmt::format("shard {}/{} is missing{}", gap + 1, count, others > 0 ? fmt::format(", and {} more", others) : ""),
-              fmt::format("make it with svmtool extract --shard {0}/{1}, and give all {1} files together", gap + 1, count));
+  throw Error(
+      fmt::format("shard {}/{} is missing{}", gap + 1, count, others > 0 ? fmt::format(", and {} more", others) : ""),
+      fmt::format("make it with svmtool extract --shard {0}/{1}, and give all {1} files together", gap + 1, count));
 }
 
 Dataset concatenate(std::vector<Part> parts, const FeatureBudget& memory) {
@@ -73,7 +74,8 @@ Dataset concatenate(std::vector<Part> parts, const FeatureBudget& memory) {
   ClassLimit limit;
   for (Part& part : parts) {
     const Dataset data = std::move(part.data);
-    std::ranges::copy(data.features.values(), all.features.values().subspan(all.samples.size() * all.features.cols()).begin());
+    std::ranges::copy(data.features.values(),
+                      all.features.values().subspan(all.samples.size() * all.features.cols()).begin());
     for (const Sample& sample : data.samples) {
       limit.add(sample.label);
       all.samples.push_back(sample);
@@ -90,7 +92,8 @@ Shard keep_shard(ImageList& images, Shard shard) {
   // Machines may mount the data in different places, so only the last part of each path counts.
   Hasher listing;
   for (const Sample& sample : images.samples) {
-    listing.add(std::filesystem::path(sample.path).filename().string() + '\0' + sample.label + '\0' + sample.group + '\0');
+    listing.add(std::filesystem::path(sample.path).filename().string() + '\0' + sample.label + '\0' + sample.group +
+                '\0');
   }
   shard.listing = listing.value();
   const auto boundary = [&](std::size_t k) { return images.samples.begin() + images.samples.size() * k / shard.count; };

@@ -13,7 +13,8 @@ struct FoldDifference {
   std::size_t units = 0;
 };
 
-FoldDifference fold_difference(const FoldResult& a, const FoldResult& b, const LabelledData& data, std::span<const double> weights) {
+FoldDifference fold_difference(const FoldResult& a, const FoldResult& b, const LabelledData& data,
+                               std::span<const double> weights) {
   struct Sums {
     double weight = 0;
     double difference = 0;
@@ -29,12 +30,14 @@ FoldDifference fold_difference(const FoldResult& a, const FoldResult& b, const L
     }
   }
   FoldDifference fold{.mean = total.difference / total.weight, .units = units.size()};
-  for (const auto& unit : units) fold.variance += std::pow((unit.second.difference - fold.mean * unit.second.weight) / total.weight, 2);
+  for (const auto& unit : units)
+    fold.variance += std::pow((unit.second.difference - fold.mean * unit.second.weight) / total.weight, 2);
   fold.variance *= share(units.size(), units.size() - 1);
   return fold;
 }
 
-Comparison compare(std::size_t a, std::size_t b, const CvResult& result, const LabelledData& data, const CvOptions& options) {
+Comparison compare(std::size_t a, std::size_t b, const CvResult& result, const LabelledData& data,
+                   const CvOptions& options) {
   const std::vector<double> weights = sample_weights(data.labels.ids, data.class_count(), options.training.balanced);
   const auto runs = static_cast<double>(options.folds * options.repeats);
   std::vector<double> differences;
@@ -56,7 +59,9 @@ Comparison compare(std::size_t a, std::size_t b, const CvResult& result, const L
 
 }  // namespace
 
-double two_sided_p_value(double t, double degrees) { return Eigen::numext::betainc(degrees / 2, 0.5, degrees / (degrees + t * t)); }
+double two_sided_p_value(double t, double degrees) {
+  return Eigen::numext::betainc(degrees / 2, 0.5, degrees / (degrees + t * t));
+}
 
 Verdict compare_rows(const CvResult& result, const LabelledData& data, const CvOptions& options) {
   Verdict verdict;

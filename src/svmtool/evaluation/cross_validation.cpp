@@ -20,8 +20,10 @@ std::vector<Fold> outer_folds(const LabelledData& data, const CvOptions& options
     const std::vector<Fold> folds = make_folds(data, all_indices(data.size()), options.folds, options.training.split,
                                                options.training.seed + repeat * kRepeatStride);
     if (folds.size() < options.folds) {
-      throw Error(fmt::format("the groups fill only {} of {} folds; identical images count as one group", folds.size(), options.folds),
-                  folds.size() > 1 ? fmt::format("add more groups, or use --folds {}", folds.size()) : "add more groups");
+      throw Error(
+          fmt::format("the groups fill only {} of {} folds; identical images count as one group", folds.size(),
+                      options.folds),
+          folds.size() > 1 ? fmt::format("add more groups, or use --folds {}", folds.size()) : "add more groups");
     }
     all.insert(all.end(), folds.begin(), folds.end());
   }
@@ -29,8 +31,8 @@ std::vector<Fold> outer_folds(const LabelledData& data, const CvOptions& options
 }
 
 /// Returns a result for each kernel type.
-std::vector<FoldResult> run_fold(const LabelledData& data, const Subspace& part, const Fold& fold, const CvOptions& options,
-                                 const MemoryPlan& plan, Progress& progress) {
+std::vector<FoldResult> run_fold(const LabelledData& data, const Subspace& part, const Fold& fold,
+                                 const CvOptions& options, const MemoryPlan& plan, Progress& progress) {
   // Balancing shifts the decisions by the calibration's offsets, so it cannot do without it.
   const bool calibrated = options.calibrated || options.training.balanced;
   const TrainingSet set(data, fold.training, part);
@@ -73,7 +75,8 @@ void CvOptions::validate() const {
   if (folds < 2) throw UsageError(fmt::format("--folds must be at least 2, not {}", folds));
   if (repeats < 1) throw UsageError("--repeats must be at least 1");
   if (repeats > 1 && training.split == Split::Ordered) {
-    throw UsageError("--split ordered has only one way to cut the data, so repeats would be copies", "leave out --repeats, or use more --folds");
+    throw UsageError("--split ordered has only one way to cut the data, so repeats would be copies",
+                     "leave out --repeats, or use more --folds");
   }
 }
 
@@ -83,7 +86,8 @@ std::vector<Outcome> CvRow::outcomes() const {
   return all;
 }
 
-CvResult cross_validate(const LabelledData& data, std::span<const FeatureSet> sets, CvOptions options, Observer& observer) {
+CvResult cross_validate(const LabelledData& data, std::span<const FeatureSet> sets, CvOptions options,
+                        Observer& observer) {
   options.validate();
   const std::vector<Subspace> parts = select_subspaces(data.dataset.space, sets);
   KernelGrid& grid = options.training.grid;
@@ -94,7 +98,8 @@ CvResult cross_validate(const LabelledData& data, std::span<const FeatureSet> se
 
   CvResult result{data.labels.classes};
   for (const Subspace& part : parts) {
-    for (const KernelType* type : grid.types) result.rows.push_back({part.space.name, type, std::vector<FoldResult>(folds.size())});
+    for (const KernelType* type : grid.types)
+      result.rows.push_back({part.space.name, type, std::vector<FoldResult>(folds.size())});
   }
   const std::size_t runs = parts.size() * folds.size();
   std::size_t workers = std::min(runs, thread_count());
@@ -106,7 +111,8 @@ CvResult cross_validate(const LabelledData& data, std::span<const FeatureSet> se
     result.sampled_search = result.sampled_search || plan.search_samples() < fold.training.size();
   }
 
-  Progress progress(observer, "cross-validating", runs * (search_steps(grid) + grid.types.size() * machine_count(data.class_count())));
+  Progress progress(observer, "cross-validating",
+                    runs * (search_steps(grid) + grid.types.size() * machine_count(data.class_count())));
   const auto run_one = [&](std::size_t run) {
     const std::size_t p = run / folds.size();
     const std::size_t f = run % folds.size();

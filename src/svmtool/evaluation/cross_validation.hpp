@@ -47,14 +47,15 @@ struct CvRow {
 
 struct CvResult {
   std::vector<std::string> classes;
-  std::vector<CvRow> rows;     ///< By feature set, then by kernel. All have the same folds.
-  std::size_t best = 0;        ///< The row with the least validation error.
-  bool by_blocks = false;      ///< The sets were too large for libsvm.
-  bool sampled_search = false; ///< The searches used a sample of their training parts.
+  std::vector<CvRow> rows;      ///< By feature set, then by kernel. All have the same folds.
+  std::size_t best = 0;         ///< The row with the least validation error.
+  bool by_blocks = false;       ///< The sets were too large for libsvm.
+  bool sampled_search = false;  ///< The searches used a sample of their training parts.
 };
 
 /// Nested, stratified cross-validation. Each outer fold does what `train_model` would do with its training part, so
 /// nothing that is fitted sees a held-out sample. With no `sets`, all of the data's features are used.
-CvResult cross_validate(const LabelledData& data, std::span<const FeatureSet> sets, CvOptions options, Observer& observer);
+CvResult cross_validate(const LabelledData& data, std::span<const FeatureSet> sets, CvOptions options,
+                        Observer& observer);
 
 }  // namespace svmtool

@@ -32,7 +32,8 @@ Coverage apply_rule(const Abstention& rule, std::span<const Outcome> outcomes) {
 /// Novelty has no fixed range, so its thresholds are those that keep given shares of the known samples.
 std::vector<double> novelty_thresholds(std::span<const Outcome> outcomes) {
   std::vector<double> values;
-  const bool any_known = std::ranges::any_of(outcomes, [](const Outcome& outcome) { return outcome.label.has_value(); });
+  const bool any_known =
+      std::ranges::any_of(outcomes, [](const Outcome& outcome) { return outcome.label.has_value(); });
   for (const Outcome& outcome : outcomes) {
     if (outcome.novelty && (outcome.label || !any_known)) values.push_back(*outcome.novelty);
   }
@@ -47,7 +48,8 @@ std::vector<double> novelty_thresholds(std::span<const Outcome> outcomes) {
 }
 
 /// The rows to score. Counts and reports those that the model was trained on.
-Indices rows_to_score(const Model& model, const Dataset& data, bool unseen_only, Evaluation& result, Observer& observer) {
+Indices rows_to_score(const Model& model, const Dataset& data, bool unseen_only, Evaluation& result,
+                      Observer& observer) {
   Indices rows;
   for (std::size_t row = 0; row < data.samples.size(); ++row) {
     const bool seen = std::ranges::binary_search(model.record.content, data.samples[row].content);
@@ -55,17 +57,21 @@ Indices rows_to_score(const Model& model, const Dataset& data, bool unseen_only,
     if (!seen || !unseen_only) rows.push_back(row);
   }
   const std::string all = count_of(data.samples.size(), data.noun());
-  if (rows.empty()) throw Error(fmt::format("the model was trained on all {}", all), "give data that it has not seen, or use svmtool cv");
+  if (rows.empty())
+    throw Error(fmt::format("the model was trained on all {}", all),
+                "give data that it has not seen, or use svmtool cv");
   if (result.seen_in_training > 0 && !unseen_only) {
-    observer.warning(fmt::format("{} of the {} were seen in training, so the scores flatter the model; --unseen-only leaves them out",
-                                 result.seen_in_training, all));
+    observer.warning(fmt::format(
+        "{} of the {} were seen in training, so the scores flatter the model; --unseen-only leaves them out",
+        result.seen_in_training, all));
   }
   return rows;
 }
 
 }  // namespace
 
-Evaluation evaluate_model(const Predictor& predictor, const Dataset& data, const EvaluationOptions& options, Observer& observer) {
+Evaluation evaluate_model(const Predictor& predictor, const Dataset& data, const EvaluationOptions& options,
+                          Observer& observer) {
   const Model& model = predictor.model();
   Evaluation result{.classes = model.classes, .confusion = {model.classes.size(), model.classes.size()}};
   const Indices rows = rows_to_score(model, data, options.unseen_only, result, observer);
@@ -86,7 +92,8 @@ Evaluation evaluate_model(const Predictor& predictor, const Dataset& data, const
   if (!result.unknown_classes.empty()) {
     std::vector<std::string> names;
     for (const auto& entry : result.unknown_classes) names.push_back(entry.first);
-    observer.warning(fmt::format("unknown to the model, and so counted as \"should be rejected\": {}", list_some(names)));
+    observer.warning(
+        fmt::format("unknown to the model, and so counted as \"should be rejected\": {}", list_some(names)));
   }
   for (const double threshold : {0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}) {
     if (model.calibration) result.by_confidence.push_back(apply_rule({.min_confidence = threshold}, result.outcomes));

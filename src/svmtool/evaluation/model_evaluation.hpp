@@ -37,6 +37,7 @@ struct Evaluation {
 };
 
 /// Scores a model on labelled `data`, which are in its feature space. Classes are matched by name.
-Evaluation evaluate_model(const Predictor& predictor, const Dataset& data, const EvaluationOptions& options, Observer& observer);
+Evaluation evaluate_model(const Predictor& predictor, const Dataset& data, const EvaluationOptions& options,
+                          Observer& observer);
 
 }  // namespace svmtool

@@ -46,7 +46,7 @@ double overall_agreement(const std::array<Plane, 2>& harmonic, const Plane& stre
   return std::sqrt(real * real + imaginary * imaginary) / (mean_of(strength) + OrientationField::kUnit / 2.0);
 }
 
-std::vector<double> describe(Picture& picture) {
+std::vector<double> describe_coherence(Picture& picture) {
   std::vector<double> block;
   for (int level = 0; level < Picture::kLevels; ++level) {
     const OrientationField& field = picture.orientations(level);
@@ -65,8 +65,10 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor coherence_descriptor() {
-  return {
-      .name = "coherence", .size = 2 * (Picture::kLevels + 3 * kReaches), .spread_floor = 0.25, .describe = describe};
+  return {.name = "coherence",
+          .size = 2 * (Picture::kLevels + 3 * kReaches),
+          .spread_floor = 0.25,
+          .describe = describe_coherence};
 }
 
 }  // namespace svmtool

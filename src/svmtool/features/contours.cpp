@@ -21,7 +21,7 @@ Samples weighted(Samples values, const Samples& agreements) {
 }
 
 /// Everything here is at the size of the orientation field, half that of the reduced picture.
-std::vector<double> describe(Picture& picture) {
+std::vector<double> describe_contours(Picture& picture) {
   const OrientationField& field = picture.orientations(0);
   const Plane wide_strength = blurred(field.strength, 2);
   const Samples straightness =
@@ -42,7 +42,7 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor contours_descriptor() {
-  return {.name = "contours", .size = triangle_size(kVariables), .spread_floor = 1.2, .describe = describe};
+  return {.name = "contours", .size = triangle_size(kVariables), .spread_floor = 1.2, .describe = describe_contours};
 }
 
 }  // namespace svmtool

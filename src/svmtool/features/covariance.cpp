@@ -10,9 +10,9 @@ namespace svmtool {
 namespace {
 
 /// Four for each channel, and the coarse edges of the two chroma channels.
-constexpr std::size_t kVariables = 3 * 4 + 2;
+constexpr std::size_t kCovarianceValues = 3 * 4 + 2;
 
-std::vector<double> describe(Picture& picture) {
+std::vector<double> describe_covariance(Picture& picture) {
   std::vector<Samples> variables = colours(picture);
   for (const Channel channel : kChannels) {
     variables.push_back(signed_roots(band_pass(picture, channel, 2)));
@@ -26,7 +26,10 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor covariance_descriptor() {
-  return {.name = "covariance", .size = triangle_size(kVariables), .spread_floor = 1.2, .describe = describe};
+  return {.name = "covariance",
+          .size = triangle_size(kCovarianceValues),
+          .spread_floor = 1.2,
+          .describe = describe_covariance};
 }
 
 }  // namespace svmtool

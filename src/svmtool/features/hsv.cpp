@@ -28,7 +28,7 @@ cv::Mat grey_as_hsv(const Plane& luma) {
   return hsv;
 }
 
-std::vector<double> describe(Picture& picture) {
+std::vector<double> describe_hsv(Picture& picture) {
   cv::Mat hsv;
   if (picture.is_grey()) {
     hsv = grey_as_hsv(picture.smooth(Channel::kLuma, 0));
@@ -43,7 +43,7 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor hsv_descriptor() {
-  return {.name = "hsv", .size = kHues * kSaturations * kValues, .spread_floor = 0.25, .describe = describe};
+  return {.name = "hsv", .size = kHues * kSaturations * kValues, .spread_floor = 0.25, .describe = describe_hsv};
 }
 
 }  // namespace svmtool

@@ -13,7 +13,7 @@ namespace svmtool {
 namespace {
 
 /// Three of colour, three of position, and two directions at each scale.
-constexpr std::size_t kVariables = 3 + 3 + 2 * Picture::kMaxScale;
+constexpr std::size_t kLayoutValues = 3 + 3 + 2 * Picture::kMaxScale;
 
 /// The centre of pixel `i` of `length`, on an axis that runs from -`half_range` to `half_range`.
 int coordinate(int i, int length, int half_range) { return (2 * i + 1 - length) * half_range / length; }
@@ -28,7 +28,7 @@ void append_positions(cv::Size size, std::vector<Samples>& variables) {
   variables.push_back(sample_rows(size, [&](int /*y*/) { return [&](int x) { return sideways[x]; }; }));
 }
 
-std::vector<double> describe(Picture& picture) {
+std::vector<double> describe_layout(Picture& picture) {
   std::vector<Samples> variables = colours(picture);
   append_positions(picture.reduced().size(), variables);
   for (int scale = 1; scale <= Picture::kMaxScale; ++scale) {
@@ -42,7 +42,7 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor layout_descriptor() {
-  return {.name = "layout", .size = triangle_size(kVariables), .spread_floor = 1.0, .describe = describe};
+  return {.name = "layout", .size = triangle_size(kLayoutValues), .spread_floor = 1.0, .describe = describe_layout};
 }
 
 }  // namespace svmtool

@@ -23,7 +23,7 @@ constexpr PatternBins kBinOf = [] {
 /// In levels. It lies above the differences that sensor noise makes.
 constexpr int kThreshold = 9;
 
-std::vector<double> describe(Picture& picture) {
+std::vector<double> describe_lbp(Picture& picture) {
   std::vector<double> block;
   append_roots(pattern_histogram(picture.pyramid(Channel::kLuma, 0), kThreshold, kBinOf, kBins), block);
   return block;
@@ -31,6 +31,6 @@ std::vector<double> describe(Picture& picture) {
 
 }  // namespace
 
-Descriptor lbp_descriptor() { return {.name = "lbp", .size = kBins, .spread_floor = 0.08, .describe = describe}; }
+Descriptor lbp_descriptor() { return {.name = "lbp", .size = kBins, .spread_floor = 0.08, .describe = describe_lbp}; }
 
 }  // namespace svmtool

@@ -26,7 +26,7 @@ std::vector<int> quantiles_of(const Samples& samples) {
   return quantiles;
 }
 
-std::vector<double> describe(Picture& picture) {
+std::vector<double> describe_quantiles(Picture& picture) {
   std::vector<double> block;
   for (const Channel channel : kChannels) {
     const int origin = channel == Channel::kLuma ? -128 * Plane::kLevel : 0;
@@ -42,7 +42,10 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor quantiles_descriptor() {
-  return {.name = "quantiles", .size = kChannels.size() * kPercents.size(), .spread_floor = 3.5, .describe = describe};
+  return {.name = "quantiles",
+          .size = kChannels.size() * kPercents.size(),
+          .spread_floor = 3.5,
+          .describe = describe_quantiles};
 }
 
 }  // namespace svmtool

@@ -10,12 +10,12 @@ namespace svmtool {
 namespace {
 
 /// A uniform pattern's bin is the length of its arc, 0 to 8. All others share the last.
-constexpr std::size_t kBins = 10;
-constexpr PatternBins kBinOf = [] {
+constexpr std::size_t kInvariantBins = 10;
+constexpr PatternBins kInvariantBinOf = [] {
   PatternBins bins{};
   for (std::size_t i = 0; i < kPatterns; ++i) {
     const auto pattern = static_cast<std::uint8_t>(i);
-    bins[i] = static_cast<std::uint8_t>(is_uniform(pattern) ? std::popcount(pattern) : int{kBins - 1});
+    bins[i] = static_cast<std::uint8_t>(is_uniform(pattern) ? std::popcount(pattern) : int{kInvariantBins - 1});
   }
   return bins;
 }();
@@ -29,10 +29,12 @@ struct Probe {
 constexpr std::array<Probe, 7> kLumaProbes{{{0, 12}, {1, 2}, {1, 5}, {1, 16}, {2, 2}, {2, 5}, {2, 16}}};
 constexpr std::array<Probe, 2> kChromaProbes{{{0, 0}, {1, 1}}};
 
-std::vector<double> describe(Picture& picture) {
+std::vector<double> describe_rilbp(Picture& picture) {
   std::vector<double> block;
   const auto append = [&](Channel channel, Probe probe) {
-    append_roots(pattern_histogram(picture.pyramid(channel, probe.level), probe.threshold, kBinOf, kBins), block);
+    append_roots(
+        pattern_histogram(picture.pyramid(channel, probe.level), probe.threshold, kInvariantBinOf, kInvariantBins),
+        block);
   };
   for (const Probe probe : kLumaProbes) append(Channel::kLuma, probe);
   for (const Channel channel : kChromaChannels) {
@@ -45,9 +47,9 @@ std::vector<double> describe(Picture& picture) {
 
 Descriptor rilbp_descriptor() {
   return {.name = "rilbp",
-          .size = (kLumaProbes.size() + kChromaChannels.size() * kChromaProbes.size()) * kBins,
+          .size = (kLumaProbes.size() + kChromaChannels.size() * kChromaProbes.size()) * kInvariantBins,
           .spread_floor = 0.25,
-          .describe = describe};
+          .describe = describe_rilbp};
 }
 
 }  // namespace svmtool

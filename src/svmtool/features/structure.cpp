@@ -14,7 +14,7 @@ constexpr int kAgreementBins = 5;
 constexpr std::array kStrengthSteps{1, 2, 4, 8, 16};
 constexpr int kStrengthBins = kStrengthSteps.size() + 1;
 
-std::vector<double> describe(Picture& picture) {
+std::vector<double> describe_structure(Picture& picture) {
   const OrientationField& field = picture.orientations(0);
   const Plane parallel = agreement(field.doubled, field.strength);
   Histogram histogram(kStrengthBins * kAgreementBins);
@@ -37,7 +37,10 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor structure_descriptor() {
-  return {.name = "structure", .size = kStrengthBins * kAgreementBins, .spread_floor = 0.15, .describe = describe};
+  return {.name = "structure",
+          .size = kStrengthBins * kAgreementBins,
+          .spread_floor = 0.15,
+          .describe = describe_structure};
 }
 
 }  // namespace svmtool

@@ -9,9 +9,9 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kVariables = kChannels.size() + 4 * Picture::kMaxScale;
+constexpr std::size_t kTextureValues = kChannels.size() + 4 * Picture::kMaxScale;
 
-std::vector<double> describe(Picture& picture) {
+std::vector<double> describe_texture(Picture& picture) {
   std::vector<Samples> variables = colours(picture);
   for (int scale = 1; scale <= Picture::kMaxScale; ++scale) {
     const Samples spots = signed_roots(band_pass(picture, Channel::kLuma, scale));
@@ -26,7 +26,7 @@ std::vector<double> describe(Picture& picture) {
 }  // namespace
 
 Descriptor texture_descriptor() {
-  return {.name = "texture", .size = triangle_size(kVariables), .spread_floor = 1.0, .describe = describe};
+  return {.name = "texture", .size = triangle_size(kTextureValues), .spread_floor = 1.0, .describe = describe_texture};
 }
 
 }  // namespace svmtool

@@ -56,7 +56,8 @@ void ContainerReader::parse_header(nlohmann::json& header) {
   require(length <= kMaxHeaderBytes, "its header is longer than the limit of 1 MiB");
   const std::vector<char> text = take<char>(length);
   const auto limit_nesting = [&](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
-    if (depth > kMaxHeaderNesting) damaged(fmt::format("its header nests deeper than the limit of {}", kMaxHeaderNesting));
+    if (depth > kMaxHeaderNesting)
+      damaged(fmt::format("its header nests deeper than the limit of {}", kMaxHeaderNesting));
     return true;
   };
   header = nlohmann::json::parse(text, limit_nesting, /*allow_exceptions=*/false);

@@ -107,8 +107,9 @@ void NpyReader::parse_shape(std::string_view shape) {
     throw Error(fmt::format("the array has {} columns, over the limit of {}", cols_, kMaxDimensions));
   }
   if (rows_ > (file_.size() - data_offset_) / (cols_ * element_bytes_)) {
-    throw Error(fmt::format("the shape {} x {} is larger than the file, which has {} bytes", rows_, cols_, file_.size()),
-                "the file is cut off or damaged: save or copy it again");
+    throw Error(
+        fmt::format("the shape {} x {} is larger than the file, which has {} bytes", rows_, cols_, file_.size()),
+        "the file is cut off or damaged: save or copy it again");
   }
 }
 
@@ -160,7 +161,8 @@ std::vector<std::string> NpyReader::read_texts() const {
 
 std::string npy_header(std::size_t rows, std::size_t cols) {
   constexpr std::size_t kLength = 118;  // Puts the data at byte 128.
-  const std::string entries = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, cols);
+  const std::string entries =
+      fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, cols);
   return std::string(kMagic) + std::string{1, 0, kLength, 0} + fmt::format("{:<{}}\n", entries, kLength - 1);
 }
 

@@ -31,8 +31,9 @@ void SortedCopies::copy(const std::string& file, const std::optional<std::string
   const fs::path folder = folder_ / (label ? folder_name(*label) : std::string(kUnsure));
   std::error_code error;
   if (fs::is_symlink(folder, error)) {
-    throw Error(fmt::format("{} is a link, which may lead out of {}", printable(folder.string()), printable(folder_.string())),
-                "remove it, or sort into another folder");
+    throw Error(
+        fmt::format("{} is a link, which may lead out of {}", printable(folder.string()), printable(folder_.string())),
+        "remove it, or sort into another folder");
   }
   prepare_output_folder(folder.string());
 

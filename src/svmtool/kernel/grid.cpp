@@ -12,7 +12,9 @@ namespace {
 
 constexpr double kLargestCost = 1e15;
 
-bool has_own(const KernelType& type, Parameter parameter) { return std::ranges::count(type.parameters(), parameter) > 0; }
+bool has_own(const KernelType& type, Parameter parameter) {
+  return std::ranges::count(type.parameters(), parameter) > 0;
+}
 
 bool accepts(const KernelType& type, Parameter parameter) {
   return has_own(type, parameter) || (type.alias && type.alias->given == parameter);
@@ -49,8 +51,9 @@ void require_a_use(const KernelGrid& grid, Parameter parameter) {
   for (const KernelType* type : grid.types) {
     if (!accepts(*type, parameter)) continue;
     if (!grid.given.contains(type->alias->meant)) return;
-    throw UsageError(fmt::format("--{} and --{} are the same parameter of {}", name, info(type->alias->meant).name, type->name),
-                     "give only one of them");
+    throw UsageError(
+        fmt::format("--{} and --{} are the same parameter of {}", name, info(type->alias->meant).name, type->name),
+        "give only one of them");
   }
   std::vector<std::string> users;
   for (const KernelType& type : kernel_types()) {

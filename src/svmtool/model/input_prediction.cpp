@@ -24,7 +24,8 @@ Form input_form(const std::string& path) {
 }
 
 /// Fills `features`, or else the answer's `failure`. Returns the extremes of a deep image.
-IntensityRanges describe(Answer& answer, const FeatureSpace& space, const DecodeOptions& decode, std::span<float> features) {
+IntensityRanges describe(Answer& answer, const FeatureSpace& space, const DecodeOptions& decode,
+                         std::span<float> features) {
   try {
     const Image image = read_image(answer.path, decode);
     describe_image(image, space, features);
@@ -37,7 +38,8 @@ IntensityRanges describe(Answer& answer, const FeatureSpace& space, const Decode
 
 }  // namespace
 
-InputPrediction::InputPrediction(const Predictor& predictor, const Options& options, Receiver receiver, Observer& observer)
+InputPrediction::InputPrediction(const Predictor& predictor, const Options& options, Receiver receiver,
+                                 Observer& observer)
     : predictor_(predictor), options_(options), receiver_(std::move(receiver)), observer_(observer) {}
 
 void InputPrediction::answer(std::span<const std::string> paths) {
@@ -73,7 +75,9 @@ void InputPrediction::add(const std::string& path) {
   if (vectors) add_vectors(std::move(*vectors));
 }
 
-bool InputPrediction::in_shard() { return !options_.shard || position_++ % options_.shard->count + 1 == options_.shard->index; }
+bool InputPrediction::in_shard() {
+  return !options_.shard || position_++ % options_.shard->count + 1 == options_.shard->index;
+}
 
 void InputPrediction::add_image(std::string path, std::string failure) {
   if (in_shard()) waiting_.push_back({.path = std::move(path), .prediction = {.failure = std::move(failure)}});

@@ -31,7 +31,8 @@ json header_of(const Model& model) {
     header["kernel"][std::string(info(parameter).name)] = model.kernel.parameters[parameter];
   }
   if (model.calibration) {
-    header["calibration"] = {{"temperature", model.calibration->temperature}, {"corners", model.calibration->claimed.size()}};
+    header["calibration"] = {{"temperature", model.calibration->temperature},
+                             {"corners", model.calibration->claimed.size()}};
   }
   return header;
 }
@@ -44,7 +45,8 @@ void put_one(ContainerWriter& writer, T value) {
 Kernel read_kernel(const json& field, const ContainerReader& reader) {
   Kernel kernel{find_kernel_type(field.at("name").get<std::string>())};
   if (kernel.type == nullptr) {
-    throw Error("the model's kernel " + in_quotes(field.at("name").get<std::string>()) + " is unknown: upgrade svmtool");
+    throw Error("the model's kernel " + in_quotes(field.at("name").get<std::string>()) +
+                " is unknown: upgrade svmtool");
   }
   for (const Parameter parameter : kernel.type->parameters()) {
     kernel.parameters[parameter] = field.at(std::string(info(parameter).name));
@@ -65,7 +67,8 @@ Machine read_machine(ContainerReader& reader, std::size_t support_vectors) {
 
 Calibration read_calibration(const json& field, ContainerReader& reader) {
   const std::size_t corners = reader.count(field.at("corners"), 0, 1000);
-  Calibration calibration{reader.positive(field.at("temperature")), reader.take_finite(corners), reader.take_finite(corners)};
+  Calibration calibration{reader.positive(field.at("temperature")), reader.take_finite(corners),
+                          reader.take_finite(corners)};
   reader.require(calibration.temperature > 1e-12, "its temperature is out of range");
   for (const std::vector<double>* values : {&calibration.claimed, &calibration.observed}) {
     reader.require(corners == 0 || (std::ranges::is_sorted(*values) && values->front() >= 0 && values->back() <= 1),
@@ -75,7 +78,8 @@ Calibration read_calibration(const json& field, ContainerReader& reader) {
 }
 
 ClassReference read_reference(ContainerReader& reader, std::size_t dimensions) {
-  ClassReference reference{reader.take_matrix(reader.take<std::uint64_t>(1).front(), dimensions), reader.take_finite(1).front()};
+  ClassReference reference{reader.take_matrix(reader.take<std::uint64_t>(1).front(), dimensions),
+                           reader.take_finite(1).front()};
   reader.require(reference.samples.rows() > 0 && reference.spacing > 1e-100, "a class has no reference for novelty");
   return reference;
 }
@@ -95,11 +99,13 @@ TrainingRecord read_record(const json& header, ContainerReader& reader, std::siz
 }
 
 Model read_model(const json& header, ContainerReader& reader) {
-  Model model{.space = read_feature_space(header.at("features"), reader), .kernel = read_kernel(header.at("kernel"), reader)};
+  Model model{.space = read_feature_space(header.at("features"), reader),
+              .kernel = read_kernel(header.at("kernel"), reader)};
   const std::size_t class_count = reader.count(header.at("classes"), 2, kMaxClasses);
   const std::size_t dimensions = model.space.dimensions();
   model.classes = reader.take_strings(class_count);
-  reader.require(std::ranges::adjacent_find(model.classes, std::greater_equal()) == model.classes.end() && !model.classes[0].empty(),
+  reader.require(std::ranges::adjacent_find(model.classes, std::greater_equal()) == model.classes.end() &&
+                     !model.classes[0].empty(),
                  "its classes are out of order");
   model.block_weights = reader.take_finite(model.space.blocks.size());
   reader.require(std::ranges::all_of(model.block_weights, [](double weight) { return weight > 0 && weight < 1e9; }),

@@ -29,19 +29,22 @@ std::vector<Prediction> Predictor::predict(MatrixView<const float> features, std
     Matrix<float> values(count, support_vectors_.count());
     measure_rows(model_.kernel.type->measure, batch, support_vectors_, 0, values.cols(), values.view());
     model_.kernel.map(values.values());
-    for (std::size_t i = 0; i < count; ++i) predictions[first + i] = decide(batch.view().row_range(i, 1), values.row(i));
+    for (std::size_t i = 0; i < count; ++i)
+      predictions[first + i] = decide(batch.view().row_range(i, 1), values.row(i));
   });
   return predictions;
 }
 
 Prediction Predictor::decide(MatrixView<const float> sample, std::span<const float> kernel_values) const {
   if (model_.kernel.type->needs_non_negative() && has_negative_value(sample)) {
-    return {.failure = fmt::format("a feature is negative, which the {} kernel does not allow", model_.kernel.type->name)};
+    return {.failure =
+                fmt::format("a feature is negative, which the {} kernel does not allow", model_.kernel.type->name)};
   }
   Prediction prediction{.scores = std::vector<double>(model_.classes.size())};
   for (std::size_t m = 0; m < model_.machines.size(); ++m) {
     prediction.scores[m] = model_.machines[m].decision(kernel_values);
-    if (!(std::abs(prediction.scores[m]) < 1e200)) return {.failure = "the features are too large for the model's kernel"};
+    if (!(std::abs(prediction.scores[m]) < 1e200))
+      return {.failure = "the features are too large for the model's kernel"};
   }
   complete_scores(prediction.scores);
   prediction.best = static_cast<ClassId>(argmax(prediction.scores));

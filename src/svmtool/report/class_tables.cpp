@@ -10,7 +10,8 @@ namespace {
 constexpr std::size_t kMostClassesInMatrix = 25;
 constexpr std::size_t kMostConfusions = 20;
 
-Table frequent_confusions(const Confusion& confusion, std::span<const std::string> classes, const std::string& subject) {
+Table frequent_confusions(const Confusion& confusion, std::span<const std::string> classes,
+                          const std::string& subject) {
   const std::size_t count = classes.size();
   Indices cells;
   for (std::size_t cell = 0; cell < count * count; ++cell) {
@@ -18,7 +19,10 @@ Table frequent_confusions(const Confusion& confusion, std::span<const std::strin
   }
   std::ranges::stable_sort(cells, std::greater(), [&](std::size_t cell) { return confusion.values()[cell]; });
   cells.resize(std::min(cells.size(), kMostConfusions));
-  Table table{{"class", "taken for", "times"}, "llr", {}, subject + ": the most frequent mistakes. The whole matrix is in the JSON output."};
+  Table table{{"class", "taken for", "times"},
+              "llr",
+              {},
+              subject + ": the most frequent mistakes. The whole matrix is in the JSON output."};
   for (const std::size_t cell : cells) {
     table.rows.push_back({classes[cell / count], classes[cell % count], std::to_string(confusion.values()[cell])});
   }
@@ -29,7 +33,10 @@ Table frequent_confusions(const Confusion& confusion, std::span<const std::strin
 
 Table confusion_table(const Confusion& confusion, std::span<const std::string> classes, const std::string& subject) {
   if (classes.size() > kMostClassesInMatrix) return frequent_confusions(confusion, classes, subject);
-  Table table{{"", "class"}, "rl" + std::string(classes.size() + 1, 'r'), {}, subject + ": rows are true classes, columns are predictions."};
+  Table table{{"", "class"},
+              "rl" + std::string(classes.size() + 1, 'r'),
+              {},
+              subject + ": rows are true classes, columns are predictions."};
   for (std::size_t c = 0; c < classes.size(); ++c) {
     table.header.push_back(fmt::format("({})", c + 1));
     std::vector<std::string> row{table.header.back(), classes[c]};
@@ -51,7 +58,8 @@ Table per_class_table(const Confusion& confusion, std::span<const std::string> c
       if (!for_people) return fmt::format("{}", value);
       return metrics.support > 0 ? percent(value) : "-";
     };
-    table.rows.push_back({classes[c], cell(metrics.precision), cell(metrics.recall), cell(metrics.f1), std::to_string(metrics.support)});
+    table.rows.push_back(
+        {classes[c], cell(metrics.precision), cell(metrics.recall), cell(metrics.f1), std::to_string(metrics.support)});
   }
   return table;
 }

@@ -87,23 +87,22 @@ std::string cv_json(const CvReport& report) {
   }
   Json results = Json::array();
   for (const CvRow& row : report.result.rows) results.push_back(row_json(row, report));
-  const Json document{
-      {"run",
-       {{"version", release()},
-        {"options", options_json(report)},
-        {"seed", report.options.training.seed},
-        {"data_hash", data_hash_text(report.data)},
-        {"trained_by", report.result.by_blocks ? "blocks" : "libsvm"}}},
-      {"verdict",
-       {{"best", report.result.best},
-        {"winner", report.verdict.has_winner() ? Json(report.result.best) : Json()},
-        {"beats", report.verdict.beaten},
-        {"text", as_utf8(verdict_text(report))}}},
-      {"comparisons", std::move(comparisons)},
-      {"classes", names_json(report.result.classes)},
-      {"samples", report.data.samples.size()},
-      {"skipped", skipped_json(report.data.skipped)},
-      {"results", std::move(results)}};
+  const Json document{{"run",
+                       {{"version", release()},
+                        {"options", options_json(report)},
+                        {"seed", report.options.training.seed},
+                        {"data_hash", data_hash_text(report.data)},
+                        {"trained_by", report.result.by_blocks ? "blocks" : "libsvm"}}},
+                      {"verdict",
+                       {{"best", report.result.best},
+                        {"winner", report.verdict.has_winner() ? Json(report.result.best) : Json()},
+                        {"beats", report.verdict.beaten},
+                        {"text", as_utf8(verdict_text(report))}}},
+                      {"comparisons", std::move(comparisons)},
+                      {"classes", names_json(report.result.classes)},
+                      {"samples", report.data.samples.size()},
+                      {"skipped", skipped_json(report.data.skipped)},
+                      {"results", std::move(results)}};
   return document.dump(1) + '\n';
 }
 

@@ -10,13 +10,14 @@ namespace svmtool {
 namespace {
 
 Table exact_error_table(const CvResult& result) {
-  Table table{{"features", "kernel", "validation_error", "validation_std", "test_error", "test_std", "balanced_accuracy", "best", "parameters"}};
+  Table table{{"features", "kernel", "validation_error", "validation_std", "test_error", "test_std",
+               "balanced_accuracy", "best", "parameters"}};
   const auto exact = [](double value) { return fmt::format("{}", value); };
   for (const CvRow& row : result.rows) {
     table.rows.push_back({row.features, std::string(row.kernel->name), exact(row.validation_error.mean),
-                          exact(row.validation_error.deviation), exact(row.test_error.mean), exact(row.test_error.deviation),
-                          exact(balanced_accuracy(row.confusion)), table.rows.size() == result.best ? "true" : "false",
-                          chosen_parameters(row)});
+                          exact(row.validation_error.deviation), exact(row.test_error.mean),
+                          exact(row.test_error.deviation), exact(balanced_accuracy(row.confusion)),
+                          table.rows.size() == result.best ? "true" : "false", chosen_parameters(row)});
   }
   return table;
 }
@@ -24,10 +25,12 @@ Table exact_error_table(const CvResult& result) {
 }  // namespace
 
 Table cv_error_table(const CvReport& report) {
-  Table table{{"features", "kernel", "validation error %", "test error %", "balanced acc. %", "chosen parameters"}, "llrrrl"};
+  Table table{{"features", "kernel", "validation error %", "test error %", "balanced acc. %", "chosen parameters"},
+              "llrrrl"};
   for (const CvRow& row : report.result.rows) {
     table.rows.push_back({row.features, std::string(row.kernel->name), percent_with_deviation(row.validation_error),
-                          percent_with_deviation(row.test_error), percent(balanced_accuracy(row.confusion), 2), chosen_parameters(row)});
+                          percent_with_deviation(row.test_error), percent(balanced_accuracy(row.confusion), 2),
+                          chosen_parameters(row)});
   }
   return table;
 }
@@ -41,8 +44,9 @@ std::string cv_text(const CvReport& report, Format format) {
     errors.caption = run_text(report) + ' ' + verdict_text(report);
     return render(errors, format) + '\n' + render(confusion, format);
   }
-  return fmt::format("{}\n{}\n{}\n{}\nTo train it:  {}\n", render_paragraph(run_text(report), format), render(errors, format),
-                     render_paragraph(verdict_text(report), format), render(confusion, format), printable(train_command(report)));
+  return fmt::format("{}\n{}\n{}\n{}\nTo train it:  {}\n", render_paragraph(run_text(report), format),
+                     render(errors, format), render_paragraph(verdict_text(report), format), render(confusion, format),
+                     printable(train_command(report)));
 }
 
 }  // namespace svmtool

@@ -14,10 +14,12 @@ std::string rivals_text(const CvReport& report, const Indices& rows) {
   std::string text;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto pair = std::ranges::find_if(report.verdict.comparisons, [&](const Comparison& comparison) {
-      return comparison.a == std::min(rows[i], report.result.best) && comparison.b == std::max(rows[i], report.result.best);
+      return comparison.a == std::min(rows[i], report.result.best) &&
+             comparison.b == std::max(rows[i], report.result.best);
     });
     if (i > 0) text += i + 1 == rows.size() ? " and " : ", ";
-    text += row_name(report, rows[i]) + (pair->p_value < 0.001 ? " (p<0.001)" : fmt::format(" (p={:.2g})", pair->p_value));
+    text +=
+        row_name(report, rows[i]) + (pair->p_value < 0.001 ? " (p<0.001)" : fmt::format(" (p={:.2g})", pair->p_value));
   }
   return text;
 }
@@ -40,7 +42,8 @@ std::string training_flags(const TrainingOptions& options, const KernelType& ker
   std::string flags = fmt::format(" --kernel {}", kernel.name);
   if (options.grid.costs != KernelGrid().costs) flags += fmt::format(" -C {}", fmt::join(options.grid.costs, ","));
   for (const auto& [parameter, values] : options.grid.given) {
-    const bool as_alias = kernel.alias && kernel.alias->given == parameter && !options.grid.given.contains(kernel.alias->meant);
+    const bool as_alias =
+        kernel.alias && kernel.alias->given == parameter && !options.grid.given.contains(kernel.alias->meant);
     if (as_alias || std::ranges::count(kernel.parameters(), parameter) > 0) {
       flags += fmt::format(" --{} {}", info(parameter).name, fmt::join(values, ","));
     }
@@ -71,22 +74,30 @@ std::string verdict_text(const CvReport& report) {
   const Verdict& verdict = report.verdict;
   const std::string best = row_name(report, report.result.best);
   const std::string error = percent(report.best().test_error.mean);
-  if (report.result.rows.size() == 1) return fmt::format("Expect about {} % error from {} on new data of this kind.", error, best);
+  if (report.result.rows.size() == 1)
+    return fmt::format("Expect about {} % error from {} on new data of this kind.", error, best);
   if (verdict.has_winner()) {
-    return fmt::format("{} is the winner, with {} % test error: it really beats {}.", best, error, rivals_text(report, verdict.beaten));
+    return fmt::format("{} is the winner, with {} % test error: it really beats {}.", best, error,
+                       rivals_text(report, verdict.beaten));
   }
-  const std::string beats = verdict.beaten.empty() ? "" : fmt::format(" It really beats {}.", rivals_text(report, verdict.beaten));
-  return fmt::format("Too close to call: {} has the least validation error, and {} % test error, but is not shown to be better than {}.{}",
-                     best, error, rivals_text(report, verdict.level), beats);
+  const std::string beats =
+      verdict.beaten.empty() ? "" : fmt::format(" It really beats {}.", rivals_text(report, verdict.beaten));
+  return fmt::format(
+      "Too close to call: {} has the least validation error, and {} % test error, but is not shown to be better than "
+      "{}.{}",
+      best, error, rivals_text(report, verdict.level), beats);
 }
 
 std::string run_text(const CvReport& report) {
   const CvOptions& options = report.options;
-  std::string text = fmt::format("{}. Nested {}-fold cross-validation", data_summary(report.data, report.result.classes.size()), options.folds);
+  std::string text = fmt::format("{}. Nested {}-fold cross-validation",
+                                 data_summary(report.data, report.result.classes.size()), options.folds);
   if (options.repeats > 1) text += fmt::format(", repeated {} times", options.repeats);
   if (options.training.split == Split::Ordered) text += ", in name order";
-  text += fmt::format(", seed {} (svmtool {}, data {}).", options.training.seed, release(), data_hash_text(report.data));
-  if (options.training.balanced) text += " Classes are balanced: validation errors and comparisons use the mean error per class.";
+  text +=
+      fmt::format(", seed {} (svmtool {}, data {}).", options.training.seed, release(), data_hash_text(report.data));
+  if (options.training.balanced)
+    text += " Classes are balanced: validation errors and comparisons use the mean error per class.";
   if (report.result.sampled_search) {
     text += fmt::format(" Each search used a stratified subsample of {}, so validation errors run high.",
                         count_of(report.best().folds.front().search.samples, report.data.noun()));

@@ -24,7 +24,8 @@ std::string eval_json(const EvalReport& report) {
   for (const std::vector<Coverage>* rules : {&result.by_confidence, &result.by_novelty}) {
     for (const Coverage& row : *rules) thresholds.push_back(coverage_json(row));
   }
-  const bool any_known = std::ranges::any_of(result.outcomes, [](const Outcome& outcome) { return outcome.label.has_value(); });
+  const bool any_known =
+      std::ranges::any_of(result.outcomes, [](const Outcome& outcome) { return outcome.label.has_value(); });
   const auto if_any_known = [&](double value) { return any_known ? Json(value) : Json(); };
   const Json document{
       {"classes", names_json(result.classes)},

@@ -27,30 +27,38 @@ std::string eval_summary(const EvalReport& report) {
 
   std::vector<std::string> sentences;
   if (known > 0) {
-    sentences.push_back(fmt::format("Error {} % and balanced accuracy {} % on {}.", percent(error_of(result.confusion), 2),
+    sentences.push_back(fmt::format("Error {} % and balanced accuracy {} % on {}.",
+                                    percent(error_of(result.confusion), 2),
                                     percent(balanced_accuracy(result.confusion), 2), count_of(known, noun)));
   }
   if (known > 0 && !result.by_confidence.empty()) {
     sentences.push_back(fmt::format("Confidence differs from accuracy by {} points on average.",
                                     percent(expected_calibration_error(reliability(result.outcomes)))));
   }
-  if (unknown > 0) sentences.push_back(fmt::format("{} of unknown classes should be rejected.", count_of(unknown, noun)));
+  if (unknown > 0)
+    sentences.push_back(fmt::format("{} of unknown classes should be rejected.", count_of(unknown, noun)));
   if (result.seen_in_training > 0) {
     const bool left_out = result.outcomes.size() < report.data.samples.size();
-    sentences.push_back(fmt::format("Seen in training, and {}: {}.", left_out ? "left out" : "included", result.seen_in_training));
+    sentences.push_back(
+        fmt::format("Seen in training, and {}: {}.", left_out ? "left out" : "included", result.seen_in_training));
   }
-  if (!report.data.skipped.empty()) sentences.push_back(fmt::format("Unreadable, and skipped: {}.", report.data.skipped.size()));
+  if (!report.data.skipped.empty())
+    sentences.push_back(fmt::format("Unreadable, and skipped: {}.", report.data.skipped.size()));
   if (const std::optional<Coverage>& chosen = result.abstention) {
-    sentences.push_back(fmt::format("With {}, coverage is {} % and the error of the answers is {} %.", rule_flags(chosen->rule),
-                                    percent(chosen->coverage), percent(chosen->error)));
-    if (chosen->unknown_rejected) sentences.push_back(fmt::format("It rejects {} % of the unknown.", percent(*chosen->unknown_rejected)));
+    sentences.push_back(fmt::format("With {}, coverage is {} % and the error of the answers is {} %.",
+                                    rule_flags(chosen->rule), percent(chosen->coverage), percent(chosen->error)));
+    if (chosen->unknown_rejected)
+      sentences.push_back(fmt::format("It rejects {} % of the unknown.", percent(*chosen->unknown_rejected)));
   }
   return join(sentences, " ");
 }
 
 Table threshold_table(const Evaluation& evaluation) {
-  Table table{{"threshold", "coverage %", "error %"}, "lrr", {},
-              "Abstaining: coverage is the share that still gets a label, and error is the share of those labels that is wrong."};
+  Table table{{"threshold", "coverage %", "error %"},
+              "lrr",
+              {},
+              "Abstaining: coverage is the share that still gets a label, and error is the share of those labels that "
+              "is wrong."};
   if (!evaluation.unknown_classes.empty()) {
     table.header.emplace_back("unknown rejected %");
     table.alignment += 'r';
@@ -74,8 +82,9 @@ std::string eval_text(const EvalReport& report, Format format) {
   } else {
     per_class.caption = eval_summary(report);
   }
-  return text + render(per_class, format) + '\n' + render(confusion_table(result.confusion, result.classes, "Confusion matrix"), format) +
-         '\n' + render(threshold_table(result), format);
+  return text + render(per_class, format) + '\n' +
+         render(confusion_table(result.confusion, result.classes, "Confusion matrix"), format) + '\n' +
+         render(threshold_table(result), format);
 }
 
 }  // namespace svmtool

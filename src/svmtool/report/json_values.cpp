@@ -30,14 +30,16 @@ Json parameters_json(const Kernel& kernel, double cost) {
   Json parameters{{"C", cost}};
   for (const Parameter parameter : kernel.type->parameters()) {
     const double value = kernel.parameters[parameter];
-    parameters[std::string(info(parameter).name)] = parameter == Parameter::Degree ? Json(static_cast<int>(value)) : Json(value);
+    parameters[std::string(info(parameter).name)] =
+        parameter == Parameter::Degree ? Json(static_cast<int>(value)) : Json(value);
   }
   return parameters;
 }
 
 Json confusion_json(const Confusion& confusion) {
   Json rows = Json::array();
-  for (std::size_t i = 0; i < confusion.rows(); ++i) rows.push_back(std::vector(confusion.row(i).begin(), confusion.row(i).end()));
+  for (std::size_t i = 0; i < confusion.rows(); ++i)
+    rows.push_back(std::vector(confusion.row(i).begin(), confusion.row(i).end()));
   return rows;
 }
 

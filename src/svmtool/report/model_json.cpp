@@ -10,7 +10,8 @@ std::string model_json(const Model& model) {
   const TrainingRecord& record = model.record;
   Json blocks = Json::array();
   for (const Block& block : model.space.blocks) {
-    blocks.push_back({{"name", as_utf8(block.name)}, {"size", block.size}, {"weight", model.block_weights[blocks.size()]}});
+    blocks.push_back(
+        {{"name", as_utf8(block.name)}, {"size", block.size}, {"weight", model.block_weights[blocks.size()]}});
   }
   Json document{{"version", record.release},
                 {"classes", names_json(model.classes)},

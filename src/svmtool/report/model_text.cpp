@@ -16,12 +16,15 @@ std::string field(std::string_view name, const std::string& value) {
 
 std::string features_text(const FeatureSpace& space) {
   const std::string parts = join(space.block_names(), "+");
-  std::string text = fmt::format("{}{}, {}", space.name, parts == space.name ? "" : " = " + parts, count_of(space.dimensions(), "value"));
+  std::string text = fmt::format("{}{}, {}", space.name, parts == space.name ? "" : " = " + parts,
+                                 count_of(space.dimensions(), "value"));
   if (!space.extractor) return text;
   const DecodeOptions& decode = space.extractor->decode;
   text += fmt::format(", from images of at most {} pixels a side", decode.max_side);
-  if (const auto& range = decode.ranges.integer) text += fmt::format("; deep images span {} to {}", range->low, range->high);
-  if (const auto& range = decode.ranges.floating) text += fmt::format("; float images span {} to {}", range->low, range->high);
+  if (const auto& range = decode.ranges.integer)
+    text += fmt::format("; deep images span {} to {}", range->low, range->high);
+  if (const auto& range = decode.ranges.floating)
+    text += fmt::format("; float images span {} to {}", range->low, range->high);
   return text;
 }
 
@@ -30,7 +33,8 @@ std::string pipeline_fields(const Model& model) {
   const std::array point{GridPoint{model.kernel, record.cost}};
   return field("features", features_text(model.space)) +
          field("kernel", fmt::format("{}, {}", model.kernel.type->name, parameter_ranges(point))) +
-         field("validation error", percent(record.validation_error, 2) + (record.balanced ? " %, with classes balanced" : " %")) +
+         field("validation error",
+               percent(record.validation_error, 2) + (record.balanced ? " %, with classes balanced" : " %")) +
          field("support vectors", fmt::format("{}, found by {}{}", model.support_vectors.rows(),
                                               record.solver == "blocks" ? "exact training in blocks" : record.solver,
                                               model.converged() ? "" : ", which did not converge"));
@@ -52,7 +56,8 @@ std::string model_text(const Model& model) {
   Table classes{{"class", "trained on"}, "lr"};
   for (std::size_t c = 0; c < sizes.size(); ++c) classes.rows.push_back({model.classes[c], std::to_string(sizes[c])});
   const std::size_t samples = std::accumulate(sizes.begin(), sizes.end(), std::size_t{0});
-  return field("trained on", fmt::format("{} in {}, by svmtool {} with seed {}", count_of(samples, model.space.extractor ? "image" : "sample"),
+  return field("trained on", fmt::format("{} in {}, by svmtool {} with seed {}",
+                                         count_of(samples, model.space.extractor ? "image" : "sample"),
                                          count_of(sizes.size(), "class"), model.record.release, model.record.seed)) +
          pipeline_fields(model) + '\n' + render(classes, Format::Table);
 }
@@ -66,7 +71,8 @@ std::string training_text(const Trained& trained, const Dataset& data) {
                                         count_of(summary.search_samples, data.noun())));
   }
   if (summary.calibration_samples < data.samples.size()) {
-    text += field("calibration", fmt::format("on {} while held out, with {} % error", count_of(summary.calibration_samples, data.noun()),
+    text += field("calibration", fmt::format("on {} while held out, with {} % error",
+                                             count_of(summary.calibration_samples, data.noun()),
                                              percent(summary.calibration_error, 2)));
   }
   return text;

@@ -14,7 +14,9 @@ std::optional<double> probability(const Prediction& prediction, std::size_t labe
 }
 
 std::string exact(const std::optional<double>& value) { return value ? fmt::format("{}", *value) : ""; }
-std::string rounded(const std::optional<double>& value, int decimals) { return value ? fmt::format("{:.{}f}", *value, decimals) : "-"; }
+std::string rounded(const std::optional<double>& value, int decimals) {
+  return value ? fmt::format("{:.{}f}", *value, decimals) : "-";
+}
 
 }  // namespace
 
@@ -26,7 +28,8 @@ PredictionWriter::PredictionWriter(std::span<const std::string> classes, const O
 
 std::string PredictionWriter::header() const {
   if (options_.format == Format::Json) return "";
-  return options_.format == Format::Csv ? csv_line(csv_columns()) : table_columns("label", "confidence", "novelty") + "path\n";
+  return options_.format == Format::Csv ? csv_line(csv_columns())
+                                        : table_columns("label", "confidence", "novelty") + "path\n";
 }
 
 std::string PredictionWriter::line(const Answer& answer) const {
@@ -34,8 +37,10 @@ std::string PredictionWriter::line(const Answer& answer) const {
   return options_.format == Format::Csv ? csv_row(answer) : table_line(answer);
 }
 
-std::string PredictionWriter::table_columns(std::string_view label, std::string_view confidence, std::string_view novelty) const {
-  return fmt::format("{}{}  {:>10}  {:>7}  ", label, std::string(label_width_ - character_count(label), ' '), confidence, novelty);
+std::string PredictionWriter::table_columns(std::string_view label, std::string_view confidence,
+                                            std::string_view novelty) const {
+  return fmt::format("{}{}  {:>10}  {:>7}  ", label, std::string(label_width_ - character_count(label), ' '),
+                     confidence, novelty);
 }
 
 std::string PredictionWriter::table_line(const Answer& answer) const {
@@ -43,10 +48,13 @@ std::string PredictionWriter::table_line(const Answer& answer) const {
   if (!prediction.failure.empty()) {
     return table_columns("(error)", "-", "-") + printable(answer.name() + ": " + prediction.failure) + '\n';
   }
-  const std::string label = reason(prediction).empty() ? printable(classes_[prediction.best]) : fmt::format("({})", reason(prediction));
-  std::string text = table_columns(label, rounded(prediction.confidence(), 3), rounded(prediction.novelty, 2)) + printable(answer.name());
+  const std::string label =
+      reason(prediction).empty() ? printable(classes_[prediction.best]) : fmt::format("({})", reason(prediction));
+  std::string text = table_columns(label, rounded(prediction.confidence(), 3), rounded(prediction.novelty, 2)) +
+                     printable(answer.name());
   std::vector<std::string> top;
-  for (const std::size_t c : top_classes(prediction)) top.push_back(printable(classes_[c]) + ' ' + rounded(probability(prediction, c), 3));
+  for (const std::size_t c : top_classes(prediction))
+    top.push_back(printable(classes_[c]) + ' ' + rounded(probability(prediction, c), 3));
   if (!top.empty()) text += "  top: " + join(top, ", ");
   if (options_.scores) {
     for (std::size_t c = 0; c < classes_.size(); ++c) {
@@ -69,8 +77,12 @@ std::vector<std::string> PredictionWriter::csv_columns() const {
 std::string PredictionWriter::csv_row(const Answer& answer) const {
   const Prediction& prediction = answer.prediction;
   const bool labelled = prediction.failure.empty() && reason(prediction).empty();
-  std::vector<std::string> cells{answer.name(), labelled ? classes_[prediction.best] : "", exact(prediction.confidence()),
-                                 exact(prediction.novelty), std::string(reason(prediction)), prediction.failure};
+  std::vector<std::string> cells{answer.name(),
+                                 labelled ? classes_[prediction.best] : "",
+                                 exact(prediction.confidence()),
+                                 exact(prediction.novelty),
+                                 std::string(reason(prediction)),
+                                 prediction.failure};
   if (!prediction.failure.empty()) {
     cells.resize(csv_columns().size());
     return csv_line(cells);
@@ -94,7 +106,8 @@ std::string PredictionWriter::json_line(const Answer& answer) const {
   line["confidence"] = or_null(prediction.confidence());
   line["novelty"] = or_null(prediction.novelty);
   if (!reason(prediction).empty()) line["reason"] = reason(prediction);
-  for (std::size_t c = 0; options_.scores && c < classes_.size(); ++c) line["scores"][as_utf8(classes_[c])] = prediction.scores[c];
+  for (std::size_t c = 0; options_.scores && c < classes_.size(); ++c)
+    line["scores"][as_utf8(classes_[c])] = prediction.scores[c];
   for (const std::size_t c : top_classes(prediction)) {
     line["top"].push_back({{"label", as_utf8(classes_[c])}, {"confidence", or_null(probability(prediction, c))}});
   }

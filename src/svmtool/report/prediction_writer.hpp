@@ -29,7 +29,8 @@ class PredictionWriter {
   [[nodiscard]] std::string csv_row(const Answer& answer) const;
   [[nodiscard]] std::string json_line(const Answer& answer) const;
   [[nodiscard]] std::vector<std::string> csv_columns() const;
-  [[nodiscard]] std::string table_columns(std::string_view label, std::string_view confidence, std::string_view novelty) const;
+  [[nodiscard]] std::string table_columns(std::string_view label, std::string_view confidence,
+                                          std::string_view novelty) const;
   [[nodiscard]] Indices top_classes(const Prediction& prediction) const;
   [[nodiscard]] std::string_view reason(const Prediction& prediction) const;
 

@@ -14,7 +14,8 @@ constexpr std::size_t kTerminalWidth = 100;
 std::string replace_all(std::string_view text, const std::map<std::string_view, std::string_view>& replacements) {
   std::string result;
   while (!text.empty()) {
-    const auto match = std::ranges::find_if(replacements, [&](const auto& entry) { return text.starts_with(entry.first); });
+    const auto match =
+        std::ranges::find_if(replacements, [&](const auto& entry) { return text.starts_with(entry.first); });
     result += match == replacements.end() ? text.substr(0, 1) : match->second;
     text.remove_prefix(match == replacements.end() ? 1 : match->first.size());
   }
@@ -26,10 +27,23 @@ std::string escape(std::string_view text, Format format) {
       {"\\", "\\\\"}, {"|", "\\|"}, {"*", "\\*"}, {"_", "\\_"},   {"`", "\\`"},  {"[", "\\["},
       {"]", "\\]"},   {"~", "\\~"}, {"$", "\\$"}, {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}};
   // Braces keep a cell that starts with [ or * from being read as an argument of the row's end before it.
-  static const std::map<std::string_view, std::string_view> latex{
-      {"\\", "\\textbackslash{}"}, {"&", "\\&"}, {"%", "\\%"}, {"$", "\\$"}, {"#", "\\#"}, {"_", "\\_"}, {"{", "\\{"},
-      {"}", "\\}"}, {"~", "\\textasciitilde{}"}, {"^", "\\textasciicircum{}"}, {"<", "\\textless{}"},
-      {">", "\\textgreater{}"}, {"|", "\\textbar{}"}, {"[", "{[}"}, {"*", "{*}"}, {"--", "-{}-"}, {"±", "$\\pm$"}};
+  static const std::map<std::string_view, std::string_view> latex{{"\\", "\\textbackslash{}"},
+                                                                  {"&", "\\&"},
+                                                                  {"%", "\\%"},
+                                                                  {"$", "\\$"},
+                                                                  {"#", "\\#"},
+                                                                  {"_", "\\_"},
+                                                                  {"{", "\\{"},
+                                                                  {"}", "\\}"},
+                                                                  {"~", "\\textasciitilde{}"},
+                                                                  {"^", "\\textasciicircum{}"},
+                                                                  {"<", "\\textless{}"},
+                                                                  {">", "\\textgreater{}"},
+                                                                  {"|", "\\textbar{}"},
+                                                                  {"[", "{[}"},
+                                                                  {"*", "{*}"},
+                                                                  {"--", "-{}-"},
+                                                                  {"±", "$\\pm$"}};
   if (format == Format::Markdown) return replace_all(printable(text), markdown);
   return format == Format::Latex ? replace_all(printable(text), latex) : printable(text);
 }

@@ -28,7 +28,8 @@ std::string short_number(double value) { return fmt::format("{:.4g}", value); }
 std::string parameter_ranges(std::span<const GridPoint> points) {
   std::string text = range_of("C", points, [](const GridPoint& point) { return point.cost; });
   for (const Parameter parameter : points.front().kernel.type->parameters()) {
-    text += ' ' + range_of(info(parameter).name, points, [&](const GridPoint& point) { return point.kernel.parameters[parameter]; });
+    text += ' ' + range_of(info(parameter).name, points,
+                           [&](const GridPoint& point) { return point.kernel.parameters[parameter]; });
   }
   return text;
 }

@@ -13,7 +13,8 @@ const std::size_t kNewcomers = getenv("Q") ? atoi(getenv("Q")) : 192;
 const double kBlockAccuracy = getenv("ACC") ? atof(getenv("ACC")) : 0.1;
 
 /// Adds the `count` samples with the highest `direction` x residual among those that can move that way.
-void add_worst_violators(const Dual& dual, double direction, std::size_t count, std::vector<bool>& taken, Indices& block) {
+void add_worst_violators(const Dual& dual, double direction, std::size_t count, std::vector<bool>& taken,
+                         Indices& block) {
   // A heap of the best so far, with the least of them on top.
   std::vector<std::pair<double, std::size_t>> best;
   for (std::size_t i = 0; i < dual.size(); ++i) {

@@ -44,7 +44,8 @@ Matrix<float> KernelRows::block(std::span<const std::size_t> samples) const {
   return gram;
 }
 
-void KernelRows::subtract(std::span<const std::size_t> samples, std::span<const double> weights, std::span<double> sums) {
+void KernelRows::subtract(std::span<const std::size_t> samples, std::span<const double> weights,
+                          std::span<double> sums) {
   for (std::size_t first = 0; first < samples.size(); first += capacity_) {
     const std::size_t count = std::min(capacity_, samples.size() - first);
     subtract_batch(samples.subspan(first, count), weights.subspan(first, count), sums);

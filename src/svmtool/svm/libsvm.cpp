@@ -27,7 +27,8 @@ void note_iteration_count(const char* message) {
   constexpr std::string_view kMarker = "#iter = ";
   const std::string_view text(message);
   const std::size_t at = text.find(kMarker);
-  if (at != std::string_view::npos) std::from_chars(message + at + kMarker.size(), message + text.size(), last_iteration_count);
+  if (at != std::string_view::npos)
+    std::from_chars(message + at + kMarker.size(), message + text.size(), last_iteration_count);
 }
 
 struct FreeModel {
@@ -36,7 +37,8 @@ struct FreeModel {
 
 }  // namespace
 
-LibsvmGram::LibsvmGram(MatrixView<const float> gram) : samples_(gram.rows), nodes_(new svm_node[samples_ * (samples_ + 1)]) {
+LibsvmGram::LibsvmGram(MatrixView<const float> gram)
+    : samples_(gram.rows), nodes_(new svm_node[samples_ * (samples_ + 1)]) {
   static std::once_flag silenced;
   std::call_once(silenced, svm_set_print_string_function, note_iteration_count);
   // Slot 0 of a row holds its serial number from 1, and slot s the kernel value against sample s.

@@ -15,7 +15,9 @@ class LibsvmGram {
  public:
   /// The memory that one of these takes, and that each `train` running at a time adds to it.
   static constexpr std::size_t bytes(std::size_t samples) { return 16 * samples * (samples + 1); }
-  static constexpr std::size_t training_bytes(std::size_t samples) { return std::min(4 * samples, std::size_t{4096}) * samples; }
+  static constexpr std::size_t training_bytes(std::size_t samples) {
+    return std::min(4 * samples, std::size_t{4096}) * samples;
+  }
 
   /// Copies the first n columns of `gram`, which has n rows.
   explicit LibsvmGram(MatrixView<const float> gram);

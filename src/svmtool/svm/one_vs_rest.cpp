@@ -4,7 +4,8 @@
 
 namespace svmtool {
 
-BinaryProblem one_against_rest(std::span<const ClassId> labels, std::size_t class_count, ClassId positive, bool balanced) {
+BinaryProblem one_against_rest(std::span<const ClassId> labels, std::size_t class_count, ClassId positive,
+                               bool balanced) {
   BinaryProblem problem;
   problem.signs.reserve(labels.size());
   for (const ClassId label : labels) problem.signs.push_back(label == positive ? 1 : -1);

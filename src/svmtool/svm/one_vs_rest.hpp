@@ -18,7 +18,8 @@ inline void complete_scores(std::span<double> scores) {
 }
 
 /// The problem of class `positive` against the others. If `balanced`, it is weighted as if all classes had one size.
-BinaryProblem one_against_rest(std::span<const ClassId> labels, std::size_t class_count, ClassId positive, bool balanced);
+BinaryProblem one_against_rest(std::span<const ClassId> labels, std::size_t class_count, ClassId positive,
+                               bool balanced);
 
 /// The score of a class that had no training sample, as happens when all of it is one group. It never wins.
 constexpr double kNever = -1e6;

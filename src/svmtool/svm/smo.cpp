@@ -70,7 +70,8 @@ class Scans {
     for (std::size_t k = 0; k < size_; k += kLanes, positions = hn::Add(positions, hn::Set(Ints(), kLanes))) {
       const auto r_j = hn::Add(hn::Load(f, residuals_ + k), hn::Load(f, fall_barriers_ + k));
       const auto slope = hn::Max(hn::Sub(r_i, r_j), hn::Zero(f));
-      const auto curvature = hn::NegMulAdd(hn::Set(f, 2), hn::Load(f, row_i + k), hn::Add(k_ii, hn::Load(f, diagonal_ + k)));
+      const auto curvature =
+          hn::NegMulAdd(hn::Set(f, 2), hn::Load(f, row_i + k), hn::Add(k_ii, hn::Load(f, diagonal_ + k)));
       const auto root = hn::ShiftRight<1>(hn::BitCast(Ints(), hn::Max(curvature, hn::Set(f, kLeastCurvature))));
       best = hn::Max(best, with_position(hn::Sub(hn::BitCast(Ints(), slope), root), positions));
       violation = hn::Max(violation, slope);

@@ -43,7 +43,8 @@ std::vector<std::string> grid_edges(const Search& search) {
   const std::string_view cost_end = pressed_end(search, &GridPoint::cost);
   if (!cost_end.empty()) note("-C", cost_end);
   for (const Parameter parameter : kernel.type->parameters()) {
-    const std::string_view end = pressed_end(search, [&](const GridPoint& point) { return point.kernel.parameters[parameter]; });
+    const std::string_view end =
+        pressed_end(search, [&](const GridPoint& point) { return point.kernel.parameters[parameter]; });
     const double value = kernel.parameters[parameter];
     const double step = parameter == Parameter::Degree ? 1 : std::abs(value) / 100;
     if (end.empty() || !info(parameter).allows(end == "largest" ? value + step : value - step)) continue;
@@ -65,13 +66,14 @@ void warn_about_searches(std::span<const Search* const> searches, Observer& obse
     if (2 * count >= searches.size()) observer.warning(edge);
   }
   if (unconverged == 0) return;
-  observer.warning(fmt::format("{}: the solver did not converge at {} of {}, so their validation errors are rough; a smaller C helps",
-                               searches.front()->chosen().kernel.type->name, unconverged, count_of(points, "grid point")));
+  observer.warning(fmt::format(
+      "{}: the solver did not converge at {} of {}, so their validation errors are rough; a smaller C helps",
+      searches.front()->chosen().kernel.type->name, unconverged, count_of(points, "grid point")));
 }
 
 void warn_of_unconverged_model(const Kernel& kernel, Observer& observer) {
-  observer.warning(fmt::format("{}: the solver did not converge on the final model; use a smaller C, or scale the features",
-                               kernel.type->name));
+  observer.warning(fmt::format(
+      "{}: the solver did not converge on the final model; use a smaller C, or scale the features", kernel.type->name));
 }
 
 void warn_of_scarce_groups(const LabelledData& data, std::size_t folds, Observer& observer) {
@@ -79,11 +81,14 @@ void warn_of_scarce_groups(const LabelledData& data, std::size_t folds, Observer
   std::vector<std::string> scarce;
   for (std::size_t c = 0; c < members.size(); ++c) {
     const Indices units = select(data.units, members[c]);
-    if (std::set(units.begin(), units.end()).size() < std::min(folds, units.size())) scarce.push_back(data.labels.classes[c]);
+    if (std::set(units.begin(), units.end()).size() < std::min(folds, units.size()))
+      scarce.push_back(data.labels.classes[c]);
   }
   if (scarce.empty()) return;
-  observer.warning(fmt::format("fewer than {} groups or distinct images in {}: such a class is missing from some folds, which distorts the error",
-                               folds, list_some(scarce)));
+  observer.warning(
+      fmt::format("fewer than {} groups or distinct images in {}: such a class is missing from some folds, which "
+                  "distorts the error",
+                  folds, list_some(scarce)));
 }
 
 KernelGrid grid_for_data(KernelGrid grid, const Dataset& data, std::span<const Subspace> parts, Observer& observer) {

@@ -50,7 +50,8 @@ class Likelihood {
   /// The loss is convex, so bisection on its slope finds the minimum, here between 2^-16 and 2^16.
   [[nodiscard]] double best_sharpness() const {
     double octaves = 0;
-    for (int halvings = 0; halvings < 14; ++halvings) octaves += std::ldexp(at(std::exp2(octaves)).slope < 0 ? 8 : -8, -halvings);
+    for (int halvings = 0; halvings < 14; ++halvings)
+      octaves += std::ldexp(at(std::exp2(octaves)).slope < 0 ? 8 : -8, -halvings);
     return std::exp2(octaves);
   }
 
@@ -117,7 +118,8 @@ void fit_remap(const HeldOutScores& data, std::span<const double> weights, Fitte
     Bin bin;
     for (std::size_t i = count * b / bin_count; i < count * (b + 1) / bin_count; ++i) bin.add(samples[i]);
     const auto out_of_order = [&](const Bin& last) {
-      return last.observed / last.weight >= bin.observed / bin.weight || last.claimed / last.weight >= bin.claimed / bin.weight;
+      return last.observed / last.weight >= bin.observed / bin.weight ||
+             last.claimed / last.weight >= bin.claimed / bin.weight;
     };
     for (; !bins.empty() && out_of_order(bins.back()); bins.pop_back()) bin.add(bins.back());
     bins.push_back(bin);

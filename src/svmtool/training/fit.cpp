@@ -52,7 +52,8 @@ void score_hold_out(KernelRows& rows, const BinaryProblem& problem, const Indice
   for (const std::size_t i : held_out) dual.lower[i] = dual.upper[i] = 0;
   solve_by_blocks(rows, dual, kRoughTolerance);
   const double bias = dual.bias();
-  for (std::size_t h = 0; h < held_out.size(); ++h) decisions(h, 0) = problem.signs[held_out[h]] - dual.residuals[held_out[h]] + bias;
+  for (std::size_t h = 0; h < held_out.size(); ++h)
+    decisions(h, 0) = problem.signs[held_out[h]] - dual.residuals[held_out[h]] + bias;
 }
 
 Solution solve_in_blocks(const TrainingSet& set, const GridPoint& point, const TrainingOptions& options,
@@ -68,7 +69,8 @@ Solution solve_in_blocks(const TrainingSet& set, const GridPoint& point, const T
       continue;
     }
     Dual dual = Dual::start(problem, point.cost);
-    if (!held_out.empty()) score_hold_out(rows, problem, held_out, dual, solution.held_out.scores.view().col_range(m, 1));
+    if (!held_out.empty())
+      score_hold_out(rows, problem, held_out, dual, solution.held_out.scores.view().col_range(m, 1));
     dual.set_cost(problem, point.cost);
     const bool converged = solve_by_blocks(rows, dual);
     solution.machines.push_back(dual.machine(converged));
@@ -95,7 +97,8 @@ Matrix<float> share_support_vectors(MatrixView<const float> features, std::vecto
   return select_rows(features, rows);
 }
 
-TrainingRecord record_of(const TrainingSet& set, const GridPoint& point, const TrainingOptions& options, const MemoryPlan& plan) {
+TrainingRecord record_of(const TrainingSet& set, const GridPoint& point, const TrainingOptions& options,
+                         const MemoryPlan& plan) {
   TrainingRecord record{.release = std::string(release()),
                         .solver = plan.uses_libsvm() ? "libsvm" : "blocks",
                         .cost = point.cost,
@@ -119,9 +122,11 @@ void add_calibration(const HeldOutScores& held_out, bool balanced, Fit& fit) {
     for (std::size_t m = 0; m < model.machines.size(); ++m) model.machines[m].bias += fitted.offsets[m];
   }
   std::vector<ClassId> predicted;
-  for (std::size_t i = 0; i < held_out.labels.size(); ++i) predicted.push_back(static_cast<ClassId>(argmax(held_out.scores.row(i))));
+  for (std::size_t i = 0; i < held_out.labels.size(); ++i)
+    predicted.push_back(static_cast<ClassId>(argmax(held_out.scores.row(i))));
   fit.calibration_samples = predicted.size();
-  if (!predicted.empty()) fit.calibration_error = error_rate(held_out.labels, predicted, model.classes.size(), balanced);
+  if (!predicted.empty())
+    fit.calibration_error = error_rate(held_out.labels, predicted, model.classes.size(), balanced);
 }
 
 }  // namespace

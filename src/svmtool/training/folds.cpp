@@ -34,7 +34,9 @@ Indices deal_shuffled(const Population& all, std::size_t count, std::uint64_t se
   Indices order = all_indices(all.units.size());
   Random(seed).shuffle(order);
   // Taking one class after the other lets the odd samples of each fill the smallest folds.
-  const auto key = [&](std::size_t unit) { return std::pair(SIZE_MAX - all.units[unit].size(), all.labels[all.units[unit][0]]); };
+  const auto key = [&](std::size_t unit) {
+    return std::pair(SIZE_MAX - all.units[unit].size(), all.labels[all.units[unit][0]]);
+  };
   std::ranges::stable_sort(order, {}, key);
 
   Matrix<std::size_t> held(all.classes.size(), count);
@@ -62,7 +64,8 @@ Indices deal_shuffled(const Population& all, std::size_t count, std::uint64_t se
 Indices deal_ordered(const Population& all, const Dataset& data, std::span<const std::size_t> rows, std::size_t count) {
   Indices fold_of(all.units.size(), count);
   for (Indices members : all.classes) {
-    std::ranges::stable_sort(members, natural_less, [&](std::size_t i) -> std::string_view { return data.samples[rows[i]].path; });
+    std::ranges::stable_sort(members, natural_less,
+                             [&](std::size_t i) -> std::string_view { return data.samples[rows[i]].path; });
     std::unordered_map<std::size_t, std::size_t> waiting;
     for (const std::size_t i : members) ++waiting[all.unit_of[i]];
     std::size_t before = 0;
@@ -78,19 +81,22 @@ Indices deal_ordered(const Population& all, const Dataset& data, std::span<const
 
 }  // namespace
 
-std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count, Split split,
-                             std::uint64_t seed) {
+std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
+                             Split split, std::uint64_t seed) {
   const Population all = gather(data, rows);
-  const Indices fold_of = split == Split::Ordered ? deal_ordered(all, data.dataset, rows, count) : deal_shuffled(all, count, seed);
+  const Indices fold_of =
+      split == Split::Ordered ? deal_ordered(all, data.dataset, rows, count) : deal_shuffled(all, count, seed);
   std::vector<Fold> folds(count);
   for (std::size_t f = 0; f < count; ++f) {
-    for (std::size_t i = 0; i < rows.size(); ++i) (fold_of[all.unit_of[i]] == f ? folds[f].held_out : folds[f].training).push_back(i);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      (fold_of[all.unit_of[i]] == f ? folds[f].held_out : folds[f].training).push_back(i);
   }
   std::erase_if(folds, [](const Fold& fold) { return fold.held_out.empty(); });
   return folds;
 }
 
-Indices stratified_sample(std::span<const ClassId> labels, std::size_t class_count, std::size_t limit, std::uint64_t seed) {
+Indices stratified_sample(std::span<const ClassId> labels, std::size_t class_count, std::size_t limit,
+                          std::uint64_t seed) {
   constexpr std::size_t kHandful = 6;
   if (labels.size() <= limit) return all_indices(labels.size());
   Random random(seed);

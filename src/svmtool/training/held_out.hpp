@@ -34,7 +34,8 @@ inline double error_rate(std::span<const ClassId> labels, std::span<const ClassI
   std::vector<double> wrong(class_count);
   for (std::size_t i = 0; i < labels.size(); ++i) wrong[labels[i]] += labels[i] != predicted[i] ? 1 : 0;
   double sum = 0;
-  for (std::size_t c = 0; c < class_count; ++c) sum += balanced && sizes[c] > 0 ? wrong[c] / static_cast<double>(sizes[c]) : wrong[c];
+  for (std::size_t c = 0; c < class_count; ++c)
+    sum += balanced && sizes[c] > 0 ? wrong[c] / static_cast<double>(sizes[c]) : wrong[c];
   return sum / static_cast<double>(balanced ? class_count - std::ranges::count(sizes, 0) : labels.size());
 }
 

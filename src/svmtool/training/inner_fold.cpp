@@ -17,7 +17,8 @@ struct PathScores {
   std::vector<bool> converged;
 };
 
-void follow_path(MatrixView<const float> gram, const BinaryProblem& problem, std::span<const double> costs, PathScores& out) {
+void follow_path(MatrixView<const float> gram, const BinaryProblem& problem, std::span<const double> costs,
+                 PathScores& out) {
   CostPath path(gram, problem);
   for (std::size_t c = 0; c < costs.size(); ++c) {
     out.converged[c] = path.advance_to(costs[c]);
@@ -46,7 +47,8 @@ void train_each_cost(const LibsvmGram& libsvm, MatrixView<const float> gram, con
 
 }  // namespace
 
-InnerFold::InnerFold(const Fold& fold, MatrixView<const float> measures, std::span<const ClassId> labels, std::size_t class_count)
+InnerFold::InnerFold(const Fold& fold, MatrixView<const float> measures, std::span<const ClassId> labels,
+                     std::size_t class_count)
     : labels_(select(labels, fold.training)),
       class_count_(class_count),
       held_out_(fold.held_out.size()),

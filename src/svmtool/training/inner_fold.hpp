@@ -18,10 +18,12 @@ struct FoldScores {
 class InnerFold {
  public:
   /// `measures` and `labels` cover all the samples that `fold` divides.
-  InnerFold(const Fold& fold, MatrixView<const float> measures, std::span<const ClassId> labels, std::size_t class_count);
+  InnerFold(const Fold& fold, MatrixView<const float> measures, std::span<const ClassId> labels,
+            std::size_t class_count);
 
   /// Trains all classes for all `costs`, which ascend, on one Gram matrix.
-  [[nodiscard]] FoldScores score(const Kernel& kernel, std::span<const double> costs, const TrainingOptions& options) const;
+  [[nodiscard]] FoldScores score(const Kernel& kernel, std::span<const double> costs,
+                                 const TrainingOptions& options) const;
 
  private:
   std::vector<ClassId> labels_;  ///< Of the training samples.

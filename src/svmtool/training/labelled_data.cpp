@@ -43,7 +43,8 @@ bool all_rows_equal(const Matrix<float>& features) {
 
 }  // namespace
 
-LabelledData::LabelledData(const Dataset& data) : dataset(data), labels(number_classes(data.samples)), units(find_units(data)) {
+LabelledData::LabelledData(const Dataset& data)
+    : dataset(data), labels(number_classes(data.samples)), units(find_units(data)) {
   if (class_count() < 2) {
     throw Error(fmt::format("there is only one class, {}", in_quotes(class_count() == 0 ? "" : labels.classes[0])),
                 data.space.extractor ? kExpectedLayout : "at least two different labels are needed");

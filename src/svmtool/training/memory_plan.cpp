@@ -12,8 +12,12 @@ constexpr std::size_t kSmallestSearch = 100;
 /// The distances of all pairs, and their copies for three folds of two thirds of the rows each.
 std::size_t search_shared_bytes(std::size_t samples) { return 3 * samples * samples * sizeof(float); }
 
-std::size_t libsvm_shared_bytes(std::size_t samples) { return samples * samples * sizeof(float) + LibsvmGram::bytes(samples); }
-std::size_t libsvm_bytes(std::size_t samples) { return libsvm_shared_bytes(samples) + LibsvmGram::training_bytes(samples); }
+std::size_t libsvm_shared_bytes(std::size_t samples) {
+  return samples * samples * sizeof(float) + LibsvmGram::bytes(samples);
+}
+std::size_t libsvm_bytes(std::size_t samples) {
+  return libsvm_shared_bytes(samples) + LibsvmGram::training_bytes(samples);
+}
 
 std::size_t how_many_fit(std::size_t room, std::size_t taken, std::size_t each) {
   return std::max<std::size_t>(1, (room - std::min(room, taken)) / std::max<std::size_t>(1, each));
@@ -28,7 +32,8 @@ MemoryPlan::MemoryPlan(const Matrix<float>& data, std::size_t samples, const Tra
       search_samples_(std::min(samples, kLargeSet)) {
   training_budget(options.memory).require(data.rows(), data.cols());
   spare_ = options.memory - data.values().size_bytes() - own_features_;
-  while (search_samples_ > kSmallestSearch && search_bytes(search_samples_) > spare_) search_samples_ -= search_samples_ / 16;
+  while (search_samples_ > kSmallestSearch && search_bytes(search_samples_) > spare_)
+    search_samples_ -= search_samples_ / 16;
   uses_libsvm_ = (samples <= kLargeSet || libsvm_searches_) && libsvm_bytes(samples) <= spare_;
 }
 
@@ -37,11 +42,14 @@ std::size_t MemoryPlan::search_task_bytes(std::size_t samples) const {
   return training * samples * sizeof(float) + (libsvm_searches_ ? libsvm_bytes(training) : 0);
 }
 
-std::size_t MemoryPlan::search_bytes(std::size_t samples) const { return search_shared_bytes(samples) + search_task_bytes(samples); }
+std::size_t MemoryPlan::search_bytes(std::size_t samples) const {
+  return search_shared_bytes(samples) + search_task_bytes(samples);
+}
 
 std::size_t MemoryPlan::concurrent_runs() const {
   if (!uses_libsvm_) return 1;
-  return how_many_fit(spare_ + own_features_, 0, own_features_ + std::max(search_bytes(search_samples_), libsvm_bytes(samples_)));
+  return how_many_fit(spare_ + own_features_, 0,
+                      own_features_ + std::max(search_bytes(search_samples_), libsvm_bytes(samples_)));
 }
 
 MemoryPlan MemoryPlan::shared_by(std::size_t runs) const {

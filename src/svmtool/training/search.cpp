@@ -43,7 +43,8 @@ class GridSearch {
       for (std::size_t c = 0; c < costs_.size(); ++c) {
         converged(c * kernels.size() + k, f) = scores.converged[c] ? 1 : 0;
         for (std::size_t i = 0; i < folds_[f].held_out.size(); ++i) {
-          predicted(c * kernels.size() + k, folds_[f].held_out[i]) = static_cast<ClassId>(argmax(scores.by_cost[c].row(i)));
+          predicted(c * kernels.size() + k, folds_[f].held_out[i]) =
+              static_cast<ClassId>(argmax(scores.by_cost[c].row(i)));
         }
       }
       progress.advance(f == 0 ? 1 + kInnerFolds - folds_.size() : 1);

@@ -35,14 +35,16 @@ Choice search_all(const LabelledData& data, std::span<const Subspace> parts, con
 /// Stands in for the search of a grid that has one point.
 Search only_point(const TrainingSet& set, const TrainingOptions& options) {
   const KernelType& type = *options.grid.types.front();
-  const std::vector<Kernel> kernels = options.grid.candidates(type, data_unit(type.measure, set.features, options.seed));
+  const std::vector<Kernel> kernels =
+      options.grid.candidates(type, data_unit(type.measure, set.features, options.seed));
   require_moderate_values(kernels, set.features);
   return {.points = {{kernels.front(), options.grid.costs.front()}}};
 }
 
 }  // namespace
 
-Trained train_model(const Dataset& data, std::span<const FeatureSet> sets, TrainingOptions options, Observer& observer) {
+Trained train_model(const Dataset& data, std::span<const FeatureSet> sets, TrainingOptions options,
+                    Observer& observer) {
   const std::vector<Subspace> parts = select_subspaces(data.space, sets);
   options.grid = grid_for_data(options.grid, data, parts, observer);
   const LabelledData labelled(data);

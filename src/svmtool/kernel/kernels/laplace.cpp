@@ -5,9 +5,7 @@
 namespace svmtool {
 namespace {
 
-std::vector<Axis> default_grid(double unit) {
-  return {{Parameter::Sigma, unit, powers_of_two(unit, -2, 5, 1)}};
-}
+std::vector<Axis> default_grid(double unit) { return {{Parameter::Sigma, unit, powers_of_two(unit, -2, 5, 1)}}; }
 
 void map(const KernelParameters& parameters, std::span<float> values) {
   vector_math::sqrt(values);

@@ -4,13 +4,9 @@
 namespace svmtool {
 namespace {
 
-std::vector<Axis> default_grid(double /*unit*/) {
-  return {};
-}
+std::vector<Axis> default_grid(double /*unit*/) { return {}; }
 
-void map(const KernelParameters& /*parameters*/, std::span<float> /*values*/) {
-
-}
+void map(const KernelParameters& /*parameters*/, std::span<float> /*values*/) {}
 
 }  // namespace
 

@@ -7,7 +7,9 @@ namespace {
 
 std::vector<Axis> default_grid(double unit) {
   const double gamma = 1 / (unit * unit);
-  return {{Parameter::Gamma, gamma, powers_of_two(gamma, -3, 0, 1)}, {Parameter::Degree, 3, {2, 3}}, {Parameter::Coef0, 1, {1}}};
+  return {{Parameter::Gamma, gamma, powers_of_two(gamma, -3, 0, 1)},
+          {Parameter::Degree, 3, {2, 3}},
+          {Parameter::Coef0, 1, {1}}};
 }
 
 void map(const KernelParameters& parameters, std::span<float> values) {

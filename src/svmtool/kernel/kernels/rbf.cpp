@@ -7,9 +7,7 @@
 namespace svmtool {
 namespace {
 
-std::vector<Axis> default_grid(double unit) {
-  return {{Parameter::Sigma, unit, powers_of_two(unit, -2, 1.5, 0.5)}};
-}
+std::vector<Axis> default_grid(double unit) { return {{Parameter::Sigma, unit, powers_of_two(unit, -2, 1.5, 0.5)}}; }
 
 void map(const KernelParameters& parameters, std::span<float> values) {
   const double sigma = parameters[Parameter::Sigma];
@@ -20,6 +18,9 @@ double sigma_from_gamma(double gamma) { return std::sqrt(0.5 / gamma); }
 
 }  // namespace
 
-KernelType rbf_kernel() { return {"rbf", Measure::SquaredDistance, default_grid, map, Alias{Parameter::Gamma, Parameter::Sigma, sigma_from_gamma}}; }
+KernelType rbf_kernel() {
+  return {"rbf", Measure::SquaredDistance, default_grid, map,
+          Alias{Parameter::Gamma, Parameter::Sigma, sigma_from_gamma}};
+}
 
 }  // namespace svmtool
