@@ -1,0 +1,71 @@
+"""What the tests of the command line share. They run the real program, which $SVMTOOL names."""
+import json
+import os
+import random
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+SVMTOOL = Path(os.environ.get("SVMTOOL", SOURCE / "build" / "svmtool")).resolve()
+DATASETS = Path(os.environ.get("SVMTOOL_DATASETS", ""))
+SAMPLE = SOURCE / "data" / "sample"
+
+needs_datasets = unittest.skipUnless(os.environ.get("SVMTOOL_DATASETS"), "SVMTOOL_DATASETS is not set")
+
+COLOURS = {"blue": (70, 90, 170), "green": (80, 160, 90), "red": (170, 80, 70)}
+
+
+def noisy_image(colour, seed, size=12, spread=70):
+    """A PPM file of noise around `colour`."""
+    rng = random.Random(seed)
+    pixels = bytes(min(255, max(0, c + rng.randint(-spread, spread))) for _ in range(size * size) for c in colour)
+    return b"P6\n%d %d\n255\n" % (size, size) + pixels
+
+
+class CliTest(unittest.TestCase):
+    """Each test has an empty folder, `self.dir`, in which the program runs."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.dir = Path(folder.name)
+
+    def svmtool(self, *arguments, status=0, program=SVMTOOL, **options):
+        """Runs the program, checks its exit status, and returns the result with its output as strict UTF-8."""
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        options.setdefault("stdout", subprocess.PIPE)
+        result = subprocess.run([program, *map(str, arguments)], cwd=self.dir, stderr=subprocess.PIPE,
+                                encoding="utf-8", timeout=800, **options)
+        self.assertEqual(result.returncode, status, result.stderr)
+        return result
+
+    def json(self, *arguments):
+        return json.loads(self.svmtool(*arguments, "--format", "json").stdout)
+
+    def predict(self, *arguments, status=0):
+        output = self.svmtool("predict", *arguments, "--format", "jsonl", status=status).stdout
+        return [json.loads(line) for line in output.split("\n") if line]
+
+    def refused(self, status, *arguments):
+        """The message of a run that must fail."""
+        return self.svmtool(*arguments, status=status).stderr
+
+    def write(self, name, content):
+        path = self.dir / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def draw_classes(self, folder="data", count=6, colours=COLOURS, seed=0):
+        """An easy data set. Returns its folder."""
+        for name, colour in colours.items():
+            for i in range(count):
+                self.write(f"{folder}/{name}/{i}.ppm", noisy_image(colour, f"{seed} {colour} {i}"))
+        return self.dir / folder
+
+    def manifest(self, name, images, label=lambda path: path.parent.name):
+        """Writes a manifest of `images`, which have plain names."""
+        return self.write(name, "path,label\n" + "".join(f"{path},{label(path)}\n" for path in images))
