@@ -4,6 +4,7 @@ project(svmtool VERSION 1.0.0 LANGUAGES CXX
 
 option(SVMTOOL_TESTS "Build the tests" ON)
 option(SVMTOOL_WERROR "Treat compiler warnings as errors" OFF)
+option(SVMTOOL_FUZZ "Build the libFuzzer targets; needs Clang and SVMTOOL_SANITIZE=address" OFF)
 set(SVMTOOL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

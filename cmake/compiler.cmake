@@ -24,3 +24,7 @@ if(SVMTOOL_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${SVMTOOL_SANITIZE})
 endif()
+if(SVMTOOL_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link
+                      -fsanitize-coverage-allowlist=${PROJECT_SOURCE_DIR}/tests/fuzz/parsers.allowlist)
+endif()

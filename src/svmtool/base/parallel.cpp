@@ -9,8 +9,23 @@
 #include <exception>
 #include <mutex>
 
+#ifdef SVMTOOL_RACE_CHECK
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace svmtool {
 namespace {
+
+/// An order between threads that TBB guarantees. The race checker cannot see into TBB, so it is told here.
+struct Handover {
+#ifdef SVMTOOL_RACE_CHECK
+  void give() { __tsan_release(this); }
+  void take() { __tsan_acquire(this); }
+#else
+  void give() {}
+  void take() {}
+#endif
+};
 
 /// Hands the steps of one loop to its workers in order, and remembers the first failure.
 class Loop {
@@ -51,8 +66,16 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   if (workers <= 1) {
     loop.work();
   } else {
-    tbb::parallel_for(
-        std::size_t{0}, workers, [&](std::size_t) { loop.work(); }, tbb::simple_partitioner());
+    Handover start;
+    Handover finish;
+    const auto worker = [&](std::size_t) {
+      start.take();
+      loop.work();
+      finish.give();
+    };
+    start.give();
+    tbb::parallel_for(std::size_t{0}, workers, worker, tbb::simple_partitioner());
+    finish.take();
   }
   loop.rethrow_failure();
 }

@@ -7,6 +7,7 @@
 // Highway compiles what follows once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "svmtool/kernel/measure.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -22,6 +23,8 @@ constexpr std::size_t kPanel = PackedRows::kPanel;
 constexpr std::size_t kLanes = hn::MaxLanes(Tag());
 /// Two sums for each row fill half of the registers: AVX-512 has 32, and the others 16.
 constexpr std::size_t kRowsAtOnce = kLanes == 16 ? 8 : 4;
+/// Values are fetched this far ahead of their use, so the last panel is followed by as many zeros.
+constexpr std::size_t kLookAhead = 24 * kPanel;
 
 template <Measure kMeasure>
 HWY_INLINE Vector add_term(Vector x, Vector y, Vector sum) {
@@ -41,6 +44,8 @@ HWY_INLINE void measure_tile(const float* const* rows, const float* panel, std::
     Vector sums[kRows][2];
     for (auto& pair : sums) pair[0] = pair[1] = hn::Zero(tag);
     for (std::size_t k = 0; k < dimensions; ++k) {
+      hwy::Prefetch(panel + k * kPanel + lane + kLookAhead);
+      hwy::Prefetch(panel + k * kPanel + lane + kLookAhead + kLanes);
       const Vector left = hn::Load(tag, panel + k * kPanel + lane);
       const Vector right = hn::Load(tag, panel + k * kPanel + lane + kLanes);
 #pragma GCC unroll 8
@@ -88,7 +93,9 @@ namespace svmtool {
 HWY_EXPORT(measure_panels);
 
 PackedRows::PackedRows(MatrixView<const float> rows)
-    : count_(rows.rows), dimensions_(rows.cols), values_((count_ + kPanel - 1) / kPanel * kPanel * dimensions_) {
+    : count_(rows.rows),
+      dimensions_(rows.cols),
+      values_((count_ + kPanel - 1) / kPanel * kPanel * dimensions_ + HWY_NAMESPACE::kLookAhead) {
   for (std::size_t i = 0; i < count_; ++i) {
     float* lane = values_.data() + (i - i % kPanel) * dimensions_ + i % kPanel;
     for (std::size_t k = 0; k < dimensions_; ++k) lane[k * kPanel] = rows(i, k);

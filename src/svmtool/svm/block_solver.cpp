@@ -8,9 +8,9 @@ namespace svmtool {
 namespace {
 
 /// Samples that enter the block in a round. They stay for one more, which keeps the solver from zigzagging.
-const std::size_t kNewcomers = getenv("Q") ? atoi(getenv("Q")) : 192;
+constexpr std::size_t kNewcomers = 192;
 /// A block need not be solved much better than the whole problem stands.
-const double kBlockAccuracy = getenv("ACC") ? atof(getenv("ACC")) : 0.1;
+constexpr double kBlockAccuracy = 0.1;
 
 /// Adds the `count` samples with the highest `direction` x residual among those that can move that way.
 void add_worst_violators(const Dual& dual, double direction, std::size_t count, std::vector<bool>& taken,

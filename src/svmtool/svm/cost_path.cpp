@@ -9,7 +9,8 @@ namespace svmtool {
 namespace {
 
 constexpr std::size_t kMaxSteps = 400'000;
-const double kShare = getenv("SHARE") ? atof(getenv("SHARE")) : 0.5;
+constexpr double kRelativeTolerance = 0.005;
+constexpr double kShareWorthScaling = 0.2;
 /// Rounding errors pile up in the solver's residuals, so exact ones replace them after this many steps.
 constexpr std::size_t kStepsBetweenChecks = 4'000;
 
@@ -23,20 +24,23 @@ bool CostPath::advance_to(double cost) {
   for (std::size_t i = 0; i < dual_.size() && !limited; ++i) limited = dual_.at_cost(i);
   if (!limited) return true;  // No alpha is held back by C, so a larger C changes nothing.
 
+  // The first solution's spread is unknown, and a later one's is at least that of the one before.
+  const auto [least, greatest] = std::ranges::minmax(std::span(negated_outputs_).first(dual_.size()));
+  tolerance_ = std::max(kTolerance, kRelativeTolerance * std::min(greatest - least, 2.0));
   stretch_to(cost);
   converged_ = false;
   for (std::size_t steps = 0; steps < kMaxSteps && !converged_;) {
     // The slightly tighter aim leaves room for the drift. Counting a check as steps bounds a run that makes none.
-    steps += smo_.improve(dual_, 0.95 * kTolerance, kStepsBetweenChecks) + kStepsBetweenChecks / 10;
+    steps += smo_.improve(dual_, 0.95 * tolerance_, kStepsBetweenChecks) + kStepsBetweenChecks / 10;
     recompute_residuals();
-    converged_ = dual_.violation() <= kTolerance;
+    converged_ = dual_.violation() <= tolerance_;
   }
   bias_ = dual_.bias();
   return converged_;
 }
 
 /// Scaling c keeps it feasible, and keeps the samples that C holds back on their bound. That is the better start
-/// while they carry most of the weight; later the free samples, which would rather stay, matter more.
+/// while they carry much of the weight; later the free samples, which would rather stay, matter more.
 void CostPath::stretch_to(double cost) {
   double total = 0;
   double limited = 0;
@@ -44,7 +48,7 @@ void CostPath::stretch_to(double cost) {
     total += std::abs(dual_.coefficients[i]);
     limited += dual_.at_cost(i) ? std::abs(dual_.coefficients[i]) : 0;
   }
-  const bool scale = limited > kShare * total;
+  const bool scale = limited > kShareWorthScaling * total;
   const double ratio = scale ? cost / cost_ : 1;
   dual_.set_cost(problem_, cost);
   cost_ = cost;

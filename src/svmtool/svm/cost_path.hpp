@@ -19,6 +19,10 @@ class CostPath {
   /// Solves for `cost`, which is larger than the one before. False if the solver gave up first.
   bool advance_to(double cost);
 
+  /// How far the last solution may violate the optimality conditions. The search only needs to know which class wins,
+  /// so this is a small share of the spread of the decision values, but never less than libsvm allows itself.
+  [[nodiscard]] double tolerance() const { return tolerance_; }
+
   [[nodiscard]] const Dual& dual() const { return dual_; }
 
   /// The decision value of the sample in column `column`.
@@ -35,6 +39,7 @@ class CostPath {
   std::vector<double> negated_outputs_;  ///< -Kc, for every column.
   double cost_ = 0;
   double bias_ = 0;
+  double tolerance_ = kTolerance;
   bool converged_ = true;
 };
 

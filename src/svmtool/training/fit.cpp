@@ -48,7 +48,7 @@ Indices calibration_hold_out(const TrainingSet& set, const TrainingOptions& opti
 /// Solves roughly with the coefficients of `held_out` pinned at 0. Their residuals then give their decision values.
 void score_hold_out(KernelRows& rows, const BinaryProblem& problem, const Indices& held_out, Dual& dual,
                     MatrixView<double> decisions) {
-  const double kRoughTolerance = getenv("ROUGH") ? atof(getenv("ROUGH")) : 0.05;
+  constexpr double kRoughTolerance = 0.05;
   for (const std::size_t i : held_out) dual.lower[i] = dual.upper[i] = 0;
   solve_by_blocks(rows, dual, kRoughTolerance);
   const double bias = dual.bias();

@@ -28,7 +28,8 @@ class MemoryPlan {
 
   [[nodiscard]] std::size_t search_workers() const;
   [[nodiscard]] std::size_t libsvm_workers() const;
-  [[nodiscard]] std::size_t row_cache_bytes() const { return spare_; }
+  /// Not quite all that is spare, since the allocator keeps some of what the search has freed.
+  [[nodiscard]] std::size_t row_cache_bytes() const { return spare_ - spare_ / 8; }
 
  private:
   [[nodiscard]] std::size_t search_task_bytes(std::size_t samples) const;

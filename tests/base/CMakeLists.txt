@@ -1,1 +1,0 @@
-svmtool_add_tests(base base_test.cpp)

@@ -1,0 +1,119 @@
+#include <gmock/gmock.h>
+
+#include "support/synthetic.hpp"
+#include "svmtool/base/parallel.hpp"
+#include "svmtool/evaluation/comparison.hpp"
+#include "svmtool/evaluation/reliability.hpp"
+
+namespace svmtool::test {
+namespace {
+
+CvResult validated(const Dataset& data, const CvOptions& options = {}) {
+  Observer quiet;
+  return cross_validate(LabelledData(data), {}, options, quiet);
+}
+
+std::vector<double> surface(const FoldResult& fold) {
+  std::vector<double> errors;
+  for (const GridPoint& point : fold.search.points) errors.push_back(point.validation_error);
+  return errors;
+}
+
+TEST(CrossValidation, AHeldOutFoldHasNoInfluenceOnItsOwnSearch) {
+  Dataset data = blobs({30, 30, 30}, 2);
+  data.space.blocks = {{"a", 2, 0.1}, {"b", 4, 0.1}};
+  const CvResult before = validated(data);
+  for (const Outcome& outcome : before.rows[0].folds[1].outcomes) {
+    for (float& value : data.features.row(outcome.sample)) value = 50 * value * value;
+  }
+  const CvResult after = validated(data);
+  const FoldResult& a = before.rows[0].folds[1];
+  const FoldResult& b = after.rows[0].folds[1];
+  EXPECT_EQ(surface(a), surface(b));
+  EXPECT_EQ(a.search.chosen().kernel.parameters, b.search.chosen().kernel.parameters);
+  EXPECT_NE(surface(before.rows[0].folds[0]), surface(after.rows[0].folds[0]));
+}
+
+TEST(CrossValidation, ChoosesTheFirstMinimumAndSoTheSmallestCost) {
+  const CvResult result = validated(blobs({30, 30}, 4));
+  for (const FoldResult& fold : result.rows[0].folds) {
+    const GridPoint& chosen = fold.search.chosen();
+    for (const GridPoint& point : fold.search.points) {
+      EXPECT_GE(point.validation_error, chosen.validation_error);
+      EXPECT_TRUE(point.validation_error > chosen.validation_error || point.cost >= chosen.cost);
+    }
+  }
+}
+
+TEST(CrossValidation, GivesTheSameOnOneThreadAsOnEight) {
+  const Dataset data = blobs({40, 40, 40}, 2);
+  const CvOptions options{.repeats = 2, .calibrated = true};
+  CvResult one;
+  CvResult eight;
+  with_threads(1, [&] { one = validated(data, options); });
+  with_threads(8, [&] { eight = validated(data, options); });
+  EXPECT_TRUE(std::ranges::equal(one.rows[0].outcomes(), eight.rows[0].outcomes(), {}, &Outcome::confidence,
+                                 &Outcome::confidence));
+}
+
+TEST(CrossValidation, NearCopiesWithArbitraryLabelsScoreAtChanceOnceGrouped) {
+  const Dataset originals = blobs({30, 30}, 0);
+  Dataset data = blobs({150, 150}, 0, 2);
+  for (std::size_t i = 0; i < 300; ++i) {
+    for (std::size_t j = 0; j < 6; ++j) data.features(i, j) = originals.features(i / 5, j) + data.features(i, j) / 100;
+  }
+  EXPECT_LT(validated(data).rows[0].test_error.mean, 0.1);
+  for (std::size_t i = 0; i < 300; ++i) data.samples[i].group = std::to_string(i / 5);
+  const CvRow grouped = validated(data).rows[0];
+  EXPECT_NEAR(grouped.test_error.mean, 0.5, 0.17);
+  EXPECT_GT(grouped.validation_error.mean, 0.25);
+}
+
+TEST(Verdict, RarelyNamesAWinnerOnMeaninglessLabelsWhichScoreAtChance) {
+  CvOptions options;
+  options.training.grid.choose("rbf,log");
+  int winners = 0;
+  double error = 0;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Dataset data = blobs({25, 25, 25}, 0, seed);
+    const CvResult result = validated(data, options);
+    winners += compare_rows(result, LabelledData(data), options).has_winner() ? 1 : 0;
+    error += result.rows[result.best].test_error.mean / 20;
+  }
+  EXPECT_LE(winners, 3);
+  EXPECT_NEAR(error, 2.0 / 3, 0.04);
+}
+
+TEST(Verdict, NamesTheKernelThatCanSeeARing) {
+  Dataset data = blobs({200}, 0, 1, 2);
+  for (std::size_t i = 0; i < 200; ++i)
+    data.samples[i].label = std::hypot(data.features(i, 0), data.features(i, 1)) < 1.2 ? "in" : "out";
+  CvOptions options;
+  options.training.grid.choose("linear,rbf");
+  const CvResult result = validated(data, options);
+  const Verdict verdict = compare_rows(result, LabelledData(data), options);
+  EXPECT_EQ(result.best, 1U);
+  EXPECT_TRUE(verdict.has_winner());
+  EXPECT_NEAR(verdict.comparisons[0].difference, result.rows[0].test_error.mean - result.rows[1].test_error.mean,
+              1e-12);
+}
+
+TEST(Verdict, UsesStudentsDistribution) {
+  EXPECT_NEAR(two_sided_p_value(4.303, 2), 0.05, 1e-4);
+  EXPECT_NEAR(two_sided_p_value(-2.228, 10), 0.05, 1e-4);
+  EXPECT_NEAR(two_sided_p_value(2.576, 1e5), 0.01, 1e-4);
+}
+
+TEST(Metrics, MatchAnExampleWorkedByHand) {
+  Confusion confusion(3, 3);
+  std::ranges::copy(std::array<std::size_t, 9>{8, 1, 1, 2, 2, 0, 0, 0, 0}, confusion.values().begin());
+  EXPECT_DOUBLE_EQ(error_of(confusion), 4.0 / 14);
+  EXPECT_DOUBLE_EQ(balanced_accuracy(confusion), (0.8 + 0.5) / 2);
+  EXPECT_DOUBLE_EQ(class_metrics(confusion, 1).precision, 2.0 / 3);
+  EXPECT_DOUBLE_EQ(class_metrics(confusion, 1).f1, 4.0 / 7);
+  const std::vector<Outcome> outcomes{{0, 0, 0, 0.95}, {1, 0, 1, 0.95}, {2, 1, 1, 0.6}, {3, std::nullopt, 1, 0.99}};
+  EXPECT_NEAR(expected_calibration_error(reliability(outcomes)), (2 * 0.45 + 0.4) / 3, 1e-12);
+}
+
+}  // namespace
+}  // namespace svmtool::test

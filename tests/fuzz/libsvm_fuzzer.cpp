@@ -1,0 +1,12 @@
+#include "fuzz_input.hpp"
+#include "svmtool/dataset/libsvm_text.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace svmtool;
+  const std::string bytes(data, data + size);
+  fuzz::parse_as_file(bytes, [&](const std::string& path) {
+    looks_like_libsvm(InputFile(path));
+    read_libsvm(InputFile(path), {size % 2 == 0, fuzz::kBudget});
+  });
+  return 0;
+}

@@ -1,0 +1,135 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "support/errors.hpp"
+#include "support/synthetic.hpp"
+#include "svmtool/base/parallel.hpp"
+#include "svmtool/evaluation/model_evaluation.hpp"
+#include "svmtool/evaluation/reliability.hpp"
+#include "svmtool/training/calibrate.hpp"
+#include "svmtool/training/folds.hpp"
+#include "svmtool/training/train.hpp"
+
+namespace svmtool::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+std::vector<Fold> three_folds(const Dataset& data, Split split, std::uint64_t seed = 0) {
+  return make_folds(LabelledData(data), all_indices(data.samples.size()), 3, split, seed);
+}
+
+Evaluation scored(const Model& model, const Dataset& data) {
+  Observer quiet;
+  return evaluate_model(Predictor(model), data, {}, quiet);
+}
+
+TEST(Folds, AreStratifiedAndSeeded) {
+  const Dataset data = blobs({10, 31, 4}, 1);
+  const std::vector<ClassId> ids = number_classes(data.samples).ids;
+  std::set<std::size_t> held_out;
+  for (const Fold& fold : three_folds(data, Split::Shuffled)) {
+    EXPECT_EQ(fold.held_out.size(), 15U);
+    EXPECT_EQ(fold.training.size(), 30U);
+    using ::testing::AnyOf;
+    EXPECT_THAT(class_sizes(select(ids, fold.held_out), 3), ElementsAre(AnyOf(3, 4), AnyOf(10, 11), AnyOf(1, 2)));
+    held_out.insert(fold.held_out.begin(), fold.held_out.end());
+  }
+  EXPECT_EQ(held_out.size(), 45U);
+  EXPECT_NE(three_folds(data, Split::Shuffled, 1)[0].held_out, three_folds(data, Split::Shuffled, 2)[0].held_out);
+}
+
+TEST(Folds, NeverPartAGroupOrIdenticalImages) {
+  Dataset data = blobs({30, 30}, 1);
+  data.space.extractor = Extractor();
+  for (std::size_t i = 0; i < 60; ++i) data.samples[i].group = std::to_string(i % 12);
+  data.samples[1].content = data.samples[2].content;
+  for (const Split split : {Split::Shuffled, Split::Ordered}) {
+    const std::vector<Fold> folds = three_folds(data, split);
+    ASSERT_EQ(folds.size(), 3U);
+    for (const Fold& fold : folds) {
+      for (const std::size_t a : fold.held_out) {
+        for (const std::size_t b : fold.training)
+          ASSERT_TRUE(a % 12 != b % 12 && a % 12 * (b % 12) != 2) << a << ' ' << b;
+      }
+    }
+  }
+}
+
+TEST(Folds, OrderedOnesFollowNaturalNameOrder) {
+  Dataset data = blobs({6, 3}, 1);
+  const std::array names{"s1", "s10", "s11", "s2", "s3", "s9", "c", "b", "a"};
+  for (std::size_t i = 0; i < names.size(); ++i) data.samples[i].path = names[i];
+  const std::vector<Fold> folds = three_folds(data, Split::Ordered);
+  EXPECT_THAT(folds[0].held_out, ElementsAre(0, 3, 8));
+  EXPECT_THAT(folds[1].held_out, ElementsAre(4, 5, 7));
+  EXPECT_THAT(folds[2].held_out, ElementsAre(1, 2, 6));
+}
+
+TEST(Calibrate, RecoversTheTemperatureThatMadeTheLabels) {
+  Random random(3);
+  HeldOutScores held_out{{4000, 3}};
+  for (std::size_t i = 0; i < 4000; ++i) {
+    for (double& score : held_out.scores.row(i)) score = gaussian(random);
+    const std::vector<double> truth = softmax(held_out.scores.row(i), 1 / 0.4);
+    const double draw = random.uniform();
+    held_out.labels.push_back(draw < truth[0] ? 0 : draw < truth[0] + truth[1] ? 1 : 2);
+  }
+  EXPECT_NEAR(calibrate(held_out, std::vector<std::size_t>{1, 1, 1}, false).calibration.temperature, 0.4, 0.03);
+}
+
+TEST(Train, BalancingFindsMoreOfARareClass) {
+  const Dataset data = blobs({20, 200, 200}, 1.5);
+  const Dataset unseen = blobs({300, 300, 300}, 1.5, 2);
+  Observer quiet;
+  const Confusion plain = scored(train_model(data, {}, {}, quiet).model, unseen).confusion;
+  const Confusion balanced = scored(train_model(data, {}, {.balanced = true}, quiet).model, unseen).confusion;
+  EXPECT_GT(class_metrics(balanced, 0).recall, class_metrics(plain, 0).recall + 0.2);
+  EXPECT_GT(balanced_accuracy(balanced), balanced_accuracy(plain));
+}
+
+TEST(Train, ASmallBudgetTrainsTheSameModelByBlocksOnAnyThreads) {
+  const Dataset data = blobs({500, 500, 500}, 2);
+  TrainingOptions options;
+  options.grid.costs = {1, 1.0001};
+  options.grid.given[Parameter::Beta] = {1};
+  Observer quiet;
+  const Model direct = train_model(data, {}, options, quiet).model;
+  options.memory = 5 * kMebibyte;
+  Trained one;
+  Trained many;
+  with_threads(1, [&] { one = train_model(data, {}, options, quiet); });
+  with_threads(8, [&] { many = train_model(data, {}, options, quiet); });
+  EXPECT_EQ(direct.record.solver, "libsvm");
+  EXPECT_EQ(one.model.record.solver, "blocks");
+  EXPECT_LT(one.summary.search_samples, 600U);
+  EXPECT_EQ(one.model.machines[1].coefficients, many.model.machines[1].coefficients);
+
+  const Dataset unseen = blobs({1000, 1000, 1000}, 2, 7);
+  const std::vector<Outcome> ours = scored(one.model, unseen).outcomes;
+  const std::vector<Outcome> theirs = scored(direct, unseen).outcomes;
+  std::size_t same = 0;
+  for (std::size_t i = 0; i < ours.size(); ++i) same += ours[i].predicted == theirs[i].predicted ? 1 : 0;
+  EXPECT_GE(same, 2985U);
+  EXPECT_LT(expected_calibration_error(reliability(ours)), 0.04);
+
+  options.memory = kMebibyte;
+  EXPECT_THAT(error_from([&] { train_model(data, {}, options, quiet); }), HasSubstr("pass --memory 5M"));
+}
+
+TEST(Train, WarnsOnlyWhenTheGridIsTooNarrow) {
+  const Dataset data = blobs({40, 100, 160}, 3);
+  Warnings wide;
+  train_model(data, {}, {}, wide);
+  EXPECT_EQ(wide.text, "");
+  TrainingOptions options;
+  options.grid.costs = {1e-4, 1};
+  Warnings narrow;
+  train_model(data, {}, options, narrow);
+  EXPECT_THAT(narrow.text, HasSubstr("the best -C is the largest tried"));
+}
+
+}  // namespace
+}  // namespace svmtool::test
