@@ -84,7 +84,7 @@ class Folders(CliTest):
         self.draw_classes("odd", colours=dict(zip(names, COLOURS.values())))
         self.svmtool("train", "odd", "-o", "m")
         lines = self.predict("m", "odd")
-        self.assertEqual({line["label"] for line in lines}, {names[0], names[1], "\\xff\x1b[31m"})
+        self.assertEqual({line["label"] for line in lines}, {names[0], names[1], "\\xFF\x1b[31m"})
         self.assertEqual(base64.b64decode(lines[-1]["path_base64"]), os.fsencode(f"odd/{odd}/5.ppm"))
         table = self.svmtool("predict", "m", "odd", "--format", "csv").stdout
         self.assertEqual(next(csv.DictReader(io.StringIO(table)))["label"], "'" + names[0])

@@ -35,7 +35,7 @@ std::string csv_cell(std::string_view text) {
   std::string cell = needs_formula_guard(text) ? "'" : "";
   for (const char c : as_utf8(text)) {
     if (c == '"') cell += c;
-    cell += c == '\x1B' ? "\\x1b" : std::string(1, c);
+    cell += c == '\x1B' ? "\\x1B" : std::string(1, c);
   }
   const bool plain = cell.find_first_of(",;\"\t\r\n") == std::string::npos && trim(cell) == cell;
   return plain ? cell : '"' + cell + '"';

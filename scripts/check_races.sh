@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Runs every threaded path under the thread sanitizer.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+cmake --preset races --log-level=WARNING
+cmake --build --preset races
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+# TBB is not instrumented; base/parallel.cpp tells the sanitizer what it guarantees.
+echo 'called_from_lib:libtbb.so' >"$work/suppressions"
+export TSAN_OPTIONS="halt_on_error=1:suppressions=$work/suppressions"
+
+svmtool() {
+  echo "svmtool $*"
+  build-races/svmtool "$@" --threads 4 >/dev/null
+}
+svmtool cv data/sample --features rgb,rich --kernel log,linear --class-weight balanced --report "$work/cv.html"
+svmtool train data/sample --solver libsvm -C 1,8 -o "$work/model"
+svmtool predict "$work/model" data/sample
+svmtool eval "$work/model" data/sample
+svmtool audit data/sample
+svmtool gram data/sample --check -o "$work/gram.npy"
+# Too many samples for this budget, so they are trained by blocks.
+awk 'BEGIN { for (i = 0; i < 2500; i++) print i % 3, "1:" i % 3 + 2 * rand(), "2:" rand() }' >"$work/many.svm"
+svmtool train "$work/many.svm" --memory 5M -C 1 --beta 1 -o "$work/model"
+echo "race check: passed"

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Installs whatever is missing on Debian or Ubuntu.  Usage: scripts/setup.sh [build|test|ci]
+# Each level includes the ones before it.
+set -euo pipefail
+
+level=${1:-build}
+packages=(g++ cmake ninja-build pkg-config
+  libopencv-core-dev libopencv-imgproc-dev libsvm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libhwy-dev
+  libeigen3-dev libxxhash-dev libkainjow-mustache-dev
+  libjpeg-dev libpng-dev libtiff-dev libwebp-dev libgif-dev libheif-dev)
+# Newer releases ship libheif's codecs as packages of their own.
+if_available=(libheif-plugin-libde265 libheif-plugin-aomdec)
+if [[ $level != build ]]; then
+  packages+=(libgtest-dev libgmock-dev python3 python3-numpy python3-pil libsvm-tools make dpkg-dev file)
+  if_available+=(libheif-plugin-x265 libheif-plugin-aomenc)
+fi
+if [[ $level == ci ]]; then
+  packages+=(git clang clang-format clang-tidy libclang-rt-dev shellcheck mypy flake8 python3-sklearn python3-opencv
+    slurmctld slurmd slurm-client munge)
+  if_available+=(chromium)
+fi
+
+if ! command -v apt-get >/dev/null; then
+  echo "This is not Debian or Ubuntu. Make sure that the likes of these are installed: ${packages[*]}" >&2
+  exit 0
+fi
+
+installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]; }
+available() { [[ $(apt-cache show "$1" 2>/dev/null) == Package:* ]]; }
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
+missing=()
+for package in "${packages[@]}"; do installed "$package" || missing+=("$package"); done
+if ((${#missing[@]} > 0)); then as_root apt-get update -qq; fi
+for package in "${if_available[@]}"; do
+  if ! installed "$package" && available "$package"; then missing+=("$package"); fi
+done
+if ((${#missing[@]} > 0)); then
+  echo "Installing ${missing[*]}" >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+fi

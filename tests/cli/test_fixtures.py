@@ -1,0 +1,32 @@
+"""Files that earlier releases wrote still open, and predict the same."""
+import json
+
+from harness import SOURCE, CliTest
+
+VERSION_1 = SOURCE / "tests" / "fixtures" / "v1"
+
+
+class Fixtures(CliTest):
+    def assert_predicts(self, name, inputs):
+        expected = [json.loads(line) for line in (VERSION_1 / f"{name}.jsonl").read_text().splitlines()]
+        lines = self.predict(VERSION_1 / f"{name}.model", VERSION_1 / inputs, "--scores")
+        self.assertEqual([line["label"] for line in lines], [line["label"] for line in expected])
+        for now, then in zip(lines, expected):
+            for key in ("confidence", "novelty"):
+                self.assertAlmostEqual(now[key], then[key], delta=1e-4)
+            for label, score in then["scores"].items():
+                self.assertAlmostEqual(now["scores"][label], score, delta=1e-4)
+
+    def test_a_model_of_images(self):
+        self.assert_predicts("images", "new")
+
+    def test_a_model_of_a_table(self):
+        self.assert_predicts("table", "table.csv")
+
+    def test_a_feature_file(self):
+        features = VERSION_1 / "images.features"
+        report = self.json("eval", VERSION_1 / "images.model", features)
+        self.assertEqual((report["samples"], report["seen_in_training"], report["error"]), (12, 12, 0))
+        self.assertEqual({line["novelty"] for line in self.predict(VERSION_1 / "images.model", features)}, {0})
+        self.svmtool("train", features, "--features", "rgb", "-o", "m")
+        self.assertEqual(len(self.predict("m", VERSION_1 / "new")), 6)
