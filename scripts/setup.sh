@@ -16,7 +16,7 @@ if [[ $level != build ]]; then
 fi
 if [[ $level == ci ]]; then
   packages+=(git clang clang-format clang-tidy libclang-rt-dev shellcheck mypy flake8 python3-sklearn python3-opencv
-    slurmctld slurmd slurm-client munge)
+    zsh fish groff-base slurmctld slurmd slurm-client munge)
   if_available+=(chromium)
 fi
 

@@ -64,8 +64,10 @@ class Folders(CliTest):
         (self.data / "green" / "more").symlink_to(self.draw_classes("outside", count=1, seed=1) / "green")
         report = self.cv()
         self.assertEqual([sum(row) for row in report["results"][0]["confusion"]], [6, 7, 6])
-        self.assertEqual([os.path.basename(entry["path"]) for entry in report["skipped"]],
-                         ["cut.ppm", "dangling", "empty.png", "page.jpg", "pipe.jpg"])
+        self.assertEqual(
+            [os.path.basename(entry["path"]) for entry in report["skipped"]],
+            ["cut.ppm", "dangling", "empty.png", "page.jpg", "pipe.jpg"],
+        )
         result = self.svmtool("train", "data", "-o", "m")
         self.assertIn("5 skipped", result.stdout)
         for name in ("loop", "again", "pipe.jpg"):
@@ -116,7 +118,9 @@ class Folders(CliTest):
                 self.write(f"deep/{name}/{i}.pgm", b"P5 2 1 65535\n" + struct.pack(">2H", level, level + 40 * i))
         self.svmtool("train", "deep", "-o", "m")
         self.assertEqual(self.json("info", "m")["range"], [0, 4095])
-        self.assertEqual([self.predict("m", f"deep/{name}/1.pgm")[0]["label"] for name in ("dim", "bright")], ["dim", "bright"])
+        self.assertEqual(
+            [self.predict("m", f"deep/{name}/1.pgm")[0]["label"] for name in ("dim", "bright")], ["dim", "bright"]
+        )
         shard = ("extract", "deep", "--shard", "1/2", "-o", "x.features")
         self.assertIn("--range", self.refused(1, *shard))
         self.svmtool(*shard, "--range", "0,4095")

@@ -31,7 +31,9 @@ class Limits(CliTest):
             self.assertLess(usage.ru_maxrss, 300_000)
 
     def test_an_extreme_cost_on_conflicting_duplicates_ends_with_a_warning(self):
-        rows = "".join(f"{label},{i * 37 % 101 / 101},{i * 53 % 89 / 89}\n" for i in range(30) for label in "aab"[i % 2:])
+        rows = "".join(
+            f"{label},{i * 37 % 101 / 101},{i * 53 % 89 / 89}\n" for i in range(30) for label in ("aab", "ab")[i % 2]
+        )
         self.write("conflict.csv", "label,x,y\n" + rows)
         result = self.svmtool("train", "conflict.csv", "--kernel", "linear", "-C", "1e12", "-o", "m")
         self.assertIn("did not converge", result.stderr)

@@ -22,11 +22,14 @@ class CrossValidation(CliTest):
         for row in report["results"]:
             self.assertTrue(0 < row["test_error"]["mean"] < 0.6)
             self.assertEqual(sum(map(sum, row["confusion"])), 2 * report["samples"])
-            self.assertEqual([p["fold"] for p in row["predictions"]],
-                             [p["fold"] for p in report["results"][0]["predictions"]])
+            self.assertEqual(
+                [p["fold"] for p in row["predictions"]], [p["fold"] for p in report["results"][0]["predictions"]]
+            )
             for fold in row["folds"]:
                 held_out = [p for p in row["predictions"] if (p["repeat"], p["fold"]) == (fold["repeat"], fold["fold"])]
-                self.assertEqual(fold["test_error"], sum(p["label"] != p["predicted"] for p in held_out) / len(held_out))
+                self.assertEqual(
+                    fold["test_error"], sum(p["label"] != p["predicted"] for p in held_out) / len(held_out)
+                )
                 best = min(fold["search"], key=lambda point: point["validation_error"])
                 self.assertEqual(fold["parameters"], best["parameters"])
 
@@ -36,10 +39,14 @@ class CrossValidation(CliTest):
             self.manifest("train.csv", [p["path"] for p in row["predictions"] if p["fold"] != 1], labels.get)
             held_out = [p for p in row["predictions"] if p["fold"] == 1]
             for fixed in ([], flags(row["folds"][1]["parameters"])):
-                self.svmtool("train", "train.csv", "-o", "m", "--kernel", row["kernel"], "--features", row["features"], *fixed)
+                self.svmtool(
+                    "train", "train.csv", "-o", "m", "--kernel", row["kernel"], "--features", row["features"], *fixed
+                )
                 self.assertEqual(self.json("info", "m")["parameters"], row["folds"][1]["parameters"])
-                self.assertEqual([line["label"] for line in self.predict("m", *(p["path"] for p in held_out))],
-                                 [p["predicted"] for p in held_out])
+                self.assertEqual(
+                    [line["label"] for line in self.predict("m", *(p["path"] for p in held_out))],
+                    [p["predicted"] for p in held_out],
+                )
 
     def test_all_nine_kernels_learn_alike_on_any_number_of_threads(self):
         one, eight = (self.json("cv", SAMPLE, "--kernel", "all", "-C", "1,64", "--threads", n) for n in (1, 8))
@@ -81,7 +88,9 @@ class Models(CliTest):
         self.assertIn("table of features", self.predict("m", SAMPLE, status=1)[0]["error"])
         self.svmtool("extract", SAMPLE, "--max-side", 20, "-o", "small.features")
         self.assertIn("--max-side", self.refused(1, "eval", "direct", "small.features"))
-        self.assertIn("fitted on this DATA", self.svmtool("extract", SAMPLE, "--features", "hsv+lbp", "-o", "w.csv").stderr)
+        self.assertIn(
+            "fitted on this DATA", self.svmtool("extract", SAMPLE, "--features", "hsv+lbp", "-o", "w.csv").stderr
+        )
 
     def test_shards_make_one_model_and_must_be_a_whole_set(self):
         data = self.draw_classes()
@@ -103,8 +112,11 @@ class Models(CliTest):
 
     def test_the_executables_are_their_commands(self):
         data = self.draw_classes()
-        for program, command, *words in (("train", "train", data, "-o", "m"), ("predict", "predict", "m", data),
-                                         ("crossval", "cv", data)):
+        for program, command, *words in (
+            ("train", "train", data, "-o", "m"),
+            ("predict", "predict", "m", data),
+            ("crossval", "cv", data),
+        ):
             alone = self.svmtool(*words, program=SVMTOOL.with_name(f"svmtool-{program}"))
             self.assertEqual(alone.stdout, self.svmtool(command, *words).stdout)
 
@@ -112,11 +124,24 @@ class Models(CliTest):
 class Usage(CliTest):
     def test_bad_usage_is_refused_with_the_allowed_values_before_any_data_is_read(self):
         for words, expected in {
-            "--beta 3": "at most 2", "-C nan": "above 0", "-C -1": "above 0", "-C 1,,2": "a number",
-            "--folds 1": "at least 2", "--kernel lgo": "laplace", "--features rbg": "rich", "--format xml": "latex",
-            "--kernel log --sigma 1": "rbf, laplace", "--scale 1,2": "one value", "--threads -1": "from 1",
-            "--kernel rbf --sigma 1 --gamma 1": "same parameter", "--memory lots": "512M", "--bins 99": "2 to 16",
-            "--range 5,1": "LO,HI", "--seed 1.5": "whole number", "--kernal log": "--kernal", "--folds": "needs a value",
+            "--beta 3": "at most 2",
+            "-C nan": "above 0",
+            "-C -1": "above 0",
+            "-C 1,,2": "a number",
+            "--folds 1": "at least 2",
+            "--kernel lgo": "laplace",
+            "--features rbg": "rich",
+            "--format xml": "latex",
+            "--kernel log --sigma 1": "rbf, laplace",
+            "--scale 1,2": "one value",
+            "--threads -1": "from 1",
+            "--kernel rbf --sigma 1 --gamma 1": "same parameter",
+            "--memory lots": "512M",
+            "--bins 99": "2 to 16",
+            "--range 5,1": "LO,HI",
+            "--seed 1.5": "whole number",
+            "--kernal log": "--kernal",
+            "--folds": "needs a value",
         }.items():
             self.assertIn(expected, self.refused(2, "cv", "absent", *words.split()))
         self.assertIn("-o MODEL", self.refused(2, "train", "absent"))
@@ -130,8 +155,13 @@ class Usage(CliTest):
 
     def on_terminal(self, *arguments, **environment):
         reader, writer = pty.openpty()
-        subprocess.run([SVMTOOL, *arguments], stdout=subprocess.DEVNULL, stderr=writer, check=True,
-                       env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment})
+        subprocess.run(
+            [SVMTOOL, *arguments],
+            stdout=subprocess.DEVNULL,
+            stderr=writer,
+            check=True,
+            env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment},
+        )
         os.write(writer, b".")
         text = os.read(reader, 65536).decode()
         os.close(reader)

@@ -22,12 +22,20 @@ class Predict(WithModel):
         self.assertEqual(first["top"][0], {"label": "red", "confidence": first["confidence"]})
         self.assertAlmostEqual(sum(entry["confidence"] for entry in first["top"]), 1)
         self.assertEqual(max(first["scores"], key=first["scores"].get), "red")
-        self.assertTrue(self.svmtool("predict", "m", "data", "--format", "csv").stdout.startswith(
-            "path,label,confidence,novelty,reason,error\n"))
+        self.assertTrue(
+            self.svmtool("predict", "m", "data", "--format", "csv").stdout.startswith(
+                "path,label,confidence,novelty,reason,error\n"
+            )
+        )
 
     def test_stdin_is_answered_line_by_line(self):
-        with subprocess.Popen([SVMTOOL, "predict", "m", "-", "--format", "jsonl"], cwd=self.dir, text=True,
-                              stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(
+            [SVMTOOL, "predict", "m", "-", "--format", "jsonl"],
+            cwd=self.dir,
+            text=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        ) as process:
             for name in COLOURS:
                 process.stdin.write(f"data/{name}/0.ppm\r\n")
                 process.stdin.flush()
@@ -43,14 +51,18 @@ class Predict(WithModel):
         self.assertEqual(self.predict(*inputs, "--min-confidence", 0.8)[0]["reason"], "uncertain")
 
     def test_sorting_never_overwrites_and_never_leaves_its_folder(self):
-        self.manifest("list.csv", sorted(self.dir.glob("data/*/*")), lambda p: "../x" if p.parent.name != "red" else "..")
+        self.manifest(
+            "list.csv", sorted(self.dir.glob("data/*/*")), lambda p: "../x" if p.parent.name != "red" else ".."
+        )
         self.svmtool("train", "list.csv", "-o", "m")
         before = set(self.dir.iterdir())
         for _ in range(2):
             self.predict("m", "data", "--sort-into", "out")
         self.assertEqual(set(self.dir.iterdir()) - before, {self.dir / "out"})
-        self.assertEqual(sorted(path.read_bytes() for path in self.dir.glob("out/*/*")),
-                         sorted(2 * [path.read_bytes() for path in self.dir.glob("data/*/*")]))
+        self.assertEqual(
+            sorted(path.read_bytes() for path in self.dir.glob("out/*/*")),
+            sorted(2 * [path.read_bytes() for path in self.dir.glob("data/*/*")]),
+        )
 
 
 class Eval(WithModel):
@@ -83,23 +95,36 @@ class Outputs(WithModel):
 
     def test_a_full_disk_leaves_the_old_model(self):
         before = {path: path.read_bytes() for path in self.dir.iterdir() if path.is_file()}
-        result = self.svmtool("train", "data", "-o", "m", "--seed", 1, status=1,
-                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
+        result = self.svmtool(
+            "train",
+            "data",
+            "-o",
+            "m",
+            "--seed",
+            1,
+            status=1,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+        )
         self.assertIn("cannot write m", result.stderr)
         self.assertEqual({path: path.read_bytes() for path in self.dir.iterdir() if path.is_file()}, before)
 
     def test_a_kill_at_any_moment_leaves_a_usable_model(self):
         for step in range(25):
             try:
-                subprocess.run([SVMTOOL, "train", "data", "-o", "m"], cwd=self.dir, stdout=subprocess.DEVNULL,
-                               timeout=0.003 * step)
+                subprocess.run(
+                    [SVMTOOL, "train", "data", "-o", "m"], cwd=self.dir, stdout=subprocess.DEVNULL, timeout=0.003 * step
+                )
             except subprocess.TimeoutExpired:
                 pass
             self.assertEqual(self.predict("m", "data/red/0.ppm")[0]["label"], "red")
 
     def test_a_closed_pipe_is_quiet_and_a_full_stdout_is_an_error(self):
-        result = subprocess.run(["bash", "-c", '"$0" predict m $(yes data | head -300) | head -1', SVMTOOL],
-                                cwd=self.dir, capture_output=True, text=True)
+        result = subprocess.run(
+            ["bash", "-c", '"$0" predict m $(yes data | head -300) | head -1', SVMTOOL],
+            cwd=self.dir,
+            capture_output=True,
+            text=True,
+        )
         self.assertEqual((len(result.stdout.splitlines()), result.stderr), (1, ""))
         with open("/dev/full", "w") as full:
             self.assertIn("No space", self.svmtool("predict", "m", "data", stdout=full, status=1).stderr)

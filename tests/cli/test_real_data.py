@@ -59,8 +59,15 @@ class Photographs(CliTest):
             subprocess.run([sys.executable, reference, "check", self.write("cv.json", text)], check=True)
 
     def test_the_fast_solver_agrees_with_libsvm_over_the_grid(self):
-        fast, slow = ([point["validation_error"] for row in self.json("cv", DATASETS / "corel1000", "--solver", solver)["results"]
-                       for fold in row["folds"] for point in fold["search"]] for solver in ("fast", "libsvm"))
+        fast, slow = (
+            [
+                point["validation_error"]
+                for row in self.json("cv", DATASETS / "corel1000", "--solver", solver)["results"]
+                for fold in row["folds"]
+                for point in fold["search"]
+            ]
+            for solver in ("fast", "libsvm")
+        )
         self.assertGreaterEqual(numpy.mean(numpy.abs(numpy.subtract(fast, slow)) <= 0.005), 0.99)
 
     def test_rich_meets_its_bounds_and_is_named_the_winner(self):
@@ -71,12 +78,18 @@ class Photographs(CliTest):
             self.assertEqual(report["verdict"]["winner"], 1)
 
     def test_novelty_rejects_blank_frames_and_noise(self):
-        self.svmtool("train", self.manifest("train.csv", images("corel1000", lambda i: i % 4)), "--features", "rich", "-o", "m")
-        limit = numpy.quantile([line["novelty"] for line in self.predict("m", *images("corel1000", lambda i: i % 4 == 0))], 0.95)
+        self.svmtool(
+            "train", self.manifest("train.csv", images("corel1000", lambda i: i % 4)), "--features", "rich", "-o", "m"
+        )
+        limit = numpy.quantile(
+            [line["novelty"] for line in self.predict("m", *images("corel1000", lambda i: i % 4 == 0))], 0.95
+        )
         for i, level in enumerate((0, 64, 128, 192, 255)):
             self.write(f"foreign/flat{i}.ppm", noisy_image((level,) * 3, 0, size=256, spread=0))
             self.write(f"foreign/noise{i}.ppm", noisy_image((128,) * 3, i, size=256, spread=128 - 20 * i))
-        self.assertEqual({line.get("reason") for line in self.predict("m", "foreign", "--max-novelty", limit)}, {"unfamiliar"})
+        self.assertEqual(
+            {line.get("reason") for line in self.predict("m", "foreign", "--max-novelty", limit)}, {"unfamiliar"}
+        )
 
     def test_colour_noise_does_little_harm_to_a_grey_model(self):
         rng = numpy.random.default_rng(0)
@@ -94,10 +107,14 @@ class Photographs(CliTest):
         reports = []
         for seed in range(20):
             labels = random.Random(seed).sample([row[1] for row in rows[::2]], 300)
-            self.write("x.csv", "".join(f"{label},{row[2]}\n" for label, row in zip(["label"] + labels, [header] + rows[::2])))
+            self.write(
+                "x.csv", "".join(f"{label},{row[2]}\n" for label, row in zip(["label"] + labels, [header] + rows[::2]))
+            )
             reports.append(self.json("cv", "x.csv", "--seed", seed, "-C", "0.25,4"))
         self.assertLessEqual(sum(report["verdict"]["winner"] is not None for report in reports), 3)
-        self.assertAlmostEqual(numpy.mean([report["results"][3]["test_error"]["mean"] for report in reports]), 5 / 6, delta=0.02)
+        self.assertAlmostEqual(
+            numpy.mean([report["results"][3]["test_error"]["mean"] for report in reports]), 5 / 6, delta=0.02
+        )
 
 
 @needs_datasets
@@ -119,7 +136,9 @@ class SatelliteTiles(CliTest):
 
     def test_balancing_raises_the_recall_of_a_rare_class(self):
         rare = [path for path in images("eurosat", lambda i: i % 100 == 1) if path.parent.name == "Highway"]
-        self.manifest("train.csv", rare + [p for p in images("eurosat", lambda i: i % 10 == 1) if p.parent.name != "Highway"])
+        self.manifest(
+            "train.csv", rare + [p for p in images("eurosat", lambda i: i % 10 == 1) if p.parent.name != "Highway"]
+        )
         self.manifest("test.csv", images("eurosat", lambda i: i % 10 == 0))
         recalls = []
         for weight in ("none", "balanced"):

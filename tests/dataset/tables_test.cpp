@@ -55,6 +55,12 @@ TEST_F(Tables, EveryUsualWayToSaveOneReadsTheSame) {
   }
 }
 
+TEST_F(Tables, ARowOfTotalsIsNoClass) {
+  EXPECT_EQ(read("t.csv", "label,a\nx,1\ny,2\nTotal,3\n"), "x:1 y:2");
+  EXPECT_THAT(warnings.text, HasSubstr("\"Total\""));
+  EXPECT_EQ(read("t.csv", "label,a\nsum,1\ny,2\nsum,3\n"), "sum:1 y:2 sum:3");
+}
+
 TEST_F(Tables, FaultsAreNamedWithTheirPlace) {
   for (const char* cell : {"", "nan", "-inf", "1e300", "n/a", "5 %"}) {
     EXPECT_THAT(refusal("t.csv", fmt::format("label,a,b\nx,1,2\n\ny,{},2\n", cell)),

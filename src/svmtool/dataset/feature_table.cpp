@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "svmtool/base/limits.hpp"
 #include "svmtool/dataset/sample_table.hpp"
 
@@ -65,6 +67,16 @@ class NumberReader {
   std::string first_comma_;
 };
 
+/// Spreadsheets often end with a row of totals, which would otherwise become a class of one sample.
+void drop_total_row(Dataset& data, const std::string& path, Observer& observer) {
+  constexpr std::array<std::string_view, 6> kNames{"total", "totals", "grand total", "sum", "mean", "average"};
+  const std::string label = data.samples.back().label;
+  if (data.samples.size() < 2 || std::ranges::count(kNames, lower_case(label)) == 0) return;
+  if (std::ranges::count(data.samples, label, &Sample::label) > 1) return;
+  observer.warning(fmt::format("{}: left out the last row, {}, as a summary of the others", printable(path), in_quotes(label)));
+  keep_rows(data, all_indices(data.samples.size() - 1));
+}
+
 }  // namespace
 
 Dataset read_feature_table(const std::string& path, const TableOptions& options, Observer& observer) {
@@ -96,6 +108,7 @@ Dataset read_feature_table(const std::string& path, const TableOptions& options,
   options.memory.require(rows, columns.size());
   numbers.finish();
   table.report(path, observer);
+  if (options.need_labels) drop_total_row(data, path, observer);
   identify_table_rows(data);
   return data;
 }

@@ -8,6 +8,7 @@
 #include "svmtool/dataset/dataset.hpp"
 #include "svmtool/evaluation/confusion.hpp"
 #include "svmtool/kernel/kernel.hpp"
+#include "svmtool/report/table.hpp"
 
 // The pieces that our JSON outputs share. Any text that came from the user passes through `as_utf8`.
 namespace svmtool {
