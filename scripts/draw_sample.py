@@ -88,8 +88,8 @@ class Scene:
 
 
 def sky(scene: Scene) -> None:
-    for y in range(HEIGHT):
-        scene.box(0, y, WIDTH, 1, mix(scene.zenith, scene.haze, min(1, y / 48)))
+    for line in range(HEIGHT):
+        scene.box(0, line, WIDTH, 1, mix(scene.zenith, scene.haze, min(1, line / 48)))
     if scene.random.random() < 0.6:
         radius = scene.between(4, 7)
         scene.oval(scene.between(10, 110), scene.between(8, 26), radius, radius, (255, 242, 196))

@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Times svmtool against its peers on a folder of class folders of JPEGs, and prints a Markdown table.
+
+Peers that are missing are installed: scikit-learn, OpenCV and libjpeg-turbo with apt-get, and for the case `large`,
+scikit-learn-intelex from conda-forge with micromamba. Use an otherwise idle machine.
+"""
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarking.cases import CASES, Bench
+from benchmarking.measure import BenchmarkError
+from benchmarking.table import FOOTNOTE, HEADER
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def parse_arguments() -> argparse.Namespace:
+    cases = "cases:\n" + "\n".join(f"  {name:9}{case.__doc__}" for name, case in CASES.items())
+    parser = argparse.ArgumentParser(description=__doc__, epilog=cases,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    parser.add_argument("folder", type=Path, help="one sub-folder of JPEGs for each class")
+    parser.add_argument("cases", nargs="+", choices=CASES, metavar="case", help="see below")
+    parser.add_argument("--svmtool", type=Path, default=Path(__file__).resolve().parents[1] / "build" / "svmtool",
+                        help="the program to time (default: the one in build/)")
+    parser.add_argument("--runs", type=positive, default=3, help="runs of each side (default: %(default)s)")
+    parser.add_argument("--big-images", type=positive, default=60, help="for extract (default: %(default)s)")
+    parser.add_argument("--predictions", type=positive, default=10_000, help="for predict (default: %(default)s)")
+    parser.add_argument("--intelex", type=Path, default=cache / "svmtool" / "intelex",
+                        help="where to keep scikit-learn-intelex (default: %(default)s)")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_arguments()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options, Path(scratch))
+        print(f"{bench.folder.name}: {len(bench.images):,} images, {len(os.sched_getaffinity(0))} cores, "
+              f"median of {options.runs}\n\n{HEADER}", flush=True)
+        for name in options.cases:
+            for row in CASES[name](bench):
+                print(row, flush=True)
+    print(f"\n{FOOTNOTE}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (BenchmarkError, OSError) as error:
+        sys.exit(f"error: {error}")

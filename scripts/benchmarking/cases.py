@@ -1,0 +1,140 @@
+"""What is timed against what. Each case yields rows of the table."""
+import argparse
+import csv
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, groupby, islice
+from pathlib import Path
+from typing import Any
+
+from .install import PEERS, decoder, intelex_python, sklearn_python
+from .measure import BenchmarkError, Process, in_turn
+from .table import alone, compared
+
+MAX_SIDE = 512  # Given to both sides, so that they decode at the same scale.
+
+
+def natural_order(path: Path) -> list[str]:
+    return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), part) for part in path.parts]
+
+
+class Bench:
+    """The user's options and images, and a scratch folder."""
+
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self.options = options
+        self.scratch = scratch
+        self.runs: int = options.runs
+        self.folder: Path = options.folder.resolve()
+        self.images = sorted(self.folder.glob("*/*.*"), key=natural_order)
+        if not self.images or any(path.suffix.lower() not in (".jpg", ".jpeg") for path in self.images):
+            raise BenchmarkError(f"{self.folder} must hold one sub-folder for each class, with only JPEGs in them")
+
+    def svmtool(self, *words: object) -> Process:
+        return Process([self.options.svmtool, *words])
+
+    def ask(self, *words: object) -> Any:
+        return json.loads(self.svmtool(*words, "--format", "json").run().output)
+
+    def listing(self, name: str, images: Sequence[Path]) -> Path:
+        path = self.scratch / f"{name}.txt"
+        path.write_text("".join(f"{image}\n" for image in images))
+        return path
+
+    def manifest(self, name: str, images: Sequence[Path]) -> Path:
+        path = self.scratch / f"{name}.csv"
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows([("path", "label"), *((image, image.parent.name) for image in images)])
+        return path
+
+    def decoding(self, listing: Path) -> Process:
+        return Process([decoder(self.scratch), MAX_SIDE], stdin=listing)
+
+    def tune_rbf(self, data: Path, model: Path) -> tuple[float, float]:
+        """Trains `model`, and returns the C and the gamma that its search chose."""
+        self.svmtool("train", data, "--kernel", "rbf", "-o", model).run()
+        parameters = self.ask("info", model)["parameters"]
+        return parameters["C"], 1 / (2 * parameters["sigma"] ** 2)
+
+
+def cv(bench: Bench) -> Iterator[str]:
+    """cv with either solver, against scikit-learn on shared Gram matrices"""
+    fast, libsvm, peer = in_turn(bench.runs, bench.svmtool("cv", bench.folder),
+                                 bench.svmtool("cv", bench.folder, "--solver", "libsvm"),
+                                 Process([sklearn_python(), PEERS / "sklearn_cv.py", bench.folder]))
+    yield compared("`cv`, four kernels", fast, "scikit-learn", peer)
+    yield compared("`cv --solver libsvm`", libsvm, "scikit-learn", peer)
+
+
+def extract_against_decoding(bench: Bench, folder: Path, images: Sequence[Path], noun: str) -> Iterator[str]:
+    def extracting(data: Path, features: str) -> Process:
+        return bench.svmtool("extract", data, "--features", features, "--max-side", MAX_SIDE, "--strict",
+                             "-o", bench.scratch / "extracted.features")
+
+    # Start-up is the time that the same command takes for one of the user's images.
+    one_image = bench.manifest("one", bench.images[:1])
+    whole = [extracting(folder, "rgb"), extracting(folder, "rich"), bench.decoding(bench.listing("all", images))]
+    start_up = [extracting(one_image, "rgb"), extracting(one_image, "rich"),
+                bench.decoding(bench.listing("one", bench.images[:1]))]
+    times = in_turn(bench.runs, *whole, *start_up)
+    rgb, rich, decoding = (total.less(start) for total, start in zip(times, times[len(whole):]))
+    yield compared(f"`extract` of `rgb`, {len(images):,} {noun}, less start-up", rgb, "decoding alone", decoding)
+    yield compared("the same, of `rich`", rich, "`rgb`", rgb)
+
+
+def extract(bench: Bench) -> Iterator[str]:
+    """extract against decoding alone, on the folder and on 12-megapixel JPEGs made from it"""
+    yield from extract_against_decoding(bench, bench.folder, bench.images, "images")
+    big = bench.scratch / "big"
+    Process([sklearn_python(), PEERS / "make_big_jpegs.py", big / "mosaics", bench.options.big_images],
+            stdin=bench.listing("all", bench.images)).run()
+    yield from extract_against_decoding(bench, big, sorted(big.glob("*/*.jpg")), "12-megapixel JPEGs")
+
+
+def predict(bench: Bench) -> Iterator[str]:
+    """predict on repeated paths, against decoding alone and against OpenCV with scikit-learn"""
+    model, peer_model = bench.scratch / "predict.model", bench.scratch / "predict.pickle"
+    peer = [sklearn_python(), PEERS / "sklearn_predict.py"]
+    Process([*peer, "train", peer_model, bench.folder, *bench.tune_rbf(bench.folder, model)]).run()
+    count = bench.options.predictions
+    paths = bench.listing("repeated", list(islice(cycle(bench.images), count)))
+    ours, decoding, theirs = in_turn(
+        bench.runs, Process([bench.options.svmtool, "predict", model, "-", "--format", "csv"], stdin=paths),
+        bench.decoding(paths), Process([*peer, "predict", peer_model], stdin=paths))
+    yield compared(f"`predict`, {count:,} images, `rgb`, RBF", ours, "decoding alone", decoding)
+    yield compared("the same", ours, "OpenCV and scikit-learn", theirs)
+
+
+def large(bench: Bench) -> Iterator[str]:
+    """train with every 5th image of each class held out, against one fit of scikit-learn-intelex"""
+    python = intelex_python(bench.options.intelex)
+    classes = [list(images) for _, images in groupby(bench.images, key=lambda path: path.parent)]
+    kept = [image for images in classes for number, image in enumerate(images, 1) if number % 5 != 0]
+    training = bench.manifest("training", kept)
+    held_out = bench.manifest("held-out", [image for images in classes for image in images[4::5]])
+    features, matrix, model = (bench.scratch / name for name in ("rich.features", "rich.npy", "large.model"))
+
+    def accuracy() -> str:
+        """Of the model that was trained last."""
+        return f"{100 * (1 - bench.ask('eval', model, held_out)['error']):.2f} % right"
+
+    bench.svmtool("extract", training, "--features", "rich", "-o", features).run()
+    bench.svmtool("extract", features, "-o", matrix).run()
+    cost, gamma = bench.tune_rbf(features, model)
+    rbf_accuracy = accuracy()
+    fixed, peer, whole = in_turn(
+        bench.runs, bench.svmtool("train", features, "--kernel", "rbf", "-C", cost, "--gamma", gamma, "-o", model),
+        Process([python, PEERS / "intelex_fit.py", matrix, matrix.with_suffix(".labels.csv"), cost, gamma],
+                times_itself=True),
+        bench.svmtool("train", training, "--features", "rich", "-o", model))
+    peer_name = "intelex's `SVC.fit` alone"
+    yield compared(f"`train` from {len(kept):,} `rich` vectors, RBF, C = {cost:g}, γ = {gamma:.3g}: {rbf_accuracy}",
+                   fixed, peer_name, peer)
+    yield compared(f"`train --features rich` from JPEGs, with its search: {accuracy()}", whole, peer_name, peer)
+    for flags in ("--features rich --memory 1G", "--features rgb --beta 0.5 -C 4 --memory 1G"):
+        [bounded] = in_turn(bench.runs, bench.svmtool("train", training, *flags.split(), "-o", model))
+        yield alone(f"`train {flags}`: {accuracy()}", bounded)
+
+
+CASES: dict[str, Callable[[Bench], Iterator[str]]] = {case.__name__: case for case in (cv, extract, predict, large)}
