@@ -17,6 +17,7 @@ include(cmake/unity.cmake)
 
 add_subdirectory(src/svmtool)
 add_subdirectory(apps)
+include(cmake/install.cmake)
 if(SVMTOOL_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -6,6 +6,7 @@ of C, and the search runs on all cores.
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import sklearn  # type: ignore
@@ -18,7 +19,7 @@ from sklearn.svm import SVC  # type: ignore
 Parameters = dict[str, float]
 
 COSTS = [2.0**k for k in range(-4, 11, 2)]
-KERNELS: dict[str, Callable[[Array, Parameters], Array]] = {
+KERNELS: dict[str, Callable[[Array, Parameters], Any]] = {
     "rbf": lambda d, p: np.exp(-(d**2) / (2 * p["sigma"] ** 2)),
     "laplace": lambda d, p: np.exp(-d / p["sigma"]),
     "power": lambda d, p: -((d / p["scale"]) ** p["beta"]),

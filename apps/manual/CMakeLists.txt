@@ -1,0 +1,17 @@
+# The manual pages and the shell completions are written at build time, from the definitions of the commands.
+add_executable(write_manual bash.cpp completions.cpp fish.cpp main.cpp man_page.cpp zsh.cpp)
+target_link_libraries(write_manual PRIVATE svmtool_cli)
+target_compile_options(write_manual PRIVATE $<$<CONFIG:Release>:-O0>)
+svmtool_compile_by_folder(write_manual)
+
+set(folder ${PROJECT_BINARY_DIR}/manual)
+add_custom_command(OUTPUT ${folder}/man1/svmtool.1
+                   COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
+                   COMMAND write_manual ${folder}
+                   DEPENDS write_manual VERBATIM)
+add_custom_target(svmtool_manual ALL DEPENDS ${folder}/man1/svmtool.1)
+
+install(DIRECTORY ${folder}/man1 TYPE MAN)
+install(DIRECTORY ${folder}/bash/ DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(DIRECTORY ${folder}/zsh/ DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+install(DIRECTORY ${folder}/fish/ DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)

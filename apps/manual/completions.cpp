@@ -1,0 +1,42 @@
+#include "manual/completions.hpp"
+
+#include <algorithm>
+
+namespace svmtool::cli {
+
+std::vector<std::string> program_names(std::span<const Command> commands) {
+  std::vector<std::string> names{"svmtool"};
+  for (const Command& command : commands) {
+    if (!command.program.empty()) names.push_back(command.program);
+  }
+  return names;
+}
+
+std::vector<Option> all_options(const Command& command) {
+  std::vector<Option> options;
+  for (const OptionGroup& group : all_groups(command)) {
+    options.insert(options.end(), group.options.begin(), group.options.end());
+  }
+  return options;
+}
+
+std::vector<std::string> spellings(const Option& option) {
+  if (option.short_flag.empty()) return {option.flag};
+  return {option.flag, option.short_flag};
+}
+
+std::string brief_help(const Option& option) {
+  const std::string& help = option.help;
+  return help.substr(0, std::min({help.find(". "), help.find(": "), help.find(" (default")}));
+}
+
+std::string backslashed(std::string_view text, std::string_view special) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (special.find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+}  // namespace svmtool::cli
