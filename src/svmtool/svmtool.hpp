@@ -61,7 +61,7 @@ class SVMTOOL_API Classifier {
   /// Sorted by name.
   [[nodiscard]] const std::vector<std::string>& classes() const;
 
-  /// Confidence and novelty are unset if the model was trained on too few images to estimate them.
+  /// Answers as `svmtool predict` does. Confidence and novelty are unset if the model holds no means to estimate them.
   [[nodiscard]] Classification classify(const ImageSource& image) const;
 
  private:
