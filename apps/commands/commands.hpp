@@ -11,10 +11,14 @@ Command train_command();
 Command predict_command();
 Command eval_command();
 Command extract_command();
+Command audit_command();
+Command gram_command();
+Command boundary_command();
 Command info_command();
 
 inline std::vector<Command> all_commands() {
-  return {cv_command(), train_command(), predict_command(), eval_command(), extract_command(), info_command()};
+  return {cv_command(),    train_command(), predict_command(),  eval_command(), extract_command(),
+          audit_command(), gram_command(),  boundary_command(), info_command()};
 }
 
 }  // namespace svmtool::cli

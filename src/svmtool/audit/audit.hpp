@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "svmtool/base/matrix.hpp"
+#include "svmtool/evaluation/cross_validation.hpp"
 
 namespace svmtool {
 
@@ -27,6 +29,12 @@ struct SuspectLabel {
 struct Audit {
   std::vector<DuplicateGroup> duplicates;
   std::vector<SuspectLabel> suspects;  ///< Most suspect first.
+  std::string why_unjudged;            ///< Why the labels could not be judged. Empty if they were.
 };
+
+/// Lists the duplicates in `data`, and judges its labels by cross-validation. Data that cannot be cross-validated gets
+/// a warning and no suspects. With no `sets`, all of the data's features are used.
+Audit audit_dataset(const Dataset& data, std::span<const FeatureSet> sets, const CvOptions& options,
+                    Observer& observer);
 
 }  // namespace svmtool

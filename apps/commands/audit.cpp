@@ -1,0 +1,54 @@
+#include "svmtool/audit/audit.hpp"
+
+#include <fmt/format.h>
+
+#include "commands/commands.hpp"
+#include "commands/data_options.hpp"
+#include "commands/result_options.hpp"
+#include "commands/training_options.hpp"
+#include "svmtool/report/inspection/audit_report.hpp"
+#include "svmtool/training/memory_plan.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+constexpr const char* kAuditKernel = "log";
+
+int run_audit(const Arguments& arguments, Terminal& terminal) {
+  CvOptions options{read_training_options(arguments, kAuditKernel)};
+  options.folds = arguments.whole_number("--folds", 2, INT32_MAX).value_or(options.folds);
+  const Format format = read_format(arguments);
+  LoadOptions loading = read_load_options(arguments);
+  loading.memory = training_budget(options.training.memory);
+
+  const Dataset data = load_dataset(arguments.operands(), loading, terminal);
+  const Audit audit = audit_dataset(data, loading.features.sets, options, terminal);
+  terminal.print(format == Format::Json ? audit_json(data, audit) : audit_text(data, audit));
+  hint_at_rich(arguments, data, terminal);
+  return 0;
+}
+
+}  // namespace
+
+Command audit_command() {
+  return {.name = "audit",
+          .summary = "Find duplicates, likely wrong labels and unreadable files",
+          .description =
+              "Lists exact duplicates and resized or re-saved copies, and marks those that cross classes. Then it "
+              "predicts each sample with a model that has not seen it, and lists those whose label is least probable. "
+              "It changes no file.",
+          .operands = {data_operand()},
+          .groups = {{"Audit",
+                      {{"--folds", Value::Text, "N",
+                        fmt::format("Folds by which labels are judged (default: {})", CvOptions().folds)},
+                       format_option({"table", "json"})}},
+                     feature_options(),
+                     kernel_options(kAuditKernel),
+                     training_options(),
+                     data_options()},
+          .examples = {{"Check a set before training on it", "photos --features rich"},
+                       {"Every finding, for a script", "photos --features rich --format json"}},
+          .run = run_audit};
+}
+
+}  // namespace svmtool::cli

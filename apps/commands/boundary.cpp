@@ -1,0 +1,63 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "commands/commands.hpp"
+#include "commands/data_options.hpp"
+#include "commands/training_options.hpp"
+#include "svmtool/base/error.hpp"
+#include "svmtool/base/text.hpp"
+#include "svmtool/io/output_file.hpp"
+#include "svmtool/report/inspection/boundary_report.hpp"
+#include "svmtool/training/memory_plan.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+constexpr const char* kBoundaryKernels = "rbf,laplace,power,log";
+
+Dataset load_points(const std::string& path, const LoadOptions& loading, Terminal& terminal) {
+  const auto refusal = [&](std::string_view content) {
+    return Error(fmt::format("{} {}, but a boundary is drawn for points with 2 features", printable(path), content),
+                 "give a table with the columns label,x,y, or libsvm text with two indices");
+  };
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) throw refusal("is a folder");
+  Dataset points = load_dataset({&path, 1}, loading, terminal);
+  if (points.features.cols() != 2) throw refusal("has " + count_of(points.features.cols(), "feature"));
+  return points;
+}
+
+int run_boundary(const Arguments& arguments, Terminal& terminal) {
+  const TrainingOptions options = read_training_options(arguments, kBoundaryKernels);
+  const std::string output = arguments.text("--output").value_or("");
+  LoadOptions loading = read_load_options(arguments, {output});
+  loading.memory = training_budget(options.memory);
+
+  const Dataset points = load_points(arguments.operands().front(), loading, terminal);
+  const DecisionMaps plane = map_decisions(points, options, terminal);
+  write_file(output, boundary_svg(points, plane));
+  terminal.print(fmt::format("{}\nWrote {}\n", boundary_text(points, plane), printable(output)));
+  return 0;
+}
+
+}  // namespace
+
+Command boundary_command() {
+  return {.name = "boundary",
+          .summary = "Draw the decision boundaries of kernels on points in the plane",
+          .description =
+              "Trains each kernel on the points, as train would, and draws a panel for it: the boundary solid, the "
+              "margins dotted, support vectors circled and mistakes crossed.",
+          .operands = {{"POINTS", "A table with a label column and two features, or such libsvm text"}},
+          .groups = {{"Output",
+                      {{"--output", Value::File, "FILE.svg", "The picture to write", {}, "-o", /*required=*/true}}},
+                     kernel_options(kBoundaryKernels),
+                     training_options(),
+                     data_options()},
+          .examples = {{"Four kernels, each with its best parameters", "data/toy/moons.csv -o moons.svg"},
+                       {"A hard margin", "data/toy/spirals.csv --kernel power --beta 1 -C 1e6 -o spirals.svg"}},
+          .run = run_boundary};
+}
+
+}  // namespace svmtool::cli

@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "commands/commands.hpp"
+#include "commands/data_options.hpp"
+#include "commands/result_options.hpp"
+#include "commands/training_options.hpp"
+#include "svmtool/base/error.hpp"
+#include "svmtool/base/text.hpp"
+#include "svmtool/io/output_file.hpp"
+#include "svmtool/report/inspection/gram_file.hpp"
+#include "svmtool/report/inspection/gram_report.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+constexpr const char* kGramKernel = "log";
+
+/// The flags of `kernel_options`, as they are where nothing is searched.
+OptionGroup fixed_kernel_options() {
+  OptionGroup group = kernel_options(kGramKernel);
+  group.title = "Kernel (one value each; a parameter left out gets its usual value, which is printed)";
+  for (Option& option : group.options) {
+    if (option.flag == "--kernel") {
+      option.placeholder = "NAME";
+      option.choices = kernel_names();
+      option.help = fmt::format("{} (default: {})", join(option.choices, ", "), kGramKernel);
+    }
+    if (option.flag == "-C") option.help = "Has no effect on the matrix; accepted so that train's flags can be reused";
+    if (option.flag == "--beta") option.help = "Exponent of power and log: above 0, and here it may exceed 2";
+  }
+  return group;
+}
+
+/// The data that the kernel is fitted on, and whose samples are the columns: TRAIN, or else DATA.
+Dataset load_columns(const Arguments& arguments, LoadOptions loading, Terminal& terminal) {
+  const std::optional<std::string> against = arguments.text("--against");
+  if (!against) {
+    if (arguments.has("--against-labels")) throw UsageError("--against-labels goes only with --against");
+    return load_dataset(arguments.operands(), loading, terminal);
+  }
+  loading.labels_file = arguments.text("--against-labels").value_or("");
+  for (const std::string& output : loading.outputs) {
+    check_output_path(output, std::vector{*against, loading.labels_file});
+  }
+  return load_dataset({&*against, 1}, loading, terminal);
+}
+
+int run_gram(const Arguments& arguments, Terminal& terminal) {
+  const KernelGrid grid = read_kernel_grid(arguments, kGramKernel);
+  const std::uint64_t seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0);
+  const Format format = read_format(arguments);
+  const std::optional<std::string> output = arguments.text("--output");
+  LoadOptions loading = read_load_options(arguments, output ? gram_file_paths(*output) : std::vector<std::string>());
+  loading.memory.copies = 3;  // As read, weighted and packed.
+  require_single_choice(grid, loading.features.sets);
+
+  const Dataset training = load_columns(arguments, loading, terminal);
+  const FixedKernel fixed = fix_kernel(training, loading.features.sets, grid, seed);
+  std::optional<Dataset> test;
+  Matrix<float> test_rows;
+  if (arguments.has("--against")) {
+    loading.target = fixed.space;
+    test_rows = weigh_for(fixed, test.emplace(load_dataset(arguments.operands(), loading, terminal)));
+  }
+  const Dataset& data = test ? *test : training;
+  const Matrix<float>& rows = test ? test_rows : fixed.features;
+
+  GramReport report{data, fixed, std::nullopt, loading.outputs};
+  if (arguments.has("--check") || !output) report.check = check_kernel(fixed.kernel, rows, seed);
+  if (output) write_gram_file(*output, fixed, training, data, rows, terminal);
+  terminal.print(format == Format::Json ? gram_json(report) : gram_text(report));
+  return 0;
+}
+
+}  // namespace
+
+Command gram_command() {
+  return {
+      .name = "gram",
+      .summary = "Check whether a kernel is positive definite, or export its matrix",
+      .description =
+          "Computes one kernel between every two samples, with the scale and the block weights that train would use. "
+          "The eigenvalues of that matrix tell whether the kernel is positive definite on this data, conditionally so, "
+          "or neither. The matrix can be written for libsvm's own tools, or for NumPy.",
+      .operands = {data_operand()},
+      .groups = {{"Matrix",
+                  {{.flag = "--check",
+                    .help = fmt::format("Judge the kernel on at most {} of the samples (the default without -o)",
+                                        kMostCheckedSamples)},
+                   {"--output", Value::File, "FILE", "Write the matrix: as .npy, or else for svm-train -t 4", {}, "-o"},
+                   {"--against", Value::File, "TRAIN",
+                    "Make test rows: the columns, the scale and the numbers of the classes come from TRAIN"},
+                   {"--against-labels", Value::File, "FILE", "The labels of TRAIN, if that is a .npy matrix"},
+                   format_option({"table", "json"})}},
+                 feature_options(),
+                 fixed_kernel_options(),
+                 data_options()},
+      .examples = {{"See the power kernel fail beyond beta = 2", "photos --kernel power --beta 3 --check"},
+                   {"A matrix for svm-train -t 4", "train --kernel log -o train.gram"},
+                   {"The rows for svm-predict", "test --kernel log --against train -o test.gram"}},
+      .run = run_gram};
+}
+
+}  // namespace svmtool::cli

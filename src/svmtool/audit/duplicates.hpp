@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "svmtool/audit/audit.hpp"
+
+namespace svmtool {
+
+/// Groups the samples that have equal content, and the images whose sketches match, directly or through others. The
+/// images are read again for this; those that are gone can only be exact duplicates. Groups that cross classes come
+/// first.
+std::vector<DuplicateGroup> find_duplicates(const Dataset& data, Observer& observer);
+
+}  // namespace svmtool

@@ -1,0 +1,47 @@
+#include "svmtool/audit/suspect_labels.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "svmtool/audit/disjoint_sets.hpp"
+
+namespace svmtool {
+namespace {
+
+/// Keeps each group in one fold, or a wrong label would be confirmed by its own copy.
+void bind_duplicates(std::span<const DuplicateGroup> duplicates, LabelledData& data) {
+  // A larger group, such as the frames of a fixed camera, may be most of a class. In one fold it would leave nothing to
+  // learn that class from, and all of it would be suspect.
+  constexpr std::size_t kLargestBound = 8;
+  DisjointSets units(data.size());
+  for (std::size_t i = 0; i < data.size(); ++i) units.join(i, data.units[i]);
+  for (const DuplicateGroup& group : duplicates) {
+    if (group.samples.size() > kLargestBound) continue;
+    for (const std::size_t sample : group.samples) units.join(sample, group.samples.front());
+  }
+  for (std::size_t i = 0; i < data.size(); ++i) data.units[i] = units.root(i);
+}
+
+}  // namespace
+
+std::vector<SuspectLabel> find_suspect_labels(const Dataset& data, std::span<const FeatureSet> sets,
+                                              std::span<const DuplicateGroup> duplicates, CvOptions options,
+                                              Observer& observer) {
+  LabelledData labelled(data);
+  bind_duplicates(duplicates, labelled);
+  options.calibrated = true;
+  options.repeats = 1;
+  const CvResult result = cross_validate(labelled, sets, options, observer);
+
+  std::vector<SuspectLabel> suspects;
+  for (const Outcome& outcome : result.rows[result.best].outcomes()) {
+    if (outcome.right()) continue;
+    suspects.push_back({outcome.sample, result.classes[outcome.predicted], outcome.confidence.value_or(0),
+                        outcome.label_probability.value_or(0)});
+  }
+  std::ranges::sort(suspects, {},
+                    [](const SuspectLabel& suspect) { return std::pair(suspect.label_probability, suspect.sample); });
+  return suspects;
+}
+
+}  // namespace svmtool
