@@ -1,5 +1,4 @@
 #include "svmtool/report/inspection/boundary_report.hpp"
-
 #include "svmtool/report/table.hpp"
 #include "svmtool/report/wording.hpp"
 
