@@ -55,7 +55,7 @@ Command boundary_command() {
                      kernel_options(kBoundaryKernels),
                      training_options(),
                      data_options()},
-          .examples = {{"Four kernels, each with its best parameters", "data/toy/moons.csv -o moons.svg"},
+          .examples = {{"Four kernels, each with its best parameters", "data/toy/rings.csv -o rings.svg"},
                        {"A hard margin", "data/toy/spirals.csv --kernel power --beta 1 -C 1e6 -o spirals.svg"}},
           .run = run_boundary};
 }

@@ -55,6 +55,7 @@ int run_gram(const Arguments& arguments, Terminal& terminal) {
   LoadOptions loading = read_load_options(arguments, output ? gram_file_paths(*output) : std::vector<std::string>());
   loading.memory.copies = 3;  // As read, weighted and packed.
   require_single_choice(grid, loading.features.sets);
+  if (arguments.numbers("-C").size() > 1) throw UsageError("-C takes one value here, since nothing is searched");
 
   const Dataset training = load_columns(arguments, loading, terminal);
   const FixedKernel fixed = fix_kernel(training, loading.features.sets, grid, seed);

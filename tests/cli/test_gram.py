@@ -53,7 +53,7 @@ class GramTest(CliTest):
     def test_a_large_set_is_checked_on_a_sample_and_written_whole(self):
         points = self.table("data.csv", count=1100)
         text = self.svmtool("gram", "data.csv", "--kernel", "linear", "--check", "-o", "gram.npy").stdout
-        self.assertIn("sample of 1000 samples the kernel is positive definite", text)
+        self.assertIn("1000 of the 1100 samples, drawn by the seed, the kernel is positive definite", text)
         np.testing.assert_allclose(np.load(self.dir / "gram.npy"), points @ points.T, atol=1e-4)
 
     def test_test_rows_take_their_scale_from_the_training_data(self):
@@ -117,7 +117,7 @@ class GramTest(CliTest):
 
     def test_nothing_is_searched(self):
         self.table("data.csv")
-        for flags in "--kernel log,rbf", "--kernel all", "--beta 1,2", "--features rgb,hsv":
+        for flags in "--kernel log,rbf", "--kernel all", "--beta 1,2", "-C 1,2", "--features rgb,hsv":
             self.assertIn("takes one value", self.refused(2, "gram", "data.csv", *flags.split()))
         self.assertIn("above 0", self.refused(2, "gram", "data.csv", "--beta", 0))
 

@@ -16,8 +16,7 @@ Audit audit_dataset(const Dataset& data, std::span<const FeatureSet> sets, const
   } catch (const Error& error) {
     // A set that is too small or too odd to learn from is just the kind whose duplicates people want to see.
     audit.why_unjudged = error.what();
-    observer.warning("the labels were not judged: " + audit.why_unjudged +
-                     (error.advice().empty() ? "" : "; " + error.advice()));
+    observer.warning("the labels were not judged: " + audit.why_unjudged);
   }
   return audit;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <unordered_map>
 
@@ -104,7 +105,7 @@ std::vector<DuplicateGroup> duplicate_groups(const Dataset& data, DisjointSets& 
     if (data.samples[i].label != data.samples[first].label) group.crosses_classes = true;
   }
   std::erase_if(groups, [](const DuplicateGroup& group) { return group.samples.size() < 2; });
-  std::ranges::stable_partition(groups, &DuplicateGroup::crosses_classes);
+  std::ranges::stable_sort(groups, std::greater(), &DuplicateGroup::crosses_classes);
   return groups;
 }
 

@@ -27,9 +27,10 @@ const char* definiteness_verdict(const Definiteness& found) {
 
 std::string kernel_check_text(const KernelCheck& check, const Dataset& data) {
   const Definiteness& found = check.definiteness;
-  const std::string where = check.samples < data.samples.size()
-                                ? fmt::format("a seeded sample of {}", count_of(check.samples, data.noun()))
-                                : "this data";
+  const std::string where =
+      check.samples < data.samples.size()
+          ? fmt::format("{} of the {}, drawn by the seed,", check.samples, count_of(data.samples.size(), data.noun()))
+          : "this data";
   const Table table{
       {"matrix", "least eigenvalue"},
       "lr",
