@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "svmtool/report/json_values.hpp"
+
+namespace svmtool {
+
+/// Fills the Mustache template `name` with the values of `view`. Every file in templates/ can be used as a partial.
+///
+/// Strings may hold any bytes: `{{name}}` makes them printable text, safe in the elements and quoted attributes of both
+/// HTML and XML. `{{{name}}}` is only for the result of another template. Null and the empty string count as false.
+/// Fractional numbers are taken for coordinates, and get one decimal.
+std::string fill_template(const std::string& name, const Json& view);
+
+}  // namespace svmtool
