@@ -4,20 +4,33 @@
 #include "commands/data_options.hpp"
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
+#include "svmtool/io/output_file.hpp"
 #include "svmtool/report/cv_report.hpp"
+#include "svmtool/report/html/reports.hpp"
 
 namespace svmtool::cli {
 namespace {
 
 constexpr const char* kDefaultKernels = "rbf,laplace,power,log";
 
+void write_figures(const CvReport& report, const std::string& folder) {
+  const std::vector<FigureFile> files = cv_figure_files(report);
+  const auto path_of = [&](const FigureFile& file) { return folder + '/' + file.name; };
+  for (const FigureFile& file : files) check_output_path(path_of(file), report.data_arguments);
+  for (const FigureFile& file : files) write_file(path_of(file), file.bytes);
+}
+
 int run_cv(const Arguments& arguments, Terminal& terminal) {
   CvOptions options{read_training_options(arguments, kDefaultKernels)};
   options.folds = arguments.whole_number("--folds", 2, INT32_MAX).value_or(options.folds);
   options.repeats = arguments.whole_number("--repeats", 1, 1000).value_or(options.repeats);
+  const std::optional<std::string> page = arguments.text("--report");
+  const std::optional<std::string> figures = arguments.text("--figures");
+  options.calibrated = page || figures;
   options.validate();
   const Format format = read_format(arguments);
-  LoadOptions loading = read_load_options(arguments);
+  if (figures) prepare_output_folder(*figures);  // First, because the page may go there too.
+  LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
   loading.memory = training_budget(options.training.memory);
 
   const Dataset data = load_dataset(arguments.operands(), loading, terminal);
@@ -28,6 +41,9 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   if (arguments.has("--labels"))
     report.data_arguments.insert(report.data_arguments.end(), {"--labels", loading.labels_file});
 
+  // Files come first: a reader that closes stdout early ends the program.
+  if (page) write_file(*page, cv_html(report));
+  if (figures) write_figures(report, *figures);
   terminal.print(format == Format::Json ? cv_json(report) : cv_text(report, format));
   hint_at_rich(arguments, data, terminal);
   return 0;
@@ -49,18 +65,22 @@ Command cv_command() {
           "part once: that is the test error, the figure to trust. A verdict says whether the best row really beats "
           "the others.",
       .operands = {data_operand()},
-      .groups = {{"Cross-validation",
-                  {{"--folds", Value::Text, "N", fmt::format("Outer folds (default: {})", defaults.folds)},
-                   {"--repeats", Value::Text, "N",
-                    fmt::format("Repeat with other folds, for a steadier estimate (default: {})", defaults.repeats)},
-                   format_option()}},
-                 feature_options(),
-                 kernel_options(kDefaultKernels),
-                 training_options(),
-                 data_options()},
+      .groups =
+          {{"Cross-validation",
+            {{"--folds", Value::Text, "N", fmt::format("Outer folds (default: {})", defaults.folds)},
+             {"--repeats", Value::Text, "N",
+              fmt::format("Repeat with other folds, for a steadier estimate (default: {})", defaults.repeats)},
+             format_option(),
+             {"--report", Value::File, "FILE.html", "Also write a page with plots, and the images behind the mistakes"},
+             {"--figures", Value::Folder, "DIR", "Also write each plot as an SVG file, with its numbers as CSV"}}},
+           feature_options(),
+           kernel_options(kDefaultKernels),
+           training_options(),
+           data_options()},
       .examples = {{"The error table of four kernels", "photos"},
                    {"Is texture worth it? Both feature sets on the same folds",
                     "photos --features rgb,rich --kernel log --repeats 3"},
+                   {"See which images are mistaken for what", "photos --report photos.html"},
                    {"Your own features, and a table for a paper", "measurements.csv --kernel all --format latex"}},
       .run = run_cv};
 }

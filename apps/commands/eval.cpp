@@ -1,8 +1,10 @@
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/result_options.hpp"
+#include "svmtool/io/output_file.hpp"
 #include "svmtool/model/model_file.hpp"
 #include "svmtool/report/eval_report.hpp"
+#include "svmtool/report/html/reports.hpp"
 
 namespace svmtool::cli {
 namespace {
@@ -10,13 +12,15 @@ namespace {
 int run_eval(const Arguments& arguments, Terminal& terminal) {
   const EvaluationOptions options{read_abstention(arguments), arguments.has("--unseen-only")};
   const Format format = read_format(arguments);
-  LoadOptions loading = read_load_options(arguments);
+  const std::optional<std::string> page = arguments.text("--report");
+  LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
   const Predictor predictor(load_model(arguments.operands().front()));
   require_support_for(options.abstention, predictor.model());
   loading.target = predictor.model().space;
 
   const Dataset data = load_dataset(std::span(arguments.operands()).subspan(1), loading, terminal);
   const EvalReport report{data, evaluate_model(predictor, data, options, terminal)};
+  if (page) write_file(*page, eval_html(report));
   terminal.print(format == Format::Json ? eval_json(report) : eval_text(report, format));
   return 0;
 }
@@ -36,7 +40,10 @@ Command eval_command() {
               "images are recognised by their content, under any name, and reported.",
           .operands = {{"MODEL", "A file from svmtool train"}, data_operand()},
           .groups = {{"Evaluation",
-                      {{.flag = "--unseen-only", .help = "Leave out what the model was trained on"}, format_option()}},
+                      {{.flag = "--unseen-only", .help = "Leave out what the model was trained on"},
+                       format_option(),
+                       {"--report", Value::File, "FILE.html",
+                        "Also write a page with plots, and the images behind the mistakes"}}},
                      abstention_options(),
                      data},
           .examples = {{"Score a model on a test folder", "photos.model test-photos"},

@@ -42,11 +42,10 @@ GallerySection suspect_gallery(const Dataset& data, std::span<const SuspectLabel
 std::string audit_html(const Dataset& data, const Audit& audit) {
   Json view = gallery_views(data, {{"duplicates", duplicate_galleries(data, audit.duplicates)},
                                    {"suspects", suspect_gallery(data, audit.suspects)}});
-  view["verdict"] = fmt::format("{} of duplicates ({} across classes), {} and {}.",
-                                count_of(audit.duplicates.size(), "group"),
-                                std::ranges::count(audit.duplicates, true, &DuplicateGroup::crosses_classes),
-                                count_of(audit.suspects.size(), "suspect label"),
-                                count_of(data.skipped.size(), "unreadable file"));
+  view["verdict"] =
+      fmt::format("{} of duplicates ({} across classes), {} and {}.", count_of(audit.duplicates.size(), "group"),
+                  std::ranges::count(audit.duplicates, true, &DuplicateGroup::crosses_classes),
+                  count_of(audit.suspects.size(), "suspect label"), count_of(data.skipped.size(), "unreadable file"));
   view["run"] = data_summary(data, number_classes(data.samples).classes.size());
   view["more_groups"] = audit.duplicates.size() > kDuplicateTiles / 2;
   return html_page("Data audit", "audit.html", std::move(view), data);

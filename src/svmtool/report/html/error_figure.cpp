@@ -66,7 +66,8 @@ Figure error_figure(const CvReport& report) {
                     {"test", bar_view(rows[r].test_error, pixels_per_unit)}});
   }
   const double plot_height = static_cast<double>(rows.size()) * kErrorRowHeight;
-  const Json view{{"height", plot_height + kErrorMargins}, {"plot_height", plot_height}, {"ticks", ticks}, {"rows", bars}};
+  const Json view{
+      {"height", plot_height + kErrorMargins}, {"plot_height", plot_height}, {"ticks", ticks}, {"rows", bars}};
   return {fill_template("errors.svg", view), error_numbers(report.result)};
 }
 

@@ -30,7 +30,7 @@ struct Gallery {
 /// Galleries of one kind, and how many tiles they may show.
 struct GallerySection {
   std::vector<Gallery> galleries;
-  std::size_t budget = 0;       ///< For all together. Every gallery shows one tile before any shows two.
+  std::size_t budget = 0;  ///< For all together. Every gallery shows one tile before any shows two.
   std::size_t most_each = 0;
 };
 

@@ -89,12 +89,12 @@ Figure search_figure(const CvReport& report, std::size_t row) {
     for (std::size_t p = k; p < points.size(); p += kernels) {
       const MeanPoint& point = points[p];
       // The root spends most of the shades near the least error, where the differences matter.
-      map.cells.push_back({.text = percent(point.validation_error, point.validation_error < 0.9995 ? 1 : 0),
-                           .shade = spread > 0 ? 1 - std::sqrt((point.validation_error - least) / spread) : 1,
-                           .tooltip = fmt::format("{}: chosen in {} of {} folds",
-                                                  parameter_ranges(std::vector<GridPoint>{point}),
-                                                  point.times_chosen, searched.folds.size()),
-                           .marked = point.times_chosen > 0});
+      map.cells.push_back(
+          {.text = percent(point.validation_error, point.validation_error < 0.9995 ? 1 : 0),
+           .shade = spread > 0 ? 1 - std::sqrt((point.validation_error - least) / spread) : 1,
+           .tooltip = fmt::format("{}: chosen in {} of {} folds", parameter_ranges(std::vector<GridPoint>{point}),
+                                  point.times_chosen, searched.folds.size()),
+           .marked = point.times_chosen > 0});
     }
   }
   return {heat_map_svg(map), search_numbers(points)};
