@@ -40,7 +40,7 @@ GallerySection suspect_gallery(const Dataset& data, std::span<const SuspectLabel
 }  // namespace
 
 std::string audit_html(const Dataset& data, const Audit& audit) {
-  Json view = gallery_views(data, {{"duplicates", duplicate_galleries(data, audit.duplicates)},
+  View view = gallery_views(data, {{"duplicates", duplicate_galleries(data, audit.duplicates)},
                                    {"suspects", suspect_gallery(data, audit.suspects)}});
   view["verdict"] =
       fmt::format("{} of duplicates ({} across classes), {} and {}.", count_of(audit.duplicates.size(), "group"),

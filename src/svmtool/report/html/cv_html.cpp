@@ -19,8 +19,8 @@ std::string search_file_stem(const CvRow& row) {
 }
 
 /// The best row's first.
-Json search_views(const CvReport& report) {
-  Json views = Json::array({search_figure(report, report.result.best).svg});
+View search_views(const CvReport& report) {
+  View views = View::array({search_figure(report, report.result.best).svg});
   for (std::size_t row = 0; row < report.result.rows.size(); ++row) {
     if (row != report.result.best) views.push_back(search_figure(report, row).svg);
   }
@@ -34,7 +34,7 @@ std::string cv_html(const CvReport& report) {
   const Confusion& confusion = report.best().confusion;
   const std::vector<Outcome> outcomes = report.best().outcomes();
 
-  Json view = gallery_views(report.data, {{"behind_cells", confusion_galleries(outcomes, confusion, classes)},
+  View view = gallery_views(report.data, {{"behind_cells", confusion_galleries(outcomes, confusion, classes)},
                                           {"mistakes", mistake_gallery(outcomes, report.data, classes)},
                                           {"classes", class_galleries(report.data)}});
   view["verdict"] = verdict_text(report);

@@ -23,7 +23,7 @@ double error_tick_step(double largest) {
   return 0.25;
 }
 
-Json bar_view(const MeanAndDeviation& error, double pixels_per_unit) {
+View bar_view(const MeanAndDeviation& error, double pixels_per_unit) {
   return {{"length", error.mean * pixels_per_unit},
           {"low", std::max(0.0, error.mean - error.deviation) * pixels_per_unit},
           {"high", (error.mean + error.deviation) * pixels_per_unit},
@@ -53,11 +53,11 @@ Figure error_figure(const CvReport& report) {
   const int step_count = static_cast<int>(std::ceil(largest / step));
   const double pixels_per_unit = kErrorAxisLength / (step * step_count);
 
-  Json ticks = Json::array();
+  View ticks = View::array();
   for (int i = 0; i <= step_count; ++i) {
     ticks.push_back({{"x", i * step * pixels_per_unit}, {"text", short_number(100 * i * step)}});
   }
-  Json bars = Json::array();
+  View bars = View::array();
   for (std::size_t r = 0; r < rows.size(); ++r) {
     bars.push_back({{"y", static_cast<double>(r) * kErrorRowHeight},
                     {"name", row_name(report, r)},
@@ -66,7 +66,7 @@ Figure error_figure(const CvReport& report) {
                     {"test", bar_view(rows[r].test_error, pixels_per_unit)}});
   }
   const double plot_height = static_cast<double>(rows.size()) * kErrorRowHeight;
-  const Json view{
+  const View view{
       {"height", plot_height + kErrorMargins}, {"plot_height", plot_height}, {"ticks", ticks}, {"rows", bars}};
   return {fill_template("errors.svg", view), error_numbers(report.result)};
 }

@@ -41,7 +41,7 @@ Thumbnails read_thumbnails(const Dataset& data, const std::map<std::string, Gall
   return thumbnails;
 }
 
-Json tile_view(const Tile& tile, const Dataset& data, const Thumbnails& thumbnails) {
+View tile_view(const Tile& tile, const Dataset& data, const Thumbnails& thumbnails) {
   const std::string name = data.samples[tile.sample].name();
   return {{"jpeg", thumbnails.at(tile.sample)},
           {"path", name},
@@ -50,9 +50,9 @@ Json tile_view(const Tile& tile, const Dataset& data, const Thumbnails& thumbnai
           {"detail", tile.detail}};
 }
 
-Json section_view(const GallerySection& section, const Dataset& data, const Thumbnails& thumbnails) {
+View section_view(const GallerySection& section, const Dataset& data, const Thumbnails& thumbnails) {
   const std::vector<std::span<const Tile>> shown = deal_tiles(section);
-  Json galleries = Json::array();
+  View galleries = View::array();
   std::size_t left_out = 0;
   for (std::size_t g = 0; g < shown.size(); ++g) {
     const Gallery& gallery = section.galleries[g];
@@ -60,7 +60,7 @@ Json section_view(const GallerySection& section, const Dataset& data, const Thum
       left_out += gallery.tiles.empty() ? 0 : 1;
       continue;
     }
-    Json tiles = Json::array();
+    View tiles = View::array();
     for (const Tile& tile : shown[g]) tiles.push_back(tile_view(tile, data, thumbnails));
     galleries.push_back({{"heading", gallery.title},
                          {"anchor", gallery.anchor},
@@ -70,14 +70,14 @@ Json section_view(const GallerySection& section, const Dataset& data, const Thum
                          {"total", gallery.tiles.size()}});
   }
   if (galleries.empty()) return nullptr;
-  return {{"galleries", std::move(galleries)}, {"left_out", left_out > 0 ? Json(left_out) : Json()}};
+  return {{"galleries", std::move(galleries)}, {"left_out", left_out > 0 ? View(left_out) : View()}};
 }
 
 }  // namespace
 
-Json gallery_views(const Dataset& data, const std::map<std::string, GallerySection>& sections) {
+View gallery_views(const Dataset& data, const std::map<std::string, GallerySection>& sections) {
   const Thumbnails thumbnails = read_thumbnails(data, sections);
-  Json views = Json::object();
+  View views = View::object();
   for (const auto& [name, section] : sections) views[name] = section_view(section, data, thumbnails);
   return views;
 }

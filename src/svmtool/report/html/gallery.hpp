@@ -6,7 +6,7 @@
 
 #include "svmtool/dataset/dataset.hpp"
 #include "svmtool/report/html/thumbnail.hpp"
-#include "svmtool/report/json_values.hpp"
+#include "svmtool/report/html/view.hpp"
 
 namespace svmtool {
 
@@ -36,6 +36,6 @@ struct GallerySection {
 
 /// What templates/gallery.html needs: for each section that has galleries, a member of its name with `galleries`, and
 /// the number `left_out` if some got no tile. Images are read on all cores, and once however often they appear.
-Json gallery_views(const Dataset& data, const std::map<std::string, GallerySection>& sections);
+View gallery_views(const Dataset& data, const std::map<std::string, GallerySection>& sections);
 
 }  // namespace svmtool

@@ -57,8 +57,8 @@ std::string shade_colour(double shade) {
 }
 
 /// The labels of `axis`, each at the middle of its cells.
-Json label_views(const HeatAxis& axis, double step) {
-  Json views = Json::array();
+View label_views(const HeatAxis& axis, double step) {
+  View views = View::array();
   for (const std::string& label : axis.labels) {
     const double middle = (static_cast<double>(views.size()) + 0.5) * step;
     views.push_back({{"at", middle}, {"text", fitted_label(label)}, {"tooltip", label}});
@@ -66,9 +66,9 @@ Json label_views(const HeatAxis& axis, double step) {
   return views;
 }
 
-Json cell_views(const HeatMap& map, double cell_width) {
+View cell_views(const HeatMap& map, double cell_width) {
   constexpr double kDarkShade = 0.68;  // From here on, white text has more contrast than black.
-  Json views = Json::array();
+  View views = View::array();
   for (const HeatCell& cell : map.cells) {
     const std::size_t row = views.size() / map.columns.labels.size();
     const std::size_t column = views.size() % map.columns.labels.size();

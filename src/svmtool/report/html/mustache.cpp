@@ -25,7 +25,7 @@ std::string escape_markup(const std::string& bytes) {
   return mustache::html_escape(text);
 }
 
-mustache::data mustache_data(const Json& value) {
+mustache::data mustache_data(const View& value) {
   if (value.is_object()) {
     mustache::data object;
     for (const auto& member : value.items()) object[member.key()] = mustache_data(member.value());
@@ -33,7 +33,7 @@ mustache::data mustache_data(const Json& value) {
   }
   if (value.is_array()) {
     mustache::data list(mustache::data::type::list);
-    for (const Json& element : value) list.push_back(mustache_data(element));
+    for (const View& element : value) list.push_back(mustache_data(element));
     return list;
   }
   if (value.is_number_float()) return fmt::format("{:.1f}", value.get<double>());
@@ -45,7 +45,7 @@ mustache::data mustache_data(const Json& value) {
 
 }  // namespace
 
-std::string fill_template(const std::string& name, const Json& view) {
+std::string fill_template(const std::string& name, const View& view) {
   mustache::data context = mustache_data(view);
   for (const auto& [file, text] : template_files()) context.set(file, text);
   mustache::mustache compiled(template_files().at(name));

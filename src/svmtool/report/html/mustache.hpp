@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "svmtool/report/json_values.hpp"
+#include "svmtool/report/html/view.hpp"
 
 namespace svmtool {
 
@@ -11,6 +11,6 @@ namespace svmtool {
 /// Strings may hold any bytes: `{{name}}` makes them printable text, safe in the elements and quoted attributes of both
 /// HTML and XML. `{{{name}}}` is only for the result of another template. Null and the empty string count as false.
 /// Fractional numbers are taken for coordinates, and get one decimal.
-std::string fill_template(const std::string& name, const Json& view);
+std::string fill_template(const std::string& name, const View& view);
 
 }  // namespace svmtool

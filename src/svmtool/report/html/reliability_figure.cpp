@@ -16,7 +16,7 @@ Figure reliability_figure(std::span<const ReliabilityBin> bins) {
 
   const std::size_t fullest = std::ranges::max(bins, {}, &ReliabilityBin::samples).samples;
   Table numbers{{"confidence", "accuracy", "samples"}};
-  Json points = Json::array();
+  View points = View::array();
   for (const ReliabilityBin& bin : bins) {
     if (bin.samples == 0) continue;
     numbers.rows.push_back({fmt::to_string(bin.confidence), fmt::to_string(bin.accuracy), fmt::to_string(bin.samples)});
@@ -27,7 +27,7 @@ Figure reliability_figure(std::span<const ReliabilityBin> bins) {
                       {"accuracy", percent(bin.accuracy)},
                       {"samples", bin.samples}});
   }
-  Json ticks = Json::array();
+  View ticks = View::array();
   for (int value = 0; value <= 100; value += 20) {
     ticks.push_back({{"x", kSide * value / 100}, {"y", kSide * (100 - value) / 100}, {"text", value}});
   }
