@@ -33,8 +33,11 @@ foreach(script IN LISTS scripts)
   string(REPLACE test_ cli. name ${name})
   add_test(NAME ${name} COMMAND ${SVMTOOL_PYTHON} -B -m unittest -v ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SVMTOOL=$<TARGET_FILE:svmtool> TIMEOUT 1800
-                                          SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+                                          SKIP_REGULAR_EXPRESSION "OK \\(skipped=")  # Even one skipped test shows.
   if(name MATCHES "real_data|install|slurm|limits")
     set_tests_properties(${name} PROPERTIES LABELS optimised)  # Too slow, or not meaningful, under sanitizers.
   endif()
 endforeach()
+add_test(NAME browser.report COMMAND ${SVMTOOL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/browser/report_test.py
+                                     $<TARGET_FILE:svmtool>)
+set_tests_properties(browser.report PROPERTIES TIMEOUT 1800 SKIP_REGULAR_EXPRESSION "OK \\(skipped=")

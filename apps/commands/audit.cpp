@@ -6,6 +6,8 @@
 #include "commands/data_options.hpp"
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
+#include "svmtool/io/output_file.hpp"
+#include "svmtool/report/html/reports.hpp"
 #include "svmtool/report/inspection/audit_report.hpp"
 #include "svmtool/training/memory_plan.hpp"
 
@@ -18,11 +20,13 @@ int run_audit(const Arguments& arguments, Terminal& terminal) {
   CvOptions options{read_training_options(arguments, kAuditKernel)};
   options.folds = arguments.whole_number("--folds", 2, INT32_MAX).value_or(options.folds);
   const Format format = read_format(arguments);
-  LoadOptions loading = read_load_options(arguments);
+  const std::optional<std::string> page = arguments.text("--report");
+  LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
   loading.memory = training_budget(options.training.memory);
 
   const Dataset data = load_dataset(arguments.operands(), loading, terminal);
   const Audit audit = audit_dataset(data, loading.features.sets, options, terminal);
+  if (page) write_file(*page, audit_html(data, audit));
   terminal.print(format == Format::Json ? audit_json(data, audit) : audit_text(data, audit));
   hint_at_rich(arguments, data, terminal);
   return 0;
@@ -41,12 +45,13 @@ Command audit_command() {
           .groups = {{"Audit",
                       {{"--folds", Value::Text, "N",
                         fmt::format("Folds by which labels are judged (default: {})", CvOptions().folds)},
-                       format_option({"table", "json"})}},
+                       format_option({"table", "json"}),
+                       {"--report", Value::File, "FILE.html", "Also write a page that shows the images"}}},
                      feature_options(),
                      kernel_options(kAuditKernel),
                      training_options(),
                      data_options()},
-          .examples = {{"Check a set before training on it", "photos --features rich"},
+          .examples = {{"Check a set before training on it", "photos --features rich --report audit.html"},
                        {"Every finding, for a script", "photos --features rich --format json"}},
           .run = run_audit};
 }

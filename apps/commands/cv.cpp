@@ -59,11 +59,9 @@ Command cv_command() {
       .summary = "Estimate the error by cross-validation, and compare kernels and features",
       .description =
           "Estimates how often a model would be wrong on new images, by nested cross-validation. In each fold, a "
-          "search on "
-          "the training part picks the parameters: its error is the validation error. The model then meets the "
-          "held-out "
-          "part once: that is the test error, the figure to trust. A verdict says whether the best row really beats "
-          "the others.",
+          "search on the training part picks the parameters: its error is the validation error. The model then meets "
+          "the held-out part once: that is the test error, the figure to trust. A verdict says whether the best row "
+          "really beats the others.",
       .operands = {data_operand()},
       .groups =
           {{"Cross-validation",

@@ -34,10 +34,8 @@ Command eval_command() {
           .summary = "Score a model on labelled images, and choose its thresholds",
           .description =
               "Scores a model on labelled data: the error, each class's precision, recall and F1, and what each "
-              "threshold for "
-              "abstaining would do. Images of classes that the model does not know count as \"should be rejected\". "
-              "Training "
-              "images are recognised by their content, under any name, and reported.",
+              "threshold for abstaining would do. Images of classes that the model does not know count as \"should be "
+              "rejected\". Training images are recognised by their content, under any name, and reported.",
           .operands = {{"MODEL", "A file from svmtool train"}, data_operand()},
           .groups = {{"Evaluation",
                       {{.flag = "--unseen-only", .help = "Leave out what the model was trained on"},

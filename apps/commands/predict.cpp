@@ -73,16 +73,13 @@ Command predict_command() {
           .summary = "Label new images with a model",
           .description =
               "Gives each input a row, in the order given. Confidence is the probability that the label is right, if "
-              "the image "
-              "belongs to a class that the model knows. Novelty shows when it may not: ordinary images score about 1. "
-              "An input "
-              "that cannot be read gets a row with the reason, and makes the exit status 1.",
-          .operands =
-              {{"MODEL", "A file from svmtool train"},
-               {"INPUT",
-                "An image, a folder (read at every depth), a table of paths, a feature file, or - for paths on stdin, "
-                "one on each line, each answered as it arrives",
-                /*repeats=*/true}},
+              "the image belongs to a class that the model knows. Novelty shows when it may not: ordinary images score "
+              "about 1. An input that cannot be read gets a row with the reason, and makes the exit status 1.",
+          .operands = {{"MODEL", "A file from svmtool train"},
+                       {"INPUT",
+                        "An image, a folder (read at every depth), a table of paths, a feature file, or - for paths on "
+                        "stdin, one on each line, each answered as it arrives",
+                        /*repeats=*/true}},
           .groups = {{"Output",
                       {format_option({"table", "csv", "jsonl"}),
                        {"--top", Value::Text, "K", "Also list the K likeliest classes"},

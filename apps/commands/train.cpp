@@ -35,10 +35,8 @@ Command train_command() {
           .summary = "Train a model, and save it as one file",
           .description =
               "Searches for the best parameters, trains on all of DATA, and saves the whole pipeline as one file that "
-              "predicts "
-              "without the training data. Given several kernels or feature sets, it keeps the one with the least "
-              "validation "
-              "error. That error is a little hopeful: svmtool cv and svmtool eval give honest ones.",
+              "predicts without the training data. Given several kernels or feature sets, it keeps the one with the "
+              "least validation error. That error is a little hopeful: svmtool cv and svmtool eval give honest ones.",
           .operands = {data_operand()},
           .groups = {{"Output",
                       {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true}}},

@@ -41,8 +41,7 @@ OptionGroup training_options() {
             Value::Text,
             "MODE",
             "shuffled (the default), or ordered: folds are runs of each class in name order, which is the honest "
-            "choice when "
-            "neighbouring shots are alike",
+            "choice when neighbouring shots are alike",
             {"shuffled", "ordered"}},
            {"--solver",
             Value::Text,

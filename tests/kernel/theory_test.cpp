@@ -32,7 +32,8 @@ Matrix<float> anchored(const Matrix<float>& k, std::size_t x0) {
 }
 
 std::vector<double> decisions(const Matrix<float>& gram, const Dataset& data, double cost) {
-  const Machine machine = LibsvmGram(gram).train(one_against_rest(number_classes(data.samples).ids, 2, 0, false), cost, 1e-7);
+  const Machine machine =
+      LibsvmGram(gram).train(one_against_rest(number_classes(data.samples).ids, 2, 0, false), cost, 1e-7);
   std::vector<double> values;
   for (std::size_t i = 0; i < gram.rows(); ++i) values.push_back(machine.decision(gram.row(i)));
   return values;
@@ -59,7 +60,8 @@ TEST(Theory, TheAnchoredKernelAtTwiceTheCostDecidesAlike) {
 
 TEST(Theory, ExponentialsArePdExactlyWhenTheKernelIsCpd) {
   for (const double u : {0.1, 1.0, 10.0}) {
-    for (const char* name : {"power", "log"}) EXPECT_TRUE(is_pd(mapped(gram_of(name, 1.5), [&](double k) { return std::exp(u * k); })));
+    for (const char* name : {"power", "log"})
+      EXPECT_TRUE(is_pd(mapped(gram_of(name, 1.5), [&](double k) { return std::exp(u * k); })));
   }
   EXPECT_FALSE(is_pd(mapped(gram_of("power", 3), [](double k) { return std::exp(k); })));
 }
@@ -84,7 +86,8 @@ TEST(Theory, PowerIsScaleInvariantWhenTheCostFollows) {
 }
 
 TEST(Theory, MercerKernelsHaveNoNegativeEigenvalueAndTheOthersDo) {
-  for (const char* name : {"rbf", "laplace", "linear", "poly", "chi2", "intersection"}) EXPECT_TRUE(is_pd(gram_of(name, 1))) << name;
+  for (const char* name : {"rbf", "laplace", "linear", "poly", "chi2", "intersection"})
+    EXPECT_TRUE(is_pd(gram_of(name, 1))) << name;
   for (const char* name : {"power", "log"}) {
     EXPECT_FALSE(is_pd(gram_of(name, 1))) << name;
     EXPECT_TRUE(is_cpd(gram_of(name, 1))) << name;

@@ -73,7 +73,8 @@ void drop_total_row(Dataset& data, const std::string& path, Observer& observer) 
   const std::string label = data.samples.back().label;
   if (data.samples.size() < 2 || std::ranges::count(kNames, lower_case(label)) == 0) return;
   if (std::ranges::count(data.samples, label, &Sample::label) > 1) return;
-  observer.warning(fmt::format("{}: left out the last row, {}, as a summary of the others", printable(path), in_quotes(label)));
+  observer.warning(
+      fmt::format("{}: left out the last row, {}, as a summary of the others", printable(path), in_quotes(label)));
   keep_rows(data, all_indices(data.samples.size() - 1));
 }
 
