@@ -4,7 +4,7 @@ target_include_directories(svmtool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(svmtool_cli PUBLIC svmtool_core PRIVATE CLI11::CLI11)
 svmtool_compile_by_folder(svmtool_cli)
 # Nothing here is hot, and CLI11 takes a minute to optimise fully.
-target_compile_options(svmtool_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(svmtool_cli PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 
 set(programs svmtool svmtool-train svmtool-predict svmtool-crossval)
 foreach(program IN LISTS programs)
