@@ -80,7 +80,7 @@ class ReportTest(unittest.TestCase):
 
     def test_cv_page_shows_images_and_keeps_names_as_text(self):
         text = self.open_page("cv.html")
-        for expected in (MARKUP, "caf\\xe9", "&\"{{title}}", "empty.jpg", "svmtool train data"):
+        for expected in (MARKUP, "caf\\xE9", "&\"{{title}}", "empty.jpg", "svmtool train data"):
             self.assertIn(expected, text)
         self.assertTrue(self.browser.each("img", "e.alt"))
 

@@ -15,7 +15,7 @@ constexpr std::size_t kDuplicateTiles = kMostTiles - kSuspectTiles;
 
 /// Groups that cross classes come first. A copy says nothing alone, so there are only as many as can show a pair.
 GallerySection duplicate_galleries(const Dataset& data, std::vector<DuplicateGroup> groups) {
-  std::ranges::stable_partition(groups, &DuplicateGroup::crosses_classes);
+  std::ranges::stable_sort(groups, std::greater(), &DuplicateGroup::crosses_classes);
   groups.resize(std::min(groups.size(), kDuplicateTiles / 2));
   GallerySection section{.budget = kDuplicateTiles, .most_each = 12};
   for (const DuplicateGroup& group : groups) {
