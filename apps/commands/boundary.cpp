@@ -7,6 +7,7 @@
 #include "commands/training_options.hpp"
 #include "svmtool/base/error.hpp"
 #include "svmtool/base/text.hpp"
+#include "svmtool/io/input_file.hpp"
 #include "svmtool/io/output_file.hpp"
 #include "svmtool/report/inspection/boundary_report.hpp"
 #include "svmtool/training/memory_plan.hpp"
@@ -31,6 +32,7 @@ Dataset load_points(const std::string& path, const LoadOptions& loading, Termina
 int run_boundary(const Arguments& arguments, Terminal& terminal) {
   const TrainingOptions options = read_training_options(arguments, kBoundaryKernels);
   const std::string output = arguments.text("--output").value_or("");
+  if (extension_of(output) != ".svg") arguments.refuse("--output", "a name that ends in .svg");
   LoadOptions loading = read_load_options(arguments, {output});
   loading.memory = training_budget(options.memory);
 

@@ -46,6 +46,9 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   if (figures) write_figures(report, *figures);
   terminal.print(format == Format::Json ? cv_json(report) : cv_text(report, format));
   hint_at_rich(arguments, data, terminal);
+  if (!options.training.balanced && balanced_accuracy(report.best().confusion) < 0.9 - report.best().test_error.mean) {
+    terminal.note("the rare classes fare much worse than the error suggests; try --class-weight balanced");
+  }
   return 0;
 }
 

@@ -78,7 +78,7 @@ Command extract_command() {
                  data_options()},
       .examples = {{"Read the images once, for many experiments", "photos --features rich -o photos.features"},
                    {"A table for a spreadsheet, R or pandas", "photos -o photos.csv"},
-                   {"One of eight machines' share", "photos --features rich --shard 3/8 -o shards/3.features"}},
+                   {"One of eight machines' share", "photos --features rich --shard 3/8 -o shard3.features"}},
       .run = run_extract};
 }
 

@@ -12,12 +12,17 @@
 namespace svmtool::cli {
 namespace {
 
-void sort_into(SortedCopies& copies, const Answer& answer, const Model& model, const Abstention& abstention) {
+/// A copy that cannot be made is the failure of that input alone.
+void sort_into(SortedCopies& copies, Answer& answer, const Model& model, const Abstention& abstention) {
   const Prediction& prediction = answer.prediction;
   if (!prediction.failure.empty()) return;
-  if (answer.path.empty()) throw Error("--sort-into copies files, but the rows of this input name none");
   const bool unsure = !abstention.reason(prediction.confidence(), prediction.novelty).empty();
-  copies.copy(answer.path, unsure ? std::nullopt : std::optional(model.classes[prediction.best]));
+  try {
+    if (answer.path.empty()) throw Error("--sort-into copies files, but this row names none");
+    copies.copy(answer.path, unsure ? std::nullopt : std::optional(model.classes[prediction.best]));
+  } catch (const Error& error) {
+    answer.prediction = {.failure = error.what()};
+  }
 }
 
 /// Gives `prediction` the inputs in their order, with the lines of stdin in the place of "-".
@@ -48,7 +53,7 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
   std::string first_failure;
   const auto receive = [&](std::span<const Answer> answers) {
     std::string lines;
-    for (const Answer& answer : answers) {
+    for (Answer answer : answers) {
       if (copies) sort_into(*copies, answer, predictor.model(), output.abstention);
       lines += writer.line(answer);
       ++answered;

@@ -47,7 +47,7 @@ Command train_command() {
           .examples = {{"A model that uses colour and texture", "photos --features rich -o photos.model"},
                        {"Fixed parameters, on data in libsvm's format",
                         "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
-                       {"A large set that was extracted in shards", "shards/*.features --memory 4G -o large.model"}},
+                       {"A large set that was extracted in shards", "shard*.features --memory 4G -o large.model"}},
           .run = run_train};
 }
 

@@ -78,6 +78,15 @@ class ReportTest(unittest.TestCase):
         with open(self.dir / folder / name, newline="", encoding="utf-8") as file:
             return list(csv.DictReader(file))
 
+    def test_the_audit_page_shows_its_findings(self):
+        shutil.copytree(self.dir / "data", self.dir / "copied")
+        shutil.copy(self.dir / "data" / MARKUP / "1.ppm", self.dir / "copied" / ODD_BYTES / "twin.ppm")
+        self.svmtool("audit", "copied", "--report", "audit.html")
+        text = self.open_page("audit.html")
+        for expected in (MARKUP, "twin.ppm", "empty.jpg"):
+            self.assertIn(expected, text)
+        self.assertGreaterEqual(len(self.browser.each("img", "e.naturalWidth")), 2)
+
     def test_cv_page_shows_images_and_keeps_names_as_text(self):
         text = self.open_page("cv.html")
         for expected in (MARKUP, "caf\\xE9", "&\"{{title}}", "empty.jpg", "svmtool train data"):

@@ -41,6 +41,9 @@ class Folders(CliTest):
         for split in ("train", "val", "test"):
             self.draw_classes(f"splits/{split}")
         self.assertIn("pass splits/train", self.refused(1, "cv", "splits"))
+        self.draw_classes("contest/train")
+        self.write("contest/test/0.ppm", noisy_image((0, 0, 0), 0))
+        self.assertIn("pass contest/train", self.refused(1, "cv", "contest"))
         self.draw_classes("one", colours={"red": COLOURS["red"]})
         (self.dir / "none").mkdir()
         for folder in ("one", "none", "absent", "data/red"):
@@ -102,6 +105,13 @@ class Folders(CliTest):
         for encoding in ("utf-8-sig", "utf-16", "cp1252"):
             self.write("list.csv", f"Bilder\r\n\r\nPath;LABEL\r\n{rows};\r\n".encode(encoding))
             self.assertEqual(self.cv("list.csv", "--strict"), self.cv())
+
+    def test_a_windows_path_is_not_taken_for_spelt_bytes(self):
+        self.draw_classes("w", colours={"x86": COLOURS["red"], "xception": COLOURS["blue"]})
+        self.write(
+            "w.csv", "path,label\n" + "".join(f"w\\{c}\\{i}.ppm,{c}\n" for c in ("x86", "xception") for i in range(6))
+        )
+        self.assertEqual(self.cv("w.csv", "--strict")["samples"], 12)
 
     def test_blank_frames(self):
         blank = noisy_image((0, 0, 0), 0, spread=0)

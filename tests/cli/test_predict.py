@@ -61,8 +61,14 @@ class Predict(WithModel):
         self.assertEqual(set(self.dir.iterdir()) - before, {self.dir / "out"})
         self.assertEqual(
             sorted(path.read_bytes() for path in self.dir.glob("out/*/*")),
-            sorted(2 * [path.read_bytes() for path in self.dir.glob("data/*/*")]),
+            sorted(path.read_bytes() for path in self.dir.glob("data/*/*")),
         )
+
+    def test_a_copy_that_fails_is_that_inputs_error(self):
+        self.write("out/red", "a file in the way")
+        lines = self.predict("m", "data/red/0.ppm", "data/blue/0.ppm", "--sort-into", "out", status=1)
+        self.assertIn("cannot write", lines[0]["error"])
+        self.assertTrue((self.dir / "out/blue/0.ppm").exists())
 
 
 class Eval(WithModel):

@@ -15,7 +15,7 @@ cv::Mat symmetric_scene() { return scene({49, 65}); }
 TEST(Invariance, QuarterTurnsMatterOnlyToLbpAndLayout) {
   cv::Mat turned;
   cv::rotate(symmetric_scene(), turned, cv::ROTATE_90_CLOCKWISE);
-  for (const std::string& name : parse_feature_set("rgb+rich").descriptors) {
+  for (const std::string& name : parse_feature_set("rgb+rich+structure").descriptors) {
     const double moved = distance(symmetric_scene(), turned, name);
     if (name == "lbp" || name == "layout") {
       EXPECT_GT(moved, 0.2) << name;
@@ -28,7 +28,7 @@ TEST(Invariance, QuarterTurnsMatterOnlyToLbpAndLayout) {
 TEST(Invariance, MirroringMattersOnlyToLbp) {
   cv::Mat mirrored;
   cv::flip(symmetric_scene(), mirrored, 1);
-  for (const std::string& name : parse_feature_set("rgb+rich").descriptors) {
+  for (const std::string& name : parse_feature_set("rgb+rich+structure").descriptors) {
     EXPECT_EQ(distance(symmetric_scene(), mirrored, name) < 0.02, name != "lbp") << name;
   }
 }
@@ -36,7 +36,7 @@ TEST(Invariance, MirroringMattersOnlyToLbp) {
 TEST(Invariance, BrightnessMattersOnlyToTheColourBlocks) {
   const cv::Mat image = scene({90, 70});
   const cv::Mat brighter = image + cv::Scalar::all(20);
-  for (const std::string& name : rich_parts()) {
+  for (const std::string& name : parse_feature_set("rich+structure").descriptors) {
     EXPECT_EQ(distance(image, brighter, name) == 0, name != "hsv" && name != "quantiles") << name;
   }
 }
@@ -50,15 +50,15 @@ TEST(Invariance, ALargerCopyIsReducedToTheSamePicture) {
 
 TEST(Invariance, EveryInstructionSetGivesTheSameBits) {
   const cv::Mat image = scene({301, 203});
-  const std::vector<float> expected = features_of(image, "rgb+rich", 7);
+  const std::vector<float> expected = features_of(image, "rgb+rich+structure", 7);
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
-    EXPECT_EQ(features_of(image, "rgb+rich", 7), expected) << hwy::TargetName(target);
+    EXPECT_EQ(features_of(image, "rgb+rich+structure", 7), expected) << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);
 
   cv::setUseOptimized(false);
-  EXPECT_EQ(features_of(image, "rgb+rich", 7), expected) << "OpenCV's baseline code";
+  EXPECT_EQ(features_of(image, "rgb+rich+structure", 7), expected) << "OpenCV's baseline code";
   cv::setUseOptimized(true);
 }
 

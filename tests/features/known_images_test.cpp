@@ -59,7 +59,7 @@ TEST(KnownImages, TinyThinAndHarshImagesGiveFiniteValues) {
   for (const cv::Size& size : std::vector<cv::Size>{{1, 1}, {1, 50}, {50, 1}, {2, 3}, {1, 5000}, {193, 192}}) {
     for (const cv::Mat& image : {flat(size, {0, 0, 0}), flat(size, {255, 255, 255}), flat(size, {255, 0, 255}),
                                  stripes(size, 1), stripes(size, 8), with_noise(flat(size, {128, 128, 128}), 1e4)}) {
-      EXPECT_TRUE(cv::checkRange(features_of(image, "rgb+rich"))) << size;
+      EXPECT_TRUE(cv::checkRange(features_of(image, "rgb+rich+structure"))) << size;
     }
   }
 }

@@ -41,7 +41,8 @@ TEST_P(PlainVersionOf, TheHarshestContrast) {
   compare(paint({192, 128}, [&](int x, int y) { return corners.at<cv::Vec3b>(y / 4, x / 4); }), false);
 }
 
-INSTANTIATE_TEST_SUITE_P(Rich, PlainVersionOf, ::testing::ValuesIn(rich_parts()),
+INSTANTIATE_TEST_SUITE_P(Descriptors, PlainVersionOf,
+                         ::testing::ValuesIn(parse_feature_set("rich+structure").descriptors),
                          [](const auto& test) { return test.param; });
 
 }  // namespace

@@ -72,7 +72,10 @@ Indices match_columns(const FeatureSpace& given, const FeatureSpace& target, Obs
     throw Error("a table's weighted blocks cannot be matched with the unweighted blocks of images",
                 "use the images themselves, or .features files, on both sides");
   }
-  if (!given.columns.empty() && !target.columns.empty()) return match_names(given, target, observer);
+  // `extract` names the columns of any table f0, f1...
+  const bool renamed =
+      !given.columns.empty() && given.columns.front() == "f0" && std::ranges::count(target.columns, "f0") == 0;
+  if (!given.columns.empty() && !target.columns.empty() && !renamed) return match_names(given, target, observer);
   return match_positions(given, target, observer);
 }
 

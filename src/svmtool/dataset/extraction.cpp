@@ -100,7 +100,9 @@ void warn_of_unsuited_range(const IntensityRanges& seen, const IntensityRanges& 
     const std::optional<IntensityRange>& values = seen.*kind;
     const std::optional<IntensityRange>& range = ranges.*kind;
     if (values && !range) {
-      observer.warning("some images have more than 8 bits a sample, but the model was trained on none of their kind");
+      observer.warning(fmt::format(
+          "some images have {} samples, but the model was trained on none; train with --range to set their scale",
+          kind == &IntensityRanges::integer ? "deep integer" : "floating-point"));
     } else if (values && (values->low < range->low || values->high > range->high)) {
       observer.warning(fmt::format("pixel values run from {} to {}, and are clipped to the range {},{}", values->low,
                                    values->high, range->low, range->high));

@@ -113,22 +113,34 @@ bool names_a_split(const std::string& folder) {
   });
 }
 
-/// Throws if the top folders are a training and a test set that hold the same classes.
+/// Throws if the top folders are a training and a test set rather than classes: if two with such names hold the same
+/// class, or if all have such names and one holds several classes.
 void refuse_split_folders(const std::string& folder, std::span<const std::string> images) {
+  std::map<std::string, std::set<std::string>> classes_of_split;
   std::map<std::string, std::set<std::string>> splits_of_class;
+  bool only_splits = true;
   for (const std::string& image : images) {
     const std::vector<std::string> parts = split(image, '/');
-    if (parts.size() > 2 && names_a_split(parts[0])) splits_of_class[parts[1]].insert(parts[0]);
+    if (parts.size() < 2) continue;
+    only_splits = only_splits && names_a_split(parts[0]);
+    if (!names_a_split(parts[0])) continue;
+    std::set<std::string>& classes = classes_of_split[parts[0]];
+    if (parts.size() == 2) continue;
+    classes.insert(parts[1]);
+    splits_of_class[parts[1]].insert(parts[0]);
   }
-  for (const auto& entry : splits_of_class) {
-    const std::vector<std::string> splits(entry.second.begin(), entry.second.end());
-    const auto training = std::ranges::find_if(
-        splits, [](const std::string& name) { return lower_case(name).find("train") != std::string::npos; });
-    if (splits.size() < 2 || training == splits.end()) continue;
-    throw Error(fmt::format("{} holds the splits {}, not classes", printable(folder), list_some(splits)),
-                fmt::format("pass {}, and score the model on the others with svmtool eval",
-                            printable((fs::path(folder) / *training).string())));
-  }
+  const auto has_several = [](const auto& entry) { return entry.second.size() > 1; };
+  std::vector<std::string> splits;
+  splits.reserve(classes_of_split.size());
+  for (const auto& entry : classes_of_split) splits.push_back(entry.first);
+  const auto training = std::ranges::find_if(
+      splits, [](const std::string& name) { return lower_case(name).find("train") != std::string::npos; });
+  const bool share_a_class = training != splits.end() && std::ranges::any_of(splits_of_class, has_several);
+  if (!share_a_class && !(only_splits && std::ranges::any_of(classes_of_split, has_several))) return;
+  throw Error(
+      fmt::format("{} holds the splits {}, not classes", printable(folder), list_some(splits)),
+      fmt::format("pass {}, and score the model on the others with svmtool eval",
+                  printable((fs::path(folder) / (training == splits.end() ? splits.front() : *training)).string())));
 }
 
 }  // namespace

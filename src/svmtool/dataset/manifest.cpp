@@ -15,6 +15,10 @@ std::string locate(const fs::path& folder, const std::string& entry, bool guesse
   std::string forward = entry;
   std::ranges::replace(forward, '\\', '/');
   std::vector<std::string> spellings{entry};
+  if (!is_utf8(entry)) {  // The "\x86" of a Windows path was taken for a spelt byte.
+    forward = as_utf8(entry);
+    std::ranges::replace(forward, '\\', '/');
+  }
   if (forward != entry) spellings.push_back(forward);
   if (guessed_encoding) spellings.push_back(to_windows_1252(forward));
   if (trim(forward) != forward) spellings.emplace_back(trim(forward));
@@ -23,6 +27,17 @@ std::string locate(const fs::path& folder, const std::string& entry, bool guesse
     if (spellings.size() == 1 || fs::exists(folder / spelling, ignored)) return (folder / spelling).string();
   }
   return (folder / forward).string();
+}
+
+void warn_of_unused_numbers(const std::string& path, const SampleTable& table, const std::vector<std::string>& cells,
+                            Observer& observer) {
+  const Indices& others = table.other_columns();
+  if (others.size() < 2 ||
+      !std::ranges::all_of(others, [&](std::size_t i) { return parse_number(cells[i]).has_value(); }))
+    return;
+  observer.warning(printable(path) + " lists images, so the columns " +
+                   list_some(select(table.csv().header(), others)) +
+                   " are not used; to train on those instead, remove the path column");
 }
 
 }  // namespace
@@ -35,6 +50,7 @@ ImageList read_manifest(const std::string& path, bool need_labels, Observer& obs
   std::vector<std::string> cells;
   for (Sample sample; table.next(sample, cells);) {
     sample.path = locate(folder, sample.path, table.csv().guessed_encoding());
+    if (list.samples.empty()) warn_of_unused_numbers(path, table, cells, observer);
     list.samples.push_back(sample);
   }
   if (list.samples.empty()) throw Error("the manifest has a header but no rows");

@@ -78,6 +78,7 @@ Verdict compare_rows(const CvResult& result, const LabelledData& data, const CvO
   for (std::size_t i = 0; i < with_best.size(); ++i) {
     significant = significant && with_best[i].p_value * static_cast<double>(with_best.size() - i) < kSignificance;
     (significant && with_best[i].difference < 0 ? verdict.beaten : verdict.level).push_back(with_best[i].b);
+    if (significant && with_best[i].difference > 0) verdict.ahead.push_back(with_best[i].b);
   }
   std::ranges::sort(verdict.beaten);
   std::ranges::sort(verdict.level);

@@ -20,7 +20,8 @@ struct Comparison {
 struct Verdict {
   std::vector<Comparison> comparisons;  ///< Every pair of rows, with a < b.
   Indices beaten;                       ///< The rows that the best is really better than.
-  Indices level;                        ///< The rest.
+  Indices level;                        ///< The rest: level with it, or ahead.
+  Indices ahead;                        ///< Those whose test error is really lower.
 
   [[nodiscard]] bool has_winner() const { return level.empty() && !beaten.empty(); }
 };

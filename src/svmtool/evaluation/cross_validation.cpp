@@ -8,6 +8,7 @@
 #include "svmtool/training/advice.hpp"
 #include "svmtool/training/fit.hpp"
 #include "svmtool/training/folds.hpp"
+#include "svmtool/training/table_advice.hpp"
 
 namespace svmtool {
 namespace {
@@ -95,6 +96,10 @@ CvResult cross_validate(const LabelledData& data, std::span<const FeatureSet> se
   data.require_class_sizes(options.folds);
   const std::vector<Fold> folds = outer_folds(data, options);
   warn_of_scarce_groups(data, options.folds, observer);
+  warn_about_table(data.dataset, observer);
+  if (options.folds == 2 && std::ranges::min(class_sizes(data.labels.ids, data.class_count())) < 4) {
+    observer.warning("some folds train on one sample of a class, which is too few to choose parameters by");
+  }
 
   CvResult result{data.labels.classes};
   for (const Subspace& part : parts) {

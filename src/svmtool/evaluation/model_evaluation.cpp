@@ -47,6 +47,14 @@ std::vector<double> novelty_thresholds(std::span<const Outcome> outcomes) {
   return thresholds;
 }
 
+/// By name, or else as a number: a table's "1.0" is the model's "1".
+std::optional<ClassId> match_class(std::span<const std::string> classes, const std::string& name) {
+  const std::optional<ClassId> exact = find_class(classes, name);
+  if (exact || !parse_number(name)) return exact;
+  const auto same = std::ranges::find(classes, numeric_class_name(name), numeric_class_name);
+  return same == classes.end() ? std::nullopt : std::optional(static_cast<ClassId>(same - classes.begin()));
+}
+
 /// The rows to score. Counts and reports those that the model was trained on.
 Indices rows_to_score(const Model& model, const Dataset& data, bool unseen_only, Evaluation& result,
                       Observer& observer) {
@@ -60,10 +68,13 @@ Indices rows_to_score(const Model& model, const Dataset& data, bool unseen_only,
   if (rows.empty())
     throw Error(fmt::format("the model was trained on all {}", all),
                 "give data that it has not seen, or use svmtool cv");
+  if (model.space.extractor && !data.space.extractor) {
+    observer.warning("training images cannot be recognised in a table; give the images, or a .features file");
+  }
   if (result.seen_in_training > 0 && !unseen_only) {
-    observer.warning(fmt::format(
-        "{} of the {} were seen in training, so the scores flatter the model; --unseen-only leaves them out",
-        result.seen_in_training, all));
+    observer.warning(fmt::format("{} of the {} {}, so the scores flatter the model; --unseen-only leaves them out",
+                                 result.seen_in_training, all,
+                                 data.space.extractor ? "were seen in training" : "equal a row seen in training"));
   }
   return rows;
 }
@@ -82,7 +93,7 @@ Evaluation evaluate_model(const Predictor& predictor, const Dataset& data, const
     const auto batch = std::span(rows).subspan(first, std::min(kBatch, rows.size() - first));
     for (const Prediction& prediction : predictor.predict(data.features, batch, whole_space(model.space))) {
       const std::size_t row = rows[result.outcomes.size()];
-      const std::optional<ClassId> label = find_class(model.classes, data.samples[row].label);
+      const std::optional<ClassId> label = match_class(model.classes, data.samples[row].label);
       result.outcomes.push_back(outcome_of(data, row, label, prediction));
       ++(label ? result.confusion(*label, prediction.best) : result.unknown_classes[data.samples[row].label]);
     }

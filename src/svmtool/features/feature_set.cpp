@@ -19,7 +19,7 @@ struct Preset {
 };
 
 constexpr std::array kPresets{
-    Preset{"rich", "hsv+quantiles+lbp+rilbp+structure+coherence+covariance+texture+contours+layout"},
+    Preset{"rich", "hsv+quantiles+lbp+rilbp+coherence+covariance+texture+contours+layout"},
 };
 
 /// The descriptors that one name stands for.

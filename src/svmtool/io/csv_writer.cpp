@@ -22,7 +22,8 @@ std::string unspell_bytes(std::string_view text) {
     unsigned byte = 0;
     const bool spelt = text.size() >= 4 && text.starts_with("\\x") &&
                        std::from_chars(text.data() + 2, text.data() + 4, byte, 16).ptr == text.data() + 4 &&
-                       (byte >= 0x80 || byte == '\x1B');
+                       (byte >= 0x80 || byte == '\x1B') &&
+                       text.substr(2, 2).find_first_of("abcdef") == std::string_view::npos;
     bytes += spelt ? static_cast<char>(byte) : text.front();
     text.remove_prefix(spelt ? 4 : 1);
   }

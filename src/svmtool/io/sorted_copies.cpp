@@ -4,6 +4,7 @@
 
 #include "svmtool/base/error.hpp"
 #include "svmtool/base/text.hpp"
+#include "svmtool/io/file_bytes.hpp"
 #include "svmtool/io/output_file.hpp"
 
 namespace svmtool {
@@ -23,6 +24,11 @@ std::string folder_name(const std::string& label) {
   return name;
 }
 
+bool same_bytes(const fs::path& a, const fs::path& b) {
+  std::error_code error;
+  return fs::file_size(a, error) == fs::file_size(b, error) && FileBytes(a).view() == FileBytes(b).view();
+}
+
 }  // namespace
 
 SortedCopies::SortedCopies(const std::string& folder) : folder_(folder) { prepare_output_folder(folder); }
@@ -37,12 +43,14 @@ void SortedCopies::copy(const std::string& file, const std::optional<std::string
   }
   prepare_output_folder(folder.string());
 
+  if (fs::equivalent(fs::path(file).parent_path(), folder, error)) return;
   const fs::path name = fs::path(file).filename();
   std::size_t& count = copies_[folder / name];
   fs::path target;
   while (true) {
     const std::string number = ++count == 1 ? "" : fmt::format("-{}", count);
     target = folder / (name.stem().string() + number + name.extension().string());
+    if (fs::is_regular_file(fs::symlink_status(target, error)) && same_bytes(file, target)) return;
     if (fs::exists(fs::symlink_status(target, error))) continue;
     if (fs::copy_file(file, target, error)) return;
     // Another process may have taken the name meanwhile.

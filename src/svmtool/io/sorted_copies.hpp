@@ -14,7 +14,8 @@ class SortedCopies {
   /// Creates `folder`, and throws if it cannot be written to.
   explicit SortedCopies(const std::string& folder);
 
-  /// Without a label, the file goes to "_unsure". A second "a.jpg" becomes "a-2.jpg".
+  /// Without a label, the file goes to "_unsure". A second "a.jpg" becomes "a-2.jpg". A copy that an earlier run
+  /// left in the same place is not made again.
   void copy(const std::string& file, const std::optional<std::string>& label);
 
  private:

@@ -80,6 +80,20 @@ std::string verdict_text(const CvReport& report) {
     return fmt::format("{} is the winner, with {} % test error: it really beats {}.", best, error,
                        rivals_text(report, verdict.beaten));
   }
+  if (!verdict.ahead.empty()) {
+    return fmt::format(
+        "The evidence conflicts: {} has the least validation error, but its test error of {} % is really higher than "
+        "that of {}.",
+        best, error, rivals_text(report, verdict.ahead));
+  }
+  const std::vector<CvRow>& rows = report.result.rows;
+  const auto shares_features = [&](std::size_t row) { return rows[row].features == report.best().features; };
+  if (rows.front().features != rows.back().features && std::ranges::all_of(verdict.level, shares_features)) {
+    return fmt::format(
+        "{} is the best feature set: {}, with {} % test error, really beats {}. But it is not shown to be better than "
+        "{}.",
+        report.best().features, best, error, rivals_text(report, verdict.beaten), rivals_text(report, verdict.level));
+  }
   const std::string beats =
       verdict.beaten.empty() ? "" : fmt::format(" It really beats {}.", rivals_text(report, verdict.beaten));
   return fmt::format(

@@ -31,7 +31,8 @@ std::string eval_summary(const EvalReport& report) {
                                     percent(error_of(result.confusion), 2),
                                     percent(balanced_accuracy(result.confusion), 2), count_of(known, noun)));
   }
-  if (known > 0 && !result.by_confidence.empty()) {
+  constexpr std::size_t kEnoughForCalibration = 300;  // With fewer, the figure is mostly noise.
+  if (known >= kEnoughForCalibration && !result.by_confidence.empty()) {
     sentences.push_back(fmt::format("Confidence differs from accuracy by {} points on average.",
                                     percent(expected_calibration_error(reliability(result.outcomes)))));
   }

@@ -55,13 +55,16 @@ LibsvmGram::~LibsvmGram() = default;
 
 Machine LibsvmGram::train(const BinaryProblem& problem, double cost, double tolerance) const {
   if (const std::optional<Machine> trivial = trivial_machine(problem)) return *trivial;
-  // With labels of exactly +1 and -1, a positive decision means +1 whichever comes first.
-  std::vector<double> labels(problem.signs.begin(), problem.signs.end());
+  // Stock svm-train makes the first sample's class the positive one. Doing the same gives the same iterations.
+  const double side = problem.signs.front();
+  std::vector<double> labels;
+  labels.reserve(samples_);
+  for (const std::int8_t sign : problem.signs) labels.push_back(side * sign);
   std::vector<svm_node*> rows(samples_);
   for (std::size_t i = 0; i < samples_; ++i) rows[i] = &nodes_[i * (samples_ + 1)];
   const svm_problem input{static_cast<int>(samples_), labels.data(), rows.data()};
 
-  std::array weighted_labels{1, -1};
+  std::array<int, 2> weighted_labels{problem.signs.front(), -problem.signs.front()};
   std::array weights{problem.positive_weight, problem.negative_weight};
   svm_parameter settings{};
   settings.svm_type = C_SVC;
@@ -75,11 +78,11 @@ Machine LibsvmGram::train(const BinaryProblem& problem, double cost, double tole
   settings.shrinking = 1;
 
   const std::unique_ptr<svm_model, FreeModel> model(svm_train(&input, &settings));
-  Machine machine{.bias = -model->rho[0], .converged = last_iteration_count < iteration_cap(samples_)};
+  Machine machine{.bias = -side * model->rho[0], .converged = last_iteration_count < iteration_cap(samples_)};
   if (!std::isfinite(machine.bias)) throw Error("libsvm's solution is not finite", "use a smaller C");
   for (int i = 0; i < model->l; ++i) {
     machine.support.push_back(static_cast<std::uint32_t>(model->sv_indices[i] - 1));
-    machine.coefficients.push_back(model->sv_coef[0][i]);
+    machine.coefficients.push_back(side * model->sv_coef[0][i]);
   }
   return machine;
 }

@@ -66,9 +66,9 @@ void warn_about_searches(std::span<const Search* const> searches, Observer& obse
     if (2 * count >= searches.size()) observer.warning(edge);
   }
   if (unconverged == 0) return;
-  observer.warning(fmt::format(
-      "{}: the solver did not converge at {} of {}, so their validation errors are rough; a smaller C helps",
-      searches.front()->chosen().kernel.type->name, unconverged, count_of(points, "grid point")));
+  observer.warning(
+      fmt::format("{}: the solver did not converge at {} of {}, where the validation error is rough; a smaller C helps",
+                  searches.front()->chosen().kernel.type->name, unconverged, count_of(points, "grid point")));
 }
 
 void warn_of_unconverged_model(const Kernel& kernel, Observer& observer) {

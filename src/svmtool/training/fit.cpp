@@ -144,6 +144,10 @@ Fit fit_model(const TrainingSet& set, const Search& search, const TrainingOption
            .support_vectors = std::move(support_vectors),
            .machines = std::move(solution.machines),
            .record = record_of(set, point, options, plan)}};
+  if (std::optional<Extractor>& extractor = fit.model.space.extractor) {
+    // A limit that was lowered to weed the training data should not refuse images later.
+    extractor->decode.max_pixels = std::max(extractor->decode.max_pixels, DecodeOptions().max_pixels);
+  }
   if (calibrated) add_calibration(solution.held_out, options.balanced, fit);
   return fit;
 }

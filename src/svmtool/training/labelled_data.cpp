@@ -51,7 +51,8 @@ LabelledData::LabelledData(const Dataset& data)
   }
   if (all_rows_equal(data.features)) {
     throw Error(fmt::format("there is nothing to learn: all {} have identical features", count_of(size(), data.noun())),
-                data.space.extractor ? "check that the images are not blank, or try --features rich" : "");
+                data.space.extractor ? "check that the images are not blank, or try --features rich"
+                                     : "values are held to 7 digits: subtract any large offset, such as a date's");
   }
 }
 

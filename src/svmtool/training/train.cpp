@@ -5,6 +5,7 @@
 #include "svmtool/training/advice.hpp"
 #include "svmtool/training/fit.hpp"
 #include "svmtool/training/references.hpp"
+#include "svmtool/training/table_advice.hpp"
 
 namespace svmtool {
 namespace {
@@ -50,6 +51,7 @@ Trained train_model(const Dataset& data, std::span<const FeatureSet> sets, Train
   const LabelledData labelled(data);
   labelled.require_class_sizes(0);
   warn_of_scarce_groups(labelled, 2, observer);
+  warn_about_table(data, observer);
   const MemoryPlan plan(data.features, labelled.size(), options);
 
   // With libsvm, even a grid of one point is cross-validated, for the decisions that the calibration needs.

@@ -35,7 +35,7 @@ Table duplicate_table(const Dataset& data, const Audit& audit) {
 }
 
 Table suspect_table(const Dataset& data, const Audit& audit) {
-  Table table{{"label", "%", "suggested", "%", data.noun()},
+  Table table{{"label", "its chance %", "suggested", "its chance %", data.noun()},
               "lrlrl",
               {},
               "Suspect labels, the least probable first. Further down, more are the model's own mistakes."};
