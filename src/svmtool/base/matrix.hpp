@@ -2,23 +2,34 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <span>
 #include <vector>
 
 namespace svmtool {
 
-/// Starts every allocation on a cache line, so that vector loads do not straddle two.
+/// Starts every allocation on a cache line, so that vector loads do not straddle two. It aligns by hand, because glibc
+/// before 2.38 seldom reuses freed aligned blocks, and a solver's memory would creep up by hundreds of megabytes.
 template <class T>
 struct CacheAligned {
   using value_type = T;
-  static constexpr std::align_val_t kAlignment{64};
+  static constexpr std::size_t kAlignment = 64;
 
   CacheAligned() = default;
   template <class U>
   explicit CacheAligned(const CacheAligned<U>& /*other*/) {}
-  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kAlignment)); }
-  void deallocate(T* pointer, std::size_t /*count*/) { ::operator delete(pointer, kAlignment); }
+
+  T* allocate(std::size_t count) {
+    auto* block = static_cast<unsigned char*>(::operator new(count * sizeof(T) + kAlignment));
+    const std::size_t gap = kAlignment - reinterpret_cast<std::uintptr_t>(block) % kAlignment;
+    block[gap - 1] = static_cast<unsigned char>(gap);
+    return reinterpret_cast<T*>(block + gap);
+  }
+  void deallocate(T* pointer, std::size_t /*count*/) {
+    auto* start = reinterpret_cast<unsigned char*>(pointer);
+    ::operator delete(start - start[-1]);
+  }
   bool operator==(const CacheAligned&) const = default;
 };
 

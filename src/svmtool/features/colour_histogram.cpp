@@ -16,7 +16,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// Sets `bins[i]` to the cell of the i-th of `count` pixels.
 void find_cells(const std::uint8_t* pixels, std::size_t count, const std::array<int, 3>& levels, Histogram::Bin* bins) {
-  const hn::ScalableTag<std::uint16_t> words;
+  // Wider multiplications lower the clock of some processors, which slows the decoding of the next image.
+  const hn::CappedTag<std::uint16_t, 16> words;
   const hn::Rebind<std::uint8_t, decltype(words)> bytes;
   const auto levels0 = hn::Set(words, static_cast<std::uint16_t>(levels[0]));
   const auto levels1 = hn::Set(words, static_cast<std::uint16_t>(levels[1]));
