@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import cv2  # type: ignore
+import cv2
 import numpy as np
 
 Array = np.ndarray[Any, Any]

@@ -7,7 +7,7 @@ import sys
 import time
 
 import numpy as np
-from sklearnex.svm import SVC  # type: ignore
+from sklearnex.svm import SVC
 
 
 def main(matrix: str, labels: str, cost: str, gamma: str) -> None:

@@ -6,7 +6,7 @@ import random
 import sys
 from pathlib import Path
 
-import cv2  # type: ignore
+import cv2
 import numpy as np
 
 TILE = (400, 300)

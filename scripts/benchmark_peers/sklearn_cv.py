@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import sklearn  # type: ignore
+import sklearn
 from histograms import Array, read_folder
-from joblib import Parallel, delayed  # type: ignore
-from scipy.spatial.distance import pdist, squareform  # type: ignore
-from sklearn.model_selection import StratifiedKFold  # type: ignore
-from sklearn.svm import SVC  # type: ignore
+from joblib import Parallel, delayed
+from scipy.spatial.distance import pdist, squareform
+from sklearn.model_selection import StratifiedKFold
+from sklearn.svm import SVC
 
 Parameters = dict[str, float]
 

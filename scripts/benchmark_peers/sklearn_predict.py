@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from histograms import histograms, read_folder
-from sklearn.svm import SVC  # type: ignore
+from sklearn.svm import SVC
 
 
 def train(model: str, folder: str, cost: str, gamma: str) -> None:
