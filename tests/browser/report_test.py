@@ -35,6 +35,7 @@ def draw_classes(folder, colours, count):
             (folder / name / f"{i}.ppm").write_bytes(b"P6 16 16 255\n" + pixels)
 
 
+@unittest.skipUnless(shutil.which("chromium"), "chromium is not installed")
 class ReportTest(unittest.TestCase):
     program = None
 

@@ -154,7 +154,10 @@ class Usage(CliTest):
             self.assertEqual(self.json("cv", "--kernel", "log", name)["samples"], 18)
 
     def on_terminal(self, *arguments, **environment):
-        reader, writer = pty.openpty()
+        try:
+            reader, writer = pty.openpty()
+        except OSError:
+            self.skipTest("this system has no pseudo-terminals")
         subprocess.run(
             [SVMTOOL, *arguments],
             stdout=subprocess.DEVNULL,
