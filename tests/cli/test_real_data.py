@@ -1,4 +1,5 @@
 """Results on public data sets, against stock libsvm, scikit-learn and stated bounds."""
+import json
 import random
 import subprocess
 import sys
@@ -52,7 +53,7 @@ class Libsvm(CliTest):
 class Photographs(CliTest):
     def test_the_papers_kernels_agree_with_scikit_learn(self):
         text = self.svmtool("cv", DATASETS / "corel1000", "--format", "json").stdout
-        for row in self.json("cv", DATASETS / "corel1000")["results"]:
+        for row in json.loads(text)["results"]:
             self.assertTrue(0.15 <= row["test_error"]["mean"] <= 0.21)
         reference = DATASETS.parent / "reference" / "reference.py"
         if reference.exists():

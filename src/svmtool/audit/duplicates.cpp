@@ -7,8 +7,8 @@
 #include <optional>
 #include <unordered_map>
 
-#include "svmtool/audit/disjoint_sets.hpp"
 #include "svmtool/audit/sketch.hpp"
+#include "svmtool/base/disjoint_sets.hpp"
 #include "svmtool/base/error.hpp"
 #include "svmtool/base/parallel.hpp"
 #include "svmtool/base/text.hpp"

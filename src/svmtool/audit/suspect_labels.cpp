@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "svmtool/audit/disjoint_sets.hpp"
+#include "svmtool/base/disjoint_sets.hpp"
 
 namespace svmtool {
 namespace {

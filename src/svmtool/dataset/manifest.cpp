@@ -12,13 +12,10 @@ namespace fs = std::filesystem;
 /// The file that `entry` means. A table from Windows has backslashes, and one that is not UTF-8 may hold the very
 /// bytes of a name; but a file named exactly as written comes first.
 std::string locate(const fs::path& folder, const std::string& entry, bool guessed_encoding) {
-  std::string forward = entry;
+  // Spelling stray bytes out again restores the "\x86" of a Windows path, which the table's reader took for a byte.
+  std::string forward = as_utf8(entry);
   std::ranges::replace(forward, '\\', '/');
   std::vector<std::string> spellings{entry};
-  if (!is_utf8(entry)) {  // The "\x86" of a Windows path was taken for a spelt byte.
-    forward = as_utf8(entry);
-    std::ranges::replace(forward, '\\', '/');
-  }
   if (forward != entry) spellings.push_back(forward);
   if (guessed_encoding) spellings.push_back(to_windows_1252(forward));
   if (trim(forward) != forward) spellings.emplace_back(trim(forward));

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "svmtool/base/disjoint_sets.hpp"
 #include "svmtool/base/error.hpp"
 #include "svmtool/base/text.hpp"
 #include "svmtool/dataset/folder.hpp"
@@ -11,27 +12,18 @@
 namespace svmtool {
 namespace {
 
-/// Union-find, with the lowest sample of each unit as its root.
 Indices find_units(const Dataset& data) {
-  Indices parent = all_indices(data.samples.size());
-  const auto root = [&](std::size_t i) {
-    while (parent[i] != i) i = parent[i] = parent[parent[i]];
-    return i;
-  };
-  const auto join_units = [&](std::size_t a, std::size_t b) {
-    const std::size_t root_a = root(a);
-    const std::size_t root_b = root(b);
-    parent[std::max(root_a, root_b)] = std::min(root_a, root_b);
-  };
+  Indices units(data.samples.size());
+  DisjointSets sets(units.size());
   std::unordered_map<std::string_view, std::size_t> first_of_group;
   std::unordered_map<std::uint64_t, std::size_t> first_with_pixels;
-  for (std::size_t i = 0; i < parent.size(); ++i) {
+  for (std::size_t i = 0; i < units.size(); ++i) {
     const Sample& sample = data.samples[i];
-    if (!sample.group.empty()) join_units(i, first_of_group.emplace(sample.group, i).first->second);
-    if (data.space.extractor) join_units(i, first_with_pixels.emplace(sample.content, i).first->second);
+    if (!sample.group.empty()) sets.join(i, first_of_group.emplace(sample.group, i).first->second);
+    if (data.space.extractor) sets.join(i, first_with_pixels.emplace(sample.content, i).first->second);
   }
-  for (std::size_t i = 0; i < parent.size(); ++i) parent[i] = root(i);
-  return parent;
+  for (std::size_t i = 0; i < units.size(); ++i) units[i] = sets.root(i);
+  return units;
 }
 
 bool all_rows_equal(const Matrix<float>& features) {

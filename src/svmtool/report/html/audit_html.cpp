@@ -13,12 +13,10 @@ namespace {
 constexpr std::size_t kSuspectTiles = 200;
 constexpr std::size_t kDuplicateTiles = kMostTiles - kSuspectTiles;
 
-/// Groups that cross classes come first. A copy says nothing alone, so there are only as many as can show a pair.
-GallerySection duplicate_galleries(const Dataset& data, std::vector<DuplicateGroup> groups) {
-  std::ranges::stable_sort(groups, std::greater(), &DuplicateGroup::crosses_classes);
-  groups.resize(std::min(groups.size(), kDuplicateTiles / 2));
+/// A copy says nothing alone, so there are only as many as can show a pair.
+GallerySection duplicate_galleries(const Dataset& data, std::span<const DuplicateGroup> groups) {
   GallerySection section{.budget = kDuplicateTiles, .most_each = 12};
-  for (const DuplicateGroup& group : groups) {
+  for (const DuplicateGroup& group : groups.first(std::min(groups.size(), kDuplicateTiles / 2))) {
     Gallery& gallery = section.galleries.emplace_back();
     gallery.title =
         fmt::format("{}{}", group.exact ? "Identical" : "Alike", group.crosses_classes ? ", across classes" : "");
