@@ -7,6 +7,11 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET
+                  libjpeg libpng>=1.6.32 libtiff-4>=4.5 libwebp libwebpdemux libheif>=1.15)
+find_path(mustache_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
+find_path(utf8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 # Defines the target system::<name> for a library that ships no CMake or pkg-config file of its own.
 function(svmtool_find_library name header header_folder)
@@ -18,6 +23,7 @@ function(svmtool_find_library name header header_folder)
 endfunction()
 
 svmtool_find_library(svm svm.h libsvm)
+svmtool_find_library(gif gif_lib.h "")
 # OpenCV's own CMake package demands all of its modules; two are enough.
 svmtool_find_library(opencv_core opencv2/core.hpp opencv4)
 svmtool_find_library(opencv_imgproc opencv2/imgproc.hpp opencv4)

@@ -4,7 +4,8 @@ project(svmtool_examples LANGUAGES CXX)
 
 find_package(svmtool 1 REQUIRED)
 
-foreach(example classify train)
+foreach(example classify train workflow)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE svmtool::svmtool)
 endforeach()
+target_compile_features(workflow PRIVATE cxx_std_20)  # svmtool.hpp alone needs only C++17.

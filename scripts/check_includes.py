@@ -1,33 +1,74 @@
 #!/usr/bin/env python3
-"""Checks that includes point one way: a layer of the library may use only the layers before it, and never apps/."""
+"""Checks that includes point one way, and that only the commands and their reports know the command line's flags.
+
+usage: check_includes.py [ROOT]
+"""
 import re
 import sys
 from pathlib import Path
 from typing import Iterator
 
-LIBRARY = Path(__file__).resolve().parents[1] / "src" / "svmtool"
+# The folders of src/, lowest first, each with the public headers that it implements.
+LAYERS = {
+    "base": ["base", "error.hpp", "matrix.hpp", "names.hpp", "observer.hpp", "resources.hpp", "version.hpp"],
+    "io": ["output.hpp"],
+    "image": ["image.hpp"],
+    "data": ["dataset.hpp"],
+    "features": ["extractor.hpp", "features.hpp"],
+    "kernel": ["kernel.hpp"],
+    "solvers": [],
+    "model": ["model.hpp", "prediction.hpp"],
+    "training": ["training.hpp"],
+    "evaluation": ["cross_validation.hpp", "evaluation.hpp"],
+    "audit": ["audit.hpp"],
+    "inspect": ["inspect.hpp"],
+    "report": ["report.hpp"],
+    "svmtool.cpp": ["svmtool.hpp"],
+}
+# These know matrices, and no files, pictures or data sets.
+MATHEMATICS = {"kernel", "solvers"}
+APP_FOLDERS = {"cli", "commands", "manual"}
 
 
-def layers(library: Path) -> list[str]:
-    match = re.search(r"set\(layers ([^)]*)\)", (library / "CMakeLists.txt").read_text())
-    if match is None:
-        sys.exit("the library's CMakeLists.txt has no list of layers")
-    return match[1].split() + ["svmtool.hpp", "svmtool.cpp"]
+def layer_of(header: str) -> str | None:
+    """The layer of a name as it is included: "io/csv.hpp" or "svmtool/model.hpp"."""
+    first, *rest = header.split("/")
+    if first != "svmtool":
+        return first if first in LAYERS else None
+    return next((layer for layer, public in LAYERS.items() if rest[0] in public), None)
 
 
-def faults(library: Path) -> Iterator[str]:
-    order = layers(library)
-    for path in sorted(library.rglob("*.[ch]pp")):
-        layer = path.relative_to(library).parts[0]
-        allowed = [f"svmtool/{name}" for name in order[:order.index(layer) + 1]]
-        for header in re.findall(r'#\s*include\s*(?:"|<(?=svmtool/))([^">]+)', path.read_text()):
-            if "/".join(header.split("/")[:2]) not in allowed or ".." in header:
-                yield f"{path}: {layer} may not include {header}"
+def may_include(path: str, header: str) -> bool:
+    """`path` starts with include/, src/, apps/ or examples/."""
+    top, name = path.split("/", 1)
+    public, used = header.startswith("svmtool/"), layer_of(header)
+    if ".." in header:
+        return False
+    if top in ("apps", "examples"):
+        return (public and used is not None) or (top == "apps" and header.split("/")[0] in APP_FOLDERS)
+    own = layer_of(name)
+    if own is None or used is None or (top == "include" and not public):
+        return False
+    if own in MATHEMATICS and used not in MATHEMATICS | {"base"}:
+        return False
+    return list(LAYERS).index(used) <= list(LAYERS).index(own)
+
+
+def faults(root: Path) -> Iterator[str]:
+    for top in ("include", "src", "apps", "examples"):
+        for file in sorted((root / top).rglob("*.[ch]pp")):
+            path, text = file.relative_to(root).as_posix(), file.read_text()
+            for header in re.findall(r'#\s*include\s*(?:"|<(?=svmtool/))([^">]+)', text):
+                if not may_include(path, header):
+                    yield f"{path} may not include {header}"
+            if top in ("include", "src") and not path.startswith("src/report/"):
+                for flag in re.findall(r'"(?:[^"\n]* )?(--[a-z{][\w{}-]*)', text):
+                    yield f"{path} names the flag {flag}"
 
 
 def main() -> None:
-    found = list(faults(Path(sys.argv[1]) if len(sys.argv) > 1 else LIBRARY))
-    sys.exit("\n".join(found) or None)
+    root = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).resolve().parents[1]
+    sys.exit("\n".join(faults(root)) or None)
 
 
 if __name__ == "__main__":

@@ -13,8 +13,5 @@ files 'scripts/*.py' | xargs -0 mypy --strict --ignore-missing-imports
 
 # The sanitize preset has every source, the fuzz targets included, with flags that Clang knows.
 cmake --preset sanitize --log-level=WARNING >/dev/null
-python3 -c 'import json, sys; print(*{unit["file"] for unit in json.load(sys.stdin)}, sep="\n")' \
-  <build-sanitize/compile_commands.json | sort |
-  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build-sanitize --quiet --extra-arg=-fno-caret-diagnostics \
-    --extra-arg=-DHWY_COMPILE_ONLY_STATIC
+python3 scripts/tidy.py build-sanitize
 echo "lint: passed"

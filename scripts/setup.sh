@@ -6,7 +6,7 @@ set -euo pipefail
 level=${1:-build}
 packages=(g++ cmake ninja-build pkg-config
   libopencv-core-dev libopencv-imgproc-dev libsvm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libhwy-dev
-  libeigen3-dev libxxhash-dev libkainjow-mustache-dev
+  libeigen3-dev libxxhash-dev libkainjow-mustache-dev libutfcpp-dev nettle-dev
   libjpeg-dev libpng-dev libtiff-dev libwebp-dev libgif-dev libheif-dev)
 # Newer releases ship libheif's codecs as packages of their own.
 if_available=(libheif-plugin-libde265 libheif-plugin-aomdec)
@@ -15,8 +15,8 @@ if [[ $level != build ]]; then
   if_available+=(libheif-plugin-x265 libheif-plugin-aomenc)
 fi
 if [[ $level == ci ]]; then
-  packages+=(git clang clang-format clang-tidy libclang-rt-dev shellcheck mypy flake8 python3-sklearn python3-opencv
-    zsh fish groff-base slurmctld slurmd slurm-client munge)
+  packages+=(git ccache clang clang-format clang-tidy libclang-rt-dev shellcheck mypy flake8 python3-sklearn
+    python3-opencv zsh fish groff-base slurmctld slurmd slurm-client munge)
   if_available+=(chromium)
 fi
 

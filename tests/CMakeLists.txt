@@ -1,29 +1,18 @@
 find_package(GTest REQUIRED)
 find_program(SVMTOOL_PYTHON python3 HINTS /usr/bin REQUIRED)  # The system's, which has the distribution's NumPy.
 
-add_library(svmtool_test_support STATIC support/files.cpp support/synthetic.cpp)
-target_include_directories(svmtool_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(svmtool_test_support PRIVATE SVMTOOL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(svmtool_test_support PUBLIC svmtool_core GTest::gmock GTest::gtest_main)
-svmtool_compile_by_folder(svmtool_test_support)
-
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/fuzz/[^/]*$")
+add_executable(unit_tests ${sources})
+target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(unit_tests PRIVATE svmtool_static svmtool_internals GTest::gmock GTest::gtest_main)
+target_compile_options(unit_tests PRIVATE -O0)  # Optimising the assertions takes far longer than running them.
+set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS SVMTOOL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+svmtool_precompile(unit_tests <gmock/gmock.h> <opencv2/imgproc.hpp> <nlohmann/json.hpp>)
+set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 include(GoogleTest)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 
-# Builds the test program <name>_tests from the given sources, and registers each of its tests.
-function(svmtool_add_tests name)
-  add_executable(${name}_tests ${ARGN})
-  target_link_libraries(${name}_tests PRIVATE svmtool_test_support)
-  target_compile_options(${name}_tests PRIVATE -O0)  # Optimising the assertions takes far longer than running them.
-  svmtool_compile_by_folder(${name}_tests)
-  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
-endfunction()
-
-add_subdirectory(image)
-foreach(layer base io features dataset kernel svm model training evaluation)
-  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
-  svmtool_add_tests(${layer} ${sources})
-endforeach()
 add_subdirectory(fuzz)
 
 # Each Python file runs the real programs.

@@ -3,13 +3,34 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
+#include <string_view>
+#include <utility>
 
-#include "svmtool/base/error.hpp"
-#include "svmtool/base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/lists.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
 
 namespace svmtool::cli {
+namespace {
+
+/// The decimal number that is the whole of `text`.
+std::optional<double> to_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+std::string without_spaces(const std::string& text) {
+  const std::size_t first = text.find_first_not_of(" \t");
+  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
+}  // namespace
 
 Arguments::Arguments(const Command& command, std::map<std::string, std::string> values,
                      std::vector<std::string> operands)
@@ -62,7 +83,7 @@ std::optional<std::uint64_t> Arguments::whole_number(const std::string& flag, st
 
 std::optional<double> Arguments::number(const std::string& flag, double least, double most) const {
   if (!has(flag)) return std::nullopt;
-  const double value = parse_number(values_.at(flag)).value_or(NAN);
+  const double value = to_number(values_.at(flag)).value_or(NAN);
   if (!(std::isfinite(value) && value >= least && value <= most)) {
     refuse(flag, std::isinf(most) ? fmt::format("a number of at least {}", least)
                                   : fmt::format("a number from {} to {}", least, most));
@@ -70,12 +91,17 @@ std::optional<double> Arguments::number(const std::string& flag, double least, d
   return value;
 }
 
-std::vector<double> Arguments::numbers(const std::string& flag) const {
+std::vector<std::string> Arguments::list(const std::string& flag, char separator) const {
+  std::vector<std::string> items = has(flag) ? split(*text(flag), separator) : std::vector<std::string>();
+  std::ranges::transform(items, items.begin(), without_spaces);
+  return items;
+}
+
+std::vector<double> Arguments::numbers(const std::string& flag, char separator, const std::string& allowed) const {
   std::vector<double> values;
-  if (!has(flag)) return values;
-  for (const std::string& part : split(values_.at(flag), ',')) {
-    const std::optional<double> value = parse_number(trim(part));
-    if (!value) refuse(flag, "a number, or several joined by commas");
+  for (const std::string& item : list(flag, separator)) {
+    const std::optional<double> value = to_number(item);
+    if (!value) refuse(flag, allowed);
     values.push_back(*value);
   }
   return values;
@@ -83,10 +109,11 @@ std::vector<double> Arguments::numbers(const std::string& flag) const {
 
 std::optional<std::size_t> Arguments::bytes(const std::string& flag) const {
   if (!has(flag)) return std::nullopt;
-  const std::string size = lower_case(values_.at(flag));
+  std::string size = values_.at(flag);
+  std::ranges::transform(size, size.begin(), [](unsigned char c) { return std::tolower(c); });
   const std::size_t digits = std::min(size.find_first_not_of("0123456789."), size.size());
-  const std::string unit(trim(std::string_view(size).substr(digits)));
-  double value = parse_number(size.substr(0, digits)).value_or(0);
+  const std::string unit = without_spaces(size.substr(digits));
+  double value = to_number(size.substr(0, digits)).value_or(0);
   for (const std::string prefix : {"", "k", "m", "g", "t"}) {
     const bool matches = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
     if (matches && value >= 1 && value < 1e18) return static_cast<std::size_t>(value);

@@ -27,8 +27,11 @@ class Arguments {
   [[nodiscard]] std::optional<std::uint64_t> whole_number(const std::string& flag, std::uint64_t least,
                                                           std::uint64_t most) const;
   [[nodiscard]] std::optional<double> number(const std::string& flag, double least, double most) const;
-  /// Empty if the option was not given. NaN and infinity pass, for the caller's own range check to name.
-  [[nodiscard]] std::vector<double> numbers(const std::string& flag) const;
+  /// Empty if the option was not given.
+  [[nodiscard]] std::vector<std::string> list(const std::string& flag, char separator = ',') const;
+  /// The same as numbers. NaN and infinity pass, for the caller's own range check to name.
+  [[nodiscard]] std::vector<double> numbers(const std::string& flag, char separator = ',',
+                                            const std::string& allowed = "a number, or several joined by commas") const;
   /// A size such as 512M or 1.5G.
   [[nodiscard]] std::optional<std::size_t> bytes(const std::string& flag) const;
 
@@ -39,5 +42,8 @@ class Arguments {
   std::map<std::string, std::string> values_;
   std::vector<std::string> operands_;
 };
+
+/// Throws a UsageError on an unknown option, or one without its value.
+Arguments parse(const Command& command, std::vector<std::string> words);
 
 }  // namespace svmtool::cli

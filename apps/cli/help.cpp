@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "svmtool/report/table.hpp"
+#include "cli/command.hpp"
+#include "svmtool/report.hpp"
 
 namespace svmtool::cli {
 namespace {

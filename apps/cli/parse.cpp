@@ -1,12 +1,15 @@
-#include "cli/parse.hpp"
-
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 #include <algorithm>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
 
-#include "svmtool/base/error.hpp"
-#include "svmtool/base/text.hpp"
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/lists.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
 
 // CLI11 only splits the words here. Values stay text, for Arguments to read: its own conversions let "nan", "-1" and
 // "010" through as numbers, and its positionals turn a path "[x]" into "x".

@@ -4,16 +4,22 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdint>
+#include <exception>
+#include <functional>
 #include <new>
-#include <opencv2/core/utility.hpp>
+#include <opencv2/core.hpp>
 
+#include "cli/advice.hpp"
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
 #include "cli/help.hpp"
-#include "cli/parse.hpp"
+#include "cli/lists.hpp"
 #include "cli/terminal.hpp"
-#include "svmtool/base/error.hpp"
-#include "svmtool/base/parallel.hpp"
-#include "svmtool/base/text.hpp"
-#include "svmtool/base/version.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/resources.hpp"
+#include "svmtool/version.hpp"
 
 namespace svmtool::cli {
 namespace {
@@ -32,10 +38,11 @@ int guarded(const std::string& invocation, const std::function<int(Terminal&)>& 
   try {
     return work(terminal);
   } catch (const UsageError& error) {
-    terminal.error(error.what(), error.advice().empty() ? fmt::format("see {} --help", invocation) : error.advice());
+    const std::string advice = advice_for(error);
+    terminal.error(with_flags(error.what()), advice.empty() ? fmt::format("see {} --help", invocation) : advice);
     return kBadUsage;
   } catch (const Error& error) {
-    terminal.error(error.what(), error.advice());
+    terminal.error(with_flags(error.what()), advice_for(error));
   } catch (const std::bad_alloc&) {
     terminal.error("out of memory", "pass a smaller --memory, or fewer --threads");
   } catch (const std::exception& error) {

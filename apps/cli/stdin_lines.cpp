@@ -4,11 +4,13 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <string_view>
+#include <system_error>
 #include <vector>
 
-#include "svmtool/base/error.hpp"
-#include "svmtool/base/text.hpp"
-#include "svmtool/io/file_descriptor.hpp"
+#include "cli/lists.hpp"
+#include "svmtool/error.hpp"
 
 namespace svmtool::cli {
 namespace {
@@ -21,7 +23,7 @@ std::string read_available() {
   while (true) {
     const ssize_t count = ::read(STDIN_FILENO, bytes.data(), bytes.size());
     if (count >= 0) return bytes.substr(0, count);
-    if (errno != EINTR && errno != EAGAIN) throw Error("cannot read stdin: " + system_reason());
+    if (errno != EINTR && errno != EAGAIN) throw Error("cannot read stdin: " + std::generic_category().message(errno));
     pollfd input{STDIN_FILENO, POLLIN, 0};
     ::poll(&input, 1, -1);
   }
@@ -45,7 +47,7 @@ void for_arriving_lines(const std::function<void(std::span<const std::string>)>&
       if (line.ends_with('\r')) line.pop_back();
       if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
     }
-    std::erase_if(lines, [](const std::string& line) { return trim(line).empty(); });
+    std::erase_if(lines, [](const std::string& line) { return line.find_first_not_of(" \t\r") == std::string::npos; });
     take(lines);
     if (unfinished.size() > kMaxPathBytes) {
       throw Error(fmt::format("a line of stdin is longer than the limit of {} bytes", kMaxPathBytes), kAdvice);

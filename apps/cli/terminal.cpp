@@ -3,12 +3,17 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
+#include <system_error>
 
-#include "svmtool/base/error.hpp"
-#include "svmtool/base/text.hpp"
-#include "svmtool/io/file_descriptor.hpp"
+#include "cli/advice.hpp"
+#include "cli/lists.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/observer.hpp"
 
 namespace svmtool::cli {
 namespace {
@@ -37,7 +42,7 @@ void Terminal::print(std::string_view text) {
   const std::scoped_lock lock(mutex_);
   clear_bar();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw Error("cannot write the results to stdout: " + system_reason());
+    throw Error("cannot write the results to stdout: " + std::generic_category().message(errno));
   }
 }
 
@@ -52,7 +57,7 @@ void Terminal::progress(std::string_view stage, std::size_t done, std::size_t to
                         100 * done / total));
 }
 
-void Terminal::warning(std::string_view message) { say("warning", "33", message); }
+void Terminal::warning(const Warning& warning) { say("warning", "33", worded(warning)); }
 
 void Terminal::note(std::string_view message) {
   if (!quiet_) say("note", "36", message);

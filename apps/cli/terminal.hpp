@@ -2,10 +2,9 @@
 
 #include <chrono>
 #include <mutex>
-#include <string>
 #include <string_view>
 
-#include "svmtool/base/observer.hpp"
+#include "svmtool/observer.hpp"
 
 namespace svmtool::cli {
 
@@ -22,7 +21,7 @@ class Terminal : public Observer {
   void print(std::string_view text);
 
   void progress(std::string_view stage, std::size_t done, std::size_t total) override;
-  void warning(std::string_view message) override;
+  void warning(const Warning& warning) override;
   /// Something worth knowing about the output; not under --quiet.
   void note(std::string_view message);
   /// A suggestion for a person at a terminal.

@@ -1,15 +1,23 @@
-#include "svmtool/audit/audit.hpp"
-
 #include <fmt/format.h>
 
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
-#include "svmtool/io/output_file.hpp"
-#include "svmtool/report/html/reports.hpp"
-#include "svmtool/report/inspection/audit_report.hpp"
-#include "svmtool/training/memory_plan.hpp"
+#include "svmtool/audit.hpp"
+#include "svmtool/cross_validation.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/output.hpp"
+#include "svmtool/report.hpp"
+#include "svmtool/training.hpp"
 
 namespace svmtool::cli {
 namespace {
@@ -24,10 +32,10 @@ int run_audit(const Arguments& arguments, Terminal& terminal) {
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
   loading.memory = training_budget(options.training.memory);
 
-  const Dataset data = load_dataset(arguments.operands(), loading, terminal);
-  const Audit audit = audit_dataset(data, loading.features.sets, options, terminal);
-  if (page) write_file(*page, audit_html(data, audit));
-  terminal.print(format == Format::Json ? audit_json(data, audit) : audit_text(data, audit));
+  const Features data = load_data(arguments.operands(), loading, terminal);
+  const Audit found = audit(data, options, terminal);
+  if (page) write_file(*page, report(data, found, Format::Html));
+  terminal.print(report(data, found, format));
   hint_at_rich(arguments, data, terminal);
   return 0;
 }

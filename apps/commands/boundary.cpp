@@ -1,45 +1,55 @@
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <filesystem>
+#include <string>
+#include <string_view>
+#include <system_error>
 
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/training_options.hpp"
-#include "svmtool/base/error.hpp"
-#include "svmtool/base/text.hpp"
-#include "svmtool/io/input_file.hpp"
-#include "svmtool/io/output_file.hpp"
-#include "svmtool/report/inspection/boundary_report.hpp"
-#include "svmtool/training/memory_plan.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/inspect.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/output.hpp"
+#include "svmtool/report.hpp"
+#include "svmtool/training.hpp"
 
 namespace svmtool::cli {
 namespace {
 
 constexpr const char* kBoundaryKernels = "rbf,laplace,power,log";
 
-Dataset load_points(const std::string& path, const LoadOptions& loading, Terminal& terminal) {
+Features load_points(const std::string& path, const LoadOptions& loading, Terminal& terminal) {
   const auto refusal = [&](std::string_view content) {
     return Error(fmt::format("{} {}, but a boundary is drawn for points with 2 features", printable(path), content),
                  "give a table with the columns label,x,y, or libsvm text with two indices");
   };
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) throw refusal("is a folder");
-  Dataset points = load_dataset({&path, 1}, loading, terminal);
-  if (points.features.cols() != 2) throw refusal("has " + count_of(points.features.cols(), "feature"));
+  Features points = load_data({path}, loading, terminal);
+  if (points.vectors.cols() != 2)
+    throw refusal(fmt::format("has {} feature{}", points.vectors.cols(), points.vectors.cols() == 1 ? "" : "s"));
   return points;
 }
 
 int run_boundary(const Arguments& arguments, Terminal& terminal) {
   const TrainingOptions options = read_training_options(arguments, kBoundaryKernels);
   const std::string output = arguments.text("--output").value_or("");
-  if (extension_of(output) != ".svg") arguments.refuse("--output", "a name that ends in .svg");
+  if (::strcasecmp(std::filesystem::path(output).extension().c_str(), ".svg") != 0)
+    arguments.refuse("--output", "a name that ends in .svg");
   LoadOptions loading = read_load_options(arguments, {output});
   loading.memory = training_budget(options.memory);
 
-  const Dataset points = load_points(arguments.operands().front(), loading, terminal);
+  const Features points = load_points(arguments.operands().front(), loading, terminal);
   const DecisionMaps plane = map_decisions(points, options, terminal);
-  write_file(output, boundary_svg(points, plane));
-  terminal.print(fmt::format("{}\nWrote {}\n", boundary_text(points, plane), printable(output)));
+  write_file(output, report(points, plane, Format::Svg));
+  terminal.print(fmt::format("{}\nWrote {}\n", report(points, plane, Format::Table), printable(output)));
   return 0;
 }
 

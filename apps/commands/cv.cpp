@@ -1,22 +1,33 @@
 #include <fmt/format.h>
 
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
-#include "svmtool/io/output_file.hpp"
-#include "svmtool/report/cv_report.hpp"
-#include "svmtool/report/html/reports.hpp"
+#include "svmtool/cross_validation.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/output.hpp"
+#include "svmtool/report.hpp"
+#include "svmtool/training.hpp"
 
 namespace svmtool::cli {
 namespace {
 
 constexpr const char* kDefaultKernels = "rbf,laplace,power,log";
 
-void write_figures(const CvReport& report, const std::string& folder) {
-  const std::vector<FigureFile> files = cv_figure_files(report);
+void write_figures(const std::vector<FigureFile>& files, const std::string& folder,
+                   const std::vector<std::string>& inputs) {
   const auto path_of = [&](const FigureFile& file) { return folder + '/' + file.name; };
-  for (const FigureFile& file : files) check_output_path(path_of(file), report.data_arguments);
+  for (const FigureFile& file : files) check_output_path(path_of(file), inputs);
   for (const FigureFile& file : files) write_file(path_of(file), file.bytes);
 }
 
@@ -33,20 +44,20 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
   loading.memory = training_budget(options.training.memory);
 
-  const Dataset data = load_dataset(arguments.operands(), loading, terminal);
-  const LabelledData labelled(data);
-  CvReport report{data, options, cross_validate(labelled, loading.features.sets, options, terminal)};
-  report.verdict = compare_rows(report.result, labelled, options);
-  report.data_arguments = arguments.operands();
-  if (arguments.has("--labels"))
-    report.data_arguments.insert(report.data_arguments.end(), {"--labels", loading.labels_file});
+  const Features data = load_data(arguments.operands(), loading, terminal);
+  const CvResult result = cross_validate(data, options, terminal);
 
+  std::vector<std::string> data_words = arguments.operands();
+  for (const char* flag : {"--labels", "--encoding"}) {
+    if (arguments.has(flag)) data_words.insert(data_words.end(), {flag, *arguments.text(flag)});
+  }
   // Files come first: a reader that closes stdout early ends the program.
-  if (page) write_file(*page, cv_html(report));
-  if (figures) write_figures(report, *figures);
-  terminal.print(format == Format::Json ? cv_json(report) : cv_text(report, format));
+  if (page) write_file(*page, report(data, result, Format::Html, data_words));
+  if (figures) write_figures(figure_files(data, result), *figures, data_words);
+  terminal.print(report(data, result, format, data_words));
   hint_at_rich(arguments, data, terminal);
-  if (!options.training.balanced && balanced_accuracy(report.best().confusion) < 0.9 - report.best().test_error.mean) {
+  const CvRow& best = result.rows[result.best];
+  if (!options.training.balanced && balanced_accuracy(best.confusion) < 0.9 - best.test_error.mean) {
     terminal.note("the rare classes fare much worse than the error suggests; try --class-weight balanced");
   }
   return 0;

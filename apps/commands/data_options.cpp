@@ -2,25 +2,26 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <climits>
 #include <cmath>
+#include <cstdint>
+#include <utility>
 
-#include "svmtool/base/memory.hpp"
-#include "svmtool/base/text.hpp"
-#include "svmtool/io/output_file.hpp"
+#include "cli/advice.hpp"
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/lists.hpp"
+#include "cli/terminal.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/output.hpp"
+#include "svmtool/resources.hpp"
 
 namespace svmtool::cli {
 namespace {
-
-std::vector<FeatureSet> read_feature_sets(const Arguments& arguments) {
-  std::vector<FeatureSet> sets;
-  if (!arguments.has("--features")) return sets;
-  for (const std::string& name : split(*arguments.text("--features"), ',')) {
-    const FeatureSet set = parse_feature_set(trim(name));
-    if (std::ranges::count(sets, set.name, &FeatureSet::name) == 0) sets.push_back(set);
-  }
-  return sets;
-}
 
 std::optional<IntensityRange> read_range(const Arguments& arguments) {
   const std::vector<double> ends = arguments.numbers("--range");
@@ -50,7 +51,14 @@ OptionGroup data_options() {
   return {"Data",
           {{"--labels", Value::File, "FILE",
             "The labels of a .npy matrix: one on each line, a .npy vector, or a table with a label column"},
+           encoding_option(),
            {.flag = "--strict", .help = "Stop at an unreadable image, instead of skipping it with a warning"}}};
+}
+
+Option encoding_option() {
+  return {
+      "--encoding", Value::Text, "NAME",
+      "The encoding of text files that are not UTF-8 and have no byte-order mark, such as windows-1251 or shift_jis"};
 }
 
 Option max_pixels_option() {
@@ -74,44 +82,62 @@ OptionGroup feature_options() {
            max_pixels_option()}};
 }
 
+std::vector<FeatureSet> read_feature_sets(const Arguments& arguments) {
+  std::vector<FeatureSet> sets;
+  for (const std::string& name : arguments.list("--features")) {
+    const FeatureSet set = parse_feature_set(name);
+    if (std::ranges::count(sets, set.name, &FeatureSet::name) == 0) sets.push_back(set);
+  }
+  return sets;
+}
+
 std::size_t memory_budget(const Arguments& arguments) {
   return arguments.has("--memory") ? *arguments.bytes("--memory") : default_memory_budget();
 }
 
-std::optional<std::uint64_t> read_max_pixels(const Arguments& arguments) {
-  return arguments.whole_number("--max-pixels", 1, INT64_MAX);
+void read_extractor_options(const Arguments& arguments, ExtractorOptions& options) {
+  options.max_pixels = arguments.whole_number("--max-pixels", 1, INT64_MAX);
 }
 
 std::optional<Shard> read_shard(const Arguments& arguments) {
-  if (!arguments.has("--shard")) return std::nullopt;
-  const std::vector<std::string> parts = split(*arguments.text("--shard"), '/');
-  const double index = parse_number(parts.front()).value_or(0);
-  const double count = parse_number(parts.back()).value_or(0);
+  constexpr const char* kAllowed = "K/N with K from 1 to N, such as 3/8";
+  const std::vector<double> parts = arguments.numbers("--shard", '/', kAllowed);
+  if (parts.empty()) return std::nullopt;
+  const double index = parts.front();
+  const double count = parts.back();
   if (parts.size() != 2 || !(index >= 1 && index <= count && count <= 1e6) || index != std::floor(index) ||
       count != std::floor(count)) {
-    arguments.refuse("--shard", "K/N with K from 1 to N, such as 3/8");
+    arguments.refuse("--shard", kAllowed);
   }
   return Shard{static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
 }
 
 LoadOptions read_load_options(const Arguments& arguments, std::vector<std::string> outputs) {
-  LoadOptions options{.features = {.sets = read_feature_sets(arguments),
-                                   .bins = read_int(arguments, "--bins", kMinBins, kMaxBins),
-                                   .max_side = read_int(arguments, "--max-side", 1, INT_MAX),
-                                   .max_pixels = read_max_pixels(arguments),
-                                   .range = read_range(arguments)},
-                      .labels_file = arguments.text("--labels").value_or(""),
-                      .strict = arguments.has("--strict"),
-                      .shard = read_shard(arguments),
-                      .memory = {memory_budget(arguments)},
-                      .outputs = std::move(outputs)};
+  LoadOptions options;
+  options.features.sets = read_feature_sets(arguments);
+  options.features.bins = read_int(arguments, "--bins", kMinBins, kMaxBins);
+  options.features.max_side = read_int(arguments, "--max-side", 1, INT_MAX);
+  options.features.range = read_range(arguments);
+  read_extractor_options(arguments, options.features);
+  options.labels_file = arguments.text("--labels").value_or("");
+  options.encoding = arguments.text("--encoding").value_or("");
+  options.strict = arguments.has("--strict");
+  options.shard = read_shard(arguments);
+  options.memory = {memory_budget(arguments)};
+  options.outputs = std::move(outputs);
   std::vector<std::string> inputs = arguments.operands();
   inputs.push_back(options.labels_file);
   for (const std::string& output : options.outputs) check_output_path(output, inputs);
   return options;
 }
 
-void hint_at_rich(const Arguments& arguments, const Dataset& data, Terminal& terminal) {
+Features load_data(const std::vector<std::string>& paths, const LoadOptions& options, Terminal& terminal) {
+  Features data = load_features(paths, options, terminal);
+  for (Skipped& skipped : data.skipped) skipped.reason = with_flags(skipped.reason);
+  return data;
+}
+
+void hint_at_rich(const Arguments& arguments, const Features& data, Terminal& terminal) {
   if (arguments.has("--features") || data.space.name != "rgb") return;
   terminal.hint("this used colour alone; --features rich adds texture, and often halves the error");
 }

@@ -1,10 +1,18 @@
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/result_options.hpp"
-#include "svmtool/io/output_file.hpp"
-#include "svmtool/model/model_file.hpp"
-#include "svmtool/report/eval_report.hpp"
-#include "svmtool/report/html/reports.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/output.hpp"
+#include "svmtool/report.hpp"
 
 namespace svmtool::cli {
 namespace {
@@ -14,14 +22,14 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
   const Format format = read_format(arguments);
   const std::optional<std::string> page = arguments.text("--report");
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
-  const Predictor predictor(load_model(arguments.operands().front()));
-  require_support_for(options.abstention, predictor.model());
-  loading.target = predictor.model().space;
+  const Model model = Model::load(arguments.operands().front());
+  require_support_for(options.abstention, model);
+  loading.target = model.space();
+  const Features data = load_data({arguments.operands().begin() + 1, arguments.operands().end()}, loading, terminal);
+  const Evaluation evaluation = evaluate(model, data, options, terminal);
 
-  const Dataset data = load_dataset(std::span(arguments.operands()).subspan(1), loading, terminal);
-  const EvalReport report{data, evaluate_model(predictor, data, options, terminal)};
-  if (page) write_file(*page, eval_html(report));
-  terminal.print(format == Format::Json ? eval_json(report) : eval_text(report, format));
+  if (page) write_file(*page, report(data, evaluation, Format::Html));
+  terminal.print(report(data, evaluation, format));
   return 0;
 }
 

@@ -1,16 +1,24 @@
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/lists.hpp"
+#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
-#include "svmtool/base/error.hpp"
-#include "svmtool/base/text.hpp"
-#include "svmtool/io/output_file.hpp"
-#include "svmtool/report/inspection/gram_file.hpp"
-#include "svmtool/report/inspection/gram_report.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/inspect.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/output.hpp"
+#include "svmtool/report.hpp"
 
 namespace svmtool::cli {
 namespace {
@@ -34,44 +42,39 @@ OptionGroup fixed_kernel_options() {
 }
 
 /// The data that the kernel is fitted on, and whose samples are the columns: TRAIN, or else DATA.
-Dataset load_columns(const Arguments& arguments, LoadOptions loading, Terminal& terminal) {
+Features load_columns(const Arguments& arguments, LoadOptions loading, Terminal& terminal) {
   const std::optional<std::string> against = arguments.text("--against");
   if (!against) {
     if (arguments.has("--against-labels")) throw UsageError("--against-labels goes only with --against");
-    return load_dataset(arguments.operands(), loading, terminal);
+    return load_data(arguments.operands(), loading, terminal);
   }
   loading.labels_file = arguments.text("--against-labels").value_or("");
   for (const std::string& output : loading.outputs) {
     check_output_path(output, std::vector{*against, loading.labels_file});
   }
-  return load_dataset({&*against, 1}, loading, terminal);
+  return load_data({*against}, loading, terminal);
 }
 
 int run_gram(const Arguments& arguments, Terminal& terminal) {
-  const KernelGrid grid = read_kernel_grid(arguments, kGramKernel);
-  const std::uint64_t seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0);
+  const FixedKernelOptions options{read_kernel_grid(arguments, kGramKernel), read_feature_sets(arguments),
+                                   arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0)};
   const Format format = read_format(arguments);
   const std::optional<std::string> output = arguments.text("--output");
-  LoadOptions loading = read_load_options(arguments, output ? gram_file_paths(*output) : std::vector<std::string>());
+  LoadOptions loading =
+      read_load_options(arguments, output ? FixedKernel::file_paths(*output) : std::vector<std::string>());
   loading.memory.copies = 3;  // As read, weighted and packed.
-  require_single_choice(grid, loading.features.sets);
+  options.validate();
   if (arguments.numbers("-C").size() > 1) throw UsageError("-C takes one value here, since nothing is searched");
 
-  const Dataset training = load_columns(arguments, loading, terminal);
-  const FixedKernel fixed = fix_kernel(training, loading.features.sets, grid, seed);
-  std::optional<Dataset> test;
-  Matrix<float> test_rows;
-  if (arguments.has("--against")) {
-    loading.target = fixed.space;
-    test_rows = weigh_for(fixed, test.emplace(load_dataset(arguments.operands(), loading, terminal)));
-  }
-  const Dataset& data = test ? *test : training;
-  const Matrix<float>& rows = test ? test_rows : fixed.features;
+  Features data = load_columns(arguments, loading, terminal);
+  const FixedKernel fixed(data, options);
+  loading.target = fixed.space();
+  if (arguments.has("--against")) data = load_data(arguments.operands(), loading, terminal);
 
-  GramReport report{data, fixed, std::nullopt, loading.outputs};
-  if (arguments.has("--check") || !output) report.check = check_kernel(fixed.kernel, rows, seed);
-  if (output) write_gram_file(*output, fixed, training, data, rows, terminal);
-  terminal.print(format == Format::Json ? gram_json(report) : gram_text(report));
+  GramResult result{.fixed = fixed, .written = loading.outputs};
+  if (arguments.has("--check") || !output) result.check = fixed.check(data);
+  if (output) fixed.write(data, *output, terminal);
+  terminal.print(report(data, result, format));
   return 0;
 }
 

@@ -1,16 +1,18 @@
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/result_options.hpp"
-#include "svmtool/model/model_file.hpp"
-#include "svmtool/report/model_report.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/report.hpp"
 
 namespace svmtool::cli {
 namespace {
 
 int run_info(const Arguments& arguments, Terminal& terminal) {
   const Format format = read_format(arguments);
-  const Model model = load_model(arguments.operands().front());
-  terminal.print(format == Format::Json ? model_json(model) : model_text(model));
+  const Model model = Model::load(arguments.operands().front());
+  terminal.print(report(model, format));
   return 0;
 }
 

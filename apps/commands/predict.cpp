@@ -1,13 +1,24 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "cli/advice.hpp"
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
 #include "cli/stdin_lines.hpp"
+#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/result_options.hpp"
-#include "svmtool/io/sorted_copies.hpp"
-#include "svmtool/model/input_prediction.hpp"
-#include "svmtool/model/model_file.hpp"
-#include "svmtool/report/prediction_writer.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/output.hpp"
+#include "svmtool/prediction.hpp"
+#include "svmtool/report.hpp"
 
 namespace svmtool::cli {
 namespace {
@@ -15,18 +26,24 @@ namespace {
 /// A copy that cannot be made is the failure of that input alone.
 void sort_into(SortedCopies& copies, Answer& answer, const Model& model, const Abstention& abstention) {
   const Prediction& prediction = answer.prediction;
-  if (!prediction.failure.empty()) return;
+  if (prediction.failure) return;
   const bool unsure = !abstention.reason(prediction.confidence(), prediction.novelty).empty();
   try {
-    if (answer.path.empty()) throw Error("--sort-into copies files, but this row names none");
-    copies.copy(answer.path, unsure ? std::nullopt : std::optional(model.classes[prediction.best]));
+    if (answer.sample.path.empty()) throw Error("--sort-into copies files, but this row names none");
+    copies.copy(answer.sample.path, unsure ? std::nullopt : std::optional(model.classes()[prediction.best]));
   } catch (const Error& error) {
-    answer.prediction = {.failure = error.what()};
+    answer.prediction = {.failure = error};
   }
 }
 
+/// A row has no second line for advice. That about an image is left out, since a folder may repeat it many times.
+Error in_one_line(const Error& failure) {
+  const bool advised = failure.advice().empty() && !advice_for(failure).empty();
+  return Error(with_flags(failure.what()) + (advised ? "; " + advice_for(failure) : ""));
+}
+
 /// Gives `prediction` the inputs in their order, with the lines of stdin in the place of "-".
-void feed(InputPrediction& prediction, std::span<const std::string> inputs) {
+void feed(PredictionStream& prediction, std::span<const std::string> inputs) {
   while (!inputs.empty()) {
     const std::size_t named = std::ranges::find(inputs, "-") - inputs.begin();
     prediction.answer(inputs.first(named));
@@ -41,10 +58,14 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
   const PredictionWriter::Options output{read_format(arguments),
                                          arguments.whole_number("--top", 1, INT32_MAX).value_or(0),
                                          arguments.has("--scores"), read_abstention(arguments)};
-  const InputPrediction::Options options{read_shard(arguments), read_max_pixels(arguments), memory_budget(arguments)};
-  const Predictor predictor(load_model(arguments.operands().front()));
-  require_support_for(output.abstention, predictor.model());
-  const PredictionWriter writer(predictor.model().classes, output);
+  PredictionStream::Options options;
+  read_extractor_options(arguments, options);
+  options.shard = read_shard(arguments);
+  options.encoding = arguments.text("--encoding").value_or("");
+  options.memory = memory_budget(arguments);
+  const Model model = Model::load(arguments.operands().front());
+  require_support_for(output.abstention, model);
+  const PredictionWriter writer(model.classes(), output);
   std::optional<SortedCopies> copies;
   if (arguments.has("--sort-into")) copies.emplace(*arguments.text("--sort-into"));
 
@@ -54,16 +75,17 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
   const auto receive = [&](std::span<const Answer> answers) {
     std::string lines;
     for (Answer answer : answers) {
-      if (copies) sort_into(*copies, answer, predictor.model(), output.abstention);
+      if (copies) sort_into(*copies, answer, model, output.abstention);
+      std::optional<Error>& failure = answer.prediction.failure;
+      if (failure) failure = in_one_line(*failure);
+      if (failure && failed++ == 0) first_failure = answer.sample.name() + ": " + failure->what();
       lines += writer.line(answer);
       ++answered;
-      if (!answer.prediction.failure.empty() && failed++ == 0)
-        first_failure = answer.name() + ": " + answer.prediction.failure;
     }
     terminal.print(lines);
   };
   terminal.print(writer.header());
-  InputPrediction prediction(predictor, options, receive, terminal);
+  PredictionStream prediction(model, options, receive, terminal);
   feed(prediction, std::span(arguments.operands()).subspan(1));
   if (failed == 0) return 0;
   throw Error(failed == 1 ? first_failure
@@ -94,6 +116,7 @@ Command predict_command() {
                      abstention_options(),
                      {"Input",
                       {{"--shard", Value::Text, "K/N", "Answer only every N-th input, starting with the K-th"},
+                       encoding_option(),
                        max_pixels_option()}}},
           .examples = {{"Label a folder", "photos.model new-photos"},
                        {"Sort it, and set aside what needs a person",

@@ -3,9 +3,15 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
-#include "svmtool/base/error.hpp"
-#include "svmtool/base/text.hpp"
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/lists.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/prediction.hpp"
+#include "svmtool/report.hpp"
 
 namespace svmtool::cli {
 
@@ -36,10 +42,9 @@ Abstention read_abstention(const Arguments& arguments) {
 }
 
 void require_support_for(const Abstention& rule, const Model& model) {
-  if (rule.min_confidence && !model.calibration)
+  if (rule.min_confidence && !model.gives_confidence())
     throw Error("the model gives no confidence", "leave out --min-confidence");
-  if (rule.max_novelty && model.references.empty())
-    throw Error("the model gives no novelty", "leave out --max-novelty");
+  if (rule.max_novelty && !model.gives_novelty()) throw Error("the model gives no novelty", "leave out --max-novelty");
 }
 
 }  // namespace svmtool::cli

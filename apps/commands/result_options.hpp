@@ -4,8 +4,10 @@
 #include <vector>
 
 #include "cli/arguments.hpp"
-#include "svmtool/model/predictor.hpp"
-#include "svmtool/report/table.hpp"
+#include "cli/command.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/prediction.hpp"
+#include "svmtool/report.hpp"
 
 // The options that say how results are given.
 namespace svmtool::cli {

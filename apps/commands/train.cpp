@@ -1,12 +1,17 @@
-#include "svmtool/training/train.hpp"
-
 #include <fmt/format.h>
 
+#include <string>
+
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/training_options.hpp"
-#include "svmtool/model/model_file.hpp"
-#include "svmtool/report/model_report.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/report.hpp"
+#include "svmtool/training.hpp"
 
 namespace svmtool::cli {
 namespace {
@@ -19,10 +24,10 @@ int run_train(const Arguments& arguments, Terminal& terminal) {
   LoadOptions loading = read_load_options(arguments, {output});
   loading.memory = training_budget(options.memory);
 
-  const Dataset data = load_dataset(arguments.operands(), loading, terminal);
-  const Trained trained = train_model(data, loading.features.sets, options, terminal);
-  save_model(trained.model, output);
-  terminal.print(fmt::format("{}\nWrote {}\n", training_text(trained, data), printable(output)));
+  const Features data = load_data(arguments.operands(), loading, terminal);
+  const Trained trained = train(data, options, terminal);
+  trained.model.save(output);
+  terminal.print(fmt::format("{}\nWrote {}\n", report(data, trained), printable(output)));
   hint_at_rich(arguments, data, terminal);
   return 0;
 }

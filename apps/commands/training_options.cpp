@@ -2,8 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/lists.hpp"
 #include "commands/data_options.hpp"
-#include "svmtool/base/text.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/training.hpp"
 
 namespace svmtool::cli {
 namespace {
@@ -66,7 +73,8 @@ TrainingOptions read_training_options(const Arguments& arguments, const std::str
                           .split = arguments.choice("--split") == "ordered" ? Split::Ordered : Split::Shuffled,
                           .balanced = arguments.choice("--class-weight") == "balanced",
                           .seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
-                          .memory = memory_budget(arguments)};
+                          .memory = memory_budget(arguments),
+                          .feature_sets = read_feature_sets(arguments)};
   options.grid.validate();
   return options;
 }

@@ -3,7 +3,9 @@
 #include <string>
 
 #include "cli/arguments.hpp"
-#include "svmtool/training/options.hpp"
+#include "cli/command.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/training.hpp"
 
 // The options that choose kernels and say how they are trained.
 namespace svmtool::cli {

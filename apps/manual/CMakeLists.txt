@@ -1,8 +1,9 @@
 # The manual pages and the shell completions are written at build time, from the definitions of the commands.
 add_executable(write_manual bash.cpp completions.cpp fish.cpp main.cpp man_page.cpp zsh.cpp)
-target_link_libraries(write_manual PRIVATE svmtool_cli)
+# Linking the shared library proves that it exports all that the commands use.
+target_link_libraries(write_manual PRIVATE svmtool_cli svmtool_library)
 target_compile_options(write_manual PRIVATE $<$<CONFIG:Release>:-O0>)
-svmtool_compile_by_folder(write_manual)
+svmtool_precompile(write_manual)
 
 set(folder ${PROJECT_BINARY_DIR}/manual)
 add_custom_command(OUTPUT ${folder}/man1/svmtool.1

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cli/command.hpp"
+
 namespace svmtool::cli {
 
 std::vector<std::string> program_names(std::span<const Command> commands) {

@@ -1,7 +1,12 @@
 #include <fmt/format.h>
 
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/command.hpp"
+#include "cli/lists.hpp"
 #include "manual/completions.hpp"
-#include "svmtool/base/text.hpp"
 
 namespace svmtool::cli {
 namespace {

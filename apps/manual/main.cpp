@@ -1,12 +1,16 @@
 // write_manual FOLDER: writes the manual pages and the shell completions. It runs during the build.
+#include <exception>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <string>
+#include <vector>
 
+#include "cli/command.hpp"
 #include "commands/commands.hpp"
 #include "manual/completions.hpp"
 #include "manual/man_page.hpp"
-#include "svmtool/base/error.hpp"
+#include "svmtool/error.hpp"
 
 namespace svmtool::cli {
 namespace {

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <string_view>
+
+#include "cli/command.hpp"
 #include "cli/help.hpp"
-#include "svmtool/base/version.hpp"
+#include "svmtool/version.hpp"
 
 namespace svmtool::cli {
 namespace {

@@ -2,16 +2,22 @@
 
 #include <atomic>
 #include <limits>
+#include <string>
+#include <vector>
 
+#include "base/hash.hpp"
+#include "base/memory.hpp"
+#include "base/parallel.hpp"
+#include "base/statistics.hpp"
+#include "base/tokens.hpp"
+#include "evaluation/metrics.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
-#include "svmtool/base/hash.hpp"
-#include "svmtool/base/memory.hpp"
-#include "svmtool/base/parallel.hpp"
-#include "svmtool/base/statistics.hpp"
-#include "svmtool/base/text.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/resources.hpp"
 
-namespace svmtool {
+namespace svmtool::test {
 namespace {
 
 TEST(Text, SpellsOutStrayBytesAndControlCharacters) {
@@ -32,8 +38,6 @@ TEST(Text, OrdersDigitsByValue) {
   EXPECT_TRUE(natural_less("shot002", "shot10"));
   EXPECT_FALSE(natural_less("b1", "a2"));
 }
-
-TEST(Text, QuotesForTheShell) { EXPECT_EQ(shell_word("it's here"), "'it'\\''s here'"); }
 
 TEST(Statistics, MatchesValuesWorkedByHand) {
   const auto summary = mean_and_deviation(std::vector<double>{1, 3, 5});
@@ -64,11 +68,11 @@ TEST(Parallel, RethrowsTheFailureOfTheLowestIndex) {
   const auto fail_from_seven = [](std::size_t i) {
     if (i >= 7) throw Error(std::to_string(i));
   };
-  EXPECT_EQ(test::error_from([&] { with_threads(8, [&] { parallel_for(100, fail_from_seven); }); }), "7\n");
+  EXPECT_EQ(error_from([&] { with_threads(8, [&] { parallel_for(100, fail_from_seven); }); }), "7\n");
 }
 
 TEST(Memory, FindsTheTightestLimitAmongAControlGroupsAncestors) {
-  const test::TemporaryFolder root;
+  const TemporaryFolder root;
   root.write("jobs/memory.max", "1000\n");
   root.write("jobs/7/memory.max", "max\n");
   root.write("memory/old/memory.limit_in_bytes", "500\n");
@@ -78,9 +82,11 @@ TEST(Memory, FindsTheTightestLimitAmongAControlGroupsAncestors) {
 }
 
 TEST(Memory, SaysHowMuchIsNeeded) {
-  EXPECT_THAT(test::error_from([] { require_memory("this", 1536 * kMebibyte, kMebibyte); }),
-              testing::HasSubstr("--memory 1.5G"));
+  const auto found = diagnosis_from([] { require_memory("this", 1536 * kMebibyte, kMebibyte); });
+  ASSERT_TRUE(found);
+  EXPECT_EQ(found->kind, Diagnosis::OverBudget);
+  EXPECT_EQ(found->value, "1.5G");
 }
 
 }  // namespace
-}  // namespace svmtool
+}  // namespace svmtool::test

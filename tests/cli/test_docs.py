@@ -20,10 +20,15 @@ class Docs(CliTest):
             for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
                 self.assertTrue((page.parent / link).exists(), f"{page.name}: {link}")
 
-    def test_the_include_check_catches_an_include_that_points_up(self):
-        self.write("CMakeLists.txt", "set(layers base io)")
-        self.write("io/a.hpp", '#include "svmtool/base/b.hpp"')
+    def test_the_include_check_catches_each_kind_of_fault(self):
+        self.write("src/io/a.hpp", '#include "base/b.hpp"\n#include "svmtool/error.hpp"')
+        self.write("apps/commands/a.cpp", '#include "cli/b.hpp"\n#include "svmtool/model.hpp"\n"--folds"')
         check = (SOURCE / "scripts" / "check_includes.py", self.dir)
         self.svmtool(*check, program=sys.executable)
-        self.write("base/b.hpp", '#include "svmtool/io/a.hpp"')
-        self.assertIn("base may not include", self.svmtool(*check, program=sys.executable, status=1).stderr)
+        for path, text in (("src/base/b.hpp", '#include "io/a.hpp"'),
+                           ("src/kernel/b.hpp", '#include "svmtool/dataset.hpp"'),
+                           ("include/svmtool/model.hpp", '#include "model/model.hpp"'),
+                           ("apps/cli/b.hpp", '#include "base/tokens.hpp"'),
+                           ("src/training/b.cpp", 'throw Error("use --folds 2");')):
+            self.write(path, text)
+            self.assertIn(path, self.svmtool(*check, program=sys.executable, status=1).stderr)

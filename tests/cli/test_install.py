@@ -1,10 +1,11 @@
 """What a user gets from `cmake --install` and from the .deb, used outside the checkout."""
+import json
 import os
 import re
 import shutil
 import unittest
 
-from harness import SAMPLE, SVMTOOL, CliTest
+from harness import SAMPLE, SOURCE, SVMTOOL, CliTest
 
 BUILD = SVMTOOL.parent
 CACHE = BUILD / "CMakeCache.txt"
@@ -12,7 +13,9 @@ CACHE = BUILD / "CMakeCache.txt"
 # Trains on the files that it is given, then prints what is said of each bad call.
 CLIENT = r"""
 #include <iostream>
+#include <svmtool/base/error.hpp>
 #include <svmtool/svmtool.hpp>
+static_assert(__cplusplus < 202000L, "programs of the first release use C++17");
 using svmtool::Classifier;
 
 void report(const std::function<void()>& call) {
@@ -67,7 +70,7 @@ class InstallTest(CliTest):
     def build(self, project, folder, prefix):
         self.run_program("cmake", "-S", project, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}",
                          f"-DCMAKE_CXX_COMPILER={setting('CMAKE_CXX_COMPILER')}")
-        self.run_program("cmake", "--build", folder)
+        self.run_program("cmake", "--build", folder, "--parallel", 3)
 
     def check_examples(self, prefix):
         self.build(prefix / "share/doc/svmtool/examples", "examples", prefix)
@@ -84,12 +87,19 @@ class InstallTest(CliTest):
         self.assertEqual(self.run_program(train, "patterns.model"), "spots\n")
         self.assertEqual(self.json("info", "patterns.model")["classes"], ["spots", "stripes"])
 
+        error, *lines = self.run_program(self.dir / "examples" / "workflow", SAMPLE, SAMPLE / "city").splitlines()
+        [row] = self.json("cv", SAMPLE, "--features", "rich", "--kernel", "log")["results"]
+        self.assertAlmostEqual(float(error.split()[-1]), row["test_error"]["mean"], places=5)
+        self.assertEqual([json.loads(line) for line in lines], self.predict("photos.model", SAMPLE / "city"))
+        self.assertIn("Confusion matrix", (self.dir / "report.html").read_text())
+
     def test_install(self):
         self.run_program("cmake", "--install", BUILD, "--prefix", self.dir / "first")
         prefix = (self.dir / "first").rename(self.dir / "moved")
         self.check_programs(prefix)
         self.check_examples(prefix)
-        self.assertEqual({path.name for path in prefix.glob("include/**/*.hpp")}, {"svmtool.hpp", "error.hpp"})
+        self.assertEqual(*({path.relative_to(root) for path in root.glob("include/**/*.hpp")}
+                           for root in (prefix, SOURCE)))
         for name in ("man/man1/svmtool.1", "bash-completion/completions/svmtool", "zsh/site-functions/_svmtool",
                      "fish/vendor_completions.d/svmtool.fish", "doc/svmtool/LICENSE", "doc/svmtool/docs/library.md"):
             self.assertTrue((prefix / "share" / name).is_file(), name)
@@ -97,7 +107,8 @@ class InstallTest(CliTest):
 
         [library] = prefix.glob("lib*/**/libsvmtool.so.1")
         for symbol in self.run_program("nm", "--dynamic", "--defined-only", "--demangle", library).splitlines():
-            self.assertRegex(symbol, r"^\w+ \w (svmtool::Classifier::|[a-z ]*svmtool::(Usage)?Error\b)")
+            self.assertRegex(symbol, r"^\w+ \w [a-z ]*svmtool::")
+            self.assertNotIn("ContainerReader", symbol)
 
     def test_the_library_trains_as_the_command_does_and_names_what_is_wrong(self):
         self.run_program("cmake", "--install", BUILD, "--prefix", self.dir / "prefix")

@@ -1,4 +1,5 @@
 """Results on public data sets, against stock libsvm, scikit-learn and stated bounds."""
+import importlib.util
 import json
 import random
 import subprocess
@@ -56,8 +57,9 @@ class Photographs(CliTest):
         for row in json.loads(text)["results"]:
             self.assertTrue(0.15 <= row["test_error"]["mean"] <= 0.21)
         reference = DATASETS.parent / "reference" / "reference.py"
-        if reference.exists():
-            subprocess.run([sys.executable, reference, "check", self.write("cv.json", text)], check=True)
+        if not reference.exists() or not all(map(importlib.util.find_spec, ("sklearn", "cv2"))):
+            self.skipTest(f"the comparison needs {reference}, scikit-learn and OpenCV for Python")
+        subprocess.run([sys.executable, reference, "check", self.write("cv.json", text)], check=True)
 
     def test_the_fast_solver_agrees_with_libsvm_over_the_grid(self):
         fast, slow = (

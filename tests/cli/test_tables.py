@@ -22,3 +22,17 @@ class Tables(CliTest):
         self.svmtool("train", self.table("t.csv"), "-o", "m")
         self.svmtool("extract", self.table("floats.csv", labels=("0.0", "1.0")), "-o", "x.csv")
         self.assertEqual(self.json("eval", "m", "x.csv")["confusion"], [[20, 0], [0, 20]])
+
+    def test_the_encoding_can_be_named_for_every_text_that_is_read(self):
+        table = self.write("t.csv", self.table("t.csv", labels=("кот", "пёс")).read_text().encode("cp1251"))
+        self.assertRegex(self.warnings(table), "read as Windows-1252; pass --encoding")
+        named = ("--encoding", "windows-1251")
+        self.assertEqual(self.svmtool("train", table, *named, "-o", "m").stderr, "")
+        self.assertEqual({line["label"] for line in self.predict("m", table, *named)}, {"кот", "пёс"})
+        self.assertIn("--encoding windows-1251", self.svmtool("cv", table, *named).stdout)
+
+        self.svmtool("extract", table, *named, "-o", "x.npy")
+        self.write("labels.txt", ("кот\n" * 20 + "пёс\n" * 20).encode("cp1251"))
+        self.assertEqual(self.json("eval", "m", "x.npy", "--labels", "labels.txt", *named)["error"], 0)
+        self.assertIn("no encoding named", self.refused(2, "cv", table, "--encoding", "klingon"))
+        self.assertIn("--encoding", self.refused(1, "cv", table, "--encoding", "utf-8"))

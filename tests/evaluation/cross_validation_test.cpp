@@ -1,17 +1,26 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evaluation/comparison.hpp"
+#include "evaluation/cross_validation.hpp"
 #include "support/synthetic.hpp"
-#include "svmtool/base/parallel.hpp"
-#include "svmtool/evaluation/comparison.hpp"
-#include "svmtool/evaluation/reliability.hpp"
+#include "svmtool/cross_validation.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/resources.hpp"
+#include "svmtool/training.hpp"
 
 namespace svmtool::test {
 namespace {
 
-CvResult validated(const Dataset& data, const CvOptions& options = {}) {
-  Observer quiet;
-  return cross_validate(LabelledData(data), {}, options, quiet);
-}
+CvResult validated(const Features& data, const CvOptions& options = {}) { return cross_validate(data, options); }
 
 std::vector<double> surface(const FoldResult& fold) {
   std::vector<double> errors;
@@ -20,11 +29,11 @@ std::vector<double> surface(const FoldResult& fold) {
 }
 
 TEST(CrossValidation, AHeldOutFoldHasNoInfluenceOnItsOwnSearch) {
-  Dataset data = blobs({30, 30, 30}, 2);
+  Features data = blobs({30, 30, 30}, 2);
   data.space.blocks = {{"a", 2, 0.1}, {"b", 4, 0.1}};
   const CvResult before = validated(data);
   for (const Outcome& outcome : before.rows[0].folds[1].outcomes) {
-    for (float& value : data.features.row(outcome.sample)) value = 50 * value * value;
+    for (float& value : data.vectors.row(outcome.sample)) value = 50 * value * value;
   }
   const CvResult after = validated(data);
   const FoldResult& a = before.rows[0].folds[1];
@@ -46,7 +55,7 @@ TEST(CrossValidation, ChoosesTheFirstMinimumAndSoTheSmallestCost) {
 }
 
 TEST(CrossValidation, GivesTheSameOnOneThreadAsOnEight) {
-  const Dataset data = blobs({40, 40, 40}, 2);
+  const Features data = blobs({40, 40, 40}, 2);
   const CvOptions options{.repeats = 2, .calibrated = true};
   CvResult one;
   CvResult eight;
@@ -57,10 +66,10 @@ TEST(CrossValidation, GivesTheSameOnOneThreadAsOnEight) {
 }
 
 TEST(CrossValidation, NearCopiesWithArbitraryLabelsScoreAtChanceOnceGrouped) {
-  const Dataset originals = blobs({30, 30}, 0);
-  Dataset data = blobs({150, 150}, 0, 2);
+  const Features originals = blobs({30, 30}, 0);
+  Features data = blobs({150, 150}, 0, 2);
   for (std::size_t i = 0; i < 300; ++i) {
-    for (std::size_t j = 0; j < 6; ++j) data.features(i, j) = originals.features(i / 5, j) + data.features(i, j) / 100;
+    for (std::size_t j = 0; j < 6; ++j) data.vectors(i, j) = originals.vectors(i / 5, j) + data.vectors(i, j) / 100;
   }
   EXPECT_LT(validated(data).rows[0].test_error.mean, 0.1);
   for (std::size_t i = 0; i < 300; ++i) data.samples[i].group = std::to_string(i / 5);
@@ -75,9 +84,9 @@ TEST(Verdict, RarelyNamesAWinnerOnMeaninglessLabelsWhichScoreAtChance) {
   int winners = 0;
   double error = 0;
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    const Dataset data = blobs({25, 25, 25}, 0, seed);
+    const Features data = blobs({25, 25, 25}, 0, seed);
     const CvResult result = validated(data, options);
-    winners += compare_rows(result, LabelledData(data), options).has_winner() ? 1 : 0;
+    winners += result.verdict.has_winner() ? 1 : 0;
     error += result.rows[result.best].test_error.mean / 20;
   }
   EXPECT_LE(winners, 3);
@@ -85,13 +94,13 @@ TEST(Verdict, RarelyNamesAWinnerOnMeaninglessLabelsWhichScoreAtChance) {
 }
 
 TEST(Verdict, NamesTheKernelThatCanSeeARing) {
-  Dataset data = blobs({200}, 0, 1, 2);
+  Features data = blobs({200}, 0, 1, 2);
   for (std::size_t i = 0; i < 200; ++i)
-    data.samples[i].label = std::hypot(data.features(i, 0), data.features(i, 1)) < 1.2 ? "in" : "out";
+    data.samples[i].target = std::hypot(data.vectors(i, 0), data.vectors(i, 1)) < 1.2 ? "in" : "out";
   CvOptions options;
   options.training.grid.choose("linear,rbf");
   const CvResult result = validated(data, options);
-  const Verdict verdict = compare_rows(result, LabelledData(data), options);
+  const Verdict& verdict = result.verdict;
   EXPECT_EQ(result.best, 1U);
   EXPECT_TRUE(verdict.has_winner());
   EXPECT_NEAR(verdict.comparisons[0].difference, result.rows[0].test_error.mean - result.rows[1].test_error.mean,

@@ -1,8 +1,14 @@
 #include <gmock/gmock.h>
 
+#include <opencv2/core/mat.hpp>
+#include <string>
+#include <vector>
+
+#include "base/parallel.hpp"
 #include "features/images.hpp"
 #include "support/errors.hpp"
-#include "svmtool/base/parallel.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/extractor.hpp"
 
 namespace svmtool::test {
 namespace {
@@ -29,11 +35,11 @@ TEST(FeatureSet, ListsTheKnownNamesAfterAnUnknownOne) {
 }
 
 TEST(FeatureSet, BlocksNeedDescriptorsAndBinsInRange) {
-  const std::vector<std::string> rgb{"rgb"};
-  EXPECT_EQ(total_size(descriptor_blocks(rgb, 5)), 125U);
-  EXPECT_THROW(descriptor_blocks(rgb, kMinBins - 1), UsageError);
-  EXPECT_THROW(descriptor_blocks(rgb, kMaxBins + 1), UsageError);
-  EXPECT_THROW(descriptor_blocks(std::vector<std::string>{"rich"}, kDefaultBins), Error);
+  const FeatureSet rgb = parse_feature_set("rgb");
+  EXPECT_EQ(image_space(rgb, {5}).dimensions(), 125U);
+  EXPECT_THROW(image_space(rgb, {kMinBins - 1}), UsageError);
+  EXPECT_THROW(image_space(rgb, {kMaxBins + 1}), UsageError);
+  EXPECT_THROW(image_space({"rich", {"rich"}}), Error);
 }
 
 TEST(Extract, ABlockDoesNotDependOnItsCompany) {
@@ -50,14 +56,6 @@ TEST(Extract, GivesTheSameValuesOnEveryThread) {
   const cv::Mat image = scene({300, 200});
   const std::vector<float> expected = features_of(image, "rich");
   parallel_for(8, [&](std::size_t /*i*/) { EXPECT_EQ(features_of(image, "rich"), expected); });
-}
-
-TEST(Extract, RefusesWhatItsContractRulesOut) {
-  EXPECT_THROW(features_of(cv::Mat(), "rgb"), std::invalid_argument);
-  EXPECT_THROW(features_of(cv::Mat::zeros(4, 4, CV_8UC1), "rgb"), std::invalid_argument);
-  EXPECT_THROW(features_of(scene({8, 8}).colRange(0, 4), "rgb"), std::invalid_argument);
-  std::vector<float> too_short(63);
-  EXPECT_THROW(extract_features(scene({8, 8}), std::vector<std::string>{"rgb"}, 4, too_short), std::invalid_argument);
 }
 
 }  // namespace

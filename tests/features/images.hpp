@@ -1,20 +1,26 @@
 #pragma once
 
+#include <climits>
 #include <cmath>
 #include <opencv2/core.hpp>
 #include <string>
 #include <vector>
 
-#include "svmtool/base/random.hpp"
-#include "svmtool/features/extract.hpp"
-#include "svmtool/features/feature_set.hpp"
+#include "base/random.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/extractor.hpp"
 
 namespace svmtool::test {
 
 inline std::vector<float> features_of(const cv::Mat& image, const std::string& names, int bins = kDefaultBins) {
-  const FeatureSet set = parse_feature_set(names);
-  std::vector<float> features(total_size(descriptor_blocks(set.descriptors, bins)));
-  extract_features(image, set.descriptors, bins, features);
+  std::vector<float> features;
+  const Sample sample{.pixels = image};
+  Extractor(image_space(parse_feature_set(names), {bins, {.max_side = INT_MAX}}))
+      .extract({&sample, 1}, [&](Batch& batch) {
+        if (batch.readings[0].failure) throw Error(*batch.readings[0].failure);
+        features.assign(batch.vectors.values().begin(), batch.vectors.values().end());
+      });
   return features;
 }
 
@@ -58,7 +64,7 @@ inline cv::Mat scene(cv::Size size, bool grey = false) {
 
 /// The distance between two images under one descriptor, in units of its usual spread on photographs.
 inline double distance(const cv::Mat& a, const cv::Mat& b, const std::string& name) {
-  const double spread = 4 * descriptor_blocks({&name, 1}, kDefaultBins).front().spread_floor;
+  const double spread = 4 * image_space(parse_feature_set(name)).blocks.front().spread_floor;
   return cv::norm(features_of(a, name), features_of(b, name)) / spread;
 }
 

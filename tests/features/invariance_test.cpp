@@ -4,7 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "features/images.hpp"
-#include "svmtool/features/picture.hpp"
+#include "features/steps/picture.hpp"
 
 namespace svmtool::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "features/images.hpp"
-#include "svmtool/features/log_covariance.hpp"
+#include "features/steps/log_covariance.hpp"
 
 namespace svmtool::test {
 namespace {

@@ -26,7 +26,7 @@ class PlainVersionOf : public ::testing::TestWithParam<std::string> {
     const std::vector<float> fast = features_of(image, GetParam());
     const std::vector<double> plain = plain_descriptor(GetParam(), image, grey);
     ASSERT_EQ(fast.size(), plain.size());
-    const double floor = descriptor_blocks({&GetParam(), 1}, kDefaultBins).front().spread_floor;
+    const double floor = image_space(parse_feature_set(GetParam())).blocks.front().spread_floor;
     EXPECT_LT(cv::norm(std::vector<double>(fast.begin(), fast.end()), plain) / (4 * floor),
               GetParam() == "structure" ? 0.15 : 0.05);
   }

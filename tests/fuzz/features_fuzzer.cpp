@@ -1,5 +1,7 @@
-#include "fuzz_input.hpp"
-#include "svmtool/dataset/shards.hpp"
+#include <cstdint>
+#include <string>
+
+#include "features/feature_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace svmtool;

@@ -6,12 +6,15 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <span>
 #include <string>
+#include <string_view>
 
-#include "svmtool/base/error.hpp"
-#include "svmtool/base/hash.hpp"
-#include "svmtool/dataset/table_options.hpp"
-#include "svmtool/io/file_descriptor.hpp"
+#include "base/hash.hpp"
+#include "base/memory.hpp"
+#include "io/input_file.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/resources.hpp"
 
 namespace svmtool::fuzz {
 

@@ -1,13 +1,13 @@
 // Fuzzes the image parsers that are ours: the signatures, BMP, PNM and EXIF, and the steps that follow a codec.
-#include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <opencv2/core/mat.hpp>
 #include <string_view>
 
-#include "svmtool/base/error.hpp"
-#include "svmtool/image/decode.hpp"
-#include "svmtool/image/format.hpp"
-#include "svmtool/image/orientation.hpp"
+#include "image/decode.hpp"
+#include "image/format.hpp"
+#include "image/orientation.hpp"
+#include "svmtool/error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);

@@ -1,12 +1,16 @@
-#include "fuzz_input.hpp"
-#include "svmtool/dataset/libsvm_text.hpp"
+#include <cstdint>
+#include <string>
+
+#include "data/readers/readers.hpp"
+#include "io/input_file.hpp"
+#include "svmtool/observer.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace svmtool;
   const std::string bytes(data, data + size);
   fuzz::parse_as_file(bytes, [&](const std::string& path) {
-    looks_like_libsvm(InputFile(path));
-    read_libsvm(InputFile(path), {size % 2 == 0, fuzz::kBudget});
+    looks_like_libsvm({InputFile(path)});
+    read_libsvm(path, {size % 2 == 0, fuzz::kBudget}, Observer::none());
   });
   return 0;
 }

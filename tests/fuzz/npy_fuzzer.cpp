@@ -1,12 +1,13 @@
-#include "fuzz_input.hpp"
-#include "svmtool/dataset/npy_table.hpp"
+#include <cstdint>
+#include <string>
+
+#include "data/readers/readers.hpp"
+#include "svmtool/observer.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace svmtool;
   const std::string bytes(data, data + size);
-  fuzz::parse_as_file(bytes, [](const std::string& path) {
-    read_npy_table(InputFile(path), {}, {false, fuzz::kBudget});
-  });
-  fuzz::parse_as_file(bytes, [](const std::string& path) { read_labels_file(InputFile(path)); });
+  fuzz::parse_as_file(bytes, [](const std::string& path) { read_npy_table(path, {}, {false, fuzz::kBudget}); });
+  fuzz::parse_as_file(bytes, [](const std::string& path) { read_labels_file(path, "", Observer::none()); });
   return 0;
 }

@@ -1,7 +1,7 @@
 // What is particular to one format. TIFF has a file of its own.
 #include <gmock/gmock.h>
 
-#include "image/encode.hpp"
+#include "image/encoders.hpp"
 #include "image/pictures.hpp"
 
 namespace svmtool::test {

@@ -3,9 +3,11 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "image/encode.hpp"
+#include "base/parallel.hpp"
+#include "image/encoders.hpp"
+#include "image/intensity.hpp"
 #include "image/pictures.hpp"
-#include "svmtool/base/parallel.hpp"
+#include "svmtool/resources.hpp"
 
 namespace svmtool::test {
 namespace {

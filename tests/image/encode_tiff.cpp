@@ -4,7 +4,7 @@
 #include <opencv2/core.hpp>
 #include <stdexcept>
 
-#include "image/encode.hpp"
+#include "image/encoders.hpp"
 
 namespace svmtool::test {
 namespace {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "image/decode.hpp"
 #include "support/errors.hpp"
-#include "svmtool/image/decode.hpp"
 
 namespace svmtool::test {
 

@@ -3,9 +3,9 @@
 
 #include <filesystem>
 
+#include "image/format.hpp"
 #include "image/pictures.hpp"
 #include "support/files.hpp"
-#include "svmtool/image/format.hpp"
 
 namespace svmtool::test {
 namespace {

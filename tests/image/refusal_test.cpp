@@ -5,10 +5,10 @@
 
 #include <map>
 
-#include "image/encode.hpp"
+#include "base/random.hpp"
+#include "image/encoders.hpp"
+#include "image/format.hpp"
 #include "image/pictures.hpp"
-#include "svmtool/base/random.hpp"
-#include "svmtool/image/format.hpp"
 
 namespace svmtool::test {
 namespace {
@@ -93,7 +93,8 @@ TEST(Refusal, NoCodecPrintsOrCrashesOnDamage) {
 
 TEST(Limits, PixelsAreCountedFromTheHeaderInEveryFormat) {
   for (const auto& [name, file] : one_of_each()) {
-    EXPECT_THAT(refusal(file, {.max_pixels = 70 * 66 - 1}), AllOf(HasSubstr("70 x 66"), HasSubstr("--max-pixels")))
+    EXPECT_THAT(refusal(file, {.max_pixels = 70 * 66 - 1}),
+                AllOf(HasSubstr("70 x 66"), HasSubstr("`max_pixels` is 4619")))
         << name;
     EXPECT_EQ(refusal(file, {.max_pixels = 70 * 66}), "no error") << name;
   }

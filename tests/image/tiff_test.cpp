@@ -3,7 +3,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "image/encode.hpp"
+#include "image/encoders.hpp"
 #include "image/pictures.hpp"
 
 namespace svmtool::test {

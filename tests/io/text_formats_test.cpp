@@ -1,13 +1,24 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
 
+#include "base/random.hpp"
+#include "io/csv.hpp"
+#include "io/encoding.hpp"
+#include "io/input_file.hpp"
+#include "io/line_reader.hpp"
+#include "io/output_file.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
-#include "svmtool/base/random.hpp"
-#include "svmtool/io/csv_reader.hpp"
-#include "svmtool/io/csv_writer.hpp"
-#include "svmtool/io/output_file.hpp"
+#include "support/synthetic.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/output.hpp"
 
 namespace svmtool::test {
 namespace {
@@ -30,7 +41,7 @@ TEST(Csv, AnyNameSurvivesARoundTrip) {
   ASSERT_TRUE(is_utf8(text));
   const TemporaryFolder folder;
   const InputFile file(folder.write("t.csv", text));
-  CsvReader reader(file, kLabelKey);
+  CsvReader reader({file}, kLabelKey);
   std::vector<std::string> cells;
   for (const std::string& name : names) {
     ASSERT_TRUE(reader.next(cells));
@@ -54,12 +65,47 @@ TEST(LineReader, JoinsCharactersAndEndingsThatItsChunksCut) {
   const TemporaryFolder folder;
   for (const std::string& bytes : {utf16, "12345" + std::string(65526, 'a') + "😀\r\nb"}) {
     const InputFile file(folder.write("t.txt", bytes));
-    LineReader reader(file);
+    LineReader reader({file});
     std::vector<std::string> ends;
     for (std::string line; reader.next(line);)
       ends.push_back(line.substr(line.size() - std::min<std::size_t>(line.size(), 5)));
     EXPECT_THAT(ends, ElementsAre("a😀", "b"));
   }
+}
+
+/// The lines of a file, each ended by a bar, and then any warning.
+std::string read_as(const std::string& encoding, std::string_view bytes) {
+  const TemporaryFolder folder;
+  const InputFile file(folder.write("t.txt", bytes));
+  LineReader reader({file, encoding});
+  std::string text;
+  for (std::string line; reader.next(line);) text += line + '|';
+  Warnings warnings;
+  reader.warn_of_guess(warnings);
+  return text + warnings.text.substr(std::min(warnings.text.size(), file.path().size()));
+}
+
+TEST(LineReader, ReadsTheEncodingThatIsNamedOrMarked) {
+  EXPECT_EQ(read_as("windows-1251", "\xEA\xEE\xF2\r\n"), "кот|");
+  EXPECT_EQ(read_as("shift_jis", "\x94\x4C\n\x95\x5C"), "猫|表|");  // The last byte is a backslash in ASCII.
+  EXPECT_EQ(read_as("windows-1258", "a\nb"), "a|b|");               // Its decoder holds the last letter back.
+  EXPECT_EQ(read_as("utf-16le", std::string("a\0\n\0", 4)), "a|");
+  EXPECT_EQ(read_as("windows-1251", "\xEF\xBB\xBFкот"), "кот|");
+}
+
+TEST(LineReader, GuessesOnlyWhatTheFirstReleaseDidAndSaysSo) {
+  EXPECT_EQ(read_as("", "é\ncaf\xE9"), "é|café| is not UTF-8, and was read as Windows-1252\n");
+  EXPECT_EQ(read_as("", std::string("\0a\0b", 4)), "ab| is not UTF-8, and was read as UTF-16BE\n");
+  for (const char* encoding : {"", "utf-8", "UTF-8", "shift_jis"}) {
+    EXPECT_EQ(diagnosis_from([&] { read_as(encoding, "ok\n\x81\n"); }).value().kind, Diagnosis::WrongEncoding);
+  }
+  for (const char* encoding : {"klingon", "utf-8//IGNORE"}) EXPECT_THROW(read_as(encoding, "a"), UsageError);
+}
+
+TEST(Base64, MatchesTheExamplesOfItsStandard) {
+  EXPECT_EQ(base64(""), "");
+  EXPECT_EQ(base64("fo"), "Zm8=");
+  EXPECT_EQ(base64("foobar"), "Zm9vYmFy");
 }
 
 TEST(OutputFile, LeavesTheOldFileAndNoLitterUnlessCommitted) {

@@ -1,8 +1,18 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "features/block_weights.hpp"
+#include "features/feature_space.hpp"
+#include "kernel/gram.hpp"
 #include "support/synthetic.hpp"
-#include "svmtool/kernel/block_weights.hpp"
-#include "svmtool/kernel/gram.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
 
 namespace svmtool::test {
 namespace {

@@ -1,11 +1,20 @@
 // The results that justify training on conditionally positive definite (CPD) kernels: see docs/kernels.md.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
+#include <cmath>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "data/labels.hpp"
+#include "kernel/definiteness.hpp"
+#include "kernel/gram.hpp"
+#include "solvers/libsvm.hpp"
+#include "solvers/machine.hpp"
 #include "support/synthetic.hpp"
-#include "svmtool/kernel/definiteness.hpp"
-#include "svmtool/kernel/gram.hpp"
-#include "svmtool/svm/libsvm.hpp"
-#include "svmtool/svm/one_vs_rest.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
 
 namespace svmtool::test {
 namespace {
@@ -31,7 +40,7 @@ Matrix<float> anchored(const Matrix<float>& k, std::size_t x0) {
   return result;
 }
 
-std::vector<double> decisions(const Matrix<float>& gram, const Dataset& data, double cost) {
+std::vector<double> decisions(const Matrix<float>& gram, const Features& data, double cost) {
   const Machine machine =
       LibsvmGram(gram).train(one_against_rest(number_classes(data.samples).ids, 2, 0, false), cost, 1e-7);
   std::vector<double> values;
@@ -50,8 +59,8 @@ TEST(Theory, TheAnchoredKernelIsPdExactlyWhenTheKernelIsCpd) {
 }
 
 TEST(Theory, TheAnchoredKernelAtTwiceTheCostDecidesAlike) {
-  const Dataset data = blobs({30, 30}, 1.5);
-  const Matrix<float> gram = gram_matrix(make_kernel("log", {{Parameter::Scale, 3}}), data.features);
+  const Features data = blobs({30, 30}, 1.5);
+  const Matrix<float> gram = gram_matrix(make_kernel("log", {{Parameter::Scale, 3}}), data.vectors);
   const std::vector<double> original = decisions(gram, data, 2);
   const std::vector<double> shifted = decisions(anchored(gram, 11), data, 4);
   for (std::size_t i = 0; i < original.size(); ++i) EXPECT_NEAR(original[i], shifted[i], 1e-4);
@@ -75,11 +84,11 @@ TEST(Theory, RootsAndLogarithmsOfANegativeCpdKernelAreCpd) {
 }
 
 TEST(Theory, PowerIsScaleInvariantWhenTheCostFollows) {
-  const Dataset data = blobs({30, 30}, 1.5);
+  const Features data = blobs({30, 30}, 1.5);
   const Kernel kernel = make_kernel("power", {{Parameter::Beta, 1.5}});
-  const std::vector<double> original = decisions(gram_matrix(kernel, data.features), data, 0.1);
+  const std::vector<double> original = decisions(gram_matrix(kernel, data.vectors), data, 0.1);
   for (const double a : {0.01, 30.0}) {
-    const Matrix<float> scaled = mapped(data.features, [&](double x) { return a * x; });
+    const Matrix<float> scaled = mapped(data.vectors, [&](double x) { return a * x; });
     const std::vector<double> values = decisions(gram_matrix(kernel, scaled), data, 0.1 * std::pow(a, -1.5));
     for (std::size_t i = 0; i < original.size(); ++i) EXPECT_NEAR(original[i], values[i], 1e-3);
   }

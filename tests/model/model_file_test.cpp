@@ -1,12 +1,26 @@
-#include "svmtool/model/model_file.hpp"
-
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "model/calibration.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/synthetic.hpp"
-#include "svmtool/model/predictor.hpp"
-#include "svmtool/training/train.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/prediction.hpp"
+#include "svmtool/report.hpp"
+#include "svmtool/training.hpp"
 
 namespace svmtool::test {
 namespace {
@@ -15,16 +29,19 @@ using ::testing::HasSubstr;
 
 class ModelFile : public ::testing::Test {
  protected:
+  static Features oddly_named() {
+    Features data = blobs({12, 12, 12}, 2);
+    for (Sample& sample : data.samples) sample.target = sample.label() + "\n\xFF";
+    return data;
+  }
+
   ModelFile() {
-    for (Sample& sample : data.samples) sample.label += "\n\xFF";
-    Observer quiet;
-    model = train_model(data, {}, {}, quiet).model;
-    save_model(model, folder / "m");
+    model.save(folder / "m");
     bytes = file_bytes(folder / "m");
   }
 
   std::string refusal(std::string_view content) {
-    return error_from([&] { load_model(folder.write("bad", content)); });
+    return error_from([&] { return Model::load(folder.write("bad", content)); });
   }
 
   /// `bytes` with one piece of the header replaced by another as long, and the checksum made right again.
@@ -36,17 +53,16 @@ class ModelFile : public ::testing::Test {
   }
 
   TemporaryFolder folder;
-  Dataset data = blobs({12, 12, 12}, 2);
-  Model model;
+  Model model = train(oddly_named()).model;
   std::string bytes;
 };
 
 TEST_F(ModelFile, PredictsTheSameAfterARoundTrip) {
-  const Predictor loaded(load_model(folder / "m"));
-  EXPECT_EQ(loaded.model().classes, model.classes);
-  const Matrix<float> unseen = random_matrix(20, 6, 9);
-  const std::vector<Prediction> before = Predictor(model).predict(unseen);
-  const std::vector<Prediction> after = loaded.predict(unseen);
+  const Model loaded = Model::load(folder / "m");
+  EXPECT_EQ(loaded.classes(), model.classes());
+  const Features unseen = table_features(std::vector<Sample>(20), random_matrix(20, 6, 9));
+  const std::vector<Prediction> before = predict(model, unseen);
+  const std::vector<Prediction> after = predict(loaded, unseen);
   for (std::size_t i = 0; i < before.size(); ++i) {
     EXPECT_EQ(before[i].scores, after[i].scores);
     EXPECT_EQ(before[i].probabilities, after[i].probabilities);
@@ -66,13 +82,32 @@ TEST_F(ModelFile, IsRefusedWhenCutOrAlteredAnywhere) {
 }
 
 TEST_F(ModelFile, IsRefusedWithFalseFieldsUnderARightChecksum) {
-  ASSERT_EQ(refusal(forged("\"version\":1", "\"version\":1")), "no error");
-  EXPECT_THAT(refusal(forged("\"version\":1", "\"version\":2")), HasSubstr("upgrade svmtool"));
+  ASSERT_EQ(refusal(forged("\"version\":2", "\"version\":2")), "no error");
+  EXPECT_THAT(refusal(forged("\"version\":2", "\"version\":3")), HasSubstr("upgrade svmtool"));
   EXPECT_THAT(refusal(forged("\"classes\":3", "\"classes\":9")), HasSubstr("damaged"));
   EXPECT_THAT(refusal(forged("\"size\":6", "\"size\":7")), HasSubstr("damaged"));
   EXPECT_THAT(refusal(forged("\"kernel\"", "\"colonl\"")), HasSubstr("damaged"));
   EXPECT_THAT(refusal(forged("\"log\"", "\"new\"")), HasSubstr("upgrade svmtool"));
+  EXPECT_THAT(refusal(forged("\"classifier\"", "\"soothsayer\"")), HasSubstr("upgrade svmtool"));
+  EXPECT_THAT(refusal(forged("\"biases\"", "\"biased\"")), HasSubstr("the array biases is missing"));
+  EXPECT_THAT(refusal(forged("\"f64\"", "\"u64\"")), HasSubstr("wrong type"));
   EXPECT_THAT(refusal("<html>a page that is long enough</html>"), HasSubstr("not an svmtool model"));
+}
+
+TEST(Version1, AModelIsTheSameOnceSavedInTheNewFormat) {
+  const TemporaryFolder folder;
+  const Model old = Model::load(source_path("tests/fixtures/v1/images.model"));
+  old.save(folder / "m");
+  const Model saved = Model::load(folder / "m");
+  EXPECT_EQ(report(saved, Format::Json), report(old, Format::Json));
+  EXPECT_EQ(saved.record().content, old.record().content);
+
+  const Dataset images = read_dataset(source_path("tests/fixtures/v1/new"), {.need_labels = false});
+  const std::vector<Prediction> before = predict(old, images.samples);
+  const std::vector<Prediction> after = predict(saved, images.samples);
+  ASSERT_EQ(after.size(), 6U);
+  EXPECT_TRUE(std::ranges::equal(before, after, {}, &Prediction::probabilities, &Prediction::probabilities));
+  EXPECT_TRUE(std::ranges::equal(before, after, {}, &Prediction::novelty, &Prediction::novelty));
 }
 
 TEST(Calibration, MovesTheTopProbabilityAlongItsLineAndKeepsTheOrder) {
@@ -86,15 +121,14 @@ TEST(Calibration, MovesTheTopProbabilityAlongItsLineAndKeepsTheOrder) {
 }
 
 TEST(Novelty, IsTheNearestDistanceOverTheClassSpacing) {
-  Dataset data = blobs({3, 3}, 0, 1, 1);
-  std::ranges::copy(std::array{0.F, 2.F, 4.F, 100.F, 101.F, 102.F}, data.features.values().begin());
-  Observer quiet;
-  const Predictor predictor(train_model(data, {}, {}, quiet).model);
+  Features data = blobs({3, 3}, 0, 1, 1);
+  std::ranges::copy(std::array{0.F, 2.F, 4.F, 100.F, 101.F, 102.F}, data.vectors.values().begin());
+  const Model model = train(data).model;
   Matrix<float> queries(2, 1);
   queries(0, 0) = 10;
   queries(1, 0) = 95;
-  EXPECT_EQ(predictor.predict(queries)[0].novelty, 3);
-  EXPECT_EQ(predictor.predict(queries)[1].novelty, 5);
+  EXPECT_EQ(predict(model, table_features(std::vector<Sample>(2), queries))[0].novelty, 3);
+  EXPECT_EQ(predict(model, table_features(std::vector<Sample>(2), queries))[1].novelty, 5);
 }
 
 }  // namespace

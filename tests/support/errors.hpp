@@ -1,10 +1,22 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "svmtool/base/error.hpp"
+#include "svmtool/error.hpp"
 
 namespace svmtool::test {
+
+/// The Diagnosis of the Error that `action` throws.
+template <class Action>
+std::optional<Diagnosis> diagnosis_from(const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.diagnosis();
+  }
+  return std::nullopt;
+}
 
 /// The cause and the advice of the Error that `action` throws, or "no error".
 template <class Action>

@@ -1,15 +1,21 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <functional>
 #include <numbers>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "svmtool/base/observer.hpp"
-#include "svmtool/base/random.hpp"
-#include "svmtool/dataset/dataset.hpp"
-#include "svmtool/kernel/kernel.hpp"
+#include "base/random.hpp"
+#include "features/feature_space.hpp"
+#include "features/rows.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/observer.hpp"
 
 namespace svmtool::test {
 
@@ -27,16 +33,16 @@ inline Matrix<float> random_matrix(std::size_t rows, std::size_t cols, std::uint
 }
 
 /// Classes "c0", "c1"... of the given sizes: unit Gaussians, each moved by `separation` along an axis of its own.
-inline Dataset blobs(const std::vector<std::size_t>& sizes, double separation, std::uint64_t seed = 1,
-                     std::size_t dimensions = 6) {
+inline Features blobs(const std::vector<std::size_t>& sizes, double separation, std::uint64_t seed = 1,
+                      std::size_t dimensions = 6) {
   Random random(seed);
-  Dataset data{.space = table_space(dimensions), .features = {0, dimensions}};
+  Features data{.space = table_space(dimensions), .vectors = {0, dimensions}};
   for (std::size_t c = 0; c < sizes.size(); ++c) {
     for (std::size_t i = 0; i < sizes[c]; ++i) {
-      data.samples.push_back({.label = "c" + std::to_string(c)});
-      data.features.resize_rows(data.samples.size());
+      data.samples.push_back({.target = "c" + std::to_string(c)});
+      data.vectors.resize_rows(data.samples.size());
       for (std::size_t j = 0; j < dimensions; ++j) {
-        data.features(data.samples.size() - 1, j) = static_cast<float>(gaussian(random) + (j == c ? separation : 0));
+        data.vectors(data.samples.size() - 1, j) = static_cast<float>(gaussian(random) + (j == c ? separation : 0));
       }
     }
   }
@@ -54,7 +60,7 @@ inline Kernel make_kernel(std::string_view name, std::initializer_list<std::pair
 /// Keeps every warning, one on each line.
 struct Warnings : Observer {
   std::string text;
-  void warning(std::string_view message) override { (text += message) += '\n'; }
+  void warning(const Warning& warning) override { (text += warning.message) += '\n'; }
 };
 
 /// Runs `check` once with each instruction set that this processor has.

@@ -1,15 +1,32 @@
 #include <gmock/gmock.h>
 
+#include <array>
+#include <cstdint>
+#include <optional>
 #include <set>
+#include <string>
+#include <vector>
 
+#include "base/indices.hpp"
+#include "base/memory.hpp"
+#include "base/random.hpp"
+#include "data/labels.hpp"
+#include "model/calibration.hpp"
+#include "model/model.hpp"
 #include "support/errors.hpp"
 #include "support/synthetic.hpp"
-#include "svmtool/base/parallel.hpp"
-#include "svmtool/evaluation/model_evaluation.hpp"
-#include "svmtool/evaluation/reliability.hpp"
-#include "svmtool/training/calibrate.hpp"
-#include "svmtool/training/folds.hpp"
-#include "svmtool/training/train.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/resources.hpp"
+#include "svmtool/training.hpp"
+#include "training/calibrate.hpp"
+#include "training/folds.hpp"
+#include "training/held_out.hpp"
+#include "training/training_set.hpp"
 
 namespace svmtool::test {
 namespace {
@@ -17,17 +34,14 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-std::vector<Fold> three_folds(const Dataset& data, Split split, std::uint64_t seed = 0) {
+std::vector<Fold> three_folds(const Features& data, Split split, std::uint64_t seed = 0) {
   return make_folds(LabelledData(data), all_indices(data.samples.size()), 3, split, seed);
 }
 
-Evaluation scored(const Model& model, const Dataset& data) {
-  Observer quiet;
-  return evaluate_model(Predictor(model), data, {}, quiet);
-}
+Evaluation scored(const Model& model, const Features& data) { return evaluate(model, data); }
 
 TEST(Folds, AreStratifiedAndSeeded) {
-  const Dataset data = blobs({10, 31, 4}, 1);
+  const Features data = blobs({10, 31, 4}, 1);
   const std::vector<ClassId> ids = number_classes(data.samples).ids;
   std::set<std::size_t> held_out;
   for (const Fold& fold : three_folds(data, Split::Shuffled)) {
@@ -42,8 +56,8 @@ TEST(Folds, AreStratifiedAndSeeded) {
 }
 
 TEST(Folds, NeverPartAGroupOrIdenticalImages) {
-  Dataset data = blobs({30, 30}, 1);
-  data.space.extractor = Extractor();
+  Features data = blobs({30, 30}, 1);
+  data.space.extractor = ExtractorSettings();
   for (std::size_t i = 0; i < 60; ++i) data.samples[i].group = std::to_string(i % 12);
   data.samples[1].content = data.samples[2].content;
   for (const Split split : {Split::Shuffled, Split::Ordered}) {
@@ -59,7 +73,7 @@ TEST(Folds, NeverPartAGroupOrIdenticalImages) {
 }
 
 TEST(Folds, OrderedOnesFollowNaturalNameOrder) {
-  Dataset data = blobs({6, 3}, 1);
+  Features data = blobs({6, 3}, 1);
   const std::array names{"s1", "s10", "s11", "s2", "s3", "s9", "c", "b", "a"};
   for (std::size_t i = 0; i < names.size(); ++i) data.samples[i].path = names[i];
   const std::vector<Fold> folds = three_folds(data, Split::Ordered);
@@ -81,33 +95,35 @@ TEST(Calibrate, RecoversTheTemperatureThatMadeTheLabels) {
 }
 
 TEST(Train, BalancingFindsMoreOfARareClass) {
-  const Dataset data = blobs({20, 200, 200}, 1.5);
-  const Dataset unseen = blobs({300, 300, 300}, 1.5, 2);
-  Observer quiet;
-  const Confusion plain = scored(train_model(data, {}, {}, quiet).model, unseen).confusion;
-  const Confusion balanced = scored(train_model(data, {}, {.balanced = true}, quiet).model, unseen).confusion;
+  const Features data = blobs({20, 200, 200}, 1.5);
+  const Features unseen = blobs({300, 300, 300}, 1.5, 2);
+  const Confusion plain = scored(train(data, {}).model, unseen).confusion;
+  const Confusion balanced = scored(train(data, {.balanced = true}).model, unseen).confusion;
   EXPECT_GT(class_metrics(balanced, 0).recall, class_metrics(plain, 0).recall + 0.2);
   EXPECT_GT(balanced_accuracy(balanced), balanced_accuracy(plain));
 }
 
 TEST(Train, ASmallBudgetTrainsTheSameModelByBlocksOnAnyThreads) {
-  const Dataset data = blobs({500, 500, 500}, 2);
+  const Features data = blobs({500, 500, 500}, 2);
   TrainingOptions options;
   options.grid.costs = {1, 1.0001};
   options.grid.given[Parameter::Beta] = {1};
-  Observer quiet;
-  const Model direct = train_model(data, {}, options, quiet).model;
+  const Model direct = train(data, options).model;
   options.memory = 5 * kMebibyte;
-  Trained one;
-  Trained many;
-  with_threads(1, [&] { one = train_model(data, {}, options, quiet); });
-  with_threads(8, [&] { many = train_model(data, {}, options, quiet); });
-  EXPECT_EQ(direct.record.solver, "libsvm");
-  EXPECT_EQ(one.model.record.solver, "blocks");
-  EXPECT_LT(one.summary.search_samples, 600U);
-  EXPECT_EQ(one.model.machines[1].coefficients, many.model.machines[1].coefficients);
+  const auto train_on = [&](std::size_t threads) {
+    std::optional<Trained> trained;
+    with_threads(threads, [&] { trained = train(data, options); });
+    return trained.value();
+  };
+  const Trained one = train_on(1);
+  const Trained many = train_on(8);
 
-  const Dataset unseen = blobs({1000, 1000, 1000}, 2, 7);
+  EXPECT_EQ(direct.record().solver, "libsvm");
+  EXPECT_EQ(one.model.record().solver, "blocks");
+  EXPECT_LT(one.summary.search_samples, 600U);
+  EXPECT_EQ(classifier_of(one.model).machines[1].coefficients, classifier_of(many.model).machines[1].coefficients);
+
+  const Features unseen = blobs({1000, 1000, 1000}, 2, 7);
   const std::vector<Outcome> ours = scored(one.model, unseen).outcomes;
   const std::vector<Outcome> theirs = scored(direct, unseen).outcomes;
   std::size_t same = 0;
@@ -116,19 +132,19 @@ TEST(Train, ASmallBudgetTrainsTheSameModelByBlocksOnAnyThreads) {
   EXPECT_LT(expected_calibration_error(reliability(ours)), 0.04);
 
   options.memory = kMebibyte;
-  EXPECT_THAT(error_from([&] { train_model(data, {}, options, quiet); }), HasSubstr("pass --memory 5M"));
+  EXPECT_THAT(error_from([&] { train(data, options); }), HasSubstr("needs 5M"));
 }
 
 TEST(Train, WarnsOnlyWhenTheGridIsTooNarrow) {
-  const Dataset data = blobs({40, 100, 160}, 3);
+  const Features data = blobs({40, 100, 160}, 3);
   Warnings wide;
-  train_model(data, {}, {}, wide);
+  train(data, {}, wide);
   EXPECT_EQ(wide.text, "");
   TrainingOptions options;
   options.grid.costs = {1e-4, 1};
   Warnings narrow;
-  train_model(data, {}, options, narrow);
-  EXPECT_THAT(narrow.text, HasSubstr("the best -C is the largest tried"));
+  train(data, options, narrow);
+  EXPECT_THAT(narrow.text, HasSubstr("the best `C` is the largest tried"));
 }
 
 }  // namespace

@@ -1,0 +1,100 @@
+#include "cli/advice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cli/lists.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+constexpr std::array kSettings{"beta",  "bins",    "C",      "coef0",       "degree",     "features",
+                               "folds", "gamma",   "kernel", "labels_file", "max_pixels", "max_side",
+                               "range", "repeats", "scale",  "shard",       "sigma",      "split"};
+
+std::string flag_of(std::string setting) {
+  if (setting == "C") return "-C";
+  if (setting == "labels_file") return "--labels";
+  std::ranges::replace(setting, '_', '-');
+  return "--" + setting;
+}
+
+std::string what_to_type(const Diagnosis& diagnosis) {
+  const std::string& value = diagnosis.value;
+  switch (diagnosis.kind) {
+    case Diagnosis::OverBudget:
+      return fmt::format("pass --memory {} or more, or use fewer samples or features", value);
+    case Diagnosis::TooManyPixels:
+      return "raise --max-pixels";
+    case Diagnosis::GuessedEncoding:
+      return fmt::format("pass --encoding {} if that is right, or else the encoding that it has", value);
+    case Diagnosis::WrongEncoding:
+      return "name its encoding with --encoding";
+    case Diagnosis::UnreadableImages:
+      return "leave out --strict";
+    case Diagnosis::NoLabels:
+      return "add --labels FILE, with a label on each line";
+    case Diagnosis::NotImages:
+      return "leave out --features, --bins, --max-side and --range";
+    case Diagnosis::OtherSettings:
+      return fmt::format("extract them again with {} {}", flag_of(diagnosis.setting), value);
+    case Diagnosis::UnsharedRange:
+      return "give every shard the same --range LO,HI, such as --range 0,4095 for 12-bit data";
+    case Diagnosis::MissingRange:
+      return "train with --range to set their scale";
+    case Diagnosis::MixedShards:
+      return "give the shards of one run of extract --shard K/N, all with the same N";
+    case Diagnosis::MissingShard:
+      return fmt::format("make it with svmtool extract --shard {}, and give all {} files together", value,
+                         split(value, '/').back());
+    case Diagnosis::BlankImages:
+      return "try --features rich";
+    case Diagnosis::TooManyFolds:
+      return "use --folds " + value;
+    case Diagnosis::RepeatedOrder:
+      return "leave out --repeats, or use more --folds";
+    case Diagnosis::UnusedParameter:
+      return "use --kernel with one of: " + value;
+    case Diagnosis::NothingSearched:
+      return "run the command once for each, or let svmtool cv compare them";
+    case Diagnosis::GridEdge:
+      return fmt::format("give {} a wider list", flag_of(diagnosis.setting));
+    case Diagnosis::SomeSeen:
+      return "--unseen-only leaves them out";
+    case Diagnosis::AllSeen:
+      return "use svmtool cv";
+    case Diagnosis::SkippedImage:
+    case Diagnosis::NotConverged:
+    case Diagnosis::Other:
+      break;
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string with_flags(std::string message) {
+  for (const char* setting : kSettings) {
+    const std::string name = fmt::format("`{}`", setting);
+    for (std::size_t at = message.find(name); at != std::string::npos; at = message.find(name, at)) {
+      message.replace(at, name.size(), flag_of(setting));
+    }
+  }
+  return message;
+}
+
+std::string advice_for(const Error& error) {
+  const std::string ours = what_to_type(error.diagnosis());
+  return with_flags(error.advice()) + (ours.empty() || error.advice().empty() ? "" : ", or ") + ours;
+}
+
+std::string worded(const Warning& warning) {
+  const std::string advice = what_to_type(warning.diagnosis);
+  return with_flags(warning.message) + (advice.empty() ? "" : "; " + advice);
+}
+
+}  // namespace svmtool::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "svmtool/cross_validation.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+
+/// Samples that show the same thing.
+struct DuplicateGroup {
+  Indices samples;               ///< Two or more rows of the data, ascending.
+  bool exact = false;            ///< All have the same content; otherwise some were resized or saved again.
+  bool crosses_classes = false;  ///< They do not all have one label, so at least one label is wrong.
+};
+
+/// A sample that a model trained without it puts in another class.
+struct SuspectLabel {
+  std::size_t sample = 0;
+  std::string suggested;
+  double confidence = 0;         ///< The probability of `suggested`.
+  double label_probability = 0;  ///< The probability of the label that the sample has.
+};
+
+struct Audit {
+  std::vector<DuplicateGroup> duplicates;
+  std::vector<SuspectLabel> suspects;  ///< Most suspect first.
+  std::string why_unjudged;            ///< Why the labels could not be judged. Empty if they were.
+};
+
+/// Lists the duplicates in `data`, and judges its labels by cross-validation. Of several kernels or feature sets, the
+/// one with the least validation error judges. Data that cannot be cross-validated gets a warning and no suspects.
+SVMTOOL_API Audit audit(const Features& data, const CvOptions& options = {}, Observer& observer = Observer::none());
+
+}  // namespace svmtool

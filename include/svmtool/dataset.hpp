@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "svmtool/error.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/resources.hpp"
+
+// A Dataset says which pictures there are, and what is known of each. It holds no pixels of its own and no features, so
+// listing a million files is cheap. Make one with `read_dataset`, or fill one yourself.
+namespace svmtool {
+
+/// What is to be learned of a sample: nothing, its class, its several classes, or a number.
+using Target = std::variant<std::monostate, std::string, std::vector<std::string>, double>;
+
+/// A position in a sorted list of class names.
+using ClassId = std::uint32_t;
+
+/// A reference to a picture, or to a part of one; or a row of a table.
+struct SVMTOOL_API Sample {
+  std::string path{};  ///< Empty for a row of a table that names no files.
+  Target target{};
+  std::string group{};  ///< Samples of one group stay in one fold. Empty for none.
+
+  /// Grey, BGR or BGRA; 8-bit, 16-bit or float. If set, they take the place of the file, and `path` is only a name.
+  std::optional<cv::Mat> pixels{};
+  std::size_t frame = 0;             ///< The page of a TIFF file, from 0.
+  std::optional<cv::Rect> region{};  ///< In the pixels of the upright, full-sized frame. Unset for all of it.
+
+  std::size_t row = 0;        ///< Its position in a table, from 1.
+  std::uint64_t content = 0;  ///< A hash of the pixels or of the row's values, once they are read.
+
+  /// Its class. Empty if its target is of another kind.
+  [[nodiscard]] const std::string& label() const;
+  /// Its path, or else its row; and its frame and region, if it has them.
+  [[nodiscard]] std::string name() const;
+};
+
+/// A file that could not be used.
+struct Skipped {
+  std::string path;
+  std::string reason;
+  std::string advice{};  ///< Feature files do not keep it.
+};
+
+struct Dataset {
+  std::vector<Sample> samples;
+  std::vector<Skipped> skipped{};
+};
+
+/// Part `index` (from 1) of `count`.
+struct Shard {
+  std::size_t index = 1;
+  std::size_t count = 1;
+  std::uint64_t listing = 0;  ///< A hash of the whole list that was divided.
+};
+
+struct ReadOptions {
+  bool need_labels = true;  ///< If not, a folder is read at every depth, and its sub-folders name no classes.
+  FeatureBudget memory{};
+  std::string encoding{};     ///< Of text files without a byte-order mark, as iconv names it. Empty for UTF-8.
+  std::string labels_file{};  ///< For a .npy matrix.
+};
+
+/// Lists a folder with one sub-folder of images for each class, or a table of `path`, `label` and perhaps `group`.
+SVMTOOL_API Dataset read_dataset(const std::string& path, const ReadOptions& options = {},
+                                 Observer& observer = Observer::none());
+
+}  // namespace svmtool

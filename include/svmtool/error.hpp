@@ -1,0 +1,67 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+/// Marks what the shared library exports.
+#define SVMTOOL_API __attribute__((visibility("default")))
+
+// The library prints nothing and never exits: it reports failure by throwing.
+namespace svmtool {
+
+/// What kind of trouble an Error or a Warning is about, for a caller that mends it or words advice of its own.
+struct Diagnosis {
+  enum Kind {
+    Other,
+    OverBudget,        ///< `value` is a memory budget that would do.
+    TooManyPixels,     ///< An image is larger than `max_pixels`.
+    GuessedEncoding,   ///< A text file is not UTF-8, and was read as `value`.
+    WrongEncoding,     ///< A text file is not in the encoding that was assumed or named.
+    SkippedImage,      ///< One that could not be read was left out.
+    UnreadableImages,  ///< The same under `strict`.
+    NoLabels,          ///< A matrix came without a `labels_file`.
+    NotImages,         ///< Settings for images were given for a table.
+    OtherSettings,     ///< Stored features would have to be extracted with `setting` at `value`.
+    UnsharedRange,     ///< A shard has deep images, and no intensity range.
+    MissingRange,      ///< A model meets deep images, and has no range for them.
+    MixedShards,       ///< They come from different divisions.
+    MissingShard,      ///< `value` is the first, as "3/8".
+    BlankImages,       ///< All have the same features.
+    TooManyFolds,      ///< `value` is a number of folds that would do.
+    RepeatedOrder,     ///< Ordered folds cannot be repeated.
+    UnusedParameter,   ///< No chosen kernel has it. `value` lists those that do.
+    NothingSearched,   ///< Several values were given where only one is used.
+    GridEdge,          ///< The best value of `setting` is at an end of its grid.
+    NotConverged,      ///< A solver gave up.
+    SomeSeen,          ///< A model is being scored on some of its training samples.
+    AllSeen,           ///< No other samples are left.
+  };
+
+  Kind kind = Other;
+  std::string value{};
+  std::string setting{};
+};
+
+/// Bad data or failed I/O. `what()` names the file and the cause; `advice()` says what to do, and may be empty.
+/// Messages name a setting as the options do, in backticks: `max_side`.
+class SVMTOOL_API Error : public std::runtime_error {
+ public:
+  explicit Error(const std::string& cause, std::string advice = {}, Diagnosis diagnosis = {})
+      : std::runtime_error(cause), advice_(std::move(advice)), diagnosis_(std::move(diagnosis)) {}
+
+  [[nodiscard]] const std::string& advice() const noexcept { return advice_; }
+  [[nodiscard]] const Diagnosis& diagnosis() const noexcept { return diagnosis_; }
+
+ private:
+  std::string advice_;
+  Diagnosis diagnosis_;
+};
+
+/// Options that are wrong whatever the data.
+class SVMTOOL_API UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/prediction.hpp"
+
+// How well predictions agree with labels: the metrics, and the scoring of a model on data that it has not seen.
+namespace svmtool {
+
+/// What a model made of one labelled sample.
+struct Outcome {
+  std::size_t sample = 0;        ///< Its row in the data set.
+  std::optional<ClassId> label;  ///< Nothing if the model does not know its class.
+  ClassId predicted = 0;
+  std::optional<double> confidence;
+  std::optional<double> label_probability;  ///< The probability given to `label`.
+  std::optional<double> novelty;
+
+  [[nodiscard]] bool right() const { return label == predicted; }
+};
+
+/// Counts of samples. Rows are true classes, and columns are predicted ones.
+using Confusion = Matrix<std::size_t>;
+
+/// A ratio with nothing in its denominator is 0.
+struct ClassMetrics {
+  double precision = 0;
+  double recall = 0;
+  double f1 = 0;
+  std::size_t support = 0;  ///< Samples that truly are of the class.
+};
+
+SVMTOOL_API ClassMetrics class_metrics(const Confusion& confusion, std::size_t label);
+
+SVMTOOL_API double error_of(const Confusion& confusion);
+
+/// The mean recall of the classes that have samples.
+SVMTOOL_API double balanced_accuracy(const Confusion& confusion);
+
+struct ReliabilityBin {
+  std::size_t samples = 0;
+  double confidence = 0;  ///< The mean; 0 for an empty bin, like `accuracy`.
+  double accuracy = 0;
+};
+
+/// Accuracy against confidence in 10 bins of equal width, over the outcomes that have a confidence and a known class.
+SVMTOOL_API std::vector<ReliabilityBin> reliability(std::span<const Outcome> outcomes);
+
+/// The mean gap between confidence and accuracy, with each bin weighted by its samples.
+SVMTOOL_API double expected_calibration_error(std::span<const ReliabilityBin> bins);
+
+struct EvaluationOptions {
+  Abstention abstention{};
+  bool unseen_only = false;  ///< Leave out the samples that the model was trained on.
+};
+
+/// What a rule for abstaining does.
+struct Coverage {
+  Abstention rule;
+  double coverage = 0;  ///< The share of the samples of known classes that get a label.
+  /// The share of wrong labels among those given. Any label for a sample of an unknown class is wrong.
+  double error = 0;
+  std::optional<double> unknown_rejected;  ///< The share of the samples of unknown classes that get none.
+};
+
+struct Evaluation {
+  std::vector<std::string> classes;  ///< The model's.
+  std::vector<Outcome> outcomes;
+  std::size_t seen_in_training = 0;                    ///< Counted whether or not they were left out.
+  std::map<std::string, std::size_t> unknown_classes;  ///< With their sizes.
+  Confusion confusion;                                 ///< Of the known classes, without abstaining.
+  std::vector<Coverage> by_confidence;
+  std::vector<Coverage> by_novelty;
+  std::optional<Coverage> abstention;  ///< For the rule in the options, if there is one.
+};
+
+/// Scores a model on labelled `data`. Classes and columns are matched by name.
+SVMTOOL_API Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options = {},
+                                Observer& observer = Observer::none());
+
+}  // namespace svmtool

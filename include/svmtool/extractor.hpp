@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/observer.hpp"
+
+// An Extractor turns pictures into feature vectors. A vector is a row of blocks, each measured by one descriptor, such
+// as a colour histogram. Training, prediction and every command get their features from here.
+namespace svmtool {
+
+constexpr int kDefaultBins = 4;
+constexpr int kMinBins = 2;
+constexpr int kMaxBins = 16;
+
+/// A choice of descriptors.
+struct FeatureSet {
+  std::string name;                      ///< As the user wrote it: "rgb", "hsv+lbp", "rich".
+  std::vector<std::string> descriptors;  ///< With presets expanded, each descriptor once.
+};
+
+/// Reads descriptors and presets joined by '+'. Throws a UsageError that lists the known names.
+SVMTOOL_API FeatureSet parse_feature_set(std::string_view text);
+
+/// Every name that `parse_feature_set` takes: the descriptors, then the presets.
+SVMTOOL_API std::vector<std::string> feature_names();
+
+/// The settings by which a picture becomes a feature vector. Models and feature files store them.
+struct ExtractorSettings {
+  int bins = kDefaultBins;  ///< Levels for each channel of `rgb`.
+  DecodeOptions decode{};
+};
+
+/// The consecutive columns of a feature vector that one descriptor fills.
+struct Block {
+  std::string name;
+  std::size_t size = 0;
+  /// The least root-mean-square pair distance that the block is divided by when it is weighed against others.
+  /// Without it, a nearly constant block would be amplified into loud noise.
+  double spread_floor = 0;
+
+  bool operator==(const Block&) const = default;
+};
+
+/// What the columns of a feature matrix mean.
+struct SVMTOOL_API FeatureSpace {
+  std::string name;                              ///< "rgb", "rich"; "table" for data that are not images.
+  std::vector<Block> blocks{};                   ///< A table is a single block.
+  std::optional<ExtractorSettings> extractor{};  ///< Set if images can be put into this space.
+  std::vector<std::string> columns{};            ///< A table's column names, if it has any.
+  std::optional<std::size_t> first_index{};      ///< For libsvm text: the index of the first column, 0 or 1.
+
+  [[nodiscard]] std::size_t dimensions() const;
+  [[nodiscard]] std::vector<std::string> descriptors() const;
+};
+
+SVMTOOL_API FeatureSpace image_space(const FeatureSet& set, const ExtractorSettings& settings = {});
+
+/// Choices of one run, which change no feature's value.
+struct ExtractorOptions {
+  std::optional<std::uint64_t> max_pixels{};  ///< Takes the place of the space's own limit.
+};
+
+/// What came of reading one sample.
+struct Reading {
+  std::optional<Error> failure;  ///< It leaves out the sample's name.
+  std::uint64_t content = 0;     ///< See `Sample`.
+  IntensityRanges seen;          ///< The extremes of an image deeper than 8 bits.
+};
+
+/// The features of consecutive samples.
+struct Batch {
+  std::size_t first = 0;  ///< The position of its first sample.
+  Matrix<float> vectors;  ///< Unweighted. The row of a failed sample is zero.
+  std::vector<Reading> readings;
+};
+
+/// What becomes of an image deeper than 8 bits for which the settings have no intensity range.
+enum class Unranged {
+  FullScale,  ///< It is measured on the full range of its sample type.
+  Deferred,   ///< Only its extremes are noted, and its row is zero: the caller will fit a range, and ask again.
+};
+
+/// Safe to use from several threads.
+class SVMTOOL_API Extractor {
+ public:
+  /// If `space` is a table's, every sample fails.
+  explicit Extractor(FeatureSpace space, const ExtractorOptions& options = {}, Unranged unranged = Unranged::FullScale);
+
+  [[nodiscard]] const FeatureSpace& space() const { return space_; }
+
+  /// Reads `samples` on all cores, and hands their features to `take` a batch at a time, in order, on the calling
+  /// thread. So memory does not grow with their number. A sample's features do not depend on the others.
+  void extract(std::span<const Sample> samples, const std::function<void(Batch&)>& take,
+               Observer& observer = Observer::none()) const;
+
+ private:
+  FeatureSpace space_;
+  Unranged unranged_;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/observer.hpp"
+
+// Features are samples with their vectors. They come from pictures, or from a file that holds the numbers already.
+namespace svmtool {
+
+/// Samples with their unweighted feature vectors: what training, evaluation and audits take.
+struct Features {
+  FeatureSpace space;
+  std::vector<Sample> samples{};
+  Matrix<float> vectors{};  ///< samples x dimensions
+  std::vector<Skipped> skipped{};
+  std::optional<Shard> shard{};
+
+  /// "image" or "sample", for messages.
+  [[nodiscard]] const char* noun() const { return space.extractor ? "image" : "sample"; }
+};
+
+/// What is asked of the features. Whatever is unset has its default, or the value stored in a feature file.
+struct SVMTOOL_API FeatureOptions : ExtractorOptions {
+  std::vector<FeatureSet> sets;  ///< The features get every descriptor that some set has; `rgb` if there are none.
+  std::optional<int> bins;
+  std::optional<int> max_side;
+  std::optional<IntensityRange> range;  ///< By default, deep images share one that is fitted to them all.
+
+  [[nodiscard]] ExtractorSettings applied_to(ExtractorSettings settings) const;
+  /// All of `sets` as one.
+  [[nodiscard]] FeatureSet joined_sets() const;
+};
+
+struct LoadOptions : ReadOptions {
+  FeatureOptions features;
+  std::optional<FeatureSpace> target;  ///< A model's space, which takes the place of `features.sets`.
+  bool strict = false;                 ///< An unreadable image is an error, and not a warning.
+  std::optional<Shard> shard;
+  std::vector<std::string> outputs;  ///< Files that will be written, and so must not be among the images.
+};
+
+/// The features of `images`. Those that cannot be read move to `skipped`.
+SVMTOOL_API Features extract_features(Dataset images, const LoadOptions& options = {},
+                                      Observer& observer = Observer::none());
+
+/// The features of DATA in any of its forms: a folder, a manifest, a table, libsvm text, a .npy matrix, or several
+/// .features files.
+SVMTOOL_API Features load_features(const std::vector<std::string>& paths, const LoadOptions& options = {},
+                                   Observer& observer = Observer::none());
+
+/// Features that you have measured yourself, a row for each sample. Throws on a value that is not finite.
+SVMTOOL_API Features table_features(std::vector<Sample> samples, Matrix<float> vectors);
+
+/// Writes the format that the name asks for: .features, or for other tools .csv, .tsv, .libsvm or .npy. Those get
+/// weighted blocks, with weights fitted on `data`.
+SVMTOOL_API void save_features(const Features& data, const std::string& path, Observer& observer = Observer::none());
+
+/// The files that `save_features` makes for `path`: a .npy matrix has a table of labels beside it. Throws a UsageError
+/// if the name asks for no format.
+SVMTOOL_API std::vector<std::string> feature_file_paths(const std::string& path);
+
+/// Loads DATA, keeps the descriptors of `options.features.sets`, and saves them. What would make the saving fail is
+/// checked first. Returns the features, unweighted.
+SVMTOOL_API Features extract_to_file(const std::vector<std::string>& paths, const std::string& output,
+                                     LoadOptions options = {}, Observer& observer = Observer::none());
+
+}  // namespace svmtool

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace svmtool {
+
+/// Starts every allocation on a cache line, so that vector loads do not straddle two. It aligns by hand, because glibc
+/// before 2.38 seldom reuses freed aligned blocks, and a solver's memory would creep up by hundreds of megabytes.
+template <class T>
+struct CacheAligned {
+  using value_type = T;
+  static constexpr std::size_t kAlignment = 64;
+
+  CacheAligned() = default;
+  template <class U>
+  explicit CacheAligned(const CacheAligned<U>& /*other*/) {}
+
+  T* allocate(std::size_t count) {
+    auto* block = static_cast<unsigned char*>(::operator new(count * sizeof(T) + kAlignment));
+    const std::size_t gap = kAlignment - reinterpret_cast<std::uintptr_t>(block) % kAlignment;
+    block[gap - 1] = static_cast<unsigned char>(gap);
+    return reinterpret_cast<T*>(block + gap);
+  }
+  void deallocate(T* pointer, std::size_t /*count*/) {
+    auto* start = reinterpret_cast<unsigned char*>(pointer);
+    ::operator delete(start - start[-1]);
+  }
+  bool operator==(const CacheAligned&) const = default;
+};
+
+template <class T>
+using AlignedVector = std::vector<T, CacheAligned<T>>;
+
+/// A window on row-major values that someone else owns. Rows start `stride` values apart.
+template <class T>
+struct MatrixView {
+  T* data = nullptr;
+  std::size_t rows = 0;
+  std::size_t cols = 0;
+  std::size_t stride = 0;
+
+  [[nodiscard]] std::span<T> row(std::size_t i) const { return {data + i * stride, cols}; }
+  T& operator()(std::size_t i, std::size_t j) const { return data[i * stride + j]; }
+
+  [[nodiscard]] MatrixView row_range(std::size_t first, std::size_t count) const {
+    return {data + first * stride, count, cols, stride};
+  }
+  [[nodiscard]] MatrixView col_range(std::size_t first, std::size_t count) const {
+    return {data + first, rows, count, stride};
+  }
+  operator MatrixView<const T>() const { return {data, rows, cols, stride}; }
+};
+
+/// A dense row-major matrix, initially zero.
+template <class T>
+class Matrix {
+ public:
+  Matrix() = default;
+  Matrix(std::size_t rows, std::size_t cols) : rows_(rows), cols_(cols), values_(rows * cols) {}
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t cols() const { return cols_; }
+
+  [[nodiscard]] std::span<T> values() { return values_; }
+  [[nodiscard]] std::span<const T> values() const { return values_; }
+  [[nodiscard]] std::span<T> row(std::size_t i) { return values().subspan(i * cols_, cols_); }
+  [[nodiscard]] std::span<const T> row(std::size_t i) const { return values().subspan(i * cols_, cols_); }
+  T& operator()(std::size_t i, std::size_t j) { return values_[i * cols_ + j]; }
+  const T& operator()(std::size_t i, std::size_t j) const { return values_[i * cols_ + j]; }
+
+  [[nodiscard]] MatrixView<T> view() { return {values_.data(), rows_, cols_, cols_}; }
+  [[nodiscard]] MatrixView<const T> view() const { return {values_.data(), rows_, cols_, cols_}; }
+  operator MatrixView<const T>() const { return view(); }
+
+  /// Drops rows from the end, or adds rows of zeros.
+  void resize_rows(std::size_t rows) {
+    rows_ = rows;
+    values_.resize(rows * cols_);
+  }
+
+  bool operator==(const Matrix&) const = default;
+
+ private:
+  std::size_t rows_ = 0;
+  std::size_t cols_ = 0;
+  AlignedVector<T> values_;
+};
+
+/// Positions of samples, or of a matrix's rows.
+using Indices = std::vector<std::size_t>;
+
+}  // namespace svmtool

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "svmtool/error.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/kernel.hpp"
+
+namespace svmtool {
+
+/// How a model came about. Prediction does not depend on it.
+struct TrainingRecord {
+  std::string release;
+  std::string solver;  ///< "libsvm" or "blocks".
+  double cost = 1;
+  bool balanced = false;
+  std::uint64_t seed = 0;
+  double validation_error = 0;
+  std::vector<std::size_t> class_sizes;
+  std::vector<std::uint64_t> content;  ///< The training samples' content hashes, sorted.
+};
+
+/// The whole way from a picture to an answer: an extractor's settings, and a head that was learned on its features.
+/// It never changes, so copies are cheap and any number of threads may use one at once.
+class SVMTOOL_API Model {
+ public:
+  /// Defined inside the library.
+  struct Contents;
+  explicit Model(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
+
+  /// Whatever the file holds, this either throws an Error that names it, or returns a model that is safe to use.
+  [[nodiscard]] static Model load(const std::string& path);
+  /// Replaces the file at `path` only when the new one is complete.
+  void save(const std::string& path) const;
+
+  [[nodiscard]] const FeatureSpace& space() const;
+  [[nodiscard]] const TrainingRecord& record() const;
+  /// Sorted by name.
+  [[nodiscard]] const std::vector<std::string>& classes() const;
+  [[nodiscard]] const Kernel& kernel() const;
+  [[nodiscard]] bool gives_confidence() const;
+  [[nodiscard]] bool gives_novelty() const;
+
+  [[nodiscard]] const Contents& contents() const { return *contents_; }
+
+ private:
+  std::shared_ptr<const Contents> contents_;
+};
+
+}  // namespace svmtool

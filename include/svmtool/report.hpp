@@ -1,0 +1,102 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "svmtool/audit.hpp"
+#include "svmtool/cross_validation.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/inspect.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/prediction.hpp"
+#include "svmtool/training.hpp"
+
+// Results as text, for people and for programs. Each function takes the data that its result is about, escapes every
+// name for its format, and throws a UsageError on a format that the result does not have.
+namespace svmtool {
+
+/// Table is text for a terminal. Html is one page of under 10 MB that needs no other file, no network and no scripts;
+/// the images that it shows are read again. docs/commands.md gives the keys of Json.
+enum class Format { Table, Json, Csv, Markdown, Latex, Html, Svg };
+
+/// Any format but Svg. Without `CvOptions::calibrated`, a page ranks no mistakes and has no reliability curve.
+/// `data_words` name the data in the command that it offers for training the best row.
+SVMTOOL_API std::string report(const Features& data, const CvResult& result, Format format,
+                               const std::vector<std::string>& data_words = {"DATA"});
+
+/// Any format but Svg.
+SVMTOOL_API std::string report(const Features& data, const Evaluation& evaluation, Format format);
+
+/// Table, Json or Html.
+SVMTOOL_API std::string report(const Features& data, const Audit& audit, Format format);
+
+/// Table or Json.
+SVMTOOL_API std::string report(const Model& model, Format format);
+
+/// What `train` did with `data`, for a terminal.
+SVMTOOL_API std::string report(const Features& data, const Trained& trained);
+
+/// "1000 images in 10 classes, 64 features each"
+SVMTOOL_API std::string report(const Features& data);
+
+/// What was done with a fixed kernel.
+struct GramResult {
+  const FixedKernel& fixed;
+  std::optional<KernelCheck> check{};
+  std::vector<std::string> written{};  ///< The names of the files.
+};
+
+/// Table or Json.
+SVMTOOL_API std::string report(const Features& rows, const GramResult& result, Format format);
+
+/// Table or Svg.
+SVMTOOL_API std::string report(const Features& points, const DecisionMaps& plane, Format format);
+
+struct FigureFile {
+  std::string name;  ///< "confusion.svg"
+  std::string bytes;
+};
+
+/// Each plot of the page as an SVG file that stands alone, and its numbers as a CSV file.
+SVMTOOL_API std::vector<FigureFile> figure_files(const Features& data, const CvResult& result);
+
+/// Turns answers into lines, one at a time, so that they can be streamed.
+class SVMTOOL_API PredictionWriter {
+ public:
+  struct Options {
+    Format format = Format::Table;  ///< Table, Csv, or Json for one object a line.
+    std::size_t top = 0;            ///< How many of the likeliest classes to list.
+    bool scores = false;
+    Abstention abstention{};
+  };
+
+  PredictionWriter(std::span<const std::string> classes, const Options& options);
+
+  [[nodiscard]] std::string header() const;
+  [[nodiscard]] std::string line(const Answer& answer) const;
+
+ private:
+  [[nodiscard]] std::string table_line(const Answer& answer) const;
+  [[nodiscard]] std::string csv_row(const Answer& answer) const;
+  [[nodiscard]] std::string json_line(const Answer& answer) const;
+  [[nodiscard]] std::vector<std::string> csv_columns() const;
+  [[nodiscard]] std::string table_columns(std::string_view label, std::string_view confidence,
+                                          std::string_view novelty) const;
+  [[nodiscard]] Indices top_classes(const Prediction& prediction) const;
+  [[nodiscard]] std::string_view reason(const Prediction& prediction) const;
+
+  std::vector<std::string> classes_;
+  Options options_;
+  std::size_t label_width_;
+};
+
+/// Breaks `text` at spaces into lines of at most `width` characters, and puts `indent` spaces before all but the first.
+SVMTOOL_API std::string wrap(std::string_view text, std::size_t width, std::size_t indent = 0);
+
+}  // namespace svmtool

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "svmtool/error.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/resources.hpp"
+
+// Training chooses its own parameters: it cross-validates every point of a grid, and fits the best one. The error
+// that it reports made that choice, and so is a little hopeful. cross_validation.hpp gives an honest one.
+namespace svmtool {
+
+enum class Solver {
+  Fast,    ///< Ours searches. libsvm trains the model, unless the set is large.
+  Libsvm,  ///< libsvm searches too, and trains the model whenever its matrix fits.
+};
+
+enum class Split {
+  Shuffled,
+  Ordered,  ///< Each class is cut in natural name order, so that neighbouring shots stay together.
+};
+
+struct TrainingOptions {
+  KernelGrid grid{};
+  Solver solver = Solver::Fast;
+  Split split = Split::Shuffled;
+  bool balanced = false;  ///< Treat all classes as equally important, whatever their sizes.
+  std::uint64_t seed = 0;
+  std::size_t memory = default_memory_budget();
+  /// The choices of features to compare. With none, all of the data's are used.
+  std::vector<FeatureSet> feature_sets{};
+};
+
+/// What training needs at the least: the features as read, weighted, packed and as support vectors, and room to work.
+constexpr FeatureBudget training_budget(std::size_t bytes) { return {bytes, 4, std::size_t{4} << 20U}; }
+
+struct GridPoint {
+  Kernel kernel;
+  double cost = 1;
+  double validation_error = 0;
+  bool converged = true;
+};
+
+/// The validation error of one kernel type over its grid.
+struct Search {
+  std::vector<GridPoint> points;  ///< C ascends; within one C, the kernel's parameters are in grid order.
+  std::size_t best = 0;           ///< The first point with the least error, so ties go to the smallest C.
+  std::size_t samples = 0;        ///< How many were used: fewer than all on a large set.
+
+  [[nodiscard]] const GridPoint& chosen() const { return points[best]; }
+};
+
+/// The best point of one feature set and kernel.
+struct Candidate {
+  std::string features;
+  GridPoint point;
+};
+
+struct TrainingSummary {
+  std::vector<Candidate> candidates;
+  std::size_t search_samples = 0;  ///< 0 if there was nothing to choose on a large set, so that no search ran.
+  std::size_t calibration_samples = 0;
+  double calibration_error = 0;
+};
+
+struct Trained {
+  Model model;
+  TrainingSummary summary;
+};
+
+/// Searches each feature set and kernel, and trains the one with the least validation error on all of `data`.
+SVMTOOL_API Trained train(const Features& data, const TrainingOptions& options = {},
+                          Observer& observer = Observer::none());
+
+}  // namespace svmtool

@@ -1,0 +1,54 @@
+#include <fmt/format.h>
+#include <utf8.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+std::string spelt_out(std::string_view bytes) {
+  std::string text;
+  for (const char byte : bytes) text += fmt::format("\\x{:02X}", static_cast<unsigned char>(byte));
+  return text;
+}
+
+bool is_control(std::uint32_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); }
+
+}  // namespace
+
+bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
+
+std::string as_utf8(std::string_view text) {
+  std::string escaped;
+  while (true) {
+    const std::size_t valid = utf8::find_invalid(text.begin(), text.end()) - text.begin();
+    escaped += text.substr(0, valid);
+    if (valid == text.size()) return escaped;
+    escaped += spelt_out(text.substr(valid, 1));
+    text.remove_prefix(valid + 1);
+  }
+}
+
+std::string printable(std::string_view text) {
+  const std::string valid = as_utf8(text);
+  std::string escaped;
+  for (const char* next = valid.data(); next != valid.data() + valid.size();) {
+    const char* first = next;
+    const bool hidden = is_control(utf8::unchecked::next(next));
+    escaped += hidden ? spelt_out({first, next}) : std::string(first, next);
+  }
+  return escaped;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t kLongest = 80;
+  return fmt::format("\"{}{}\"", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
+}
+
+std::size_t character_count(std::string_view text) { return utf8::unchecked::distance(text.begin(), text.end()); }
+
+}  // namespace svmtool

@@ -1,0 +1,98 @@
+#include "base/parallel.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+#include "svmtool/resources.hpp"
+
+#ifdef SVMTOOL_RACE_CHECK
+#include <sanitizer/tsan_interface.h>
+#endif
+
+namespace svmtool {
+namespace {
+
+/// An order between threads that TBB guarantees. The race checker cannot see into TBB, so it is told here.
+struct Handover {
+#ifdef SVMTOOL_RACE_CHECK
+  void give() { __tsan_release(this); }
+  void take() { __tsan_acquire(this); }
+#else
+  void give() {}
+  void take() {}
+#endif
+};
+
+/// Hands the steps of one loop to its workers in order, and remembers the first failure.
+class Loop {
+ public:
+  Loop(std::size_t count, const std::function<void(std::size_t)>& body) : end_(count), body_(body) {}
+
+  void work() {
+    for (std::size_t i = next_++; i < end_; i = next_++) {
+      try {
+        body_(i);
+      } catch (...) {
+        const std::scoped_lock lock(mutex_);
+        if (i < end_) {
+          end_ = i;
+          failure_ = std::current_exception();
+        }
+      }
+    }
+  }
+
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  std::atomic<std::size_t> next_ = 0;
+  std::atomic<std::size_t> end_;
+  const std::function<void(std::size_t)>& body_;
+  std::mutex mutex_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body, std::size_t max_workers) {
+  Loop loop(count, body);
+  const std::size_t workers = std::min({count, max_workers, thread_count()});
+  if (workers <= 1) {
+    loop.work();
+  } else {
+    Handover start;
+    Handover finish;
+    const auto worker = [&](std::size_t) {
+      start.take();
+      loop.work();
+      finish.give();
+    };
+    start.give();
+    tbb::parallel_for(std::size_t{0}, workers, worker, tbb::simple_partitioner());
+    finish.take();
+  }
+  loop.rethrow_failure();
+}
+
+void parallel_chunks(std::size_t count, std::size_t chunk, const std::function<void(std::size_t, std::size_t)>& body) {
+  parallel_for((count + chunk - 1) / chunk,
+               [&](std::size_t i) { body(i * chunk, std::min(chunk, count - i * chunk)); });
+}
+
+std::size_t thread_count() { return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()); }
+
+void with_threads(std::size_t threads, const std::function<void()>& work) {
+  if (threads == 0) return work();
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  tbb::task_arena(static_cast<int>(threads)).execute(work);
+}
+
+}  // namespace svmtool

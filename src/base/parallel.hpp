@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace svmtool {
+
+/// Calls `body(i)` for every i below `count`, on up to `max_workers` threads at once. Calls may nest.
+/// If some throw, the exception of the lowest i is rethrown, so that errors do not depend on the thread count.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
+                  std::size_t max_workers = static_cast<std::size_t>(-1));
+
+/// Calls `body(first, size)` in parallel for consecutive chunks of at most `chunk` that cover 0 ... count - 1.
+void parallel_chunks(std::size_t count, std::size_t chunk, const std::function<void(std::size_t, std::size_t)>& body);
+
+/// The number of threads that parallel work may use here.
+std::size_t thread_count();
+
+}  // namespace svmtool

@@ -1,0 +1,21 @@
+#include "base/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace svmtool {
+
+double median_nonzero_root(std::vector<float> squares) {
+  std::erase(squares, 0.0F);
+  if (squares.empty()) return 0;
+  const auto middle = squares.begin() + std::ssize(squares) / 2;
+  std::nth_element(squares.begin(), middle, squares.end());
+  const double below = squares.size() % 2 == 0 ? *std::max_element(squares.begin(), middle) : *middle;
+  return (std::sqrt(below) + std::sqrt(static_cast<double>(*middle))) / 2;
+}
+
+std::size_t argmax(std::span<const double> values) {
+  return static_cast<std::size_t>(std::ranges::max_element(values) - values.begin());
+}
+
+}  // namespace svmtool

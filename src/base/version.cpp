@@ -1,0 +1,9 @@
+#include <string_view>
+
+#include "svmtool/version.hpp"
+
+namespace svmtool {
+
+std::string_view release() { return SVMTOOL_VERSION; }
+
+}  // namespace svmtool

@@ -1,0 +1,104 @@
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "data/labels.hpp"
+#include "data/readers/readers.hpp"
+#include "data/readers/sample_table.hpp"
+#include "io/input_file.hpp"
+#include "io/line_reader.hpp"
+#include "io/npy.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+namespace {
+
+std::vector<std::string> labels_from_array(const InputFile& file) {
+  const NpyReader array(file);
+  if (array.cols() != 1) {
+    throw Error(fmt::format("the labels have {} columns, not one", array.cols()),
+                "for one-hot labels, save labels.argmax(axis=1)");
+  }
+  return array.read_texts();
+}
+
+std::vector<std::string> labels_from_lines(const TextFile& file, Observer& observer) {
+  LineReader lines(file);
+  std::vector<std::string> labels;
+  for (std::string line; lines.next(line);) {
+    std::string_view label = trim(line);
+    if (label.size() > 2 && label.starts_with('"') && label.ends_with('"')) label = label.substr(1, label.size() - 2);
+    // numpy.savetxt writes 1 as 1.000000000000000000e+00, but "007" is a name.
+    labels.push_back(label.find('.') == std::string_view::npos ? std::string(label) : numeric_class_name(label));
+  }
+  while (!labels.empty() && labels.back().empty()) labels.pop_back();
+  lines.warn_of_guess(observer);
+  return labels;
+}
+
+bool has_label_column(const TextFile& file) {
+  try {
+    const SampleTable table(file, /*need_labels=*/true);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+VectorTable read_npy_table(const std::string& path, std::vector<Sample> labelled, const ReadOptions& options) {
+  const InputFile file(path);
+  const NpyReader array(file);
+  if (labelled.empty() && options.need_labels) {
+    throw UsageError("a .npy matrix has no labels of its own", "", {Diagnosis::NoLabels});
+  }
+  if (!labelled.empty() && labelled.size() != array.rows()) {
+    throw Error(fmt::format("the matrix has {}, but `labels_file` has {}", count_of(array.rows(), "row"),
+                            count_of(labelled.size(), "label")),
+                "give one label for each row; a header line must be named \"label\"");
+  }
+  options.memory.require(array.rows(), array.cols());
+  VectorTable data{std::move(labelled), {array.rows(), array.cols()}};
+  data.samples.resize(array.rows());
+  array.read_numbers([&](std::size_t row, std::size_t column, double value) {
+    if (const auto fault = feature_value_fault(value)) {
+      throw Error(fmt::format("row {}, column {}: {}", row + 1, column + 1, *fault), "correct it, or remove the row");
+    }
+    data.vectors(row, column) = static_cast<float>(value);
+  });
+
+  return data;
+}
+
+std::vector<Sample> read_labels_file(const std::string& path, const std::string& encoding, Observer& observer) {
+  const InputFile file(path);
+  const TextFile text{file, encoding};
+  std::vector<Sample> samples;
+  const bool is_array = NpyReader::recognises(file);
+  if (!is_array && has_label_column(text)) {
+    SampleTable table(text, /*need_labels=*/true);
+    std::vector<std::string> cells;
+    for (Sample sample; table.next(sample, cells);) samples.push_back(sample);
+    table.csv().lines().warn_of_guess(observer);
+  } else {
+    ClassLimit limit;
+    for (const std::string& label : is_array ? labels_from_array(file) : labels_from_lines(text, observer)) {
+      if (label.empty())
+        throw Error(fmt::format("{} {}: the label is missing", is_array ? "row" : "line", samples.size() + 1));
+      limit.add(label);
+      samples.push_back({.target = label});
+    }
+  }
+  if (samples.empty()) throw Error("the file has no labels");
+  return samples;
+}
+
+}  // namespace svmtool

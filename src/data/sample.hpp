@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "image/decode.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/image.hpp"
+
+namespace svmtool {
+
+/// The class `label`; no target if that is empty.
+inline Target class_target(std::string label) { return label.empty() ? Target() : Target(std::move(label)); }
+
+/// Gets the pixels that samples refer to. Safe to use from several threads. It keeps the last few frames from which
+/// regions were cut, so the regions of one frame should follow each other.
+class SampleReader {
+ public:
+  explicit SampleReader(const DecodeOptions& options) : options_(options) {}
+
+  /// Throws an Error that leaves out the sample's name.
+  Image read(const Sample& sample);
+
+ private:
+  struct Frame;
+  Image whole_frame(const Sample& sample);
+
+  DecodeOptions options_;
+  std::mutex mutex_;
+  std::deque<std::shared_ptr<Frame>> frames_;
+};
+
+/// A hash of the pixels and their shape: the same in every file format, and under any name.
+std::uint64_t pixel_hash(const Image& image);
+
+/// Keeps the samples of one shard: a consecutive run, so that the shards in order are the whole list. Returns the
+/// shard with its `listing` set.
+Shard keep_shard(Dataset& images, Shard shard);
+
+}  // namespace svmtool

@@ -1,0 +1,167 @@
+#include "evaluation/cross_validation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/indices.hpp"
+#include "base/parallel.hpp"
+#include "base/progress.hpp"
+#include "base/statistics.hpp"
+#include "data/labels.hpp"
+#include "evaluation/comparison.hpp"
+#include "evaluation/metrics.hpp"
+#include "features/feature_space.hpp"
+#include "model/classifier.hpp"
+#include "solvers/machine.hpp"
+#include "svmtool/cross_validation.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/prediction.hpp"
+#include "svmtool/training.hpp"
+#include "training/advice.hpp"
+#include "training/fit.hpp"
+#include "training/folds.hpp"
+#include "training/memory_plan.hpp"
+#include "training/search.hpp"
+#include "training/training_set.hpp"
+
+namespace svmtool {
+namespace {
+
+/// The folds of all repeats, one after the other.
+std::vector<Fold> outer_folds(const LabelledData& data, const CvOptions& options) {
+  constexpr std::uint64_t kRepeatStride = 0x9E3779B97F4A7C15;  // Keeps the repeats of nearby seeds apart.
+  std::vector<Fold> all;
+  for (std::size_t repeat = 0; repeat < options.repeats; ++repeat) {
+    const std::vector<Fold> folds = make_folds(data, all_indices(data.size()), options.folds, options.training.split,
+                                               options.training.seed + repeat * kRepeatStride);
+    if (folds.size() < options.folds) {
+      throw Error(fmt::format("the groups fill only {} of {} folds; identical images count as one group", folds.size(),
+                              options.folds),
+                  "add more groups",
+                  {folds.size() > 1 ? Diagnosis::TooManyFolds : Diagnosis::Other, std::to_string(folds.size())});
+    }
+    all.insert(all.end(), folds.begin(), folds.end());
+  }
+  return all;
+}
+
+/// Returns a result for each kernel type.
+std::vector<FoldResult> run_fold(const LabelledData& data, const Subspace& part, const Fold& fold,
+                                 const CvOptions& options, const MemoryPlan& plan, Progress& progress) {
+  // Balancing shifts the decisions by the calibration's offsets, so it cannot do without it.
+  const bool calibrated = options.calibrated || options.training.balanced;
+  const TrainingSet set(data, fold.training, part);
+  std::vector<FoldResult> results;
+  for (ScoredSearch& search :
+       search_parameters(set, options.training, plan, calibrated && plan.uses_libsvm(), progress)) {
+    const PackedClassifier classifier(fit_model(set, search, options.training, plan, calibrated, progress).head);
+    FoldResult result{.search = static_cast<const Search&>(search), .converged = classifier.head().converged()};
+    search.held_out = {};
+    for (const Prediction& prediction : classifier.predict(data.features.vectors, fold.held_out, part)) {
+      const std::size_t sample = fold.held_out[result.outcomes.size()];
+      result.outcomes.push_back(outcome_of(data.features, sample, data.labels.ids[sample], prediction));
+    }
+    result.test_error = share(std::ranges::count(result.outcomes, false, &Outcome::right), result.outcomes.size());
+    results.push_back(std::move(result));
+  }
+  return results;
+}
+
+void summarise(CvRow& row, std::size_t class_count, Observer& observer) {
+  std::vector<double> validation_errors;
+  std::vector<double> test_errors;
+  std::vector<const Search*> searches;
+  row.confusion = {class_count, class_count};
+  for (const FoldResult& fold : row.folds) {
+    validation_errors.push_back(fold.search.chosen().validation_error);
+    test_errors.push_back(fold.test_error);
+    searches.push_back(&fold.search);
+    for (const Outcome& outcome : fold.outcomes) ++row.confusion(*outcome.label, outcome.predicted);
+  }
+  row.validation_error = mean_and_deviation(validation_errors);
+  row.test_error = mean_and_deviation(test_errors);
+  warn_about_searches(searches, observer);
+  if (!std::ranges::all_of(row.folds, &FoldResult::converged)) warn_of_unconverged_model({row.kernel}, observer);
+}
+
+}  // namespace
+
+void CvOptions::validate() const {
+  training.grid.validate();
+  if (folds < 2) throw UsageError(fmt::format("`folds` must be at least 2, not {}", folds));
+  if (repeats < 1) throw UsageError("`repeats` must be at least 1");
+  if (repeats > 1 && training.split == Split::Ordered) {
+    throw UsageError("`split` ordered has only one way to cut the data, so repeats would be copies", "",
+                     {Diagnosis::RepeatedOrder});
+  }
+}
+
+std::vector<Outcome> CvRow::outcomes() const {
+  std::vector<Outcome> all;
+  for (const FoldResult& fold : folds) all.insert(all.end(), fold.outcomes.begin(), fold.outcomes.end());
+  return all;
+}
+
+CvResult cross_validate(const Features& data, const CvOptions& options, Observer& observer) {
+  return cross_validate(LabelledData(data), options, observer);
+}
+
+CvResult cross_validate(const LabelledData& data, const CvOptions& options, Observer& observer) {
+  options.validate();
+  const std::vector<Subspace> parts = select_subspaces(data.features.space, options.training.feature_sets);
+  CvOptions adapted = options;
+  const KernelGrid& grid = adapted.training.grid = grid_for_data(options.training.grid, data.features, parts, observer);
+  data.require_class_sizes(options.folds);
+  const std::vector<Fold> folds = outer_folds(data, options);
+  warn_of_scarce_groups(data, options.folds, observer);
+  warn_about_table(data.features, observer);
+  if (options.folds == 2 && std::ranges::min(class_sizes(data.labels.ids, data.class_count())) < 4) {
+    observer.warning({"some folds train on one sample of a class, which is too few to choose parameters by"});
+  }
+
+  CvResult result{options, data.labels.classes};
+  for (const Subspace& part : parts) {
+    for (const KernelType* type : grid.types)
+      result.rows.push_back({part.space.name, type, std::vector<FoldResult>(folds.size())});
+  }
+  const std::size_t runs = parts.size() * folds.size();
+  std::size_t workers = std::min(runs, thread_count());
+  std::vector<MemoryPlan> plans;
+  for (const Fold& fold : folds) {
+    const MemoryPlan& plan = plans.emplace_back(data.features.vectors, fold.training.size(), options.training);
+    workers = std::min(workers, plan.concurrent_runs());
+    result.by_blocks = result.by_blocks || !plan.uses_libsvm();
+    result.sampled_search = result.sampled_search || plan.search_samples() < fold.training.size();
+  }
+
+  Progress progress(observer, "cross-validating",
+                    runs * (search_steps(grid) + grid.types.size() * machine_count(data.class_count())));
+  const auto run_one = [&](std::size_t run) {
+    const std::size_t p = run / folds.size();
+    const std::size_t f = run % folds.size();
+    std::size_t row = p * grid.types.size();
+    for (FoldResult& fold : run_fold(data, parts[p], folds[f], adapted, plans[f].shared_by(workers), progress)) {
+      fold.repeat = f / options.folds;
+      fold.fold = f % options.folds;
+      result.rows[row++].folds[f] = std::move(fold);
+    }
+  };
+  parallel_for(runs, run_one, workers);
+
+  for (CvRow& row : result.rows) summarise(row, data.class_count(), observer);
+  const auto validation_error = [](const CvRow& row) { return row.validation_error.mean; };
+  result.best = std::ranges::min_element(result.rows, {}, validation_error) - result.rows.begin();
+  result.verdict = compare_rows(result, data);
+  return result;
+}
+
+}  // namespace svmtool

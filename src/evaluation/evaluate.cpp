@@ -1,0 +1,136 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/phrases.hpp"
+#include "base/progress.hpp"
+#include "base/statistics.hpp"
+#include "base/tokens.hpp"
+#include "data/labels.hpp"
+#include "evaluation/metrics.hpp"
+#include "features/conform.hpp"
+#include "model/model.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/prediction.hpp"
+
+namespace svmtool {
+namespace {
+
+Coverage apply_rule(const Abstention& rule, std::span<const Outcome> outcomes) {
+  std::size_t known = 0;
+  std::size_t known_answered = 0;
+  std::size_t answered = 0;
+  std::size_t wrong = 0;
+  for (const Outcome& outcome : outcomes) {
+    known += outcome.label ? 1 : 0;
+    if (!rule.reason(outcome.confidence, outcome.novelty).empty()) continue;
+    ++answered;
+    known_answered += outcome.label ? 1 : 0;
+    wrong += outcome.right() ? 0 : 1;
+  }
+  Coverage result{rule, share(known_answered, known), share(wrong, answered)};
+  const std::size_t unknown = outcomes.size() - known;
+  if (unknown > 0) result.unknown_rejected = share(unknown - (answered - known_answered), unknown);
+  return result;
+}
+
+/// Novelty has no fixed range, so its thresholds are those that keep given shares of the known samples.
+std::vector<double> novelty_thresholds(std::span<const Outcome> outcomes) {
+  std::vector<double> values;
+  const bool any_known =
+      std::ranges::any_of(outcomes, [](const Outcome& outcome) { return outcome.label.has_value(); });
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.novelty && (outcome.label || !any_known)) values.push_back(*outcome.novelty);
+  }
+  std::ranges::sort(values);
+  std::vector<double> thresholds;
+  for (const std::size_t percent : {100, 99, 95, 90, 80, 50}) {
+    if (values.empty()) break;
+    const double threshold = std::ceil(100 * values[(values.size() * percent + 99) / 100 - 1]) / 100;
+    if (thresholds.empty() || threshold < thresholds.back()) thresholds.push_back(threshold);
+  }
+  return thresholds;
+}
+
+/// By name, or else as a number: a table's "1.0" is the model's "1".
+std::optional<ClassId> match_class(std::span<const std::string> classes, const std::string& name) {
+  const std::optional<ClassId> exact = find_class(classes, name);
+  if (exact || !parse_number(name)) return exact;
+  const auto same = std::ranges::find(classes, numeric_class_name(name), numeric_class_name);
+  return same == classes.end() ? std::nullopt : std::optional(static_cast<ClassId>(same - classes.begin()));
+}
+
+/// The rows to score. Counts and reports those that the model was trained on.
+Indices rows_to_score(const Model& model, const Features& data, bool unseen_only, Evaluation& result,
+                      Observer& observer) {
+  Indices rows;
+  for (std::size_t row = 0; row < data.samples.size(); ++row) {
+    const bool seen = std::ranges::binary_search(model.record().content, data.samples[row].content);
+    result.seen_in_training += seen ? 1 : 0;
+    if (!seen || !unseen_only) rows.push_back(row);
+  }
+  const std::string all = count_of(data.samples.size(), data.noun());
+  if (rows.empty())
+    throw Error(fmt::format("the model was trained on all {}", all), "give data that it has not seen",
+                {Diagnosis::AllSeen});
+  if (model.space().extractor && !data.space.extractor) {
+    observer.warning({"training images cannot be recognised in a table; give the images, or a .features file"});
+  }
+  if (result.seen_in_training > 0 && !unseen_only) {
+    observer.warning({fmt::format("{} of the {} {}, so the scores flatter the model", result.seen_in_training, all,
+                                  data.space.extractor ? "were seen in training" : "equal a row seen in training"),
+                      {Diagnosis::SomeSeen}});
+  }
+  return rows;
+}
+
+}  // namespace
+
+Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options, Observer& observer) {
+  require_classes(data.samples);
+  const InSpace conformed(data, model.space(), observer);
+  Evaluation result{.classes = model.classes(), .confusion = {model.classes().size(), model.classes().size()}};
+  const Indices rows = rows_to_score(model, conformed.get(), options.unseen_only, result, observer);
+
+  constexpr std::size_t kBatch = 4096;
+  Progress progress(observer, "classifying", rows.size());
+  for (std::size_t first = 0; first < rows.size(); first += kBatch) {
+    const auto batch = std::span(rows).subspan(first, std::min(kBatch, rows.size() - first));
+    for (const Prediction& prediction : predict_rows(model, conformed.get().vectors, batch)) {
+      const std::size_t row = rows[result.outcomes.size()];
+      const std::optional<ClassId> label = match_class(model.classes(), data.samples[row].label());
+      result.outcomes.push_back(outcome_of(data, row, label, prediction));
+      ++(label ? result.confusion(*label, prediction.best) : result.unknown_classes[data.samples[row].label()]);
+    }
+    progress.advance(batch.size());
+  }
+
+  if (!result.unknown_classes.empty()) {
+    std::vector<std::string> names;
+    for (const auto& entry : result.unknown_classes) names.push_back(entry.first);
+    observer.warning(
+        {fmt::format("unknown to the model, and so counted as \"should be rejected\": {}", list_some(names))});
+  }
+  for (const double threshold : {0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}) {
+    if (model.gives_confidence())
+      result.by_confidence.push_back(apply_rule({.min_confidence = threshold}, result.outcomes));
+  }
+  for (const double threshold : novelty_thresholds(result.outcomes)) {
+    result.by_novelty.push_back(apply_rule({.max_novelty = threshold}, result.outcomes));
+  }
+  if (options.abstention.active()) result.abstention = apply_rule(options.abstention, result.outcomes);
+  return result;
+}
+
+}  // namespace svmtool

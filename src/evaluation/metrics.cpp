@@ -1,0 +1,99 @@
+#include "evaluation/metrics.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "base/statistics.hpp"
+#include "svmtool/cross_validation.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/prediction.hpp"
+
+namespace svmtool {
+namespace {
+
+std::size_t sum(std::span<const std::size_t> counts) {
+  return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+}
+
+}  // namespace
+
+ClassMetrics class_metrics(const Confusion& confusion, std::size_t label) {
+  const std::size_t right = confusion(label, label);
+  const std::size_t support = sum(confusion.row(label));
+  std::size_t claimed = 0;
+  for (std::size_t truth = 0; truth < confusion.rows(); ++truth) claimed += confusion(truth, label);
+  return {share(right, claimed), share(right, support), share(2 * right, claimed + support), support};
+}
+
+double error_of(const Confusion& confusion) {
+  const std::size_t total = sum(confusion.values());
+  std::size_t right = 0;
+  for (std::size_t label = 0; label < confusion.rows(); ++label) right += confusion(label, label);
+  return share(total - right, total);
+}
+
+double balanced_accuracy(const Confusion& confusion) {
+  double recalls = 0;
+  double present = 0;
+  for (std::size_t label = 0; label < confusion.rows(); ++label) {
+    const std::size_t support = sum(confusion.row(label));
+    recalls += share(confusion(label, label), support);
+    present += support > 0 ? 1 : 0;
+  }
+  return present > 0 ? recalls / present : 0;
+}
+
+std::vector<ReliabilityBin> reliability(std::span<const Outcome> outcomes) {
+  constexpr std::size_t kBins = 10;
+  std::vector<ReliabilityBin> bins(kBins);
+  for (const Outcome& outcome : outcomes) {
+    if (!outcome.confidence || !outcome.label) continue;
+    ReliabilityBin& bin = bins[std::min(kBins - 1, static_cast<std::size_t>(*outcome.confidence * kBins))];
+    ++bin.samples;
+    bin.confidence += *outcome.confidence;
+    bin.accuracy += outcome.right() ? 1 : 0;
+  }
+  for (ReliabilityBin& bin : bins) {
+    const double samples = std::max(1.0, static_cast<double>(bin.samples));
+    bin.confidence /= samples;
+    bin.accuracy /= samples;
+  }
+  return bins;
+}
+
+double expected_calibration_error(std::span<const ReliabilityBin> bins) {
+  double gaps = 0;
+  double samples = 0;
+  for (const ReliabilityBin& bin : bins) {
+    gaps += static_cast<double>(bin.samples) * std::abs(bin.confidence - bin.accuracy);
+    samples += static_cast<double>(bin.samples);
+  }
+  return samples > 0 ? gaps / samples : 0;
+}
+
+Outcome outcome_of(const Features& data, std::size_t sample, std::optional<ClassId> label,
+                   const Prediction& prediction) {
+  if (prediction.failure)
+    throw Error(fmt::format("{}: {}", printable(data.samples[sample].name()), prediction.failure->what()));
+  Outcome outcome{sample, label, prediction.best, prediction.confidence(), std::nullopt, prediction.novelty};
+  if (label && outcome.confidence) outcome.label_probability = prediction.probabilities[*label];
+  return outcome;
+}
+
+MeanAndDeviation mean_and_deviation(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return {mean, values.size() > 1 ? std::sqrt(squares / (count - 1)) : 0.0};
+}
+
+}  // namespace svmtool

@@ -1,0 +1,141 @@
+#include "features/conform.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+#include "base/indices.hpp"
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "features/feature_space.hpp"
+#include "features/rows.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+namespace {
+
+/// Stands for a column of zeros, in a list of the columns to take.
+constexpr std::size_t kZeros = SIZE_MAX;
+
+Indices match_blocks(const FeatureSpace& given, const FeatureSpace& target) {
+  const Subspace part = select_subspace(given, {target.name, target.descriptors()});
+  require_same_settings(part.space, *target.extractor);
+  Indices columns;
+  for (std::size_t b = 0; b < part.offsets.size(); ++b) {
+    for (std::size_t j = 0; j < part.space.blocks[b].size; ++j) columns.push_back(part.offsets[b] + j);
+  }
+  return columns;
+}
+
+Indices match_names(const FeatureSpace& given, const FeatureSpace& target, Observer& observer) {
+  std::unordered_map<std::string, std::size_t> positions;
+  for (std::size_t j = 0; j < given.columns.size(); ++j) positions[lower_case(given.columns[j])] = j;
+  for (std::size_t j = 0; j < given.columns.size(); ++j) positions['=' + given.columns[j]] = j;  // Exact names first.
+  Indices columns;
+  for (const std::string& name : target.columns) {
+    auto found = positions.find('=' + name);
+    if (found == positions.end()) found = positions.find(lower_case(name));
+    if (found == positions.end()) {
+      throw Error(fmt::format("the column {} is missing", in_quotes(name)),
+                  "the training data had the columns " + list_some(target.columns));
+    }
+    columns.push_back(found->second);
+  }
+  if (given.columns.size() > columns.size()) {
+    observer.warning({fmt::format("left out {} that the training data did not have",
+                                  count_of(given.columns.size() - columns.size(), "column"))});
+  }
+  return columns;
+}
+
+Indices match_positions(const FeatureSpace& given, const FeatureSpace& target, Observer& observer) {
+  const bool both_sparse = given.first_index && target.first_index;
+  const bool may_be_shorter = given.first_index && given.dimensions() < target.dimensions();
+  if (given.dimensions() != target.dimensions() && !both_sparse && !may_be_shorter) {
+    throw Error(fmt::format("it has {}, but the training data had {}", count_of(given.dimensions(), "feature"),
+                            target.dimensions()),
+                "give features of the same kind as the training data's");
+  }
+  Indices columns = all_indices(target.dimensions());
+  std::size_t used = 0;
+  for (std::size_t& column : columns) {
+    if (both_sparse) column += *target.first_index - *given.first_index;  // Index 0 wraps, and so reads as zeros.
+    if (column >= given.dimensions()) column = kZeros;
+    used += column == kZeros ? 0 : 1;
+  }
+  if (used < given.dimensions()) {
+    observer.warning({fmt::format("left out {} whose index the training data did not have",
+                                  count_of(given.dimensions() - used, "feature"))});
+  }
+  return columns;
+}
+
+Indices match_columns(const FeatureSpace& given, const FeatureSpace& target, Observer& observer) {
+  if (given.extractor && target.extractor) return match_blocks(given, target);
+  if (given.blocks.size() > 1 || target.blocks.size() > 1) {
+    throw Error("a table's weighted blocks cannot be matched with the unweighted blocks of images",
+                "use the images themselves, or .features files, on both sides");
+  }
+  // `extract` names the columns of any table f0, f1...
+  const bool renamed =
+      !given.columns.empty() && given.columns.front() == "f0" && std::ranges::count(target.columns, "f0") == 0;
+  if (!given.columns.empty() && !target.columns.empty() && !renamed) return match_names(given, target, observer);
+  return match_positions(given, target, observer);
+}
+
+}  // namespace
+
+void conform(Features& data, const FeatureSpace& target, Observer& observer) {
+  const Indices columns = match_columns(data.space, target, observer);
+  if (columns != all_indices(data.vectors.cols())) {
+    Matrix<float> features(data.vectors.rows(), columns.size());
+    for (std::size_t i = 0; i < features.rows(); ++i) {
+      for (std::size_t j = 0; j < columns.size(); ++j) {
+        if (columns[j] != kZeros) features(i, j) = data.vectors(i, columns[j]);
+      }
+    }
+    data.vectors = std::move(features);
+  }
+  const bool are_images = data.space.extractor.has_value();
+  data.space = target;
+  if (!are_images) data.space.extractor.reset();
+  if (!data.space.extractor) identify_table_rows(data);
+}
+
+InSpace::InSpace(const Features& data, const FeatureSpace& target, Observer& observer) : original_(data) {
+  const FeatureSpace& own = data.space;
+  if (own.extractor && target.extractor) require_same_settings(own, *target.extractor);
+  if (own.blocks == target.blocks && own.columns == target.columns && own.first_index == target.first_index) return;
+  conform(copy_.emplace(data), target, observer);
+}
+
+void require_same_settings(const FeatureSpace& stored, const ExtractorSettings& wanted) {
+  const auto require = [](const char* setting, const std::string& have, const std::string& want) {
+    if (have == want) return;
+    throw Error(fmt::format("its features were extracted with `{0}` {1}, not `{0}` {2}", setting, have, want), "",
+                {Diagnosis::OtherSettings, want, setting});
+  };
+  const ExtractorSettings& settings = *stored.extractor;
+  if (std::ranges::count(stored.blocks, "rgb", &Block::name) > 0) {
+    require("bins", std::to_string(settings.bins), std::to_string(wanted.bins));
+  }
+  require("max_side", std::to_string(settings.decode.max_side), std::to_string(wanted.decode.max_side));
+  for (const auto kind : {&IntensityRanges::integer, &IntensityRanges::floating}) {
+    const std::optional<IntensityRange>& have = settings.decode.ranges.*kind;
+    const std::optional<IntensityRange>& want = wanted.decode.ranges.*kind;
+    if (!have || !want) continue;
+    require("range", fmt::format("{},{}", have->low, have->high), fmt::format("{},{}", want->low, want->high));
+  }
+}
+
+}  // namespace svmtool

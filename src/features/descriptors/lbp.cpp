@@ -1,0 +1,36 @@
+// A histogram of the luma's local binary patterns, square-rooted. It keeps direction: an upright edge is not a lying
+// one.
+
+#include "features/descriptors/descriptor.hpp"
+#include "features/steps/histogram.hpp"
+#include "features/steps/patterns.hpp"
+#include "features/steps/picture.hpp"
+
+namespace svmtool {
+namespace {
+
+/// Each of the 58 uniform patterns has a bin, in ascending order. All others share the last.
+constexpr std::size_t kBins = 59;
+constexpr PatternBins kBinOf = [] {
+  PatternBins bins{};
+  std::uint8_t next = 0;
+  for (std::size_t pattern = 0; pattern < kPatterns; ++pattern) {
+    bins[pattern] = is_uniform(static_cast<std::uint8_t>(pattern)) ? next++ : std::uint8_t{kBins - 1};
+  }
+  return bins;
+}();
+
+/// In levels. It lies above the differences that sensor noise makes.
+constexpr int kThreshold = 9;
+
+std::vector<double> describe_lbp(Picture& picture) {
+  std::vector<double> block;
+  append_roots(pattern_histogram(picture.pyramid(Channel::kLuma, 0), kThreshold, kBinOf, kBins), block);
+  return block;
+}
+
+}  // namespace
+
+Descriptor lbp_descriptor() { return {.name = "lbp", .size = kBins, .spread_floor = 0.08, .describe = describe_lbp}; }
+
+}  // namespace svmtool

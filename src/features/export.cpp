@@ -1,0 +1,173 @@
+#include "features/export.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <iterator>
+#include <optional>
+
+#include "base/hash.hpp"
+#include "base/indices.hpp"
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "data/labels.hpp"
+#include "features/block_weights.hpp"
+#include "features/feature_file.hpp"
+#include "features/feature_space.hpp"
+#include "io/csv.hpp"
+#include "io/input_file.hpp"
+#include "io/npy.hpp"
+#include "io/output_file.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/output.hpp"
+
+namespace svmtool {
+namespace {
+
+enum class ExportFormat { Csv, Tsv, Libsvm, Npy };
+
+/// Nothing for our own .features.
+std::optional<ExportFormat> export_format(const std::string& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".features") return std::nullopt;
+  if (extension == ".csv") return ExportFormat::Csv;
+  if (extension == ".tsv") return ExportFormat::Tsv;
+  if (extension == ".libsvm" || extension == ".svm" || extension == ".txt") return ExportFormat::Libsvm;
+  if (extension == ".npy") return ExportFormat::Npy;
+  throw UsageError(fmt::format("the name {} does not say which format to write", printable(path)),
+                   "end it with .features (svmtool's own), .csv, .tsv, .libsvm or .npy");
+}
+
+void write_table(std::span<const Sample> samples, MatrixView<const float> features, char separator,
+                 const std::string& path) {
+  const bool grouped = std::ranges::any_of(samples, [](const Sample& sample) { return !sample.group.empty(); });
+  std::vector<std::string> header{"path", "label"};
+  if (grouped) header.emplace_back("group");
+  for (std::size_t j = 0; j < features.cols; ++j) header.push_back(fmt::format("f{}", j));
+  OutputFile file(path);
+  file.write(csv_line(header, separator));
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    std::string line = csv_cell(samples[i].path) + separator + csv_cell(samples[i].label());
+    if (grouped) line += separator + csv_cell(samples[i].group);
+    for (const float value : features.row(i))
+      fmt::format_to(std::back_inserter(line), FMT_COMPILE("{}{}"), separator, value);
+    file.write(line += '\n');
+  }
+  file.commit();
+}
+
+void write_libsvm(std::span<const Sample> samples, MatrixView<const float> features, const std::string& path,
+                  Observer& observer) {
+  require_classes(samples);
+  const Labels labels = number_classes(samples);
+  const std::vector<std::string> numbers = libsvm_labels(labels.classes, observer);
+  OutputFile file(path);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    std::string line = numbers[labels.ids[i]];
+    for (std::size_t j = 0; j < features.cols; ++j) {
+      const bool shows_width = i == 0 && j + 1 == features.cols;
+      if (features(i, j) == 0 && !shows_width) continue;
+      fmt::format_to(std::back_inserter(line), FMT_COMPILE(" {}:{}"), j + 1, features(i, j));
+    }
+    file.write(line += '\n');
+  }
+  file.commit();
+}
+
+void write_npy(std::span<const Sample> samples, MatrixView<const float> features, const std::string& path) {
+  OutputFile file(path);
+  file.write(npy_header(features.rows, features.cols));
+  for (std::size_t i = 0; i < features.rows; ++i) file.write(bytes_of(features.row(i)));
+  write_labels_for(path, samples);
+  file.commit();
+}
+
+/// Cuts the blocks of a feature file down to those that were asked for.
+void keep_descriptors(Features& data, const FeatureOptions& asked) {
+  if (asked.sets.empty()) return;
+  const Subspace part = select_subspace(data.space, asked.joined_sets());
+  if (part.space.blocks != data.space.blocks) {
+    data.vectors =
+        weigh_blocks(data.vectors, all_indices(data.samples.size()), part, std::vector<double>(part.offsets.size(), 1));
+  }
+  data.space = part.space;
+}
+
+}  // namespace
+
+std::string labels_path_for(const std::string& npy_path) {
+  return std::filesystem::path(npy_path).replace_extension(".labels.csv").string();
+}
+
+std::vector<std::string> libsvm_labels(std::span<const std::string> classes, Observer& observer) {
+  std::vector<std::string> numbers(classes.begin(), classes.end());
+  const auto is_whole_number = [](const std::string& name) {
+    const double value = parse_number(name).value_or(0.5);
+    return std::abs(value) < 1e9 && value == std::floor(value) && numeric_class_name(name) == name;
+  };
+  if (std::ranges::all_of(classes, is_whole_number)) return numbers;
+  std::vector<std::string> key;
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    numbers[i] = std::to_string(i + 1);
+    key.push_back(numbers[i] + " = " + printable(classes[i]));
+  }
+  observer.warning({"libsvm's labels are numbers, so the classes are written as " + join(key, ", ")});
+  return numbers;
+}
+
+void write_labels_for(const std::string& npy_path, std::span<const Sample> samples) {
+  write_table(samples, {.rows = samples.size()}, ',', labels_path_for(npy_path));
+}
+
+std::vector<std::string> feature_file_paths(const std::string& path) {
+  if (export_format(path) == ExportFormat::Npy) return {path, labels_path_for(path)};
+  return {path};
+}
+
+void save_features(const Features& data, const std::string& path, Observer& observer) {
+  const std::optional<ExportFormat> format = export_format(path);
+  if (!format) return write_feature_file(data, path);
+
+  const Subspace all = whole_space(data.space);
+  const Indices rows = all_indices(data.samples.size());
+  const Matrix<float> weighted = weigh_blocks(data.vectors, rows, all, fit_block_weights(data.vectors, rows, all));
+  if (format == ExportFormat::Libsvm) {
+    write_libsvm(data.samples, weighted, path, observer);
+  } else if (format == ExportFormat::Npy) {
+    write_npy(data.samples, weighted, path);
+  } else {
+    write_table(data.samples, weighted, format == ExportFormat::Tsv ? '\t' : ',', path);
+  }
+  if (data.space.blocks.size() == 1) return;
+  observer.warning(
+      {"the blocks are weighted, with weights fitted on this DATA; a file from other images gets other weights"});
+}
+
+Features extract_to_file(const std::vector<std::string>& paths, const std::string& output, LoadOptions options,
+                         Observer& observer) {
+  options.outputs = feature_file_paths(output);
+  std::vector<std::string> inputs = paths;
+  inputs.push_back(options.labels_file);
+  for (const std::string& file : options.outputs) check_output_path(file, inputs);
+  if (export_format(output)) {
+    if (options.shard && options.features.joined_sets().descriptors.size() > 1) {
+      throw UsageError("each shard would get block weights of its own",
+                       "write the shards as .features, and give them all to one extract");
+    }
+    options.memory.copies = 2;  // As read, and weighted.
+  }
+  Features data = load_features(paths, options, observer);
+  keep_descriptors(data, options.features);
+  save_features(data, output, observer);
+  return data;
+}
+
+}  // namespace svmtool

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/observer.hpp"
+
+// Feature vectors in the formats of other tools.
+namespace svmtool {
+
+/// Where the labels of an exported .npy matrix go: x.npy has x.labels.csv.
+std::string labels_path_for(const std::string& npy_path);
+
+/// Writes the table of paths and labels that goes with the matrix at `npy_path`.
+void write_labels_for(const std::string& npy_path, std::span<const Sample> samples);
+
+/// libsvm's labels are numbers. These are the names of `classes` if all are numbers, and else 1, 2, 3... with a
+/// warning that gives the key.
+std::vector<std::string> libsvm_labels(std::span<const std::string> classes, Observer& observer);
+
+}  // namespace svmtool

@@ -1,0 +1,158 @@
+#include "features/feature_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <opencv2/core/mat.hpp>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "data/labels.hpp"
+#include "data/sample.hpp"
+#include "features/stored_space.hpp"
+#include "io/container.hpp"
+#include "io/input_file.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/resources.hpp"
+#include "svmtool/version.hpp"
+
+namespace svmtool {
+namespace {
+
+using nlohmann::json;
+
+/// The frame, then the region's x, y, width and height; a width of 0 stands for no region.
+constexpr std::size_t kPlaceSize = 5;
+
+template <class Record, class Member>
+auto column(const std::vector<Record>& records, Member member) {
+  std::vector<std::decay_t<std::invoke_result_t<Member, const Record&>>> values;
+  values.reserve(records.size());
+  for (const Record& record : records) values.push_back(std::invoke(member, record));
+  return values;
+}
+
+template <class Record, class Value>
+void set_column(std::vector<Record>& records, Value Record::*member, std::vector<Value> values) {
+  records.resize(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) records[i].*member = std::move(values[i]);
+}
+
+void put_targets(const std::vector<Sample>& samples, ContainerWriter& writer) {
+  writer.put("labels", column(samples, &Sample::label));
+  if (std::ranges::all_of(samples, [](const Sample& sample) { return sample.target.index() <= 1; })) return;
+  std::vector<std::uint8_t> kinds;
+  std::vector<double> numbers;
+  std::vector<std::uint64_t> set_sizes;
+  std::vector<std::string> set_labels;
+  for (const Sample& sample : samples) {
+    const auto* number = std::get_if<double>(&sample.target);
+    const auto* set = std::get_if<std::vector<std::string>>(&sample.target);
+    kinds.push_back(static_cast<std::uint8_t>(sample.target.index()));
+    numbers.push_back(number == nullptr ? 0 : *number);
+    set_sizes.push_back(set == nullptr ? 0 : set->size());
+    if (set != nullptr) set_labels.insert(set_labels.end(), set->begin(), set->end());
+  }
+  writer.put("target_kinds", kinds);
+  writer.put("numbers", numbers);
+  writer.put("set_sizes", set_sizes);
+  writer.put("set_labels", set_labels);
+}
+
+void read_targets(const ContainerReader& reader, std::vector<Sample>& samples) {
+  const std::vector<std::string> labels = reader.texts("labels", samples.size());
+  ClassLimit limit;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    limit.add(labels[i]);
+    samples[i].target = class_target(labels[i]);
+  }
+  if (!reader.has("target_kinds")) return;
+  const auto kinds = reader.numbers<std::uint8_t>("target_kinds", samples.size());
+  const auto numbers = reader.numbers<double>("numbers", samples.size());
+  const auto [set_sizes, total] = reader.sizes("set_sizes", samples.size());
+  const std::vector<std::string> set_labels = reader.texts("set_labels", total);
+  auto next = set_labels.begin();
+  for (std::size_t i = 0; i < samples.size(); next += set_sizes[i++]) {
+    const std::array<Target, 4> by_kind{Target(), labels[i], std::vector(next, next + set_sizes[i]), numbers[i]};
+    reader.require(kinds[i] < by_kind.size(), "a target is of an unknown kind");
+    samples[i].target = by_kind[kinds[i]];
+  }
+}
+
+void put_places(const std::vector<Sample>& samples, ContainerWriter& writer) {
+  if (std::ranges::none_of(samples, [](const Sample& sample) { return sample.frame > 0 || sample.region; })) return;
+  std::vector<std::uint32_t> places;
+  for (const Sample& sample : samples) {
+    const cv::Rect_<std::uint32_t> region = sample.region.value_or(cv::Rect());
+    places.insert(places.end(),
+                  {static_cast<std::uint32_t>(sample.frame), region.x, region.y, region.width, region.height});
+  }
+  writer.put("places", places);
+}
+
+void read_places(const ContainerReader& reader, std::vector<Sample>& samples) {
+  if (!reader.has("places")) return;
+  const auto places = reader.numbers<std::uint32_t>("places", kPlaceSize * samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const std::uint32_t* place = &places[kPlaceSize * i];
+    samples[i].frame = place[0];
+    if (place[3] > 0) samples[i].region = cv::Rect_<std::uint32_t>(place[1], place[2], place[3], place[4]);
+  }
+}
+
+Features read_features(const json& header, const ContainerReader& reader, const FeatureBudget& memory) {
+  Features data{read_feature_space(header.at("features"), reader)};
+  if (header.contains("shard")) {
+    const json& shard = header["shard"];
+    const std::size_t count = reader.count(shard.at("count"), 1, SIZE_MAX);
+    data.shard = {reader.count(shard.at("index"), 1, count), count, reader.count(shard.at("listing"), 0, SIZE_MAX)};
+  }
+  const std::size_t dimensions = data.space.dimensions();
+  const std::size_t rows = reader.count(header.at("samples"), 0, reader.file().size() / sizeof(float) / dimensions);
+  memory.require(rows, dimensions);
+  data.vectors = reader.features("vectors", rows, dimensions);
+  set_column(data.samples, &Sample::content, reader.numbers<std::uint64_t>("contents", rows));
+  set_column(data.samples, &Sample::path, reader.texts("paths", rows));
+  set_column(data.samples, &Sample::group, reader.texts("groups", rows));
+  read_targets(reader, data.samples);
+  read_places(reader, data.samples);
+  for (std::size_t i = 0; i < rows; ++i) data.samples[i].row = i + 1;
+
+  const std::size_t skipped = reader.count(header.at("skipped"), 0, SIZE_MAX);
+  set_column(data.skipped, &Skipped::path, reader.texts("skipped_paths", skipped));
+  set_column(data.skipped, &Skipped::reason, reader.texts("skipped_reasons", skipped));
+  return data;
+}
+
+}  // namespace
+
+void write_feature_file(const Features& data, const std::string& path) {
+  ContainerWriter writer;
+  json header{{"release", release()},
+              {"features", write_feature_space(data.space, writer)},
+              {"samples", data.samples.size()},
+              {"skipped", data.skipped.size()}};
+  if (data.shard) {
+    header["shard"] = {{"index", data.shard->index}, {"count", data.shard->count}, {"listing", data.shard->listing}};
+  }
+  writer.put_rows("vectors", {&data.vectors});
+  writer.put("contents", column(data.samples, &Sample::content));
+  writer.put("paths", column(data.samples, &Sample::path));
+  writer.put("groups", column(data.samples, &Sample::group));
+  put_targets(data.samples, writer);
+  put_places(data.samples, writer);
+  writer.put("skipped_paths", column(data.skipped, &Skipped::path));
+  writer.put("skipped_reasons", column(data.skipped, &Skipped::reason));
+  writer.write(path, kFeatureFile, header);
+}
+
+Features read_feature_file(const std::string& path, const FeatureBudget& memory) {
+  const InputFile file(path);
+  const ContainerReader reader(file, kFeatureFile);
+  return reader.with_header([&](const json& header) { return read_features(header, reader, memory); });
+}
+
+}  // namespace svmtool

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "features/steps/picture.hpp"
+#include "features/steps/samples.hpp"
+
+// Filter responses at one evenly spread sample of a picture's pixels. A `scale` is that of `Picture::smooth`, from 1;
+// differences at that scale reach 2^(scale - 1) pixels to either side.
+namespace svmtool {
+
+/// Calls `measure(y)` for each sampled row, and what that returns for each x. Whole rows keep the loops vectorised,
+/// and a few thousand pixels estimate a covariance about as well as all of them.
+template <class Measure>
+Samples sample_rows(cv::Size size, const Measure& measure) {
+  constexpr int kEnough = 4096;
+  const int step = (size.area() + kEnough - 1) / kEnough;
+  const int rows = (size.height + step - 1) / step;
+  const int first = (size.height - 1 - (rows - 1) * step) / 2;
+  Samples samples(static_cast<std::size_t>(rows) * size.width);
+  for (int i = 0; i < rows; ++i) {
+    const auto at = measure(first + i * step);
+    std::int16_t* __restrict out = &samples[i * size.width];
+    for (int x = 0; x < size.width; ++x) out[x] = static_cast<std::int16_t>(at(x));
+  }
+  return samples;
+}
+
+/// The plane's own values.
+Samples values_of(const Plane& plane);
+
+/// A plane of `channel`, scaled to vary about as much as the `signed_roots` of the responses below.
+Samples colour_of(const Plane& plane, Channel channel);
+
+/// `colour_of` the three channels at scale 1.
+std::vector<Samples> colours(Picture& picture);
+
+/// `fine` minus `coarse`.
+Samples difference(const Plane& fine, const Plane& coarse);
+
+/// What the blurring to `scale` removed from the scale before: positive on a bright spot of that size.
+Samples band_pass(Picture& picture, Channel channel, int scale);
+
+/// The difference between the neighbours in `direction`, such as (1, 0) for right minus left, and opposite to it.
+Samples slope(Picture& picture, Channel channel, int scale, cv::Point direction);
+
+/// The length of the gradient: large on an edge of any direction.
+Samples edge_strength(Picture& picture, Channel channel, int scale);
+
+/// The difference between the two principal curvatures: large on a line of any direction, and 0 on a round spot.
+Samples line_strength(Picture& picture, Channel channel, int scale);
+
+}  // namespace svmtool

@@ -1,0 +1,82 @@
+#include "features/stored_space.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "io/container.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::size_t kMaxBlocks = 256;
+
+json range_json(const std::optional<IntensityRange>& range) {
+  return range ? json::array({range->low, range->high}) : json();
+}
+
+std::optional<IntensityRange> read_range(const json& field, const ContainerReader& reader) {
+  if (field.is_null()) return std::nullopt;
+  const IntensityRange range{field.at(0), field.at(1)};
+  reader.require(range.low < range.high && std::isfinite(range.high - range.low), "its intensity range is invalid");
+  return range;
+}
+
+ExtractorSettings read_extractor(const json& field, const ContainerReader& reader) {
+  return {
+      .bins = static_cast<int>(reader.count(field.at("bins"), kMinBins, kMaxBins)),
+      .decode = {.max_side = static_cast<int>(reader.count(field.at("max_side"), 1, INT_MAX)),
+                 .max_pixels = reader.count(field.at("max_pixels"), 1, SIZE_MAX),
+                 .ranges = {read_range(field.at("integer_range"), reader),
+                            read_range(field.at("float_range"), reader)}},
+  };
+}
+
+}  // namespace
+
+json write_feature_space(const FeatureSpace& space, ContainerWriter& writer) {
+  if (!space.columns.empty()) writer.put("columns", space.columns);
+  json description{{"name", as_utf8(space.name)}, {"blocks", json::array()}};
+  for (const Block& block : space.blocks) description["blocks"].push_back({{"name", block.name}, {"size", block.size}});
+  if (space.first_index) description["first_index"] = *space.first_index;
+  if (space.extractor) {
+    const DecodeOptions& decode = space.extractor->decode;
+    description["extractor"] = {{"bins", space.extractor->bins},
+                                {"max_side", decode.max_side},
+                                {"max_pixels", decode.max_pixels},
+                                {"integer_range", range_json(decode.ranges.integer)},
+                                {"float_range", range_json(decode.ranges.floating)}};
+  }
+  return description;
+}
+
+FeatureSpace read_feature_space(const json& description, const ContainerReader& reader) {
+  const json& blocks = description.at("blocks");
+  reader.require(blocks.is_array() && !blocks.empty() && blocks.size() <= kMaxBlocks, "its blocks are invalid");
+  FeatureSpace space{.name = description.at("name")};
+  for (const json& block : blocks) {
+    space.blocks.push_back({block.at("name"), reader.count(block.at("size"), 1, kMaxDimensions)});
+  }
+  if (description.contains("extractor")) {
+    const std::vector<Block> stored = space.blocks;
+    space = image_space({space.name, space.descriptors()}, read_extractor(description["extractor"], reader));
+    reader.require(std::ranges::equal(stored, space.blocks, {}, &Block::size, &Block::size),
+                   "a block's size does not fit its descriptor");
+  } else {
+    reader.require(space.blocks.size() == 1, "a table has several blocks");
+  }
+  if (description.contains("first_index")) space.first_index = reader.count(description["first_index"], 0, 1);
+  if (reader.has("columns")) space.columns = reader.texts("columns", space.dimensions());
+  return space;
+}
+
+}  // namespace svmtool

@@ -1,0 +1,120 @@
+// HEIC and AVIF, through libheif. It applies the container's crop, rotation and mirroring. The EXIF orientation only
+// repeats those, so it is not read.
+#include <libheif/heif.h>
+
+#include <array>
+#include <memory>
+#include <opencv2/imgproc.hpp>
+#include <span>
+
+#include "image/byte_reader.hpp"
+#include "image/codecs/codecs.hpp"
+
+namespace svmtool {
+namespace {
+
+template <class T, auto Release>
+using Owned = std::unique_ptr<T, std::integral_constant<decltype(Release), Release>>;
+
+/// Whether the file ends inside one of its top-level boxes, each of which starts with its size.
+bool ends_inside_a_box(std::string_view bytes) {
+  constexpr std::size_t kHeader = 8;
+  constexpr std::size_t kLongHeader = 16;
+  while (bytes.size() >= kLongHeader) {
+    ByteReader box(bytes, "HEIF", std::endian::big);
+    std::uint64_t size = box.number(4);
+    if (size == 1) {
+      box.seek(kHeader);
+      size = std::uint64_t{box.number(4)} << 32U;
+      size |= box.number(4);
+    }
+    if (size < kHeader) return false;  // 0 means that the box runs to the end.
+    if (size > bytes.size()) return true;
+    bytes.remove_prefix(size);
+  }
+  return !bytes.empty();
+}
+
+/// libheif prefers dav1d for AVIF, which reports damage on stderr and cannot be told not to. libaom is silent.
+const char* quiet_av1_decoder() {
+  std::array<const heif_decoder_descriptor*, 16> decoders{};
+  const int count = heif_get_decoder_descriptors(heif_compression_AV1, decoders.data(), decoders.size());
+  for (const auto* decoder : std::span(decoders).first(count)) {
+    const char* id = heif_decoder_descriptor_get_id_name(decoder);
+    if (id != nullptr && std::string_view(id) == "aom") return id;
+  }
+  return nullptr;
+}
+
+class HeifReader {
+ public:
+  explicit HeifReader(std::string_view bytes)
+      : bytes_(bytes),
+        is_avif_(heif_has_compatible_brand(unsigned_bytes(bytes), static_cast<int>(bytes.substr(0, 256).size()),
+                                           "avif") == 1) {
+    static const heif_error loaded_plugins = heif_init(nullptr);
+    static_cast<void>(loaded_plugins);  // A plugin that failed to load shows later, as a codec that is missing.
+  }
+
+  Raster read(SizeGate& gate) const {
+    const Owned<heif_context, &heif_context_free> file(heif_context_alloc());
+    heif_context_set_max_decoding_threads(file.get(), 0);  // Images are decoded side by side already.
+    check(heif_context_read_from_memory_without_copy(file.get(), bytes_.data(), bytes_.size(), nullptr));
+
+    heif_image_handle* primary = nullptr;
+    check(heif_context_get_primary_image_handle(file.get(), &primary));
+    const Owned<heif_image_handle, &heif_image_handle_release> release(primary);
+    gate.admit(static_cast<std::uint32_t>(heif_image_handle_get_width(primary)),
+               static_cast<std::uint32_t>(heif_image_handle_get_height(primary)));
+    return {.samples = read_pixels(primary), .premultiplied = heif_image_handle_is_premultiplied_alpha(primary) != 0};
+  }
+
+ private:
+  void check(const heif_error& error) const {
+    if (error.code == heif_error_Ok) return;
+    const std::string format = is_avif_ ? "AVIF" : "HEIF";
+    if (error.subcode == heif_suberror_End_of_data || ends_inside_a_box(bytes_)) throw cut_off(format);
+    if (error.code == heif_error_Unsupported_feature || error.code == heif_error_Unsupported_filetype ||
+        error.code == heif_error_Plugin_loading_error || error.subcode == heif_suberror_Security_limit_exceeded) {
+      throw unreadable(format + " (" + error.message + ")");
+    }
+    throw damaged(format, error.message);
+  }
+
+  cv::Mat read_pixels(const heif_image_handle* handle) const {
+    const Owned<heif_decoding_options, &heif_decoding_options_free> options(heif_decoding_options_alloc());
+    options->convert_hdr_to_8bit = 1;  // Unlike a sensor's counts, 10-bit colour always spans black to white.
+    if (is_avif_) options->decoder_id = quiet_av1_decoder();
+
+    const bool alpha = heif_image_handle_has_alpha_channel(handle) != 0;
+    heif_image* image = nullptr;
+    check(heif_decode_image(handle, &image, heif_colorspace_RGB,
+                            alpha ? heif_chroma_interleaved_RGBA : heif_chroma_interleaved_RGB, options.get()));
+    const Owned<heif_image, &heif_image_release> release(image);
+    // A tile that cannot be decoded may be left blank, with only a warning.
+    heif_error warning{};
+    for (int i = 0; heif_image_get_decoding_warnings(image, i, &warning, 1) == 1; ++i) {
+      if (warning.code == heif_error_Decoder_plugin_error || warning.subcode == heif_suberror_End_of_data) {
+        check(warning);
+      }
+    }
+
+    int stride = 0;
+    std::uint8_t* plane = heif_image_get_plane(image, heif_channel_interleaved, &stride);
+    if (plane == nullptr) throw damaged("HEIF", "it has no colour plane");
+    const cv::Mat rgb(heif_image_get_height(image, heif_channel_interleaved),
+                      heif_image_get_width(image, heif_channel_interleaved), alpha ? CV_8UC4 : CV_8UC3, plane, stride);
+    cv::Mat bgr;
+    cv::cvtColor(rgb, bgr, alpha ? cv::COLOR_RGBA2BGRA : cv::COLOR_RGB2BGR);
+    return bgr;
+  }
+
+  std::string_view bytes_;
+  bool is_avif_;
+};
+
+}  // namespace
+
+Raster decode_heif(std::string_view bytes, SizeGate& gate) { return HeifReader(bytes).read(gate); }
+
+}  // namespace svmtool

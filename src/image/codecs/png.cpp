@@ -1,0 +1,113 @@
+// PNG, through libpng.
+#include <png.h>
+
+#include <array>
+#include <bit>
+#include <cstdio>
+#include <cstring>
+#include <new>
+
+#include "image/codecs/codecs.hpp"
+#include "image/codecs/error_trap.hpp"
+#include "image/intensity.hpp"
+#include "image/orientation.hpp"
+#include "image/refusal.hpp"
+
+namespace svmtool {
+namespace {
+
+/// Deflate cannot shrink data by more than this.
+constexpr std::size_t kBestCompression = 1032;
+
+class PngReader {
+ public:
+  explicit PngReader(std::string_view bytes)
+      : rest_(bytes),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, [](png_structp, png_const_charp) {})),
+        info_(png_create_info_struct(png_)) {}
+  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+
+  Raster read(SizeGate& gate) {
+    if (info_ == nullptr) throw std::bad_alloc();
+    read_header();
+    const cv::Size size = gate.admit(png_get_image_width(png_, info_), png_get_image_height(png_, info_));
+    // The first pass of an interlaced image would touch much memory before the lack of data showed.
+    if (png_get_rowbytes(png_, info_) * size.height / kBestCompression > rest_.size()) throw cut_off("PNG");
+    const cv::Mat samples = read_samples(size);
+    return {.samples = samples, .deep = scale_of_depth(samples.depth()), .orientation = read_orientation()};
+  }
+
+ private:
+  template <class Calls>
+  void run(const Calls& calls) {
+    if (!trap_.attempt(calls)) throw ran_out_ ? cut_off("PNG") : damaged("PNG", message_.data());
+  }
+
+  static void on_error(png_structp png, png_const_charp message) {
+    auto& reader = *static_cast<PngReader*>(png_get_error_ptr(png));
+    std::snprintf(reader.message_.data(), reader.message_.size(), "%s", message);
+    reader.trap_.spring();
+  }
+
+  static void on_read(png_structp png, png_bytep destination, std::size_t count) {
+    auto& reader = *static_cast<PngReader*>(png_get_io_ptr(png));
+    reader.ran_out_ = count > reader.rest_.size();
+    if (reader.ran_out_) reader.trap_.spring();
+    std::memcpy(destination, reader.rest_.data(), count);
+    reader.rest_.remove_prefix(count);
+  }
+
+  void read_header() {
+    run([&] {
+      png_set_read_fn(png_, this, on_read);
+      png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // The gate has the limits, and better messages.
+      // Text and colour profiles are of no use here, and may inflate to any size.
+      png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+      png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT, reinterpret_cast<png_const_bytep>("eXIf"), 1);
+      png_read_info(png_, info_);
+    });
+  }
+
+  cv::Mat read_samples(cv::Size size) {
+    int passes = 1;
+    run([&] {
+      png_set_expand(png_);  // Palettes, depths below 8 and transparent colours become plain channels.
+      png_set_bgr(png_);
+      if (std::endian::native == std::endian::little) png_set_swap(png_);
+      passes = png_set_interlace_handling(png_);
+      png_read_update_info(png_, info_);
+    });
+    const int depth = png_get_bit_depth(png_, info_) == 16 ? CV_16U : CV_8U;
+    cv::Mat samples(size, CV_MAKETYPE(depth, png_get_channels(png_, info_)));
+    run([&] {
+      for (int pass = 0; pass < passes; ++pass) {
+        for (int y = 0; y < size.height; ++y) png_read_row(png_, samples.ptr(y), nullptr);
+      }
+    });
+    return samples;
+  }
+
+  int read_orientation() {
+    // EXIF may follow the pixels. They are whole by now, so a fault after them does not matter.
+    static_cast<void>(trap_.attempt([&] { png_read_end(png_, info_); }));
+    png_uint_32 size = 0;
+    png_bytep exif = nullptr;
+    if (png_get_eXIf_1(png_, info_, &size, &exif) == 0) return 1;
+    return exif_orientation({reinterpret_cast<const char*>(exif), size});
+  }
+
+  std::string_view rest_;
+  bool ran_out_ = false;
+  std::array<char, 256> message_{};
+  ErrorTrap trap_;
+  png_structp png_;
+  png_infop info_;
+};
+
+}  // namespace
+
+Raster decode_png(std::string_view bytes, SizeGate& gate) { return PngReader(bytes).read(gate); }
+
+}  // namespace svmtool

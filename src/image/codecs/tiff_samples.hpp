@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <opencv2/core/mat.hpp>
+#include <optional>
+
+#include "image/colour.hpp"
+#include "image/raster.hpp"
+
+namespace svmtool {
+
+/// What the tags of a TIFF say about its samples.
+struct TiffLayout {
+  enum class Model { kGrey, kInvertedGrey, kPalette, kRgb, kLab, kCmyk };
+  enum class Number { kUnsigned, kSigned, kFloat };
+
+  Model model = Model::kGrey;
+  Number number = Number::kUnsigned;
+  unsigned bits = 8;
+  int samples_per_pixel = 1;
+  bool planar = false;              ///< Each sample has strips or tiles of its own.
+  std::optional<int> alpha_sample;  ///< Its position among a pixel's samples.
+  bool premultiplied = false;
+  Palette<cv::Vec3b> palette{};
+
+  /// How many of a pixel's samples, from the first, give its colour.
+  [[nodiscard]] int colours() const;
+};
+
+/// Gathers the decompressed rows of a TIFF's strips or tiles into one image.
+class TiffSamples {
+ public:
+  /// Throws an Error for a layout that cannot be read.
+  TiffSamples(const TiffLayout& layout, cv::Size size);
+
+  /// The bytes that `store` reads for a row of `count` pixels.
+  [[nodiscard]] std::uint64_t row_size(std::uint64_t count) const;
+
+  /// Whether a plane holds colour or alpha. Interleaved samples are all in plane 0.
+  [[nodiscard]] bool needs(int plane) const;
+
+  /// Stores `count` pixels of `plane`, from `start` rightwards. Whole bytes of `row` are in the machine's order.
+  void store(const std::uint8_t* row, int plane, cv::Point start, int count);
+
+  /// The image, once every row is stored.
+  [[nodiscard]] Raster raster() const;
+
+ private:
+  /// The channel that receives a pixel's `sample`, if any does.
+  [[nodiscard]] std::optional<int> channel_of(int sample) const;
+
+  TiffLayout layout_;
+  cv::Mat samples_;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+namespace svmtool {
+
+/// How much of a file `has_image_signature` looks at.
+constexpr std::size_t kSignatureBytes = 64;
+
+/// Whether a file that starts with `head` is an image, even of a kind that cannot be decoded.
+bool has_image_signature(std::string_view head);
+
+/// Whether `file_name` ends like an image's, in any letter case, even of a kind that cannot be decoded.
+bool has_image_extension(std::string_view file_name);
+
+}  // namespace svmtool

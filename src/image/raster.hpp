@@ -1,0 +1,28 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <optional>
+
+#include "svmtool/image.hpp"
+
+namespace svmtool {
+
+/// What the numbers of an image deeper than 8 bits mean.
+struct DeepScale {
+  bool floating = false;  ///< The kind in the file: 32-bit integers are held as doubles too.
+  IntensityRange full;    ///< All that the encoding can hold. An alpha of `full.high` is opaque.
+};
+
+/// An image as its file stores it. Codecs only unpack: what is done next is the same for every format.
+struct Raster {
+  cv::Mat samples;                ///< Grey, grey and alpha, BGR or BGRA.
+  std::optional<DeepScale> deep;  ///< Set unless the samples are 8-bit levels.
+  bool premultiplied = false;     ///< The colours are already multiplied by alpha.
+  bool inverted = false;          ///< The least value is white.
+  int orientation = 1;            ///< As in EXIF, where 1 is upright.
+  cv::Size full_size;             ///< Set by a codec that may have reduced the image while decoding it.
+
+  [[nodiscard]] bool has_alpha() const { return samples.channels() % 2 == 0; }
+};
+
+}  // namespace svmtool

@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/indices.hpp"
+#include "data/labels.hpp"
+#include "features/feature_space.hpp"
+#include "model/classifier.hpp"
+#include "model/model.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/inspect.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/prediction.hpp"
+#include "svmtool/training.hpp"
+#include "training/advice.hpp"
+
+namespace svmtool {
+namespace {
+
+/// Both axes get the same unit, since kernels see distances, unless that would squeeze the points into a strip.
+std::array<MapAxis, 2> axes_around(const Matrix<float>& points) {
+  constexpr double kRoom = 1.2;
+  constexpr double kMostSqueeze = 4;
+  std::array<MapAxis, 2> axes{{{HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}}};
+  double widest_extent = 0;
+  for (std::size_t j = 0; j < axes.size(); ++j) {
+    for (std::size_t i = 0; i < points.rows(); ++i) {
+      axes[j] = {std::min<double>(axes[j].low, points(i, j)), std::max<double>(axes[j].high, points(i, j))};
+    }
+    widest_extent = std::max(widest_extent, axes[j].high - axes[j].low);
+  }
+  for (MapAxis& axis : axes) {
+    const double middle = (axis.low + axis.high) / 2;
+    const double own = axis.high - axis.low;
+    const double extent = own > 0 && own * kMostSqueeze < widest_extent ? own : widest_extent;
+    // An axis shorter than the precision of its values would have no length at all.
+    const double half = std::max(kRoom * extent / 2, 1e-7 * std::abs(middle));
+    axis = {middle - half, middle + half};
+  }
+  return axes;
+}
+
+/// A row for each node, with x varying fastest.
+Matrix<float> lattice_nodes(const std::array<MapAxis, 2>& axes, bool non_negative) {
+  Matrix<float> nodes(MapAxis::kNodes * MapAxis::kNodes, 2);
+  for (std::size_t i = 0; i < nodes.rows(); ++i) {
+    nodes(i, 0) = static_cast<float>(axes[0].value_at(i % MapAxis::kNodes));
+    nodes(i, 1) = static_cast<float>(axes[1].value_at(i / MapAxis::kNodes));
+  }
+  // The room around the points may reach below 0, where such a kernel has no value. It shows the decisions at 0.
+  if (non_negative) {
+    for (float& value : nodes.values()) value = std::max(value, 0.0F);
+  }
+  return nodes;
+}
+
+DecisionMap map_one_kernel(const Features& points, const DecisionMaps& plane, const TrainingOptions& options,
+                           Observer& observer) {
+  const Model model = train(points, options, observer).model;
+  DecisionMap map{.chosen = {model.kernel(), model.record().cost, model.record().validation_error},
+                  .support_vectors = classifier_of(model).support_vectors};
+  ClassifierHead head = classifier_of(model);
+  head.references.clear();  // No novelty is needed.
+  const PackedClassifier classifier(std::move(head));
+  const auto predict_all = [&](const Matrix<float>& rows) {
+    return classifier.predict(rows, all_indices(rows.rows()), whole_space(model.space()));
+  };
+
+  const std::vector<Prediction> at_points = predict_all(points.vectors);
+  for (std::size_t i = 0; i < at_points.size(); ++i) {
+    if (plane.classes[at_points[i].best] != points.samples[i].label()) map.mistakes.push_back(i);
+  }
+
+  const std::vector<Prediction> at_nodes =
+      predict_all(lattice_nodes(plane.axes, map.chosen.kernel.type->needs_non_negative()));
+  map.scores.assign(plane.classes.size(), Matrix<double>(MapAxis::kNodes, MapAxis::kNodes));
+  for (std::size_t i = 0; i < at_nodes.size(); ++i) {
+    if (const std::optional<Error>& failure = at_nodes[i].failure)
+      throw Error(failure->what(), "scale the features down");
+    for (std::size_t c = 0; c < map.scores.size(); ++c) map.scores[c].values()[i] = at_nodes[i].scores[c];
+  }
+  return map;
+}
+
+}  // namespace
+
+DecisionMaps map_decisions(const Features& points, const TrainingOptions& options, Observer& observer) {
+  if (points.vectors.cols() != 2) throw Error("only points with 2 features can be mapped");
+  DecisionMaps plane{number_classes(points.samples).classes, axes_around(points.vectors)};
+  if (plane.classes.size() > kMostMappedClasses) {
+    throw Error(
+        fmt::format("a picture can show {} classes, but the data has {}", kMostMappedClasses, plane.classes.size()),
+        "draw a few of them at a time");
+  }
+
+  const KernelGrid grid = grid_for_data(options.grid, points, select_subspaces(points.space, {}), observer);
+  for (const KernelType* type : grid.types) {
+    TrainingOptions one = options;
+    one.grid = grid.narrowed_to(*type);
+    plane.maps.push_back(map_one_kernel(points, plane, one, observer));
+  }
+  return plane;
+}
+
+}  // namespace svmtool

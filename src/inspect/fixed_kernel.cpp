@@ -1,0 +1,161 @@
+#include <fmt/compile.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "base/indices.hpp"
+#include "base/parallel.hpp"
+#include "base/phrases.hpp"
+#include "base/progress.hpp"
+#include "base/random.hpp"
+#include "base/tokens.hpp"
+#include "data/labels.hpp"
+#include "features/block_weights.hpp"
+#include "features/conform.hpp"
+#include "features/export.hpp"
+#include "features/feature_space.hpp"
+#include "io/input_file.hpp"
+#include "io/npy.hpp"
+#include "io/output_file.hpp"
+#include "kernel/definiteness.hpp"
+#include "kernel/gram.hpp"
+#include "kernel/measure.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/inspect.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+namespace {
+
+void require_suitable_signs(const KernelType& type, MatrixView<const float> features) {
+  if (type.needs_non_negative() && has_negative_value(features))
+    KernelGrid{{&type}}.adapt_to_negative_features(Observer::none());
+}
+
+bool names_npy(const std::string& path) { return extension_of(path) == ".npy"; }
+
+/// A libsvm label for each sample of `data`: the number that its class has among the columns' `classes`.
+std::vector<std::string> label_numbers(std::span<const std::string> classes, const Features& data, Observer& observer) {
+  const std::vector<std::string> numbers = libsvm_labels(classes, observer);
+  double unused = 0;
+  for (const std::string& number : numbers) unused = std::max(unused, parse_number(number).value_or(0) + 1);
+
+  std::vector<std::string> labels;
+  std::set<std::string> unknown;
+  for (const Sample& sample : data.samples) {
+    const std::optional<ClassId> id = find_class(classes, sample.label());
+    if (!id) unknown.insert(sample.label());
+    labels.push_back(id ? numbers[*id] : fmt::format("{}", unused));
+  }
+  if (!unknown.empty()) {
+    observer.warning({fmt::format("classes that the training data does not have are written as {}: {}", unused,
+                                  list_some(std::vector(unknown.begin(), unknown.end())))});
+  }
+  return labels;
+}
+
+/// `band` holds the rows of the matrix from `top` on.
+void write_libsvm_band(const Matrix<float>& band, std::size_t top, std::span<const std::string> labels,
+                       OutputFile& file) {
+  std::vector<std::string> lines(band.rows());
+  parallel_for(band.rows(), [&](std::size_t i) {
+    fmt::memory_buffer line;
+    fmt::format_to(fmt::appender(line), "{} 0:{}", labels[top + i], top + i + 1);
+    for (std::size_t j = 0; j < band.cols(); ++j) {
+      fmt::format_to(fmt::appender(line), FMT_COMPILE(" {}:{}"), j + 1, band(i, j));
+    }
+    line.push_back('\n');
+    lines[i] = fmt::to_string(line);
+  });
+  for (const std::string& line : lines) file.write(line);
+}
+
+}  // namespace
+
+void FixedKernelOptions::validate() const {
+  const auto require_one = [](std::string_view setting, std::size_t count) {
+    if (count <= 1) return;
+    throw UsageError(fmt::format("`{}` takes one value here, since nothing is searched", setting), "",
+                     {Diagnosis::NothingSearched});
+  };
+  require_one("kernel", grid.types.size());
+  require_one("features", feature_sets.size());
+  for (const auto& [parameter, values] : grid.given) require_one(info(parameter).name, values.size());
+  grid.validate(/*any_beta=*/true);
+}
+
+FixedKernel::FixedKernel(const Features& columns, const FixedKernelOptions& options)
+    : classes_(number_classes(columns.samples).classes), seed_(options.seed) {
+  options.validate();
+  const KernelType& type = *options.grid.types.front();
+  const Subspace part = select_subspaces(columns.space, options.feature_sets).front();
+  const Indices rows = all_indices(columns.samples.size());
+  space_ = part.space;
+  block_weights_ = fit_block_weights(columns.vectors, rows, part);
+  columns_ = weigh_blocks(columns.vectors, rows, part, block_weights_);
+  require_suitable_signs(type, columns_);
+  kernel_ = options.grid.usual(type, data_unit(type.measure, columns_, seed_));
+  require_moderate_values({&kernel_, 1}, columns_);
+}
+
+/// `data` is in our space.
+Matrix<float> FixedKernel::weighted(const Features& data, std::span<const std::size_t> rows) const {
+  Matrix<float> features = weigh_blocks(data.vectors, rows, whole_space(space_), block_weights_);
+  require_suitable_signs(*kernel_.type, features);
+  require_moderate_values({&kernel_, 1}, features);
+  return features;
+}
+
+KernelCheck FixedKernel::check(const Features& rows) const {
+  const Indices chosen = Random(seed_).sample(all_indices(rows.samples.size()), kMostCheckedSamples);
+  return {check_definiteness(gram_matrix(kernel_, weighted(InSpace(rows, space_, Observer::none()).get(), chosen))),
+          chosen.size()};
+}
+
+Matrix<float> FixedKernel::matrix(const Features& rows) const {
+  return gram_matrix(kernel_, weighted(InSpace(rows, space_, Observer::none()).get(), all_indices(rows.samples.size())),
+                     columns_);
+}
+
+std::vector<std::string> FixedKernel::file_paths(const std::string& path) {
+  return names_npy(path) ? feature_file_paths(path) : std::vector{path};
+}
+
+void FixedKernel::write(const Features& rows, const std::string& path, Observer& observer) const {
+  constexpr std::size_t kBandValues = std::size_t{1} << 20U;
+  const std::size_t height = std::max(2 * PackedRows::kPanel, kBandValues / column_count());
+  const InSpace conformed(rows, space_, observer);
+  const Indices all = all_indices(rows.samples.size());
+  const bool npy = names_npy(path);
+  const std::vector<std::string> labels = npy ? std::vector<std::string>() : label_numbers(classes_, rows, observer);
+
+  OutputFile file(path);
+  if (npy) file.write(npy_header(all.size(), column_count()));
+  Progress progress(observer, "writing the matrix", all.size());
+  for (std::size_t top = 0; top < all.size(); top += height) {
+    const auto some = std::span(all).subspan(top, std::min(height, all.size() - top));
+    const Matrix<float> band = gram_matrix(kernel_, weighted(conformed.get(), some), columns_);
+    if (npy) {
+      file.write(bytes_of(band.values()));
+    } else {
+      write_libsvm_band(band, top, labels, file);
+    }
+    progress.advance(band.rows());
+  }
+  if (npy) write_labels_for(path, rows.samples);
+  file.commit();
+}
+
+}  // namespace svmtool

@@ -1,0 +1,194 @@
+#include "io/container.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/matrix.hpp"
+
+namespace svmtool {
+
+void ContainerWriter::put(const std::string& name, const std::vector<std::string>& texts) {
+  std::vector<std::uint32_t> lengths;
+  std::string& joined = copies_.emplace_back();
+  for (const std::string& text : texts) {
+    lengths.push_back(static_cast<std::uint32_t>(text.size()));
+    joined += text;
+  }
+  add(name, "text", {texts.size()}, {copies_.emplace_back(bytes_of(std::span(lengths))), joined});
+}
+
+void ContainerWriter::put_rows(const std::string& name, const std::vector<const Matrix<float>*>& matrices) {
+  std::vector<std::string_view> pieces;
+  std::size_t rows = 0;
+  for (const Matrix<float>* matrix : matrices) {
+    pieces.push_back(bytes_of(matrix->values()));
+    rows += matrix->rows();
+  }
+  add(name, "f32", {rows, matrices.front()->cols()}, pieces);
+}
+
+void ContainerWriter::add(const std::string& name, const std::string& type, const Indices& shape,
+                          const std::vector<std::string_view>& pieces) {
+  const std::size_t offset = size_;
+  for (const std::string_view piece : pieces) size_ += pieces_.emplace_back(piece).size();
+  directory_[name] = {{"type", type}, {"shape", shape}, {"offset", offset}, {"bytes", size_ - offset}};
+}
+
+void ContainerWriter::write(const std::string& path, const ContainerKind& kind, nlohmann::json header) const {
+  header["version"] = kFormatVersion;
+  header["arrays"] = directory_;
+  const std::string text = header.dump();
+
+  OutputFile file(path);
+  Hasher checksum;
+  const auto write_bytes = [&](std::string_view bytes) {
+    checksum.add(bytes);
+    file.write(bytes);
+  };
+  const auto write_number = [&](std::uint64_t number) { write_bytes(bytes_of(std::span(&number, 1))); };
+  write_bytes(kind.magic);
+  write_number(text.size());
+  write_bytes(text);
+  for (const std::string_view piece : pieces_) write_bytes(piece);
+  write_number(checksum.value());
+  file.commit();
+}
+
+ContainerReader::ContainerReader(const InputFile& file, const ContainerKind& kind) : file_(file), kind_(kind) {
+  if (!kind.matches(file)) throw Error(fmt::format("not an svmtool {}", kind.name));
+  require(file.size() >= kind.magic.size() + 2 * sizeof(std::uint64_t), "it is cut off");
+  const std::size_t end = file.size() - sizeof(std::uint64_t);
+  const std::size_t start = parse_header(end);
+  const std::size_t version = count(header_["version"], 1, SIZE_MAX);
+  if (version > kFormatVersion) {
+    throw Error(fmt::format("the {} has format version {}, newer than this release's {}: upgrade svmtool", kind.name,
+                            version, kFormatVersion));
+  }
+  verify_checksum(end);
+  arrays_ = with_header([&](const nlohmann::json& /*header*/) {
+    return version == 1 ? migrate_version_1(*this, kind, header_, start, end) : listed_arrays(start, end);
+  });
+}
+
+/// Returns the position at which the arrays start.
+std::size_t ContainerReader::parse_header(std::size_t end) {
+  const auto size = file_.read_number<std::uint64_t>(kind_.magic.size());
+  const std::size_t start = kind_.magic.size() + sizeof size;
+  require(size <= kMaxHeaderBytes, "its header is longer than the limit of 1 MiB");
+  require(size <= end - start, "it is shorter than its header declares");
+  const auto limit_nesting = [&](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
+    if (depth > kMaxHeaderNesting)
+      damaged(fmt::format("its header nests deeper than the limit of {}", kMaxHeaderNesting));
+    return true;
+  };
+  header_ = nlohmann::json::parse(file_.read_up_to(start, size), limit_nesting, /*allow_exceptions=*/false);
+  require(header_.is_object(), "its header is not valid JSON");
+  return start + size;
+}
+
+void ContainerReader::verify_checksum(std::size_t end) const {
+  constexpr std::size_t kChunk = std::size_t{1} << 18U;
+  Hasher hasher;
+  for (std::size_t at = 0; at < end; at += kChunk) hasher.add(file_.read_up_to(at, std::min(kChunk, end - at)));
+  require(file_.read_number<std::uint64_t>(end) == hasher.value(),
+          "its checksum does not match, so it was cut off or altered");
+}
+
+std::map<std::string, StoredArray> ContainerReader::listed_arrays(std::size_t start, std::size_t end) const {
+  std::map<std::string, StoredArray> arrays;
+  for (const auto& entry : header_.at("arrays").items()) {
+    const std::size_t offset = start + count(entry.value().at("offset"), 0, end - start);
+    arrays[entry.key()] = {entry.value().at("type"), {{offset, count(entry.value().at("bytes"), 0, end - offset)}}};
+  }
+  return arrays;
+}
+
+std::size_t ContainerReader::length(const std::string& name, const std::string& type) const {
+  require(has(name) && arrays_.at(name).type == type, "the array " + name + " is missing, or of the wrong type");
+  std::size_t size = 0;
+  for (const StoredArray::Piece& piece : arrays_.at(name).pieces) size += piece.size;
+  return size;
+}
+
+void ContainerReader::read(const std::string& name, std::span<char> bytes) const {
+  for (const StoredArray::Piece& piece : arrays_.at(name).pieces) {
+    require(piece.size <= bytes.size(), "the array " + name + " has the wrong size");
+    file_.read(piece.offset, bytes.first(piece.size));
+    bytes = bytes.subspan(piece.size);
+  }
+}
+
+std::vector<double> ContainerReader::finite_numbers(const std::string& name, std::size_t count) const {
+  std::vector<double> values = numbers<double>(name, count);
+  require(std::ranges::all_of(values, [](double value) { return std::isfinite(value); }), "a value is not finite");
+  return values;
+}
+
+Matrix<float> ContainerReader::features(const std::string& name, std::size_t rows, std::size_t cols) const {
+  require(cols >= 1 && cols <= kMaxDimensions, "its number of dimensions is out of range");
+  require(length(name, "f32") / (cols * sizeof(float)) == rows, "the array " + name + " has the wrong size");
+  Matrix<float> matrix(rows, cols);
+  read(name, {reinterpret_cast<char*>(matrix.values().data()), matrix.values().size_bytes()});
+  require(std::ranges::all_of(matrix.values(), [](float value) { return std::abs(value) <= 2 * kMaxFeatureMagnitude; }),
+          "a feature value is out of range");
+  return matrix;
+}
+
+std::string ContainerReader::bytes(const std::string& name, const std::string& type) const {
+  std::string content(length(name, type), '\0');
+  read(name, content);
+  return content;
+}
+
+std::vector<std::string> ContainerReader::texts(const std::string& name, std::size_t count) const {
+  const std::string content = bytes(name, "text");
+  const std::string fault = "the array " + name + " has the wrong size";
+  require(count <= content.size() / sizeof(std::uint32_t), fault);
+  std::string_view rest = std::string_view(content).substr(count * sizeof(std::uint32_t));
+  std::vector<std::string> strings;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::uint32_t size = 0;
+    std::memcpy(&size, &content[i * sizeof size], sizeof size);
+    require(size <= rest.size(), fault);
+    rest.remove_prefix(strings.emplace_back(rest.substr(0, size)).size());
+  }
+  require(rest.empty(), fault);
+  return strings;
+}
+
+std::pair<Indices, std::size_t> ContainerReader::sizes(const std::string& name, std::size_t count) const {
+  std::pair<Indices, std::size_t> result;
+  for (const std::uint64_t size : numbers<std::uint64_t>(name, count)) {
+    require(size <= file_.size() - result.second, "it is shorter than its header declares");
+    result.first.push_back(size);
+    result.second += size;
+  }
+  return result;
+}
+
+std::size_t ContainerReader::count(const nlohmann::json& field, std::size_t least, std::size_t most) const {
+  require(field.is_number_unsigned() && field.get<std::size_t>() >= least && field.get<std::size_t>() <= most,
+          "a count in its header is missing or out of range");
+  return field.get<std::size_t>();
+}
+
+double ContainerReader::positive(const nlohmann::json& field) const {
+  require(field.is_number() && field.get<double>() > 0, "a number in its header is missing or out of range");
+  return field.get<double>();
+}
+
+void ContainerReader::damaged(std::string_view detail) const {
+  throw Error(fmt::format("the {} is damaged: {}; copy or make it again", kind_.name, detail));
+}
+
+}  // namespace svmtool

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <bit>
+#include <deque>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "io/input_file.hpp"
+#include "svmtool/matrix.hpp"
+
+// The frame of our own files, the same in every version:
+//   8 bytes of magic | u64 header length | JSON header, with "version" | raw arrays | u64 XXH3 of all before it
+// The header lists the arrays by name, so a new kind of content needs no new version. docs/formats.md lists them.
+namespace svmtool {
+
+static_assert(std::endian::native == std::endian::little, "arrays are stored as they lie in memory");
+
+/// The newest format version: the one that is written.
+constexpr std::size_t kFormatVersion = 2;
+
+struct ContainerKind {
+  std::string_view magic;
+  std::string_view name;  ///< For messages.
+
+  [[nodiscard]] bool matches(const InputFile& file) const { return file.read_up_to(0, magic.size()) == magic; }
+};
+
+constexpr ContainerKind kModelFile{"SVMTOOLM", "model"};
+constexpr ContainerKind kFeatureFile{"SVMTOOLF", "feature file"};
+
+/// As the header spells it: "f32", "u64".
+template <class T>
+std::string array_type() {
+  return (std::is_floating_point_v<T> ? "f" : "u") + std::to_string(8 * sizeof(T));
+}
+
+class ContainerWriter {
+ public:
+  /// Copies a vector of numbers.
+  template <class T>
+  void put(const std::string& name, const std::vector<T>& values) {
+    add(name, array_type<T>(), {values.size()}, {copies_.emplace_back(bytes_of(std::span(values)))});
+  }
+  void put(const std::string& name, const std::vector<std::string>& texts);
+  /// One array of the rows of `matrices`, which are not copied, and must last until `write`. The same holds for
+  /// `bytes`.
+  void put_rows(const std::string& name, const std::vector<const Matrix<float>*>& matrices);
+  void put_bytes(const std::string& name, std::string_view bytes) { add(name, "u8", {bytes.size()}, {bytes}); }
+
+  void write(const std::string& path, const ContainerKind& kind, nlohmann::json header) const;
+
+ private:
+  void add(const std::string& name, const std::string& type, const Indices& shape,
+           const std::vector<std::string_view>& pieces);
+
+  nlohmann::json directory_ = nlohmann::json::object();
+  std::vector<std::string_view> pieces_;
+  std::deque<std::string> copies_;
+  std::size_t size_ = 0;
+};
+
+/// Where an array lies in its file. Those of format 1 may be in several pieces.
+struct StoredArray {
+  struct Piece {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+  };
+
+  std::string type;
+  std::vector<Piece> pieces;
+};
+
+/// Shows a file of any version as one of the newest. It trusts no count: none makes it allocate more than the file
+/// could fill.
+class ContainerReader {
+ public:
+  /// Checks the magic, the version and the checksum.
+  ContainerReader(const InputFile& file, const ContainerKind& kind);
+
+  /// Returns `parse(header)`. A field that it does not find, or finds with another type, counts as damage.
+  template <class Parse>
+  auto with_header(const Parse& parse) const {
+    try {
+      return parse(header_);
+    } catch (const nlohmann::json::exception&) {
+      damaged("a field of its header is missing or of the wrong type");
+    }
+  }
+
+  [[nodiscard]] bool has(const std::string& name) const { return arrays_.contains(name); }
+
+  /// Each of these throws unless the array is there, with that type and size.
+  template <class T>
+  [[nodiscard]] std::vector<T> numbers(const std::string& name, std::size_t count) const {
+    require(length(name, array_type<T>()) / sizeof(T) == count, "the array " + name + " has the wrong size");
+    std::vector<T> values(count);
+    read(name, {reinterpret_cast<char*>(values.data()), count * sizeof(T)});
+    return values;
+  }
+  [[nodiscard]] std::vector<double> finite_numbers(const std::string& name, std::size_t count) const;
+  [[nodiscard]] Matrix<float> features(const std::string& name, std::size_t rows, std::size_t cols) const;
+  [[nodiscard]] std::vector<std::string> texts(const std::string& name, std::size_t count) const;
+  [[nodiscard]] std::string bytes(const std::string& name, const std::string& type = "u8") const;
+  /// `count` sizes of the parts of other arrays, and their sum.
+  [[nodiscard]] std::pair<Indices, std::size_t> sizes(const std::string& name, std::size_t count) const;
+
+  /// Header fields, checked for type and range.
+  [[nodiscard]] std::size_t count(const nlohmann::json& field, std::size_t least, std::size_t most) const;
+  [[nodiscard]] double positive(const nlohmann::json& field) const;
+
+  void require(bool condition, std::string_view otherwise) const {
+    if (!condition) damaged(otherwise);
+  }
+  [[noreturn]] void damaged(std::string_view detail) const;
+
+  [[nodiscard]] const InputFile& file() const { return file_; }
+
+ private:
+  std::size_t parse_header(std::size_t end);
+  void verify_checksum(std::size_t end) const;
+  [[nodiscard]] std::map<std::string, StoredArray> listed_arrays(std::size_t start, std::size_t end) const;
+  /// In bytes.
+  [[nodiscard]] std::size_t length(const std::string& name, const std::string& type) const;
+  void read(const std::string& name, std::span<char> bytes) const;
+
+  const InputFile& file_;
+  ContainerKind kind_;
+  nlohmann::json header_;
+  std::map<std::string, StoredArray> arrays_;
+};
+
+/// Names the arrays of a version 1 file, which lie in a fixed order from byte `start` to `end`, and brings its header
+/// up to date.
+std::map<std::string, StoredArray> migrate_version_1(const ContainerReader& reader, const ContainerKind& kind,
+                                                     nlohmann::json& header, std::size_t start, std::size_t end);
+
+}  // namespace svmtool

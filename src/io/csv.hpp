@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/line_reader.hpp"
+
+namespace svmtool {
+
+/// Reads a table as spreadsheets save it: separated by commas, semicolons, tabs or bars, perhaps below a title, with
+/// empty rows, padded cells and quoted line ends.
+class CsvReader {
+ public:
+  /// The header is the first row that has one of `key_columns` (lower case), or else the first full row.
+  CsvReader(const TextFile& file, std::span<const std::string_view> key_columns);
+
+  [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+  [[nodiscard]] char separator() const { return separator_; }
+  [[nodiscard]] const LineReader& lines() const { return lines_; }
+
+  /// Replaces `cells` with the next row that is not empty, one for each column. False at the end of the file.
+  bool next(std::vector<std::string>& cells);
+
+  /// `line 7, column 3 ("width")`: where a cell of the last row is, for messages.
+  [[nodiscard]] std::string place(std::size_t column) const;
+
+ private:
+  bool next_record(std::vector<std::string>& cells);
+
+  LineReader lines_;
+  char separator_ = ',';
+  std::vector<std::string> header_;
+  std::size_t record_line_ = 0;
+};
+
+/// `text` as a CSV cell in valid UTF-8, quoted where needed. Stray bytes and the terminal's escape character
+/// are spelt \xNN. An apostrophe goes before anything that a spreadsheet would run as a formula.
+std::string csv_cell(std::string_view text);
+
+/// A line of cells, with its newline.
+std::string csv_line(std::span<const std::string> cells, char separator = ',');
+
+/// The text that `csv_cell` was given, from a cell whose quotes are already removed.
+std::string undo_csv_guards(std::string_view cell);
+
+}  // namespace svmtool

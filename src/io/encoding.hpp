@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+// Between bytes and text.
+namespace svmtool {
+
+/// Turns text in one of iconv's encodings into another, a piece at a time.
+class Transcoder {
+ public:
+  /// Throws a UsageError if the system does not know an encoding.
+  Transcoder(const std::string& from, const std::string& to = "UTF-8");
+
+  /// Takes from `bytes` all up to an invalid character, or one that their end cuts.
+  std::string take(std::string_view& bytes);
+  /// Nothing unless all of `bytes` is valid.
+  std::optional<std::string> whole(std::string_view bytes);
+
+ private:
+  std::unique_ptr<void, int (*)(void*)> handle_;
+};
+
+/// The encoding that the byte-order mark at the start of `head` names; empty without one.
+std::string marked_encoding(std::string_view head);
+
+std::string base64(std::string_view bytes);
+
+}  // namespace svmtool

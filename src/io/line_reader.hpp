@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/encoding.hpp"
+#include "io/input_file.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+
+/// A text file is in the encoding that its byte-order mark names; without one, in `encoding`; without that, in UTF-8.
+struct TextFile {
+  const InputFile& file;
+  std::string encoding;
+};
+
+/// Reads a text file line by line as UTF-8. Lines may end in LF, CRLF or CR.
+class LineReader {
+ public:
+  explicit LineReader(const TextFile& text);
+
+  /// Replaces `line` with the next one, without its ending. False at the end of the file.
+  bool next(std::string& line);
+
+  /// Of the line last read: its number from 1, and the characters that ended it.
+  [[nodiscard]] std::size_t number() const { return number_; }
+  [[nodiscard]] std::string_view ending() const { return ending_; }
+
+  /// The bytes that the file would hold for `utf8`, if it is not UTF-8 itself.
+  [[nodiscard]] std::optional<std::string> as_saved(std::string_view utf8) const;
+  /// Warns if some line so far was read in an encoding that nothing named.
+  void warn_of_guess(Observer& observer) const;
+
+ private:
+  bool fill();
+  void require_utf8(std::string& line);
+
+  const InputFile& file_;
+  bool may_guess_;
+  bool guessed_ = false;
+  std::string encoding_;
+  std::optional<Transcoder> transcoder_;  ///< Unset for UTF-8.
+  std::size_t offset_ = 0;
+  std::string buffer_;
+  std::size_t position_ = 0;
+  std::size_t number_ = 0;
+  std::string_view ending_;
+};
+
+}  // namespace svmtool

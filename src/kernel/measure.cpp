@@ -1,0 +1,122 @@
+#include "kernel/measure.hpp"
+
+#include <array>
+#include <cstring>
+#include <limits>
+
+// Highway compiles what follows once for each instruction set, and picks one at run time.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/measure.cpp"
+#include <hwy/cache_control.h>
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace svmtool::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, 16>;
+using Vector = hn::Vec<Tag>;
+
+constexpr std::size_t kPanel = PackedRows::kPanel;
+constexpr std::size_t kLanes = hn::MaxLanes(Tag());
+/// Two sums for each row fill half of the registers: AVX-512 has 32, and the others 16.
+constexpr std::size_t kRowsAtOnce = kLanes == 16 ? 8 : 4;
+/// Values are fetched this far ahead of their use, so the last panel is followed by as many zeros.
+constexpr std::size_t kLookAhead = 24 * kPanel;
+
+template <Measure kMeasure>
+HWY_INLINE Vector add_term(Vector x, Vector y, Vector sum) {
+  if constexpr (kMeasure == Measure::Dot) return hn::MulAdd(x, y, sum);
+  if constexpr (kMeasure == Measure::Intersection) return hn::Add(hn::Min(x, y), sum);
+  const Vector difference = hn::Sub(x, y);
+  if constexpr (kMeasure == Measure::SquaredDistance) return hn::MulAdd(difference, difference, sum);
+  const Vector total = hn::Max(hn::Add(x, y), hn::Set(Tag(), std::numeric_limits<float>::min()));
+  return hn::MulAdd(difference, hn::Div(difference, total), sum);
+}
+
+/// Measures kRows rows against one panel, with all their sums in registers.
+template <Measure kMeasure, std::size_t kRows>
+HWY_INLINE void measure_tile(const float* const* rows, const float* panel, std::size_t dimensions, float* tile) {
+  const Tag tag;
+  for (std::size_t lane = 0; lane < kPanel; lane += 2 * kLanes) {
+    Vector sums[kRows][2];
+    for (auto& pair : sums) pair[0] = pair[1] = hn::Zero(tag);
+    for (std::size_t k = 0; k < dimensions; ++k) {
+      hwy::Prefetch(panel + k * kPanel + lane + kLookAhead);
+      hwy::Prefetch(panel + k * kPanel + lane + kLookAhead + kLanes);
+      const Vector left = hn::Load(tag, panel + k * kPanel + lane);
+      const Vector right = hn::Load(tag, panel + k * kPanel + lane + kLanes);
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < kRows; ++i) {
+        const Vector x = hn::Set(tag, rows[i][k]);
+        sums[i][0] = add_term<kMeasure>(x, left, sums[i][0]);
+        sums[i][1] = add_term<kMeasure>(x, right, sums[i][1]);
+      }
+    }
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kRows; ++i) {
+      hn::StoreU(sums[i][0], tag, tile + i * kPanel + lane);
+      hn::StoreU(sums[i][1], tag, tile + i * kPanel + lane + kLanes);
+    }
+  }
+}
+
+template <Measure kMeasure, std::size_t kRows = kRowsAtOnce>
+void measure_panel(std::span<const float* const> rows, const PackedRows& packed, std::size_t first, std::size_t width,
+                   std::span<float* const> out) {
+  std::array<float, kRows * kPanel> tile;
+  for (; rows.size() >= kRows; rows = rows.subspan(kRows), out = out.subspan(kRows)) {
+    measure_tile<kMeasure, kRows>(rows.data(), packed.panel(first), packed.dimensions(), tile.data());
+    for (std::size_t i = 0; i < kRows; ++i) std::memcpy(out[i] + first, &tile[i * kPanel], width * sizeof(float));
+  }
+  if constexpr (kRows > 1) measure_panel<kMeasure, kRows / 2>(rows, packed, first, width, out);
+}
+
+void measure_panels(Measure measure, std::span<const float* const> rows, const PackedRows& packed, std::size_t first,
+                    std::size_t last, std::span<float* const> out) {
+  constexpr std::array kByMeasure{measure_panel<Measure::SquaredDistance>, measure_panel<Measure::Dot>,
+                                  measure_panel<Measure::ChiSquared>, measure_panel<Measure::Intersection>};
+  for (; first < last; first += kPanel) {
+    kByMeasure[static_cast<std::size_t>(measure)](rows, packed, first, std::min(kPanel, last - first), out);
+  }
+}
+
+}  // namespace
+}  // namespace svmtool::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace svmtool {
+
+HWY_EXPORT(measure_panels);
+
+PackedRows::PackedRows(MatrixView<const float> rows)
+    : count_(rows.rows),
+      dimensions_(rows.cols),
+      values_((count_ + kPanel - 1) / kPanel * kPanel * dimensions_ + HWY_NAMESPACE::kLookAhead) {
+  for (std::size_t i = 0; i < count_; ++i) {
+    float* lane = values_.data() + (i - i % kPanel) * dimensions_ + i % kPanel;
+    for (std::size_t k = 0; k < dimensions_; ++k) lane[k * kPanel] = rows(i, k);
+  }
+}
+
+void measure_rows(Measure measure, std::span<const float* const> rows, const PackedRows& packed, std::size_t first,
+                  std::size_t last, std::span<float* const> out) {
+  HWY_DYNAMIC_DISPATCH(measure_panels)(measure, rows, packed, first, last, out);
+}
+
+void measure_rows(Measure measure, MatrixView<const float> rows, const PackedRows& packed, std::size_t first,
+                  std::size_t last, MatrixView<float> out) {
+  std::vector<const float*> sources(rows.rows);
+  std::vector<float*> targets(rows.rows);
+  for (std::size_t i = 0; i < rows.rows; ++i) {
+    sources[i] = rows.row(i).data();
+    targets[i] = out.row(i).data();
+  }
+  measure_rows(measure, sources, packed, first, last, targets);
+}
+
+}  // namespace svmtool
+#endif

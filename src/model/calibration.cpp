@@ -1,0 +1,46 @@
+#include "model/calibration.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace svmtool {
+namespace {
+
+double remap(const Calibration& calibration, double probability, double chance) {
+  const std::vector<double>& xs = calibration.claimed;
+  const std::vector<double>& ys = calibration.observed;
+  const std::size_t next = std::ranges::upper_bound(xs, probability) - xs.begin();
+  const double x0 = next == 0 ? chance : xs[next - 1];
+  const double y0 = next == 0 ? chance : ys[next - 1];
+  const double x1 = next == xs.size() ? 1 : xs[next];
+  const double y1 = next == xs.size() ? 1 : ys[next];
+  return x1 > x0 ? y0 + (y1 - y0) * (probability - x0) / (x1 - x0) : y1;
+}
+
+}  // namespace
+
+std::vector<double> softmax(std::span<const double> scores, double sharpness) {
+  const double top = std::ranges::max(scores);
+  std::vector<double> probabilities(scores.size());
+  double sum = 0;
+  for (std::size_t i = 0; i < scores.size(); ++i) sum += probabilities[i] = std::exp(sharpness * (scores[i] - top));
+  for (double& probability : probabilities) probability /= sum;
+  return probabilities;
+}
+
+std::vector<double> Calibration::probabilities(std::span<const double> scores) const {
+  std::vector<double> result = softmax(scores, 1 / temperature);
+  const double top = std::ranges::max(result);
+  if (claimed.empty() || top == 1) return result;
+
+  // The largest probability rises with the sharpness, so bisection finds the one that gives the target.
+  const double target = remap(*this, top, 1 / static_cast<double>(scores.size()));
+  double octaves = 0;
+  for (int halvings = 0; halvings < 24; ++halvings) {
+    octaves += std::ldexp(std::ranges::max(result) < target ? 4 : -4, -halvings);
+    result = softmax(scores, std::exp2(octaves) / temperature);
+  }
+  return result;
+}
+
+}  // namespace svmtool

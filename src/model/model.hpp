@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "model/classifier.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/prediction.hpp"
+
+namespace svmtool {
+
+/// A new kind of model is another alternative here, with a name and arrays of its own in model_file.cpp.
+using Head = std::variant<PackedClassifier>;
+
+struct Model::Contents {
+  FeatureSpace space;
+  Head head;
+  TrainingRecord record;
+};
+
+Model make_model(FeatureSpace space, ClassifierHead head, TrainingRecord record);
+
+const ClassifierHead& classifier_of(const Model& model);
+
+/// Asks the model's head about `rows` of the unweighted `features`, which are in the model's space.
+std::vector<Prediction> predict_rows(const Model& model, MatrixView<const float> features,
+                                     std::span<const std::size_t> rows);
+
+}  // namespace svmtool

@@ -1,0 +1,217 @@
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/indices.hpp"
+#include "base/limits.hpp"
+#include "features/stored_space.hpp"
+#include "io/container.hpp"
+#include "io/input_file.hpp"
+#include "model/calibration.hpp"
+#include "model/classifier.hpp"
+#include "model/model.hpp"
+#include "solvers/machine.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/names.hpp"
+
+// A Model in one file. docs/formats.md lists its arrays.
+namespace svmtool {
+namespace {
+
+using nlohmann::json;
+
+void write_record(const TrainingRecord& record, json& header, ContainerWriter& writer) {
+  header["release"] = record.release;
+  header["training"] = {{"solver", record.solver},
+                        {"C", record.cost},
+                        {"balanced", record.balanced},
+                        {"seed", record.seed},
+                        {"validation_error", record.validation_error},
+                        {"content_hashes", record.content.size()}};
+  writer.put("class_sizes", std::vector<std::uint64_t>(record.class_sizes.begin(), record.class_sizes.end()));
+  writer.put("contents", record.content);
+}
+
+TrainingRecord read_record(const json& header, const ContainerReader& reader, std::size_t class_count) {
+  const json& field = header.at("training");
+  const auto sizes = reader.numbers<std::uint64_t>("class_sizes", class_count);
+  TrainingRecord record{
+      .release = header.at("release"),
+      .solver = field.at("solver"),
+      .cost = reader.positive(field.at("C")),
+      .balanced = field.at("balanced"),
+      .seed = reader.count(field.at("seed"), 0, SIZE_MAX),
+      .validation_error = field.at("validation_error"),
+      .class_sizes = {sizes.begin(), sizes.end()},
+      .content = reader.numbers<std::uint64_t>("contents", reader.count(field.at("content_hashes"), 0, SIZE_MAX))};
+  reader.require(std::ranges::is_sorted(record.content), "its content hashes are out of order");
+  return record;
+}
+
+json kernel_json(const Kernel& kernel) {
+  json field{{"name", kernel.type->name}};
+  for (const Parameter parameter : kernel.type->parameters())
+    field[std::string(info(parameter).name)] = kernel.parameters[parameter];
+  return field;
+}
+
+Kernel read_kernel(const json& field, const ContainerReader& reader) {
+  Kernel kernel{find_kernel_type(field.at("name").get<std::string>())};
+  if (kernel.type == nullptr) {
+    throw Error("the model's kernel " + in_quotes(field.at("name").get<std::string>()) +
+                " is unknown: upgrade svmtool");
+  }
+  for (const Parameter parameter : kernel.type->parameters()) {
+    kernel.parameters[parameter] = field.at(std::string(info(parameter).name));
+    reader.require(info(parameter).allows(kernel.parameters[parameter]), "a kernel parameter is out of range");
+  }
+  return kernel;
+}
+
+void write_machines(std::span<const Machine> machines, ContainerWriter& writer) {
+  std::vector<std::uint64_t> sizes;
+  std::vector<double> biases;
+  Machine all;
+  for (const Machine& machine : machines) {
+    sizes.push_back(machine.support.size());
+    biases.push_back(machine.bias);
+    all.support.insert(all.support.end(), machine.support.begin(), machine.support.end());
+    all.coefficients.insert(all.coefficients.end(), machine.coefficients.begin(), machine.coefficients.end());
+  }
+  writer.put("machine_sizes", sizes);
+  writer.put("biases", biases);
+  writer.put("support", all.support);
+  writer.put("coefficients", all.coefficients);
+}
+
+std::vector<Machine> read_machines(const ContainerReader& reader, std::size_t count, std::size_t support_vectors,
+                                   bool converged) {
+  const auto [sizes, total] = reader.sizes("machine_sizes", count);
+  const std::vector<double> biases = reader.finite_numbers("biases", count);
+  const std::vector<double> coefficients = reader.finite_numbers("coefficients", total);
+  const auto support = reader.numbers<std::uint32_t>("support", total);
+  reader.require(support.empty() || std::ranges::max(support) < support_vectors,
+                 "a machine names a support vector that is not there");
+  std::vector<Machine> machines;
+  for (std::size_t m = 0, first = 0; m < count; first += sizes[m++]) {
+    const std::size_t end = first + sizes[m];
+    machines.push_back({{support.begin() + first, support.begin() + end},
+                        {coefficients.begin() + first, coefficients.begin() + end},
+                        biases[m],
+                        converged});
+  }
+  return machines;
+}
+
+Calibration read_calibration(const json& field, const ContainerReader& reader) {
+  const std::size_t corners = reader.count(field.at("corners"), 0, 1000);
+  Calibration calibration{reader.positive(field.at("temperature")), reader.finite_numbers("claimed", corners),
+                          reader.finite_numbers("observed", corners)};
+  reader.require(calibration.temperature > 1e-12, "its temperature is out of range");
+  for (const std::vector<double>* values : {&calibration.claimed, &calibration.observed}) {
+    reader.require(corners == 0 || (std::ranges::is_sorted(*values) && values->front() >= 0 && values->back() <= 1),
+                   "its calibration does not rise from 0 to 1");
+  }
+  return calibration;
+}
+
+void write_references(std::span<const ClassReference> references, ContainerWriter& writer) {
+  std::vector<const Matrix<float>*> samples;
+  std::vector<std::uint64_t> sizes;
+  std::vector<double> spacings;
+  for (const ClassReference& reference : references) {
+    samples.push_back(&reference.samples);
+    sizes.push_back(reference.samples.rows());
+    spacings.push_back(reference.spacing);
+  }
+  writer.put_rows("references", samples);
+  writer.put("reference_sizes", sizes);
+  writer.put("spacings", spacings);
+}
+
+std::vector<ClassReference> read_references(const ContainerReader& reader, std::size_t count, std::size_t dimensions) {
+  const auto [sizes, total] = reader.sizes("reference_sizes", count);
+  const std::vector<double> spacings = reader.finite_numbers("spacings", count);
+  const Matrix<float> all = reader.features("references", total, dimensions);
+  std::vector<ClassReference> references;
+  for (std::size_t c = 0, first = 0; c < count; first += sizes[c++]) {
+    reader.require(sizes[c] > 0 && spacings[c] > 1e-100, "a class has no reference for novelty");
+    references.push_back({select_rows(all.view().row_range(first, sizes[c]), all_indices(sizes[c])), spacings[c]});
+  }
+  return references;
+}
+
+void write_classifier(const ClassifierHead& head, json& header, ContainerWriter& writer) {
+  header.update({{"head", "classifier"},
+                 {"classes", head.classes.size()},
+                 {"kernel", kernel_json(head.kernel)},
+                 {"support_vectors", head.support_vectors.rows()}});
+  header["training"]["converged"] = head.converged();
+  writer.put("classes", head.classes);
+  writer.put("block_weights", head.block_weights);
+  writer.put_rows("support_vectors", {&head.support_vectors});
+  write_machines(head.machines, writer);
+  if (const std::optional<Calibration>& calibration = head.calibration) {
+    header["calibration"] = {{"temperature", calibration->temperature}, {"corners", calibration->claimed.size()}};
+    writer.put("claimed", calibration->claimed);
+    writer.put("observed", calibration->observed);
+  }
+  if (!head.references.empty()) write_references(head.references, writer);
+}
+
+ClassifierHead read_classifier(const json& header, const ContainerReader& reader, const FeatureSpace& space) {
+  const std::size_t class_count = reader.count(header.at("classes"), 2, kMaxClasses);
+  const std::size_t vectors = reader.count(header.at("support_vectors"), 0, UINT32_MAX);
+  ClassifierHead head{
+      .classes = reader.texts("classes", class_count),
+      .block_weights = reader.finite_numbers("block_weights", space.blocks.size()),
+      .kernel = read_kernel(header.at("kernel"), reader),
+      .support_vectors = reader.features("support_vectors", vectors, space.dimensions()),
+      .machines = read_machines(reader, machine_count(class_count), vectors, header.at("training").at("converged"))};
+  reader.require(
+      std::ranges::adjacent_find(head.classes, std::greater_equal()) == head.classes.end() && !head.classes[0].empty(),
+      "its classes are out of order");
+  reader.require(std::ranges::all_of(head.block_weights, [](double weight) { return weight > 0 && weight < 1e9; }),
+                 "a block's weight is out of range");
+  if (header.contains("calibration")) head.calibration = read_calibration(header["calibration"], reader);
+  if (reader.has("references")) head.references = read_references(reader, class_count, space.dimensions());
+  return head;
+}
+
+}  // namespace
+
+void Model::save(const std::string& path) const {
+  ContainerWriter writer;
+  json header{{"features", write_feature_space(space(), writer)}};
+  write_record(record(), header, writer);
+  write_classifier(classifier_of(*this), header, writer);
+  writer.write(path, kModelFile, header);
+}
+
+Model Model::load(const std::string& path) {
+  return naming_file(path, [&] {
+    const InputFile file(path);
+    const ContainerReader reader(file, kModelFile);
+    return reader.with_header([&](const json& header) {
+      const std::string kind = header.at("head");
+      if (kind != "classifier")
+        throw Error("the model is of the unknown kind " + in_quotes(kind) + ": upgrade svmtool");
+      FeatureSpace space = read_feature_space(header.at("features"), reader);
+      ClassifierHead head = read_classifier(header, reader, space);
+      TrainingRecord record = read_record(header, reader, head.classes.size());
+      return make_model(std::move(space), std::move(head), std::move(record));
+    });
+  });
+}
+
+}  // namespace svmtool

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "report/html/mustache.hpp"
+#include "svmtool/features.hpp"
+
+namespace svmtool {
+
+constexpr std::size_t kMostThumbnailBytes = 6000;
+/// The most tiles on one page. Each report divides them among its sections.
+constexpr std::size_t kMostTiles = 1000;
+static_assert(kMostTiles * kMostThumbnailBytes * 4 / 3 <= 8'000'000, "base64 thumbnails must leave 2 MB for the rest");
+
+/// A sample's thumbnail and name.
+struct Tile {
+  std::size_t sample = 0;
+  std::string caption;
+  std::string detail;
+};
+
+struct Gallery {
+  std::string title;
+  std::vector<Tile> tiles;  ///< The most telling first.
+  std::string anchor;       ///< Its HTML id, if anything links to it.
+};
+
+/// Galleries of one kind, and how many tiles they may show.
+struct GallerySection {
+  std::vector<Gallery> galleries;
+  std::size_t budget = 0;  ///< For all together. Every gallery shows one tile before any shows two.
+  std::size_t most_each = 0;
+};
+
+/// What templates/gallery.html needs: for each section that has galleries, a member of its name with `galleries`, and
+/// the number `left_out` if some got no tile. Images are read on all cores, and once however often they appear.
+View gallery_views(const Features& data, const std::map<std::string, GallerySection>& sections);
+
+}  // namespace svmtool

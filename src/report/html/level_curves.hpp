@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "svmtool/matrix.hpp"
+
+namespace svmtool {
+
+/// A position among the nodes of a lattice: x counts columns, and y rows.
+struct LatticePoint {
+  double x = 0;
+  double y = 0;
+};
+
+using LevelCurve = std::vector<LatticePoint>;
+
+/// The outlines of the regions in which `field` exceeds `level`, by marching squares. Every curve is closed: a region
+/// that reaches the edge of the lattice is closed along that edge. Filled by the even-odd rule, they give the regions.
+std::vector<LevelCurve> level_curves(const Matrix<double>& field, double level);
+
+}  // namespace svmtool

@@ -1,0 +1,167 @@
+#include "report/html/pages.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "base/phrases.hpp"
+#include "data/labels.hpp"
+#include "report/html/figures.hpp"
+#include "report/html/gallery.hpp"
+#include "report/html/mustache.hpp"
+#include "report/html/outcome_galleries.hpp"
+#include "report/text/class_tables.hpp"
+#include "report/text/cv_wording.hpp"
+#include "report/text/table.hpp"
+#include "report/text/text.hpp"
+#include "report/text/wording.hpp"
+#include "svmtool/audit.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/version.hpp"
+
+namespace svmtool {
+namespace {
+
+View table_cells(std::span<const std::string> cells, const std::string& alignment) {
+  View views = View::array();
+  for (std::size_t c = 0; c < cells.size(); ++c) views.push_back({{"text", cells[c]}, {"number", alignment[c] == 'r'}});
+  return views;
+}
+
+/// The best row's first.
+View search_views(const CvReport& report) {
+  View views = View::array({search_figure(report, report.result.best).svg});
+  for (std::size_t row = 0; row < report.result.rows.size(); ++row) {
+    if (row != report.result.best) views.push_back(search_figure(report, row).svg);
+  }
+  return views;
+}
+
+constexpr std::size_t kSuspectTiles = 200;
+constexpr std::size_t kDuplicateTiles = kMostTiles - kSuspectTiles;
+
+/// A copy says nothing alone, so there are only as many as can show a pair.
+GallerySection duplicate_galleries(const Features& data, std::span<const DuplicateGroup> groups) {
+  GallerySection section{.budget = kDuplicateTiles, .most_each = 12};
+  for (const DuplicateGroup& group : groups.first(std::min(groups.size(), kDuplicateTiles / 2))) {
+    Gallery& gallery = section.galleries.emplace_back();
+    gallery.title =
+        fmt::format("{}{}", group.exact ? "Identical" : "Alike", group.crosses_classes ? ", across classes" : "");
+    for (const std::size_t sample : group.samples) gallery.tiles.push_back({sample, data.samples[sample].label()});
+  }
+  return section;
+}
+
+GallerySection suspect_gallery(const Features& data, std::span<const SuspectLabel> suspects) {
+  Gallery gallery;
+  for (const SuspectLabel& suspect : suspects) {
+    gallery.tiles.push_back(
+        {suspect.sample, fmt::format("{} → {}", data.samples[suspect.sample].label(), suspect.suggested),
+         fmt::format("{} % → {} %", percent(suspect.label_probability), percent(suspect.confidence))});
+  }
+  return {.galleries = {gallery}, .budget = kSuspectTiles, .most_each = kSuspectTiles};
+}
+
+/// For templates/table.html. The row `highlighted` stands out.
+View table_view(const Table& table, std::optional<std::size_t> highlighted = std::nullopt) {
+  View rows = View::array();
+  for (const std::vector<std::string>& row : table.rows) {
+    rows.push_back({{"cells", table_cells(row, table.alignment)}, {"highlighted", rows.size() == highlighted}});
+  }
+  return {{"header", table_cells(table.header, table.alignment)}, {"rows", rows}, {"caption", table.caption}};
+}
+
+View skipped_view(std::span<const Skipped> skipped) {
+  constexpr std::size_t kMostListed = 200;
+  if (skipped.empty()) return nullptr;
+  Table table{{"file", "reason"}, "ll"};
+  for (const Skipped& file : skipped.first(std::min(skipped.size(), kMostListed))) {
+    table.rows.push_back({file.path, file.reason});
+  }
+  if (skipped.size() > kMostListed) {
+    table.caption = fmt::format("The first {} of {}. The JSON output has them all.", kMostListed, skipped.size());
+  }
+  return table_view(table);
+}
+
+/// For templates/confusion.html. Null if the matrix is empty.
+View confusion_view(const Confusion& confusion, std::span<const std::string> classes) {
+  if (std::ranges::max(confusion.values()) == 0) return nullptr;
+  return {{"svg", confusion_figure(confusion, classes, CellLinks::ToAnchors).svg},
+          {"partial", classes.size() > kMostClassesInHeatMap},
+          {"per_class", table_view(per_class_table(confusion, classes, /*for_people=*/true))}};
+}
+
+/// For templates/reliability.html. Null if no outcome has both a confidence and a known class.
+View reliability_view(std::span<const Outcome> outcomes) {
+  const std::vector<ReliabilityBin> bins = reliability(outcomes);
+  const Figure figure = reliability_figure(bins);
+  if (figure.numbers.rows.empty()) return nullptr;
+  return {{"svg", figure.svg}, {"gap", percent(expected_calibration_error(bins))}};
+}
+
+/// A whole page: the template `body` filled with `view`, and then the files of `data` that were skipped.
+std::string html_page(const std::string& title, const std::string& body, View view, const Features& data) {
+  view["noun"] = data.noun();
+  return fill_template("page.html", {{"title", title},
+                                     {"body", fill_template(body, view)},
+                                     {"skipped", skipped_view(data.skipped)},
+                                     {"version", std::string(release())}});
+}
+
+}  // namespace
+
+std::string cv_html(const CvReport& report) {
+  const std::vector<std::string>& classes = report.result.classes;
+  const Confusion& confusion = report.best().confusion;
+  const std::vector<Outcome> outcomes = report.best().outcomes();
+
+  View view = gallery_views(report.data, {{"behind_cells", confusion_galleries(outcomes, confusion, classes)},
+                                          {"mistakes", mistake_gallery(outcomes, report.data, classes)},
+                                          {"classes", class_galleries(report.data)}});
+  view["verdict"] = verdict_text(report);
+  view["run"] = run_text(report);
+  view["best"] = row_name(report, report.result.best);
+  view["repeated"] = report.result.options.repeats > 1;
+  view["error_table"] = table_view(cv_error_table(report), report.result.best);
+  view["error_svg"] = error_figure(report).svg;
+  view["confusion"] = confusion_view(confusion, classes);
+  view["searches"] = search_views(report);
+  view["reliability"] = reliability_view(outcomes);
+  view["command"] = train_command(report);
+  return html_page("Cross-validation", "cv.html", std::move(view), report.data);
+}
+
+std::string eval_html(const Features& data, const Evaluation& result) {
+  const Table thresholds = threshold_table(result);
+
+  View view =
+      gallery_views(data, {{"behind_cells", confusion_galleries(result.outcomes, result.confusion, result.classes)},
+                           {"mistakes", mistake_gallery(result.outcomes, data, result.classes)},
+                           {"unknown", unknown_gallery(result.outcomes, data, result.classes)}});
+  view["verdict"] = eval_summary(data, result);
+  view["confusion"] = confusion_view(result.confusion, result.classes);
+  view["reliability"] = reliability_view(result.outcomes);
+  view["thresholds"] = thresholds.rows.empty() ? View() : table_view(thresholds);
+  return html_page("Evaluation", "eval.html", std::move(view), data);
+}
+
+std::string audit_html(const Features& data, const Audit& audit) {
+  View view = gallery_views(data, {{"duplicates", duplicate_galleries(data, audit.duplicates)},
+                                   {"suspects", suspect_gallery(data, audit.suspects)}});
+  view["verdict"] =
+      fmt::format("{} of duplicates ({} across classes), {} and {}.", count_of(audit.duplicates.size(), "group"),
+                  std::ranges::count(audit.duplicates, true, &DuplicateGroup::crosses_classes),
+                  count_of(audit.suspects.size(), "suspect label"), count_of(data.skipped.size(), "unreadable file"));
+  view["run"] = data_summary(data, number_classes(data.samples).classes.size());
+  view["more_groups"] = audit.duplicates.size() > kDuplicateTiles / 2;
+  return html_page("Data audit", "audit.html", std::move(view), data);
+}
+
+}  // namespace svmtool

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "report/text/cv_wording.hpp"
+#include "svmtool/audit.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/features.hpp"
+
+// Each result as a page. The code gathers the values, and a template in templates/ lays them out.
+namespace svmtool {
+
+std::string cv_html(const CvReport& report);
+std::string eval_html(const Features& data, const Evaluation& result);
+std::string audit_html(const Features& data, const Audit& audit);
+
+}  // namespace svmtool

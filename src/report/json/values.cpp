@@ -1,0 +1,81 @@
+#include "report/json/values.hpp"
+
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "io/encoding.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+
+OrderedJson location_json(const Sample& sample) {
+  OrderedJson location = sample.path.empty() && sample.row > 0 ? OrderedJson{{"row", sample.row}}
+                                                               : OrderedJson{{"path", as_utf8(sample.path)}};
+  if (!is_utf8(sample.path)) location["path_base64"] = base64(sample.path);
+  if (sample.frame > 0) location["frame"] = sample.frame;
+  if (const std::optional<cv::Rect>& region = sample.region) {
+    location["region"] = {{"x", region->x}, {"y", region->y}, {"width", region->width}, {"height", region->height}};
+  }
+  return location;
+}
+
+OrderedJson names_json(std::span<const std::string> names) {
+  OrderedJson list = OrderedJson::array();
+  for (const std::string& name : names) list.push_back(as_utf8(name));
+  return list;
+}
+
+OrderedJson skipped_json(std::span<const Skipped> skipped) {
+  OrderedJson list = OrderedJson::array();
+  for (const Skipped& file : skipped) {
+    list.push_back(location_json({file.path}));
+    list.back()["reason"] = as_utf8(file.reason);
+  }
+  return list;
+}
+
+OrderedJson parameters_json(const Kernel& kernel, double cost) {
+  OrderedJson parameters{{"C", cost}};
+  for (const Parameter parameter : kernel.type->parameters()) {
+    const double value = kernel.parameters[parameter];
+    parameters[std::string(info(parameter).name)] =
+        parameter == Parameter::Degree ? OrderedJson(static_cast<int>(value)) : OrderedJson(value);
+  }
+  return parameters;
+}
+
+OrderedJson confusion_json(const Confusion& confusion) {
+  OrderedJson rows = OrderedJson::array();
+  for (std::size_t i = 0; i < confusion.rows(); ++i)
+    rows.push_back(std::vector(confusion.row(i).begin(), confusion.row(i).end()));
+  return rows;
+}
+
+OrderedJson per_class_json(const Confusion& confusion, std::span<const std::string> classes) {
+  OrderedJson per_class = OrderedJson::object();
+  for (std::size_t c = 0; c < classes.size(); ++c) {
+    const ClassMetrics metrics = class_metrics(confusion, c);
+    per_class[as_utf8(classes[c])] = {
+        {"precision", metrics.precision}, {"recall", metrics.recall}, {"f1", metrics.f1}, {"support", metrics.support}};
+  }
+  return per_class;
+}
+
+void add_extractor_json(const FeatureSpace& space, OrderedJson& object) {
+  if (!space.extractor) return;
+  const auto range_json = [](const std::optional<IntensityRange>& range) {
+    return range ? OrderedJson::array({range->low, range->high}) : OrderedJson();
+  };
+  const DecodeOptions& decode = space.extractor->decode;
+  object["bins"] = space.extractor->bins;
+  object["max_side"] = decode.max_side;
+  object["range"] = range_json(decode.ranges.integer);
+  object["float_range"] = range_json(decode.ranges.floating);
+}
+
+}  // namespace svmtool

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/kernel.hpp"
+
+// The pieces that our JSON outputs share. Any text that came from the user passes through `as_utf8`.
+namespace svmtool {
+
+using OrderedJson = nlohmann::ordered_json;
+
+/// {"path": ...}, with "path_base64" too if it is not UTF-8; or {"row": ...} if there is no path.
+/// A part of a picture adds its "frame" and its "region".
+OrderedJson location_json(const Sample& sample);
+
+OrderedJson names_json(std::span<const std::string> names);
+OrderedJson skipped_json(std::span<const Skipped> skipped);
+OrderedJson parameters_json(const Kernel& kernel, double cost);
+OrderedJson confusion_json(const Confusion& confusion);
+OrderedJson per_class_json(const Confusion& confusion, std::span<const std::string> classes);
+
+/// Adds the settings of the space's extractor, if it has one.
+void add_extractor_json(const FeatureSpace& space, OrderedJson& object);
+
+inline OrderedJson or_null(const std::optional<double>& value) { return value ? OrderedJson(*value) : OrderedJson(); }
+
+}  // namespace svmtool

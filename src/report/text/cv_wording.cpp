@@ -1,0 +1,147 @@
+#include "report/text/cv_wording.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "features/rows.hpp"
+#include "report/text/wording.hpp"
+#include "svmtool/cross_validation.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/training.hpp"
+#include "svmtool/version.hpp"
+
+namespace svmtool {
+namespace {
+
+/// `text` as one word of a POSIX shell command.
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./,:";
+  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) return std::string(text);
+  return "'" + join(split(text, '\''), "'\\''") + "'";
+}
+
+/// "rbf (p = 0.41) and power (p = 0.07)"
+std::string rivals_text(const CvReport& report, const Indices& rows) {
+  std::string text;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto pair = std::ranges::find_if(report.result.verdict.comparisons, [&](const Comparison& comparison) {
+      return comparison.a == std::min(rows[i], report.result.best) &&
+             comparison.b == std::max(rows[i], report.result.best);
+    });
+    if (i > 0) text += i + 1 == rows.size() ? " and " : ", ";
+    text +=
+        row_name(report, rows[i]) + (pair->p_value < 0.001 ? " (p<0.001)" : fmt::format(" (p={:.2g})", pair->p_value));
+  }
+  return text;
+}
+
+std::string feature_flags(const FeatureSpace& space, const std::string& set) {
+  if (!space.extractor) return "";
+  std::string flags = " --features " + shell_word(set);
+  const DecodeOptions& decode = space.extractor->decode;
+  if (space.extractor->bins != kDefaultBins) flags += fmt::format(" --bins {}", space.extractor->bins);
+  if (decode.max_side != DecodeOptions().max_side) flags += fmt::format(" --max-side {}", decode.max_side);
+  if (decode.max_pixels != DecodeOptions().max_pixels) flags += fmt::format(" --max-pixels {}", decode.max_pixels);
+  // A range that was found, not given, is set for one kind of sample or differs between them.
+  if (decode.ranges.integer && decode.ranges.integer == decode.ranges.floating) {
+    flags += fmt::format(" --range={},{}", decode.ranges.integer->low, decode.ranges.integer->high);
+  }
+  return flags;
+}
+
+std::string training_flags(const TrainingOptions& options, const KernelType& kernel) {
+  std::string flags = fmt::format(" --kernel {}", kernel.name);
+  if (options.grid.costs != KernelGrid().costs) flags += fmt::format(" -C {}", fmt::join(options.grid.costs, ","));
+  const KernelGrid grid = options.grid.narrowed_to(kernel);
+  for (const auto& [parameter, values] : grid.given)
+    flags += fmt::format(" --{} {}", info(parameter).name, fmt::join(values, ","));
+  if (options.balanced) flags += " --class-weight balanced";
+  if (options.solver == Solver::Libsvm) flags += " --solver libsvm";
+  if (options.split == Split::Ordered) flags += " --split ordered";
+  if (options.seed != 0) flags += fmt::format(" --seed {}", options.seed);
+  return flags;
+}
+
+}  // namespace
+
+std::string row_name(const CvReport& report, std::size_t row) {
+  const std::vector<CvRow>& rows = report.result.rows;
+  const std::string kernel(rows[row].kernel->name);
+  return rows.front().features == rows.back().features ? kernel : rows[row].features + ' ' + kernel;
+}
+
+std::string chosen_parameters(const CvRow& row) {
+  std::vector<GridPoint> points;
+  points.reserve(row.folds.size());
+  for (const FoldResult& fold : row.folds) points.push_back(fold.search.chosen());
+  return parameter_ranges(points);
+}
+
+std::string verdict_text(const CvReport& report) {
+  const Verdict& verdict = report.result.verdict;
+  const std::string best = row_name(report, report.result.best);
+  const std::string error = percent(report.best().test_error.mean);
+  if (report.result.rows.size() == 1)
+    return fmt::format("Expect about {} % error from {} on new data of this kind.", error, best);
+  if (verdict.has_winner()) {
+    return fmt::format("{} is the winner, with {} % test error: it really beats {}.", best, error,
+                       rivals_text(report, verdict.beaten));
+  }
+  if (!verdict.ahead.empty()) {
+    return fmt::format(
+        "The evidence conflicts: {} has the least validation error, but its test error of {} % is really higher than "
+        "that of {}.",
+        best, error, rivals_text(report, verdict.ahead));
+  }
+  const std::vector<CvRow>& rows = report.result.rows;
+  const auto shares_features = [&](std::size_t row) { return rows[row].features == report.best().features; };
+  if (rows.front().features != rows.back().features && std::ranges::all_of(verdict.level, shares_features)) {
+    return fmt::format(
+        "{} is the best feature set: {}, with {} % test error, really beats {}. But it is not shown to be better than "
+        "{}.",
+        report.best().features, best, error, rivals_text(report, verdict.beaten), rivals_text(report, verdict.level));
+  }
+  const std::string beats =
+      verdict.beaten.empty() ? "" : fmt::format(" It really beats {}.", rivals_text(report, verdict.beaten));
+  return fmt::format(
+      "Too close to call: {} has the least validation error, and {} % test error, but is not shown to be better than "
+      "{}.{}",
+      best, error, rivals_text(report, verdict.level), beats);
+}
+
+std::string run_text(const CvReport& report) {
+  const CvOptions& options = report.result.options;
+  std::string text = fmt::format("{}. Nested {}-fold cross-validation",
+                                 data_summary(report.data, report.result.classes.size()), options.folds);
+  if (options.repeats > 1) text += fmt::format(", repeated {} times", options.repeats);
+  if (options.training.split == Split::Ordered) text += ", in name order";
+  text +=
+      fmt::format(", seed {} (svmtool {}, data {}).", options.training.seed, release(), data_hash_text(report.data));
+  if (options.training.balanced)
+    text += " Classes are balanced: validation errors and comparisons use the mean error per class.";
+  if (report.result.sampled_search) {
+    text += fmt::format(" Each search used a stratified subsample of {}, so validation errors run high.",
+                        count_of(report.best().folds.front().search.samples, report.data.noun()));
+  }
+  if (report.result.by_blocks) text += " Models were trained by blocks.";
+  return text;
+}
+
+std::string train_command(const CvReport& report) {
+  std::string command = "svmtool train";
+  for (const std::string& word : report.data_words) command += ' ' + shell_word(word);
+  return command + feature_flags(report.data.space, report.best().features) +
+         training_flags(report.result.options.training, *report.best().kernel) + " -o best.model";
+}
+
+std::string data_hash_text(const Features& data) { return fmt::format("{:016x}", data_hash(data)); }
+
+}  // namespace svmtool

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace svmtool {
+
+/// One class against the others.
+struct BinaryProblem {
+  std::vector<std::int8_t> signs;  ///< y: +1 or -1 for each sample.
+  double positive_weight = 1;      ///< C is multiplied by these.
+  double negative_weight = 1;
+};
+
+/// A trained two-class machine: f(x) = sum of coefficients[i] K(x, sample support[i]), plus bias.
+struct Machine {
+  std::vector<std::uint32_t> support;
+  std::vector<double> coefficients;  ///< y alpha
+  double bias = 0;
+  bool converged = true;
+
+  /// `kernel_values` holds K(x, sample) for every sample that `support` can name.
+  [[nodiscard]] double decision(std::span<const float> kernel_values) const {
+    double sum = 0;
+    for (std::size_t i = 0; i < support.size(); ++i) sum += coefficients[i] * kernel_values[support[i]];
+    return sum + bias;
+  }
+};
+
+/// How far the optimality conditions may be violated at the end of training; libsvm's default.
+constexpr double kTolerance = 1e-3;
+
+/// Two classes need one machine, since the second would be the first with its sign changed.
+constexpr std::size_t machine_count(std::size_t class_count) { return class_count == 2 ? 1 : class_count; }
+
+/// Completes the `scores` of all classes, once the first `machine_count` of them hold their machines' decisions.
+inline void complete_scores(std::span<double> scores) {
+  if (scores.size() == 2) scores[1] = -scores[0];
+}
+
+/// The problem of class `positive` against the others. If `balanced`, it is weighted as if all classes had one size.
+BinaryProblem one_against_rest(std::span<const std::uint32_t> labels, std::size_t class_count, std::uint32_t positive,
+                               bool balanced);
+
+/// The score of a class that had no training sample, as happens when all of it is one group. It never wins.
+constexpr double kNever = -1e6;
+
+/// The constant answer to a problem whose samples are all on one side; nothing if there is something to solve.
+std::optional<Machine> trivial_machine(const BinaryProblem& problem);
+
+}  // namespace svmtool

@@ -1,7 +1,0 @@
-#include "svmtool/base/version.hpp"
-
-namespace svmtool {
-
-std::string_view release() { return SVMTOOL_VERSION; }
-
-}  // namespace svmtool

@@ -1,0 +1,171 @@
+#include "training/fit.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/indices.hpp"
+#include "base/parallel.hpp"
+#include "base/progress.hpp"
+#include "base/statistics.hpp"
+#include "data/labels.hpp"
+#include "kernel/gram.hpp"
+#include "model/classifier.hpp"
+#include "solvers/block_solver.hpp"
+#include "solvers/dual.hpp"
+#include "solvers/kernel_rows.hpp"
+#include "solvers/libsvm.hpp"
+#include "solvers/machine.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/training.hpp"
+#include "svmtool/version.hpp"
+#include "training/calibrate.hpp"
+#include "training/folds.hpp"
+#include "training/held_out.hpp"
+#include "training/memory_plan.hpp"
+#include "training/search.hpp"
+#include "training/training_set.hpp"
+
+namespace svmtool {
+namespace {
+
+struct Solution {
+  std::vector<Machine> machines;  ///< Their `support` names rows of the training set.
+  HeldOutScores held_out;
+};
+
+BinaryProblem problem_of(const TrainingSet& set, std::size_t machine, const TrainingOptions& options) {
+  return one_against_rest(set.labels, set.data.class_count(), static_cast<ClassId>(machine), options.balanced);
+}
+
+Solution solve_with_libsvm(const TrainingSet& set, const ScoredSearch& search, const TrainingOptions& options,
+                           const MemoryPlan& plan, Progress& progress) {
+  const LibsvmGram gram(gram_matrix(search.chosen().kernel, set.features));
+  Solution solution{std::vector<Machine>(machine_count(set.data.class_count())), search.held_out};
+  const auto train_one = [&](std::size_t m) {
+    solution.machines[m] = gram.train(problem_of(set, m, options), search.chosen().cost);
+    progress.advance();
+  };
+  parallel_for(solution.machines.size(), train_one, plan.libsvm_workers());
+  return solution;
+}
+
+/// At most a fifth of the samples, and about 3,000 at most, from classes that keep a sample to learn from.
+Indices calibration_hold_out(const TrainingSet& set, const TrainingOptions& options) {
+  const std::size_t parts = std::max<std::size_t>(5, (set.rows.size() + 2999) / 3000);
+  const std::vector<Fold> folds = make_folds(set.data, set.rows, parts, options.split, options.seed);
+  const Fold& fold = folds[folds.size() / 2];
+  const std::vector<std::size_t> left = class_sizes(select(set.labels, fold.training), set.data.class_count());
+  Indices held_out = fold.held_out;
+  std::erase_if(held_out, [&](std::size_t i) { return left[set.labels[i]] == 0; });
+  return held_out;
+}
+
+/// Solves roughly with the coefficients of `held_out` pinned at 0. Their residuals then give their decision values.
+void score_hold_out(KernelRows& rows, const BinaryProblem& problem, const Indices& held_out, Dual& dual,
+                    MatrixView<double> decisions, const Progress& progress) {
+  constexpr double kRoughTolerance = 0.05;
+  for (const std::size_t i : held_out) dual.lower[i] = dual.upper[i] = 0;
+  solve_by_blocks(rows, dual, progress, kRoughTolerance);
+  const double bias = dual.bias();
+  for (std::size_t h = 0; h < held_out.size(); ++h)
+    decisions(h, 0) = problem.signs[held_out[h]] - dual.residuals[held_out[h]] + bias;
+}
+
+Solution solve_in_blocks(const TrainingSet& set, const GridPoint& point, const TrainingOptions& options,
+                         const MemoryPlan& plan, bool calibrated, Progress& progress) {
+  const Indices held_out = calibrated ? calibration_hold_out(set, options) : Indices();
+  Solution solution{.held_out = {{held_out.size(), set.data.class_count()}, select(set.labels, held_out)}};
+  KernelRows rows(point.kernel, set.features, plan.row_cache_bytes());
+  for (std::size_t m = 0; m < machine_count(set.data.class_count()); ++m, progress.advance()) {
+    const BinaryProblem problem = problem_of(set, m, options);
+    if (const std::optional<Machine> trivial = trivial_machine(problem)) {
+      for (std::size_t h = 0; h < held_out.size(); ++h) solution.held_out.scores(h, m) = trivial->bias;
+      solution.machines.push_back(*trivial);
+      continue;
+    }
+    Dual dual = Dual::start(problem, point.cost);
+    if (!held_out.empty())
+      score_hold_out(rows, problem, held_out, dual, solution.held_out.scores.view().col_range(m, 1), progress);
+    dual.set_cost(problem, point.cost);
+    const bool converged = solve_by_blocks(rows, dual, progress);
+    solution.machines.push_back(dual.machine(converged));
+  }
+  for (std::size_t h = 0; h < held_out.size(); ++h) complete_scores(solution.held_out.scores.row(h));
+  return solution;
+}
+
+/// Returns the rows that some machine uses, and renumbers the machines' support to match.
+Matrix<float> share_support_vectors(MatrixView<const float> features, std::vector<Machine>& machines) {
+  std::vector<bool> used(features.rows);
+  for (const Machine& machine : machines) {
+    for (const std::uint32_t row : machine.support) used[row] = true;
+  }
+  Indices rows;
+  std::vector<std::uint32_t> position(features.rows);
+  for (std::size_t row = 0; row < features.rows; ++row) {
+    position[row] = static_cast<std::uint32_t>(rows.size());
+    if (used[row]) rows.push_back(row);
+  }
+  for (Machine& machine : machines) {
+    for (std::uint32_t& row : machine.support) row = position[row];
+  }
+  return select_rows(features, rows);
+}
+
+TrainingRecord record_of(const TrainingSet& set, const GridPoint& point, const TrainingOptions& options,
+                         const MemoryPlan& plan) {
+  TrainingRecord record{.release = std::string(release()),
+                        .solver = plan.uses_libsvm() ? "libsvm" : "blocks",
+                        .cost = point.cost,
+                        .balanced = options.balanced,
+                        .seed = options.seed,
+                        .validation_error = point.validation_error,
+                        .class_sizes = class_sizes(set.labels, set.data.class_count())};
+  for (const std::size_t row : set.rows) record.content.push_back(set.data.features.samples[row].content);
+  std::ranges::sort(record.content);
+  return record;
+}
+
+void add_calibration(const HeldOutScores& held_out, bool balanced, Fit& fit) {
+  ClassifierHead& head = fit.head;
+  const FittedCalibration fitted = calibrate(held_out, fit.record.class_sizes, balanced);
+  head.calibration = fitted.calibration;
+  // The offsets go into the biases, so that the label, the scores and the probabilities all agree.
+  if (head.classes.size() == 2) {
+    head.machines[0].bias += (fitted.offsets[0] - fitted.offsets[1]) / 2;
+  } else {
+    for (std::size_t m = 0; m < head.machines.size(); ++m) head.machines[m].bias += fitted.offsets[m];
+  }
+  std::vector<ClassId> predicted;
+  for (std::size_t i = 0; i < held_out.labels.size(); ++i)
+    predicted.push_back(static_cast<ClassId>(argmax(held_out.scores.row(i))));
+  fit.calibration_samples = predicted.size();
+  if (!predicted.empty()) fit.calibration_error = error_rate(held_out.labels, predicted, head.classes.size(), balanced);
+}
+
+}  // namespace
+
+Fit fit_model(const TrainingSet& set, const ScoredSearch& search, const TrainingOptions& options,
+              const MemoryPlan& plan, bool calibrated, Progress& progress) {
+  const GridPoint& point = search.chosen();
+  Solution solution = plan.uses_libsvm() ? solve_with_libsvm(set, search, options, plan, progress)
+                                         : solve_in_blocks(set, point, options, plan, calibrated, progress);
+  Matrix<float> support_vectors = share_support_vectors(set.features, solution.machines);
+  Fit fit{{.classes = set.data.labels.classes,
+
+           .block_weights = set.block_weights,
+           .kernel = point.kernel,
+           .support_vectors = std::move(support_vectors),
+           .machines = std::move(solution.machines)},
+          record_of(set, point, options, plan)};
+  if (calibrated) add_calibration(solution.held_out, options.balanced, fit);
+  return fit;
+}
+
+}  // namespace svmtool

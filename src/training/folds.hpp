@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/training.hpp"
+#include "training/training_set.hpp"
+
+namespace svmtool {
+
+/// Two ascending lists of positions, which together cover all.
+struct Fold {
+  Indices training;
+  Indices held_out;
+};
+
+/// Divides `rows` of `data` into `count` parts with nearly equal shares of each class, and never parts a unit. The
+/// folds hold positions in `rows`, and depend on no feature value. Parts that come out empty are left out.
+std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
+                             Split split, std::uint64_t seed);
+
+/// About `limit` positions in `labels`, ascending, with each class in proportion but never fewer than a handful.
+Indices stratified_sample(std::span<const ClassId> labels, std::size_t class_count, std::size_t limit,
+                          std::uint64_t seed);
+
+}  // namespace svmtool

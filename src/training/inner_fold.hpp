@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/training.hpp"
+#include "training/folds.hpp"
+
+namespace svmtool {
+
+/// The decisions on a fold's held-out samples, for each C.
+struct FoldScores {
+  std::vector<Matrix<double>> by_cost;  ///< Each is held-out samples x classes.
+  std::vector<bool> converged;
+};
+
+/// One inner fold of a search. It keeps the measures between its samples, so that any kernel is a cheap map over them.
+class InnerFold {
+ public:
+  /// `measures` and `labels` cover all the samples that `fold` divides.
+  InnerFold(const Fold& fold, MatrixView<const float> measures, std::span<const ClassId> labels,
+            std::size_t class_count);
+
+  /// Trains all classes for all `costs`, which ascend, on one Gram matrix.
+  [[nodiscard]] FoldScores score(const Kernel& kernel, std::span<const double> costs,
+                                 const TrainingOptions& options) const;
+
+ private:
+  std::vector<ClassId> labels_;  ///< Of the training samples.
+  std::size_t class_count_;
+  std::size_t held_out_;
+  Matrix<float> measures_;  ///< training x (training, held-out, padding)
+};
+
+}  // namespace svmtool

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+
+#include "svmtool/matrix.hpp"
+#include "svmtool/training.hpp"
+
+namespace svmtool {
+
+/// How one training run spends the budget. What is computed depends on the budget alone. The thread count only decides
+/// how much of it runs at once, so it never changes a result.
+class MemoryPlan {
+ public:
+  /// For training on `samples` of the rows of `data`. Throws, with the amount needed, if that cannot be done.
+  MemoryPlan(const Matrix<float>& data, std::size_t samples, const TrainingOptions& options);
+
+  /// Whether libsvm trains the model. If not, it is trained by blocks.
+  [[nodiscard]] bool uses_libsvm() const { return uses_libsvm_; }
+  /// The search uses a sample of this size if there are more.
+  [[nodiscard]] std::size_t search_samples() const { return search_samples_; }
+
+  /// How many such runs may go on at once. `shared_by` gives the plan for each of them.
+  [[nodiscard]] std::size_t concurrent_runs() const;
+  [[nodiscard]] MemoryPlan shared_by(std::size_t runs) const;
+
+  [[nodiscard]] std::size_t search_workers() const;
+  [[nodiscard]] std::size_t libsvm_workers() const;
+  /// Not quite all that is spare, since the allocator keeps some of what the search has freed.
+  [[nodiscard]] std::size_t row_cache_bytes() const { return spare_ - spare_ / 8; }
+
+ private:
+  [[nodiscard]] std::size_t search_task_bytes(std::size_t samples) const;
+  [[nodiscard]] std::size_t search_bytes(std::size_t samples) const;
+
+  std::size_t samples_;
+  bool libsvm_searches_;
+  std::size_t own_features_;  ///< The copies of the features that each run makes.
+  std::size_t spare_;         ///< What is left for matrices.
+  std::size_t search_samples_;
+  bool uses_libsvm_;
+};
+
+}  // namespace svmtool

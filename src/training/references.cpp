@@ -1,0 +1,54 @@
+#include "training/references.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/indices.hpp"
+#include "base/random.hpp"
+#include "base/statistics.hpp"
+#include "data/labels.hpp"
+#include "kernel/gram.hpp"
+#include "model/classifier.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
+#include "training/training_set.hpp"
+
+namespace svmtool {
+namespace {
+
+/// For each row, the squared distance to its nearest row that differs from it; 0 if none does.
+std::vector<float> nearest_neighbour_squares(MatrixView<const float> rows) {
+  const Matrix<float> squares = measure_matrix(Measure::SquaredDistance, rows);
+  std::vector<float> nearest(rows.rows);
+  for (std::size_t i = 0; i < rows.rows; ++i) {
+    for (const float square : squares.row(i)) {
+      if (square > 0 && (nearest[i] == 0 || square < nearest[i])) nearest[i] = square;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace
+
+std::vector<ClassReference> class_references(const TrainingSet& set, std::uint64_t seed) {
+  constexpr std::size_t kInAll = 8192;
+  const std::size_t per_class = std::clamp<std::size_t>(kInAll / set.data.class_count(), 16, 256);
+  Random random(seed);
+  std::vector<ClassReference> references;
+  std::vector<float> all_squares;
+  for (const Indices& members : class_members(set.labels, set.data.class_count())) {
+    Matrix<float> samples = select_rows(set.features.view(), random.sample(members, per_class));
+    const std::vector<float> squares = nearest_neighbour_squares(samples);
+    all_squares.insert(all_squares.end(), squares.begin(), squares.end());
+    references.push_back({std::move(samples), median_nonzero_root(squares)});
+  }
+  // A class whose samples are all alike has no spacing of its own.
+  double usual = median_nonzero_root(all_squares);
+  if (usual == 0) usual = data_unit(Measure::SquaredDistance, set.features, seed);
+  for (ClassReference& reference : references) {
+    if (reference.spacing == 0) reference.spacing = usual;
+  }
+  return references;
+}
+
+}  // namespace svmtool

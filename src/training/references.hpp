@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/classifier.hpp"
+#include "training/training_set.hpp"
+
+namespace svmtool {
+
+/// A seeded, bounded sample of each class, against which novelty is measured. Every class has a sample in `set`.
+std::vector<ClassReference> class_references(const TrainingSet& set, std::uint64_t seed);
+
+}  // namespace svmtool

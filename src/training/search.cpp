@@ -1,0 +1,137 @@
+#include "training/search.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "base/indices.hpp"
+#include "base/parallel.hpp"
+#include "base/progress.hpp"
+#include "base/statistics.hpp"
+#include "kernel/gram.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/training.hpp"
+#include "training/folds.hpp"
+#include "training/held_out.hpp"
+#include "training/inner_fold.hpp"
+#include "training/memory_plan.hpp"
+#include "training/training_set.hpp"
+
+namespace svmtool {
+namespace {
+
+/// The samples and folds that all kernels of one search share.
+class GridSearch {
+ public:
+  GridSearch(const TrainingSet& set, const TrainingOptions& options, const MemoryPlan& plan)
+      : set_(set),
+        options_(options),
+        workers_(plan.search_workers()),
+        costs_(options.grid.ascending_costs()),
+        sample_(stratified_sample(set.labels, class_count(), plan.search_samples(), options.seed)),
+        labels_(select(set.labels, sample_)),
+        folds_(make_folds(set.data, select(set.rows, sample_), kInnerFolds, options.split, options.seed)) {
+    if (folds_.size() < 2) {
+      throw Error("the training samples are all one group, so none is left to choose the parameters on",
+                  "add more groups, or leave out the group column; identical images count as one group");
+    }
+  }
+
+  Search run(const KernelType& type, Progress& progress) {
+    use_measure(type.measure);
+    const std::vector<Kernel> kernels = options_.grid.candidates(type, unit_);
+    require_moderate_values(kernels, set_.features);
+
+    // Point c * kernels + k has the c-th cost and the k-th kernel.
+    Matrix<ClassId> predicted(costs_.size() * kernels.size(), labels_.size());
+    Matrix<char> converged(predicted.rows(), folds_.size());
+    const auto score_one = [&](std::size_t task) {
+      const std::size_t k = task / folds_.size();
+      const std::size_t f = task % folds_.size();
+      const FoldScores scores = inner_folds_[f].score(kernels[k], costs_, options_);
+      for (std::size_t c = 0; c < costs_.size(); ++c) {
+        converged(c * kernels.size() + k, f) = scores.converged[c] ? 1 : 0;
+        for (std::size_t i = 0; i < folds_[f].held_out.size(); ++i) {
+          predicted(c * kernels.size() + k, folds_[f].held_out[i]) =
+              static_cast<ClassId>(argmax(scores.by_cost[c].row(i)));
+        }
+      }
+      progress.advance(f == 0 ? 1 + kInnerFolds - folds_.size() : 1);
+    };
+    parallel_for(kernels.size() * folds_.size(), score_one, workers_);
+
+    Search search{.samples = labels_.size()};
+    for (std::size_t p = 0; p < predicted.rows(); ++p) {
+      search.points.push_back({kernels[p % kernels.size()], costs_[p / kernels.size()],
+                               error_rate(labels_, predicted.row(p), class_count(), options_.balanced),
+                               std::ranges::count(converged.row(p), 0) == 0});
+    }
+    search.best = std::ranges::min_element(search.points, {}, &GridPoint::validation_error) - search.points.begin();
+    return search;
+  }
+
+  /// Solving again for one point is cheaper than keeping the decisions of all.
+  [[nodiscard]] HeldOutScores held_out_scores(const GridPoint& point) const {
+    const std::span<const double> path(costs_.begin(), std::ranges::upper_bound(costs_, point.cost));
+    HeldOutScores held_out{{labels_.size(), class_count()}, labels_};
+    const auto score_fold = [&](std::size_t f) {
+      const FoldScores scores = inner_folds_[f].score(point.kernel, path, options_);
+      for (std::size_t i = 0; i < folds_[f].held_out.size(); ++i) {
+        std::ranges::copy(scores.by_cost.back().row(i), held_out.scores.row(folds_[f].held_out[i]).begin());
+      }
+    };
+    parallel_for(folds_.size(), score_fold, workers_);
+    return held_out;
+  }
+
+ private:
+  [[nodiscard]] std::size_t class_count() const { return set_.data.class_count(); }
+
+  /// Kernels with the same measure follow each other, so the distances are computed once for all of them.
+  void use_measure(Measure measure) {
+    if (measure_ == measure) return;
+    measure_ = measure;
+    inner_folds_.clear();
+    unit_ = data_unit(measure, set_.features, options_.seed);
+    const Matrix<float> measures = measure_matrix(measure, select_rows(set_.features.view(), sample_));
+    for (const Fold& fold : folds_) inner_folds_.emplace_back(fold, measures, labels_, class_count());
+  }
+
+  const TrainingSet& set_;
+  const TrainingOptions& options_;
+  std::size_t workers_;
+  std::vector<double> costs_;
+  Indices sample_;
+  std::vector<ClassId> labels_;
+  std::vector<Fold> folds_;
+  std::optional<Measure> measure_;
+  double unit_ = 1;
+  std::vector<InnerFold> inner_folds_;
+};
+
+}  // namespace
+
+std::size_t search_steps(const KernelGrid& grid) {
+  std::size_t steps = 0;
+  for (const KernelType* type : grid.types) steps += grid.candidates(*type, 1).size() * kInnerFolds;
+  return steps;
+}
+
+std::vector<ScoredSearch> search_parameters(const TrainingSet& set, const TrainingOptions& options,
+                                            const MemoryPlan& plan, bool keep_held_out, Progress& progress) {
+  GridSearch grid_search(set, options, plan);
+  const std::vector<const KernelType*>& types = options.grid.types;
+  Indices order = all_indices(types.size());
+  std::ranges::stable_sort(order, {}, [&](std::size_t t) { return types[t]->measure; });
+  std::vector<ScoredSearch> searches(types.size());
+  for (const std::size_t t : order) {
+    searches[t] = {grid_search.run(*types[t], progress)};
+    if (keep_held_out) searches[t].held_out = grid_search.held_out_scores(searches[t].chosen());
+  }
+  return searches;
+}
+
+}  // namespace svmtool

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "base/indices.hpp"
+#include "base/progress.hpp"
+#include "features/feature_space.hpp"
+#include "kernel/gram.hpp"
+#include "model/model.hpp"
+#include "solvers/machine.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/training.hpp"
+#include "training/advice.hpp"
+#include "training/fit.hpp"
+#include "training/memory_plan.hpp"
+#include "training/references.hpp"
+#include "training/search.hpp"
+#include "training/training_set.hpp"
+
+namespace svmtool {
+namespace {
+
+struct Choice {
+  std::size_t part = 0;
+  ScoredSearch search;
+};
+
+Choice search_all(const LabelledData& data, std::span<const Subspace> parts, const TrainingOptions& options,
+                  const MemoryPlan& plan, TrainingSummary& summary, Observer& observer) {
+  Progress progress(observer, "searching", parts.size() * search_steps(options.grid));
+  Choice best;
+  for (std::size_t p = 0; p < parts.size(); ++p) {
+    const TrainingSet set(data, all_indices(data.size()), parts[p]);
+    for (ScoredSearch& search : search_parameters(set, options, plan, /*keep_held_out=*/plan.uses_libsvm(), progress)) {
+      summary.candidates.push_back({set.space.name, search.chosen()});
+      if (best.search.points.empty() || search.chosen().validation_error < best.search.chosen().validation_error) {
+        best = {p, std::move(search)};
+      }
+    }
+  }
+  summary.search_samples = best.search.samples;
+  warn_about_searches(std::array<const Search*, 1>{&best.search}, observer);
+  return best;
+}
+
+/// Stands in for the search of a grid that has one point.
+Search only_point(const TrainingSet& set, const TrainingOptions& options) {
+  const KernelType& type = *options.grid.types.front();
+  const std::vector<Kernel> kernels =
+      options.grid.candidates(type, data_unit(type.measure, set.features, options.seed));
+  require_moderate_values(kernels, set.features);
+  return {.points = {{kernels.front(), options.grid.costs.front()}}};
+}
+
+/// A limit that was lowered to weed the training data should not refuse images later.
+FeatureSpace model_space(FeatureSpace space) {
+  if (std::optional<ExtractorSettings>& settings = space.extractor) {
+    settings->decode.max_pixels = std::max(settings->decode.max_pixels, DecodeOptions().max_pixels);
+  }
+  return space;
+}
+
+}  // namespace
+
+Trained train(const Features& data, const TrainingOptions& options, Observer& observer) {
+  const std::vector<Subspace> parts = select_subspaces(data.space, options.feature_sets);
+  TrainingOptions adapted = options;
+  adapted.grid = grid_for_data(options.grid, data, parts, observer);
+  const LabelledData labelled(data);
+  labelled.require_class_sizes(0);
+  warn_of_scarce_groups(labelled, 2, observer);
+  warn_about_table(data, observer);
+  const MemoryPlan plan(data.vectors, labelled.size(), adapted);
+
+  // With libsvm, even a grid of one point is cross-validated, for the decisions that the calibration needs.
+  const bool one_point = parts.size() * search_steps(adapted.grid) * adapted.grid.costs.size() == kInnerFolds;
+  const bool searches = plan.uses_libsvm() || !one_point;
+  TrainingSummary summary;
+  Choice choice = searches ? search_all(labelled, parts, adapted, plan, summary, observer) : Choice();
+  const TrainingSet set(labelled, all_indices(labelled.size()), parts[choice.part]);
+  if (!searches) choice.search = {only_point(set, adapted)};
+
+  Progress progress(observer, "training", machine_count(labelled.class_count()));
+  Fit fit = fit_model(set, choice.search, adapted, plan, /*calibrated=*/true, progress);
+  fit.head.references = class_references(set, adapted.seed);
+  if (!searches) fit.record.validation_error = fit.calibration_error;
+  if (!fit.head.converged()) warn_of_unconverged_model(fit.head.kernel, observer);
+  summary.calibration_samples = fit.calibration_samples;
+  summary.calibration_error = fit.calibration_error;
+  return {make_model(model_space(set.space), std::move(fit.head), std::move(fit.record)), summary};
+}
+
+}  // namespace svmtool

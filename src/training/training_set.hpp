@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "data/labels.hpp"
+#include "features/feature_space.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/matrix.hpp"
+
+namespace svmtool {
+
+/// A data set with what learning needs to know of its samples. `features` must outlive it.
+struct LabelledData {
+  /// Throws if there is nothing to learn: one class, or samples that are all the same.
+  explicit LabelledData(const Features& data);
+
+  const Features& features;
+  Labels labels;
+  /// For each sample, the first one that it may never be parted from: by a shared group or identical pixels, directly
+  /// or through others.
+  Indices units;
+
+  [[nodiscard]] std::size_t size() const { return labels.ids.size(); }
+  [[nodiscard]] std::size_t class_count() const { return labels.classes.size(); }
+
+  /// Throws unless each class has a sample for each of `folds` folds; 0 folds stands for training, which needs two.
+  void require_class_sizes(std::size_t folds) const;
+};
+
+/// The rows that one model learns from, in its feature space. Nothing in here has seen any other row.
+struct TrainingSet {
+  TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part);
+
+  const LabelledData& data;
+  Indices rows;
+  FeatureSpace space;
+  std::vector<double> block_weights;
+  Matrix<float> features;  ///< Weighted; one row for each of `rows`.
+  std::vector<ClassId> labels;
+};
+
+}  // namespace svmtool

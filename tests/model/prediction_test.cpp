@@ -1,0 +1,91 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+#include <functional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "evaluation/cross_validation.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/pictures.hpp"
+#include "support/synthetic.hpp"
+#include "svmtool/audit.hpp"
+#include "svmtool/cross_validation.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/inspect.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/prediction.hpp"
+#include "svmtool/resources.hpp"
+#include "svmtool/training.hpp"
+
+namespace svmtool::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(Predict, PicturesAndTheirFeaturesGetTheSameAnswers) {
+  const Dataset images = coloured_pictures(5);
+  LoadOptions wider;
+  wider.features.sets = {parse_feature_set("lbp+rgb")};
+  const Model model = train(extract_features(images)).model;
+  const std::vector<Prediction> direct = predict(model, images.samples);
+  ASSERT_EQ(direct.size(), 15U);
+  EXPECT_EQ(model.classes()[direct[7].best], "green");
+  EXPECT_TRUE(std::ranges::equal(direct, predict(model, extract_features(images, wider)), {}, &Prediction::scores,
+                                 &Prediction::scores));
+}
+
+TEST(Predict, FeaturesOfAnotherKindAreRefused) {
+  const Model model = train(extract_features(coloured_pictures(5))).model;
+  LoadOptions coarser;
+  coarser.features.max_side = 20;
+  const Features data = extract_features(coloured_pictures(2), coarser);
+  EXPECT_EQ(diagnosis_from([&] { evaluate(model, data); }).value().setting, "max_side");
+  EXPECT_THAT(error_from([&] { predict(model, blobs({3}, 0)); }), HasSubstr("has 6 features"));
+}
+
+/// Asks to stop once `stage` has begun, and counts the steps that are taken after that.
+struct StopAt : Observer {
+  explicit StopAt(std::string_view name) : stage(name) {}
+  void progress(std::string_view current, std::size_t /*done*/, std::size_t /*total*/) override {
+    if (current == stage) ++reports;
+  }
+  bool cancelled() override { return reports > 1; }
+
+  std::string_view stage;
+  std::atomic<int> reports = 0;
+};
+
+TEST(Cancelling, StopsEveryLongJobWithinAStepOnEachThread) {
+  const Dataset images = coloured_pictures(9);
+  const Features data = extract_features(images);
+  const Model model = train(data).model;
+  const TemporaryFolder folder;
+  const std::vector<std::pair<std::string_view, std::function<void(Observer&)>>> jobs{
+      {"reading images", [&](Observer& observer) { extract_features(images, {}, observer); }},
+      {"reading images", [&](Observer& observer) { predict(model, images.samples, observer); }},
+      {"searching", [&](Observer& observer) { train(data, {}, observer); }},
+      {"training", [&](Observer& observer) { train(data, {}, observer); }},
+      {"cross-validating", [&](Observer& observer) { cross_validate(data, {}, observer); }},
+      {"cross-validating", [&](Observer& observer) { audit(data, {}, observer); }},
+      {"classifying", [&](Observer& observer) { evaluate(model, data, {}, observer); }},
+      {"writing the matrix",
+       [&](Observer& observer) { FixedKernel(data, {}).write(data, folder / "k.npy", observer); }}};
+  for (const auto& job : jobs) {
+    StopAt observer(job.first);
+    EXPECT_THROW(with_threads(2, [&] { job.second(observer); }), Cancelled) << job.first;
+    EXPECT_LE(observer.reports, 3) << job.first;
+  }
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
+}  // namespace
+}  // namespace svmtool::test

@@ -1,0 +1,137 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/progress.hpp"
+#include "data/labels.hpp"
+#include "kernel/gram.hpp"
+#include "solvers/block_solver.hpp"
+#include "solvers/cost_path.hpp"
+#include "solvers/dual.hpp"
+#include "solvers/kernel_rows.hpp"
+#include "solvers/libsvm.hpp"
+#include "solvers/machine.hpp"
+#include "solvers/smo.hpp"
+#include "support/synthetic.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool::test {
+namespace {
+
+/// One class of three against the others, with a Gram matrix that every solver can take.
+struct Task {
+  Task(std::string_view name, const std::vector<std::size_t>& sizes, bool balanced)
+      : data(blobs(sizes, 2)), problem(one_against_rest(number_classes(data.samples).ids, sizes.size(), 0, balanced)) {
+    for (float& value : data.vectors.values()) value = std::abs(value);
+    const KernelType& type = *find_kernel_type(name);
+    kernel = KernelGrid().usual(type, data_unit(type.measure, data.vectors, 0));
+    gram = {data.samples.size(), padded(data.samples.size())};
+    fill_gram(kernel, data.vectors, gram.view());
+  }
+
+  /// The worst breach of the Karush-Kuhn-Tucker conditions: y f >= 1 where alpha < C, and y f <= 1 where alpha > 0.
+  [[nodiscard]] double worst_breach(const Machine& machine, double cost) const {
+    std::vector<double> alphas(gram.rows());
+    double sum = 0;
+    for (std::size_t s = 0; s < machine.support.size(); ++s) {
+      alphas[machine.support[s]] = machine.coefficients[s] * problem.signs[machine.support[s]];
+      sum += machine.coefficients[s];
+    }
+    double worst = std::abs(sum);
+    for (std::size_t i = 0; i < gram.rows(); ++i) {
+      const double limit = cost * (problem.signs[i] > 0 ? problem.positive_weight : problem.negative_weight);
+      const double margin = problem.signs[i] * machine.decision(gram.row(i));
+      if (alphas[i] < 0 || alphas[i] > limit) return HUGE_VAL;
+      if (alphas[i] < limit) worst = std::max(worst, 1 - margin);
+      if (alphas[i] > 0) worst = std::max(worst, margin - 1);
+    }
+    return worst;
+  }
+
+  [[nodiscard]] double dual_objective(const Machine& machine) const {
+    double value = 0;
+    for (std::size_t s = 0; s < machine.support.size(); ++s) {
+      const double c = machine.coefficients[s];
+      value += std::abs(c) - c * (machine.decision(gram.row(machine.support[s])) - machine.bias) / 2;
+    }
+    return value;
+  }
+
+  [[nodiscard]] Machine by_blocks(double cost, std::size_t cache_bytes) const {
+    KernelRows rows(kernel, data.vectors, cache_bytes);
+    Dual dual = Dual::start(problem, cost);
+    const bool converged = solve_by_blocks(rows, dual, Progress(Observer::none(), "", 0));
+    return dual.machine(converged);
+  }
+
+  Features data;
+  BinaryProblem problem;
+  Kernel kernel;
+  Matrix<float> gram;
+};
+
+TEST(Solvers, AllMeetTheOptimalityConditionsForEveryKernel) {
+  for (const std::string& name : kernel_names()) {
+    for (const bool balanced : {false, true}) {
+      SCOPED_TRACE(name + (balanced ? ", balanced" : ""));
+      const Task task(name, {25, 70, 55}, balanced);
+      EXPECT_LT(task.worst_breach(LibsvmGram(task.gram).train(task.problem, 4), 4), 1.1e-3);
+      EXPECT_LT(task.worst_breach(task.by_blocks(4, 1 << 20), 4), 1.1e-3);
+      CostPath path(task.gram, task.problem);
+      for (const double cost : {0.0625, 0.3, 4.0, 16.0}) {
+        ASSERT_TRUE(path.advance_to(cost));
+        EXPECT_LE(task.worst_breach(path.dual().machine(true), cost), path.tolerance() + 1e-6);
+        EXPECT_LE(path.tolerance(), 0.01);
+      }
+    }
+  }
+}
+
+TEST(CostPath, ReachesLibsvmsObjectiveOnEveryInstructionSet) {
+  const Task task("log", {40, 50, 41}, false);
+  const LibsvmGram libsvm(task.gram);
+  for_each_instruction_set([&] {
+    CostPath path(task.gram, task.problem);
+    for (const double cost : KernelGrid().costs) {
+      ASSERT_TRUE(path.advance_to(cost));
+      const Machine ours = path.dual().machine(true);
+      EXPECT_NEAR(task.dual_objective(ours) / task.dual_objective(libsvm.train(task.problem, cost)), 1, 2e-4);
+      EXPECT_NEAR(path.decision(7), ours.decision(task.gram.row(7)), 1e-9);
+    }
+  });
+}
+
+TEST(CostPath, GivesUpAndSaysSoWhereItCannotConverge) {
+  const Task task("linear", {40, 40, 40}, false);
+  CostPath path(task.gram, task.problem);
+  EXPECT_FALSE(path.advance_to(1e12));
+  EXPECT_TRUE(std::isfinite(path.decision(0)));
+}
+
+TEST(BlockSolver, MatchesLibsvmWithRoomForOnlyAFewRows) {
+  const Task task("log", {1300, 1400, 1300}, false);
+  const Machine expected = LibsvmGram(task.gram).train(task.problem, 2);
+  const Machine ours = task.by_blocks(2, 50 * 4000 * sizeof(float));
+  ASSERT_TRUE(ours.converged);
+  EXPECT_NEAR(task.dual_objective(ours) / task.dual_objective(expected), 1, 1e-6);
+  for (std::size_t i = 0; i < 4000; ++i)
+    ASSERT_NEAR(ours.decision(task.gram.row(i)), expected.decision(task.gram.row(i)), 0.01);
+  EXPECT_EQ(task.by_blocks(2, std::size_t{1} << 30U).coefficients, ours.coefficients);
+}
+
+TEST(OneVsRest, BalancingGivesEveryClassTheSameTotalWeight) {
+  const BinaryProblem problem = one_against_rest(std::vector<ClassId>{0, 1, 1, 1, 2, 2}, 3, 0, true);
+  EXPECT_DOUBLE_EQ(1 * problem.positive_weight, 2);
+  EXPECT_DOUBLE_EQ(5 * problem.negative_weight, 4);
+}
+
+}  // namespace
+}  // namespace svmtool::test
