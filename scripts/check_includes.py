@@ -14,7 +14,7 @@ LAYERS = {
     "io": ["output.hpp"],
     "image": ["image.hpp"],
     "data": ["dataset.hpp"],
-    "features": ["extractor.hpp", "features.hpp"],
+    "features": ["extractor.hpp", "features.hpp", "network.hpp"],
     "kernel": ["kernel.hpp"],
     "solvers": [],
     "model": ["model.hpp", "prediction.hpp"],

@@ -1,6 +1,7 @@
 # The library. Its folders are layers: scripts/check_includes.py lists them, and says which may use which.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB pixel_sources features/steps/*.cpp features/descriptors/*.cpp)
+file(GLOB pixel_sources features/steps/*.cpp features/descriptors/*.cpp features/networks/linear.cpp
+                        features/networks/transformer.cpp)
 list(REMOVE_ITEM sources ${pixel_sources})
 
 # The templates become string literals, so that an installed program needs no data files.
@@ -22,10 +23,11 @@ target_link_libraries(svmtool_api INTERFACE system::opencv_core)
 # What the library's own sources need, and its unit tests.
 add_library(svmtool_internals INTERFACE)
 target_include_directories(svmtool_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(svmtool_internals SYSTEM INTERFACE ${mustache_INCLUDE_DIR} ${utf8_INCLUDE_DIR})
+target_include_directories(svmtool_internals SYSTEM INTERFACE ${mustache_INCLUDE_DIR} ${utf8_INCLUDE_DIR}
+                                                              ${curl_INCLUDE_DIRS})
 target_link_libraries(svmtool_internals INTERFACE
   svmtool_api system::opencv_imgproc system::svm system::gif fmt::fmt hwy::hwy TBB::tbb Eigen3::Eigen
-  nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::nettle PkgConfig::codecs)
+  nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::nettle PkgConfig::codecs ${CMAKE_DL_LIBS})
 
 # Pixel loops need flags of their own to be vectorised: -O3, and square roots that do not set errno. The results are
 # the same either way.

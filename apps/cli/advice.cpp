@@ -12,9 +12,10 @@
 namespace svmtool::cli {
 namespace {
 
-constexpr std::array kSettings{"beta",  "bins",    "C",      "coef0",       "degree",     "features",
-                               "folds", "gamma",   "kernel", "labels_file", "max_pixels", "max_side",
-                               "range", "repeats", "scale",  "shard",       "sigma",      "split"};
+constexpr std::array kSettings{
+    "beta",   "bins",        "C",          "coef0",    "degree", "features", "folds",        "gamma",
+    "kernel", "labels_file", "max_pixels", "max_side", "mix",    "network",  "network_side", "precision",
+    "range",  "repeats",     "scale",      "shard",    "sigma",  "split"};
 
 std::string flag_of(std::string setting) {
   if (setting == "C") return "-C";
@@ -51,6 +52,13 @@ std::string what_to_type(const Diagnosis& diagnosis) {
     case Diagnosis::MissingShard:
       return fmt::format("make it with svmtool extract --shard {}, and give all {} files together", value,
                          split(value, '/').back());
+    case Diagnosis::NoWeights:
+      return fmt::format(
+          "run svmtool fetch {} on a machine that is online, copy the folder that it prints, and pass that as "
+          "--network; --features rich needs no network",
+          value);
+    case Diagnosis::OtherWeights:
+      return "pass --network with the folder of the right weights";
     case Diagnosis::BlankImages:
       return "try --features rich";
     case Diagnosis::TooManyFolds:

@@ -38,7 +38,8 @@ Arguments::Arguments(const Command& command, std::map<std::string, std::string> 
 
 void Arguments::require_complete() const {
   const std::vector<Operand>& expected = command_.operands;
-  if (operands_.size() < expected.size()) throw UsageError(expected[operands_.size()].name + " is missing");
+  if (operands_.size() < expected.size() && !expected[operands_.size()].optional)
+    throw UsageError(expected[operands_.size()].name + " is missing");
   if (operands_.size() > expected.size() && !expected.back().repeats) {
     throw UsageError("unexpected argument " + in_quotes(operands_[expected.size()]));
   }

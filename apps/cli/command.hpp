@@ -36,7 +36,8 @@ struct OptionGroup {
 struct Operand {
   std::string name;
   std::string help;
-  bool repeats = false;  ///< Only the last may.
+  bool repeats = false;   ///< Only the last may.
+  bool optional = false;  ///< The same.
 };
 
 struct Example {

@@ -16,7 +16,9 @@ std::string entry(const std::string& term, const std::string& meaning, std::size
   return "  " + term + gap + wrap(meaning, kWidth - column, column) + '\n';
 }
 
-std::string operand_syntax(const Operand& operand) { return operand.name + (operand.repeats ? "..." : ""); }
+std::string operand_syntax(const Operand& operand) {
+  return operand.optional ? '[' + operand.name + ']' : operand.name + (operand.repeats ? "..." : "");
+}
 
 }  // namespace
 
@@ -56,8 +58,8 @@ std::string toolkit_help(std::span<const Command> commands) {
   for (const Command& command : commands) text += entry(command.name, command.summary, 12);
   return text +
          "\nExamples, with one sub-folder of photos for each class:\n"
-         "  svmtool cv photos --features rich                     # how well can they be told apart?\n"
-         "  svmtool train photos --features rich -o photos.model\n"
+         "  svmtool cv photos --features deep                     # how well can they be told apart?\n"
+         "  svmtool train photos --features deep -o photos.model\n"
          "  svmtool predict photos.model new-photos\n"
          "\nsvmtool COMMAND --help explains a command. Exit status: 0 done, 1 bad data or I/O, 2 bad usage.\n";
 }

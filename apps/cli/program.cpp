@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdint>
+#include <cstdlib>
 #include <exception>
 #include <functional>
 #include <new>
@@ -63,6 +64,8 @@ int run_command(const Command& command, const std::string& invocation, const std
     static_cast<void>(arguments.bytes("--memory"));
     static_cast<void>(arguments.whole_number("--seed", 0, UINT64_MAX));
     terminal.set_quiet(arguments.has("--quiet"));
+    const char* instruction_set = std::getenv("SVMTOOL_MAX_ISA");
+    if (instruction_set != nullptr && *instruction_set != '\0') limit_instruction_set(instruction_set);
     cv::setNumThreads(0);  // Images are read in parallel already, and --threads must hold.
     int status = 0;
     with_threads(arguments.whole_number("--threads", 1, kMaxThreads).value_or(0),

@@ -23,7 +23,7 @@ class Terminal : public Observer {
   void progress(std::string_view stage, std::size_t done, std::size_t total) override;
   void warning(const Warning& warning) override;
   /// Something worth knowing about the output; not under --quiet.
-  void note(std::string_view message);
+  void note(std::string_view message) override;
   /// A suggestion for a person at a terminal.
   void hint(std::string_view message);
   void error(std::string_view cause, std::string_view advice);

@@ -36,7 +36,7 @@ int run_audit(const Arguments& arguments, Terminal& terminal) {
   const Audit found = audit(data, options, terminal);
   if (page) write_file(*page, report(data, found, Format::Html));
   terminal.print(report(data, found, format));
-  hint_at_rich(arguments, data, terminal);
+  hint_at_deep(arguments, data, terminal);
   return 0;
 }
 
@@ -56,11 +56,12 @@ Command audit_command() {
                        format_option({"table", "json"}),
                        {"--report", Value::File, "FILE.html", "Also write a page that shows the images"}}},
                      feature_options(),
+                     searched_network_options(),
                      kernel_options(kAuditKernel),
                      training_options(),
                      data_options()},
-          .examples = {{"Check a set before training on it", "photos --features rich --report audit.html"},
-                       {"Every finding, for a script", "photos --features rich --format json"}},
+          .examples = {{"Check a set before training on it", "photos --features deep --report audit.html"},
+                       {"Every finding, for a script", "photos --features deep --format json"}},
           .run = run_audit};
 }
 

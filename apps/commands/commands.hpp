@@ -15,10 +15,11 @@ Command audit_command();
 Command gram_command();
 Command boundary_command();
 Command info_command();
+Command fetch_command();
 
 inline std::vector<Command> all_commands() {
   return {cv_command(),    train_command(), predict_command(),  eval_command(), extract_command(),
-          audit_command(), gram_command(),  boundary_command(), info_command()};
+          audit_command(), gram_command(),  boundary_command(), info_command(), fetch_command()};
 }
 
 }  // namespace svmtool::cli

@@ -55,7 +55,7 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   if (page) write_file(*page, report(data, result, Format::Html, data_words));
   if (figures) write_figures(figure_files(data, result), *figures, data_words);
   terminal.print(report(data, result, format, data_words));
-  hint_at_rich(arguments, data, terminal);
+  hint_at_deep(arguments, data, terminal);
   const CvRow& best = result.rows[result.best];
   if (!options.training.balanced && balanced_accuracy(best.confusion) < 0.9 - best.test_error.mean) {
     terminal.note("the rare classes fare much worse than the error suggests; try --class-weight balanced");
@@ -86,12 +86,13 @@ Command cv_command() {
              {"--report", Value::File, "FILE.html", "Also write a page with plots, and the images behind the mistakes"},
              {"--figures", Value::Folder, "DIR", "Also write each plot as an SVG file, with its numbers as CSV"}}},
            feature_options(),
+           searched_network_options(),
            kernel_options(kDefaultKernels),
            training_options(),
            data_options()},
-      .examples = {{"The error table of four kernels", "photos"},
-                   {"Is texture worth it? Both feature sets on the same folds",
-                    "photos --features rgb,rich --kernel log --repeats 3"},
+      .examples = {{"The error table of four kernels, on the best features", "photos --features deep"},
+                   {"Is the network worth it? Both feature sets on the same folds",
+                    "photos --features rich,deep --kernel log --repeats 3"},
                    {"See which images are mistaken for what", "photos --report photos.html"},
                    {"Your own features, and a table for a paper", "measurements.csv --kernel all --format latex"}},
       .run = run_cv};

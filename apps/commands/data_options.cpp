@@ -17,6 +17,7 @@
 #include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/image.hpp"
+#include "svmtool/network.hpp"
 #include "svmtool/output.hpp"
 #include "svmtool/resources.hpp"
 
@@ -35,6 +36,15 @@ std::optional<IntensityRange> read_range(const Arguments& arguments) {
 std::optional<int> read_int(const Arguments& arguments, const std::string& flag, int least, int most) {
   const std::optional<std::uint64_t> value = arguments.whole_number(flag, least, most);
   return value ? std::optional(static_cast<int>(*value)) : std::nullopt;
+}
+
+OptionGroup with_cache_options(OptionGroup group) {
+  group.options.push_back(
+      {.flag = "--no-cache", .help = "Neither use nor keep the network's features in ~/.cache/svmtool"});
+  group.options.push_back(
+      {"--cache-size", Value::Text, "SIZE",
+       fmt::format("The most that this cache may hold (default: {}G)", ExtractorOptions().cache_bytes >> 30U)});
+  return group;
 }
 
 }  // namespace
@@ -66,11 +76,35 @@ Option max_pixels_option() {
           fmt::format("Refuse images with more pixels (default: {})", DecodeOptions().max_pixels)};
 }
 
+OptionGroup network_options() {
+  return with_cache_options(
+      {"Network (for --features deep or network)",
+       {{"--network", Value::Folder, "NAME|FOLDER",
+         fmt::format("A DINOv2 on huggingface.co, or a folder with its config.json and model.safetensors (default: {})",
+                     kDefaultNetwork)},
+        {"--network-side", Value::Text, "N",
+         "The network sees each image as a square of N pixels a side, a multiple of 14. 224 sees finer detail in twice "
+         "the time (default: 168)"},
+        {"--precision",
+         Value::Text,
+         "TYPE",
+         "int8 (the default), or float as a slower check on it",
+         {"int8", "float"}}}});
+}
+
+OptionGroup stored_network_options() {
+  return with_cache_options(
+      {"Network (for a model that uses one)",
+       {{"--network", Value::Folder, "NAME|FOLDER",
+         "Where the model's weights are, if not where they were in training. Other weights are refused"}}});
+}
+
 OptionGroup feature_options() {
   return {"Features",
           {{"--features", Value::List, "SET[,SET...]",
-            fmt::format("What to measure in each image: rgb (the default) is a colour histogram; rich adds texture and "
-                        "shape, and usually makes far fewer mistakes. Join any of these with +: {}",
+            fmt::format("What to measure in each image. deep makes the fewest mistakes: it joins a pretrained network, "
+                        "downloaded once, with rich, which measures colour and texture. rgb (the default) is a colour "
+                        "histogram. Join any of these with +: {}",
                         join(feature_names(), ", ")),
             feature_names()},
            {"--bins", Value::Text, "N",
@@ -97,6 +131,9 @@ std::size_t memory_budget(const Arguments& arguments) {
 
 void read_extractor_options(const Arguments& arguments, ExtractorOptions& options) {
   options.max_pixels = arguments.whole_number("--max-pixels", 1, INT64_MAX);
+  options.network = arguments.text("--network");
+  options.cache_bytes = arguments.bytes("--cache-size").value_or(options.cache_bytes);
+  if (arguments.has("--no-cache")) options.cache_bytes = 0;
 }
 
 std::optional<Shard> read_shard(const Arguments& arguments) {
@@ -118,6 +155,9 @@ LoadOptions read_load_options(const Arguments& arguments, std::vector<std::strin
   options.features.bins = read_int(arguments, "--bins", kMinBins, kMaxBins);
   options.features.max_side = read_int(arguments, "--max-side", 1, INT_MAX);
   options.features.range = read_range(arguments);
+  options.features.network_side = read_int(arguments, "--network-side", 1, INT_MAX);
+  if (arguments.has("--precision"))
+    options.features.precision = arguments.choice("--precision") == "float" ? Precision::Float : Precision::Int8;
   read_extractor_options(arguments, options.features);
   options.labels_file = arguments.text("--labels").value_or("");
   options.encoding = arguments.text("--encoding").value_or("");
@@ -137,9 +177,10 @@ Features load_data(const std::vector<std::string>& paths, const LoadOptions& opt
   return data;
 }
 
-void hint_at_rich(const Arguments& arguments, const Features& data, Terminal& terminal) {
+void hint_at_deep(const Arguments& arguments, const Features& data, Terminal& terminal) {
   if (arguments.has("--features") || data.space.name != "rgb") return;
-  terminal.hint("this used colour alone; --features rich adds texture, and often halves the error");
+  terminal.hint(
+      "this used colour alone; --features deep makes far fewer mistakes, and --features rich fewer without a download");
 }
 
 }  // namespace svmtool::cli

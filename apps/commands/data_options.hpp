@@ -17,6 +17,9 @@ namespace svmtool::cli {
 Operand data_operand();
 OptionGroup data_options();
 OptionGroup feature_options();
+OptionGroup network_options();
+/// For a command whose model has chosen the network already.
+OptionGroup stored_network_options();
 Option encoding_option();
 Option max_pixels_option();
 
@@ -32,6 +35,6 @@ LoadOptions read_load_options(const Arguments& arguments, std::vector<std::strin
 Features load_data(const std::vector<std::string>& paths, const LoadOptions& options, Terminal& terminal);
 
 /// After a run on images with the default features, points to the better ones.
-void hint_at_rich(const Arguments& arguments, const Features& data, Terminal& terminal);
+void hint_at_deep(const Arguments& arguments, const Features& data, Terminal& terminal);
 
 }  // namespace svmtool::cli

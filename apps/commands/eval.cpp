@@ -51,6 +51,7 @@ Command eval_command() {
                        {"--report", Value::File, "FILE.html",
                         "Also write a page with plots, and the images behind the mistakes"}}},
                      abstention_options(),
+                     stored_network_options(),
                      data},
           .examples = {{"Score a model on a test folder", "photos.model test-photos"},
                        {"The folder has grown: score only what is new", "photos.model photos --unseen-only"},

@@ -43,10 +43,11 @@ Command extract_command() {
                    {"--shard", Value::Text, "K/N",
                     "Extract only the K-th of N parts, K from 1. Give all N files to train or cv together"}}},
                  feature_options(),
+                 network_options(),
                  data_options()},
-      .examples = {{"Read the images once, for many experiments", "photos --features rich -o photos.features"},
+      .examples = {{"Read the images once, for many experiments", "photos --features deep -o photos.features"},
                    {"A table for a spreadsheet, R or pandas", "photos -o photos.csv"},
-                   {"One of eight machines' share", "photos --features rich --shard 3/8 -o shard3.features"}},
+                   {"One of eight machines' share", "photos --features deep --shard 3/8 -o shard3.features"}},
       .run = run_extract};
 }
 

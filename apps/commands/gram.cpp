@@ -38,6 +38,8 @@ OptionGroup fixed_kernel_options() {
     if (option.flag == "-C") option.help = "Has no effect on the matrix; accepted so that train's flags can be reused";
     if (option.flag == "--beta") option.help = "Exponent of power and log: above 0, and here it may exceed 2";
   }
+  group.options.push_back(
+      {"--mix", Value::Text, "X", fmt::format("The share of rich in deep, between 0 and 1 (default: {})", kUsualMix)});
   return group;
 }
 
@@ -57,7 +59,8 @@ Features load_columns(const Arguments& arguments, LoadOptions loading, Terminal&
 
 int run_gram(const Arguments& arguments, Terminal& terminal) {
   const FixedKernelOptions options{read_kernel_grid(arguments, kGramKernel), read_feature_sets(arguments),
-                                   arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0)};
+                                   arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
+                                   arguments.number("--mix", 0, 1).value_or(kUsualMix)};
   const Format format = read_format(arguments);
   const std::optional<std::string> output = arguments.text("--output");
   LoadOptions loading =
@@ -99,6 +102,7 @@ Command gram_command() {
                    {"--against-labels", Value::File, "FILE", "The labels of TRAIN, if that is a .npy matrix"},
                    format_option({"table", "json"})}},
                  feature_options(),
+                 network_options(),
                  fixed_kernel_options(),
                  data_options()},
       .examples = {{"See the power kernel fail beyond beta = 2", "photos --kernel power --beta 3 --check"},

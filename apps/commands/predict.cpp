@@ -114,6 +114,7 @@ Command predict_command() {
                        {"--sort-into", Value::Folder, "DIR",
                         "Copy each image to DIR/LABEL, or to DIR/_unsure. Nothing is overwritten"}}},
                      abstention_options(),
+                     stored_network_options(),
                      {"Input",
                       {{"--shard", Value::Text, "K/N", "Answer only every N-th input, starting with the K-th"},
                        encoding_option(),

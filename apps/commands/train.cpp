@@ -25,10 +25,11 @@ int run_train(const Arguments& arguments, Terminal& terminal) {
   loading.memory = training_budget(options.memory);
 
   const Features data = load_data(arguments.operands(), loading, terminal);
-  const Trained trained = train(data, options, terminal);
+  Trained trained = train(data, options, terminal);
+  if (arguments.has("--self-contained")) trained.model = trained.model.self_contained(terminal);
   trained.model.save(output);
   terminal.print(fmt::format("{}\nWrote {}\n", report(data, trained), printable(output)));
-  hint_at_rich(arguments, data, terminal);
+  hint_at_deep(arguments, data, terminal);
   return 0;
 }
 
@@ -44,12 +45,15 @@ Command train_command() {
               "least validation error. That error is a little hopeful: svmtool cv and svmtool eval give honest ones.",
           .operands = {data_operand()},
           .groups = {{"Output",
-                      {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true}}},
+                      {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true},
+                       {.flag = "--self-contained",
+                        .help = "Put the network's weights inside the model, for a machine that is offline"}}},
                      feature_options(),
+                     searched_network_options(),
                      kernel_options(kDefaultKernel),
                      training_options(),
                      data_options()},
-          .examples = {{"A model that uses colour and texture", "photos --features rich -o photos.model"},
+          .examples = {{"The most accurate kind of model", "photos --features deep -o photos.model"},
                        {"Fixed parameters, on data in libsvm's format",
                         "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
                        {"A large set that was extracted in shards", "shard*.features --memory 4G -o large.model"}},

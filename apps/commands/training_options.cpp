@@ -37,6 +37,14 @@ OptionGroup kernel_options(const std::string& default_kernels) {
   return group;
 }
 
+OptionGroup searched_network_options() {
+  OptionGroup group = network_options();
+  group.options.push_back({"--mix", Value::List, "X",
+                           fmt::format("The share of rich in deep, between 0 and 1 (default: the best of {})",
+                                       fmt::join(TrainingOptions().mixes, ","))});
+  return group;
+}
+
 OptionGroup training_options() {
   return {"Training",
           {{"--class-weight",
@@ -75,7 +83,8 @@ TrainingOptions read_training_options(const Arguments& arguments, const std::str
                           .seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
                           .memory = memory_budget(arguments),
                           .feature_sets = read_feature_sets(arguments)};
-  options.grid.validate();
+  if (arguments.has("--mix")) options.mixes = arguments.numbers("--mix");
+  options.validate();
   return options;
 }
 

@@ -33,7 +33,7 @@ struct SVMTOOL_API Sample {
   std::optional<cv::Rect> region{};  ///< In the pixels of the upright, full-sized frame. Unset for all of it.
 
   std::size_t row = 0;        ///< Its position in a table, from 1.
-  std::uint64_t content = 0;  ///< A hash of the pixels or of the row's values, once they are read.
+  std::uint64_t content = 0;  ///< A hash of the pixels or of the row's values; 0 until they are read.
 
   /// Its class. Empty if its target is of another kind.
   [[nodiscard]] const std::string& label() const;
@@ -54,10 +54,13 @@ struct Dataset {
 };
 
 /// Part `index` (from 1) of `count`.
-struct Shard {
+struct SVMTOOL_API Shard {
   std::size_t index = 1;
   std::size_t count = 1;
   std::uint64_t listing = 0;  ///< A hash of the whole list that was divided.
+
+  /// Throws a UsageError.
+  void validate() const;
 };
 
 struct ReadOptions {

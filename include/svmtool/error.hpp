@@ -27,6 +27,8 @@ struct Diagnosis {
     MissingRange,      ///< A model meets deep images, and has no range for them.
     MixedShards,       ///< They come from different divisions.
     MissingShard,      ///< `value` is the first, as "3/8".
+    NoWeights,         ///< A network cannot be had. `value` is its name.
+    OtherWeights,      ///< Those that were found are not the ones that a model names.
     BlankImages,       ///< All have the same features.
     TooManyFolds,      ///< `value` is a number of folds that would do.
     RepeatedOrder,     ///< Ordered folds cannot be repeated.

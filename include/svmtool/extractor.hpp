@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +14,7 @@
 #include "svmtool/error.hpp"
 #include "svmtool/image.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/network.hpp"
 #include "svmtool/observer.hpp"
 
 // An Extractor turns pictures into feature vectors. A vector is a row of blocks, each measured by one descriptor, such
@@ -26,6 +29,8 @@ constexpr int kMaxBins = 16;
 struct FeatureSet {
   std::string name;                      ///< As the user wrote it: "rgb", "hsv+lbp", "rich".
   std::vector<std::string> descriptors;  ///< With presets expanded, each descriptor once.
+
+  [[nodiscard]] bool has_network() const { return std::ranges::count(descriptors, "network") > 0; }
 };
 
 /// Reads descriptors and presets joined by '+'. Throws a UsageError that lists the known names.
@@ -38,15 +43,18 @@ SVMTOOL_API std::vector<std::string> feature_names();
 struct ExtractorSettings {
   int bins = kDefaultBins;  ///< Levels for each channel of `rgb`.
   DecodeOptions decode{};
+  std::optional<NetworkSettings> network{};  ///< Set if, and only if, the descriptor `network` is used.
 };
 
-/// The consecutive columns of a feature vector that one descriptor fills.
+/// Consecutive columns of a feature vector that are weighted as one. Most descriptors fill a single block.
 struct Block {
-  std::string name;
+  std::string name;  ///< Its descriptor's, and for a later block of that a dot and more: "network.early".
   std::size_t size = 0;
   /// The least root-mean-square pair distance that the block is divided by when it is weighed against others.
   /// Without it, a nearly constant block would be amplified into loud noise.
   double spread_floor = 0;
+
+  [[nodiscard]] std::string descriptor() const { return name.substr(0, name.find('.')); }
 
   bool operator==(const Block&) const = default;
 };
@@ -63,11 +71,16 @@ struct SVMTOOL_API FeatureSpace {
   [[nodiscard]] std::vector<std::string> descriptors() const;
 };
 
+/// If `set` has the network, `settings` must too: see `choose_network`.
 SVMTOOL_API FeatureSpace image_space(const FeatureSet& set, const ExtractorSettings& settings = {});
 
 /// Choices of one run, which change no feature's value.
 struct ExtractorOptions {
   std::optional<std::uint64_t> max_pixels{};  ///< Takes the place of the space's own limit.
+  /// A folder or a name on the hub. Where the network is settled already, this says only where its weights are now.
+  std::optional<std::string> network{};
+  /// The network's features of image files are kept in $XDG_CACHE_HOME/svmtool, up to this many bytes. 0 for no cache.
+  std::size_t cache_bytes = std::size_t{2} << 30U;
 };
 
 /// What came of reading one sample.
@@ -87,14 +100,17 @@ struct Batch {
 /// What becomes of an image deeper than 8 bits for which the settings have no intensity range.
 enum class Unranged {
   FullScale,  ///< It is measured on the full range of its sample type.
-  Deferred,   ///< Only its extremes are noted, and its row is zero: the caller will fit a range, and ask again.
+  Deferred,   ///< Only its extremes are noted, and its row is not filled: the caller will fit a range, and ask again.
 };
 
-/// Safe to use from several threads.
+/// Safe to use from several threads. It loads its network on first need, and copies share that.
 class SVMTOOL_API Extractor {
  public:
   /// If `space` is a table's, every sample fails.
   explicit Extractor(FeatureSpace space, const ExtractorOptions& options = {}, Unranged unranged = Unranged::FullScale);
+
+  /// A copy with other options.
+  [[nodiscard]] Extractor with(const ExtractorOptions& options) const;
 
   [[nodiscard]] const FeatureSpace& space() const { return space_; }
 
@@ -104,8 +120,12 @@ class SVMTOOL_API Extractor {
                Observer& observer = Observer::none()) const;
 
  private:
+  class LazyNetwork;
+
   FeatureSpace space_;
+  ExtractorOptions options_;
   Unranged unranged_;
+  std::shared_ptr<LazyNetwork> network_;
 };
 
 }  // namespace svmtool

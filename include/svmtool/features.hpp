@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -9,13 +10,17 @@
 #include "svmtool/extractor.hpp"
 #include "svmtool/image.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/network.hpp"
 #include "svmtool/observer.hpp"
 
 // Features are samples with their vectors. They come from pictures, or from a file that holds the numbers already.
 namespace svmtool {
 
+/// Beside a network, the share of the squared distance that the other descriptors get where nothing is searched.
+constexpr double kUsualMix = 0.3;
+
 /// Samples with their unweighted feature vectors: what training, evaluation and audits take.
-struct Features {
+struct SVMTOOL_API Features {
   FeatureSpace space;
   std::vector<Sample> samples{};
   Matrix<float> vectors{};  ///< samples x dimensions
@@ -24,6 +29,12 @@ struct Features {
 
   /// "image" or "sample", for messages.
   [[nodiscard]] const char* noun() const { return space.extractor ? "image" : "sample"; }
+
+  /// A copy with the samples at `rows` alone, such as a test set.
+  [[nodiscard]] Features subset(std::span<const std::size_t> rows) const;
+
+  /// Throws unless each sample has a row of finite values that fits the space. Whatever takes Features checks this.
+  void validate() const;
 };
 
 /// What is asked of the features. Whatever is unset has its default, or the value stored in a feature file.
@@ -33,9 +44,14 @@ struct SVMTOOL_API FeatureOptions : ExtractorOptions {
   std::optional<int> max_side;
   std::optional<IntensityRange> range;  ///< By default, deep images share one that is fitted to them all.
 
+  std::optional<int> network_side;
+  std::optional<Precision> precision;
+
   [[nodiscard]] ExtractorSettings applied_to(ExtractorSettings settings) const;
   /// All of `sets` as one.
   [[nodiscard]] FeatureSet joined_sets() const;
+  /// The space that all this asks for. Fetches the network, if there is one.
+  [[nodiscard]] FeatureSpace space(Observer& observer = Observer::none()) const;
 };
 
 struct LoadOptions : ReadOptions {
@@ -58,8 +74,8 @@ SVMTOOL_API Features load_features(const std::vector<std::string>& paths, const 
 /// Features that you have measured yourself, a row for each sample. Throws on a value that is not finite.
 SVMTOOL_API Features table_features(std::vector<Sample> samples, Matrix<float> vectors);
 
-/// Writes the format that the name asks for: .features, or for other tools .csv, .tsv, .libsvm or .npy. Those get
-/// weighted blocks, with weights fitted on `data`.
+/// Writes the format that the name asks for: .features, or for other tools .csv, .tsv, .libsvm or .npy. In those, the
+/// blocks of several descriptors are weighted, with weights fitted on `data`.
 SVMTOOL_API void save_features(const Features& data, const std::string& path, Observer& observer = Observer::none());
 
 /// The files that `save_features` makes for `path`: a .npy matrix has a table of labels beside it. Throws a UsageError

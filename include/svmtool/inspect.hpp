@@ -29,6 +29,7 @@ struct SVMTOOL_API FixedKernelOptions {
   KernelGrid grid{};                       ///< Parameters that it leaves out get their usual values.
   std::vector<FeatureSet> feature_sets{};  ///< With none, all of the data's features are used.
   std::uint64_t seed = 0;
+  double mix = kUsualMix;  ///< See `TrainingOptions`.
 
   /// Throws a UsageError unless there is just one choice of kernel, parameters and features. Any beta above 0 will do.
   void validate() const;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/kernel.hpp"
+#include "svmtool/observer.hpp"
 
 namespace svmtool {
 
@@ -17,6 +19,7 @@ struct TrainingRecord {
   std::string release;
   std::string solver;  ///< "libsvm" or "blocks".
   double cost = 1;
+  std::optional<double> mix;  ///< See `TrainingOptions`. Set if the features have both a network and other descriptors.
   bool balanced = false;
   std::uint64_t seed = 0;
   double validation_error = 0;
@@ -36,6 +39,9 @@ class SVMTOOL_API Model {
   [[nodiscard]] static Model load(const std::string& path);
   /// Replaces the file at `path` only when the new one is complete.
   void save(const std::string& path) const;
+
+  /// The same model with its network's weights inside, so that it works on a machine that is offline.
+  [[nodiscard]] Model self_contained(Observer& observer = Observer::none()) const;
 
   [[nodiscard]] const FeatureSpace& space() const;
   [[nodiscard]] const TrainingRecord& record() const;

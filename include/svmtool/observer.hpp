@@ -24,6 +24,8 @@ class SVMTOOL_API Observer {
 
   /// `done` of `total` steps of `stage` are finished.
   virtual void progress(std::string_view /*stage*/, std::size_t /*done*/, std::size_t /*total*/) {}
+  /// What is being done, where the user might not expect it: a download, say.
+  virtual void note(std::string_view /*message*/) {}
   virtual void warning(const Warning& /*warning*/) {}
   /// Asked between steps. Once it is true the call throws Cancelled, and leaves no file half written.
   [[nodiscard]] virtual bool cancelled() { return false; }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string_view>
 
 #include "svmtool/error.hpp"
 
@@ -11,6 +12,10 @@ namespace svmtool {
 /// Runs `work` with `threads` threads for the library's loops; 0 means one for each core, as outside such a call.
 /// Results never depend on the number.
 SVMTOOL_API void with_threads(std::size_t threads, const std::function<void()>& work);
+
+/// Keeps all later work to the instructions of `name`, "avx2" or "sse4", as on an older processor. Call it before any
+/// work. Throws a UsageError on another name.
+SVMTOOL_API void limit_instruction_set(std::string_view name);
 
 /// In bytes: half of the least of the machine's memory, the container's limit, and the process's address-space limit.
 SVMTOOL_API std::size_t default_memory_budget();

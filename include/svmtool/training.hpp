@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,7 @@ enum class Split {
   Ordered,  ///< Each class is cut in natural name order, so that neighbouring shots stay together.
 };
 
-struct TrainingOptions {
+struct SVMTOOL_API TrainingOptions {
   KernelGrid grid{};
   Solver solver = Solver::Fast;
   Split split = Split::Shuffled;
@@ -35,6 +36,12 @@ struct TrainingOptions {
   std::size_t memory = default_memory_budget();
   /// The choices of features to compare. With none, all of the data's are used.
   std::vector<FeatureSet> feature_sets{};
+  /// Beside a network, the shares of the squared distance to try for the other descriptors. They help on surfaces, and
+  /// do harm on objects.
+  std::vector<double> mixes{kUsualMix, 0.05, 0.6};
+
+  /// Throws a UsageError.
+  void validate() const;
 };
 
 /// What training needs at the least: the features as read, weighted, packed and as support vectors, and room to work.
@@ -45,6 +52,7 @@ struct GridPoint {
   double cost = 1;
   double validation_error = 0;
   bool converged = true;
+  std::optional<double> mix{};  ///< Set if the features have both a network and other descriptors.
 };
 
 /// The validation error of one kernel type over its grid.

@@ -54,6 +54,7 @@ std::vector<SuspectLabel> find_suspect_labels(const Features& data, std::span<co
 }  // namespace
 
 Audit audit(const Features& data, const CvOptions& options, Observer& observer) {
+  data.validate();
   Audit found{.duplicates = find_duplicates(data, observer)};
   try {
     found.suspects = find_suspect_labels(data, found.duplicates, options, observer);

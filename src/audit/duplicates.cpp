@@ -38,9 +38,10 @@ Indices join_equal(const Features& data, DisjointSets& sets) {
   Indices distinct;
   std::unordered_map<std::uint64_t, std::size_t> first_with_content;
   for (std::size_t i = 0; i < data.samples.size(); ++i) {
-    const auto [first, is_new] = first_with_content.emplace(data.samples[i].content, i);
-    if (is_new) distinct.push_back(i);
-    sets.join(i, first->second);
+    const std::uint64_t content = data.samples[i].content;
+    const std::size_t first = content == 0 ? i : first_with_content.emplace(content, i).first->second;
+    if (first == i) distinct.push_back(i);
+    sets.join(i, first);
   }
   return distinct;
 }

@@ -1,7 +1,9 @@
 #include "base/hash.hpp"
 
+#include <fmt/format.h>
 #include <xxhash.h>
 
+#include <array>
 #include <new>
 
 namespace svmtool {
@@ -18,5 +20,21 @@ Hasher::Hasher() : state_(XXH3_createState(), [](XXH3_state_t* state) { XXH3_fre
 void Hasher::add(std::string_view bytes) { XXH3_64bits_update(state_.get(), bytes.data(), bytes.size()); }
 
 std::uint64_t Hasher::value() const { return XXH3_64bits_digest(state_.get()); }
+
+std::string wide_hash(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+Sha256& Sha256::add(std::string_view bytes) {
+  sha256_update(&state_, bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
+  return *this;
+}
+
+std::string Sha256::finish() {
+  std::array<std::uint8_t, SHA256_DIGEST_SIZE> digest{};
+  sha256_digest(&state_, digest.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
 
 }  // namespace svmtool

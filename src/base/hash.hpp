@@ -1,9 +1,12 @@
 #pragma once
 
+#include <nettle/sha2.h>
 #include <cstddef>
+
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 struct XXH3_state_s;
@@ -17,6 +20,22 @@ std::string_view bytes_of(std::span<T> values) {
 
 /// XXH3, 64 bits. It detects accidents, and is no defence against forgery.
 std::uint64_t hash_bytes(std::string_view bytes, std::uint64_t seed = 0);
+
+/// XXH3, 128 bits, in hexadecimal: enough that no two things ever share one by accident.
+std::string wide_hash(std::string_view bytes);
+
+/// SHA-256 of several pieces: what publishers vouch for their files with.
+class Sha256 {
+ public:
+  Sha256() { sha256_init(&state_); }
+
+  Sha256& add(std::string_view bytes);
+  /// In hexadecimal. It starts afresh after this.
+  std::string finish();
+
+ private:
+  sha256_ctx state_{};
+};
 
 /// The hash of several pieces, equal to `hash_bytes` of their concatenation.
 class Hasher {

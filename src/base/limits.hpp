@@ -11,6 +11,7 @@ constexpr std::size_t kMaxClasses = 10'000;
 constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20U;
 constexpr std::size_t kMaxHeaderBytes = std::size_t{1} << 20U;
 constexpr int kMaxHeaderNesting = 16;
+constexpr std::size_t kMaxWeightsBytes = std::size_t{4} << 30U;
 /// Squares of larger feature values would overflow single precision.
 constexpr double kMaxFeatureMagnitude = 1e15;
 

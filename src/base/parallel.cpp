@@ -87,6 +87,8 @@ void parallel_chunks(std::size_t count, std::size_t chunk, const std::function<v
                [&](std::size_t i) { body(i * chunk, std::min(chunk, count - i * chunk)); });
 }
 
+void isolated(const std::function<void()>& work) { tbb::this_task_arena::isolate(work); }
+
 std::size_t thread_count() { return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()); }
 
 void with_threads(std::size_t threads, const std::function<void()>& work) {

@@ -13,6 +13,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
 /// Calls `body(first, size)` in parallel for consecutive chunks of at most `chunk` that cover 0 ... count - 1.
 void parallel_chunks(std::size_t count, std::size_t chunk, const std::function<void(std::size_t, std::size_t)>& body);
 
+/// Runs `work` so that, while it waits for a loop of its own, this thread takes up no other. That is needed under a
+/// lock.
+void isolated(const std::function<void()>& work);
+
 /// The number of threads that parallel work may use here.
 std::size_t thread_count();
 

@@ -1,7 +1,5 @@
 #include "base/progress.hpp"
 
-#include <poll.h>
-
 #include <utility>
 
 #include "svmtool/observer.hpp"
@@ -23,10 +21,6 @@ void Progress::advance(std::size_t steps) {
   done_ += steps;
   observer_.progress(stage_, done_, total_);
   poll();
-}
-
-void Progress::poll() const {
-  if (observer_.cancelled()) throw Cancelled();
 }
 
 }  // namespace svmtool

@@ -7,6 +7,10 @@
 
 namespace svmtool {
 
+inline void throw_if_cancelled(Observer& observer) {
+  if (observer.cancelled()) throw Cancelled();
+}
+
 /// Counts the steps of one stage, from any thread. Every member throws Cancelled if the observer asks for it.
 class Progress {
  public:
@@ -14,7 +18,7 @@ class Progress {
 
   void advance(std::size_t steps = 1);
   /// For use within a long step.
-  void poll() const;
+  void poll() const { throw_if_cancelled(observer_); }
 
  private:
   Observer& observer_;

@@ -28,6 +28,7 @@ Labels number_classes(std::span<const Sample> samples) {
 }
 
 void require_classes(std::span<const Sample> samples) {
+  if (samples.empty()) throw Error("there are no samples");
   ClassLimit limit;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     if (samples[i].label().empty())

@@ -19,7 +19,7 @@ struct Labels {
 
 Labels number_classes(std::span<const Sample> samples);
 
-/// Throws, naming the first, if a sample has no class; or if there are too many classes.
+/// Throws, naming the first, if a sample has no class; or if there are no samples, or too many classes.
 void require_classes(std::span<const Sample> samples);
 
 std::optional<ClassId> find_class(std::span<const std::string> classes, const std::string& name);

@@ -49,6 +49,10 @@ std::string Sample::name() const {
   return text;
 }
 
+void Shard::validate() const {
+  if (index < 1 || index > count) throw UsageError(fmt::format("there is no shard {}/{}", index, count));
+}
+
 struct SampleReader::Frame {
   std::string path;
   std::size_t number = 0;
@@ -94,7 +98,7 @@ std::uint64_t pixel_hash(const Image& image) {
 }
 
 Shard keep_shard(Dataset& images, Shard shard) {
-  if (shard.index < 1 || shard.index > shard.count) throw UsageError("a shard's index must be from 1 to their count");
+  shard.validate();
   // Machines may mount the data in different places, so only the last part of each path counts.
   Hasher listing;
   for (const Sample& sample : images.samples) {

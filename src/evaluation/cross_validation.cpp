@@ -59,7 +59,8 @@ std::vector<FoldResult> run_fold(const LabelledData& data, const Subspace& part,
                                  const CvOptions& options, const MemoryPlan& plan, Progress& progress) {
   // Balancing shifts the decisions by the calibration's offsets, so it cannot do without it.
   const bool calibrated = options.calibrated || options.training.balanced;
-  const TrainingSet set(data, fold.training, part);
+  const TrainingSet set(data, fold.training, part,
+                        choose_mix(data, fold.training, part, options.training, plan, progress));
   std::vector<FoldResult> results;
   for (ScoredSearch& search :
        search_parameters(set, options.training, plan, calibrated && plan.uses_libsvm(), progress)) {
@@ -96,7 +97,7 @@ void summarise(CvRow& row, std::size_t class_count, Observer& observer) {
 }  // namespace
 
 void CvOptions::validate() const {
-  training.grid.validate();
+  training.validate();
   if (folds < 2) throw UsageError(fmt::format("`folds` must be at least 2, not {}", folds));
   if (repeats < 1) throw UsageError("`repeats` must be at least 1");
   if (repeats > 1 && training.split == Split::Ordered) {
@@ -143,8 +144,9 @@ CvResult cross_validate(const LabelledData& data, const CvOptions& options, Obse
     result.sampled_search = result.sampled_search || plan.search_samples() < fold.training.size();
   }
 
-  Progress progress(observer, "cross-validating",
-                    runs * (search_steps(grid) + grid.types.size() * machine_count(data.class_count())));
+  std::size_t steps = runs * (search_steps(grid) + grid.types.size() * machine_count(data.class_count()));
+  for (const Subspace& part : parts) steps += folds.size() * mix_steps(part.space, options.training);
+  Progress progress(observer, "cross-validating", steps);
   const auto run_one = [&](std::size_t run) {
     const std::size_t p = run / folds.size();
     const std::size_t f = run % folds.size();

@@ -26,6 +26,7 @@ std::size_t sum(std::span<const std::size_t> counts) {
 }  // namespace
 
 ClassMetrics class_metrics(const Confusion& confusion, std::size_t label) {
+  if (label >= confusion.rows()) throw UsageError(fmt::format("there is no class {}", label));
   const std::size_t right = confusion(label, label);
   const std::size_t support = sum(confusion.row(label));
   std::size_t claimed = 0;

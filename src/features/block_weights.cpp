@@ -1,10 +1,13 @@
 #include "features/block_weights.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "features/feature_space.hpp"
+#include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/matrix.hpp"
 
@@ -27,17 +30,23 @@ double rms_pair_distance(MatrixView<const float> block, std::span<const std::siz
   return std::sqrt(2 * std::accumulate(squares.begin(), squares.end(), 0.0) / (count - 1));
 }
 
+double share_of(const Block& block, const FeatureSpace& space, double mix) {
+  if (network_of(space) == nullptr) return 1;
+  if (block.descriptor() != "network") return mix / static_cast<double>(space.descriptors().size() - 1);
+  return (block.name == "network" ? 0.4 : 0.2) * (is_mixed(space) ? 1 - mix : 1);
+}
+
 }  // namespace
 
 std::vector<double> fit_block_weights(MatrixView<const float> features, std::span<const std::size_t> rows,
-                                      const Subspace& part) {
+                                      const Subspace& part, double mix) {
   const std::vector<Block>& blocks = part.space.blocks;
   std::vector<double> weights(blocks.size(), 1);
   if (blocks.size() == 1) return weights;
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     const double spread = rms_pair_distance(features.col_range(part.offsets[b], blocks[b].size), rows);
     const double divisor = std::max(spread, blocks[b].spread_floor);
-    if (divisor > 0) weights[b] = 1 / divisor;
+    if (divisor > 0) weights[b] = std::sqrt(share_of(blocks[b], part.space, mix)) / divisor;
   }
   return weights;
 }
@@ -54,6 +63,12 @@ Matrix<float> weigh_blocks(MatrixView<const float> features, std::span<const std
     }
   }
   return weighted;
+}
+
+bool is_mixed(const FeatureSpace& space) { return network_of(space) != nullptr && space.descriptors().size() > 1; }
+
+void require_valid_mix(double mix) {
+  if (!(mix >= 0.001 && mix <= 0.999)) throw UsageError(fmt::format("`mix` must be from 0.001 to 0.999, not {}", mix));
 }
 
 }  // namespace svmtool

@@ -19,6 +19,7 @@
 #include "svmtool/image.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/names.hpp"
+#include "svmtool/network.hpp"
 #include "svmtool/observer.hpp"
 
 namespace svmtool {
@@ -82,7 +83,7 @@ Indices match_positions(const FeatureSpace& given, const FeatureSpace& target, O
 
 Indices match_columns(const FeatureSpace& given, const FeatureSpace& target, Observer& observer) {
   if (given.extractor && target.extractor) return match_blocks(given, target);
-  if (given.blocks.size() > 1 || target.blocks.size() > 1) {
+  if (given.descriptors().size() > 1 || target.descriptors().size() > 1) {
     throw Error("a table's weighted blocks cannot be matched with the unweighted blocks of images",
                 "use the images themselves, or .features files, on both sides");
   }
@@ -113,6 +114,7 @@ void conform(Features& data, const FeatureSpace& target, Observer& observer) {
 }
 
 InSpace::InSpace(const Features& data, const FeatureSpace& target, Observer& observer) : original_(data) {
+  data.validate();
   const FeatureSpace& own = data.space;
   if (own.extractor && target.extractor) require_same_settings(own, *target.extractor);
   if (own.blocks == target.blocks && own.columns == target.columns && own.first_index == target.first_index) return;
@@ -128,6 +130,19 @@ void require_same_settings(const FeatureSpace& stored, const ExtractorSettings& 
   const ExtractorSettings& settings = *stored.extractor;
   if (std::ranges::count(stored.blocks, "rgb", &Block::name) > 0) {
     require("bins", std::to_string(settings.bins), std::to_string(wanted.bins));
+  }
+  if (settings.network && wanted.network) {
+    const NetworkSettings& have = *settings.network;
+    const NetworkSettings& want = *wanted.network;
+    const auto identity = [](const NetworkSettings& network) {
+      return fmt::format("{} (SHA-256 {})", printable(network.name), printable(network.sha256.substr(0, 12)));
+    };
+    if (have.sha256 != want.sha256 || have.shape != want.shape) {
+      throw Error(fmt::format("its features come from the network {}, not {}", identity(have), identity(want)), "",
+                  {Diagnosis::OtherSettings, printable(want.name), "network"});
+    }
+    require("network_side", std::to_string(have.side), std::to_string(want.side));
+    require("precision", precision_name(have.precision), precision_name(want.precision));
   }
   require("max_side", std::to_string(settings.decode.max_side), std::to_string(wanted.decode.max_side));
   for (const auto kind : {&IntensityRanges::integer, &IntensityRanges::floating}) {

@@ -8,10 +8,12 @@
 #include <filesystem>
 #include <iterator>
 #include <optional>
+#include <variant>
 
 #include "base/hash.hpp"
 #include "base/indices.hpp"
 #include "base/phrases.hpp"
+#include "base/progress.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
 #include "features/block_weights.hpp"
@@ -46,8 +48,14 @@ std::optional<ExportFormat> export_format(const std::string& path) {
                    "end it with .features (svmtool's own), .csv, .tsv, .libsvm or .npy");
 }
 
+std::string target_text(const Sample& sample) {
+  if (const auto* number = std::get_if<double>(&sample.target)) return fmt::to_string(*number);
+  if (const auto* set = std::get_if<std::vector<std::string>>(&sample.target)) return join(*set, ";");
+  return sample.label();
+}
+
 void write_table(std::span<const Sample> samples, MatrixView<const float> features, char separator,
-                 const std::string& path) {
+                 const std::string& path, Observer& observer) {
   const bool grouped = std::ranges::any_of(samples, [](const Sample& sample) { return !sample.group.empty(); });
   std::vector<std::string> header{"path", "label"};
   if (grouped) header.emplace_back("group");
@@ -55,7 +63,9 @@ void write_table(std::span<const Sample> samples, MatrixView<const float> featur
   OutputFile file(path);
   file.write(csv_line(header, separator));
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    std::string line = csv_cell(samples[i].path) + separator + csv_cell(samples[i].label());
+    throw_if_cancelled(observer);
+    std::string line =
+        csv_cell(samples[i].path.empty() ? "" : samples[i].name()) + separator + csv_cell(target_text(samples[i]));
     if (grouped) line += separator + csv_cell(samples[i].group);
     for (const float value : features.row(i))
       fmt::format_to(std::back_inserter(line), FMT_COMPILE("{}{}"), separator, value);
@@ -66,11 +76,12 @@ void write_table(std::span<const Sample> samples, MatrixView<const float> featur
 
 void write_libsvm(std::span<const Sample> samples, MatrixView<const float> features, const std::string& path,
                   Observer& observer) {
-  require_classes(samples);
+  if (!samples.empty()) require_classes(samples);
   const Labels labels = number_classes(samples);
   const std::vector<std::string> numbers = libsvm_labels(labels.classes, observer);
   OutputFile file(path);
   for (std::size_t i = 0; i < samples.size(); ++i) {
+    throw_if_cancelled(observer);
     std::string line = numbers[labels.ids[i]];
     for (std::size_t j = 0; j < features.cols; ++j) {
       const bool shows_width = i == 0 && j + 1 == features.cols;
@@ -124,7 +135,7 @@ std::vector<std::string> libsvm_labels(std::span<const std::string> classes, Obs
 }
 
 void write_labels_for(const std::string& npy_path, std::span<const Sample> samples) {
-  write_table(samples, {.rows = samples.size()}, ',', labels_path_for(npy_path));
+  write_table(samples, {.rows = samples.size()}, ',', labels_path_for(npy_path), Observer::none());
 }
 
 std::vector<std::string> feature_file_paths(const std::string& path) {
@@ -133,20 +144,25 @@ std::vector<std::string> feature_file_paths(const std::string& path) {
 }
 
 void save_features(const Features& data, const std::string& path, Observer& observer) {
+  data.validate();
+  throw_if_cancelled(observer);
   const std::optional<ExportFormat> format = export_format(path);
   if (!format) return write_feature_file(data, path);
 
+  const bool several = data.space.descriptors().size() > 1;
   const Subspace all = whole_space(data.space);
   const Indices rows = all_indices(data.samples.size());
-  const Matrix<float> weighted = weigh_blocks(data.vectors, rows, all, fit_block_weights(data.vectors, rows, all));
+  const Matrix<float> weighted =
+      weigh_blocks(data.vectors, rows, all,
+                   several ? fit_block_weights(data.vectors, rows, all) : std::vector<double>(all.offsets.size(), 1));
   if (format == ExportFormat::Libsvm) {
     write_libsvm(data.samples, weighted, path, observer);
   } else if (format == ExportFormat::Npy) {
     write_npy(data.samples, weighted, path);
   } else {
-    write_table(data.samples, weighted, format == ExportFormat::Tsv ? '\t' : ',', path);
+    write_table(data.samples, weighted, format == ExportFormat::Tsv ? '\t' : ',', path, observer);
   }
-  if (data.space.blocks.size() == 1) return;
+  if (!several) return;
   observer.warning(
       {"the blocks are weighted, with weights fitted on this DATA; a file from other images gets other weights"});
 }

@@ -1,49 +1,138 @@
 #include <algorithm>
 #include <functional>
+#include <memory>
+#include <mutex>
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "data/sample.hpp"
+#include "features/cache.hpp"
 #include "features/descriptors/descriptor.hpp"
+#include "features/feature_space.hpp"
+#include "features/networks/hub.hpp"
+#include "features/networks/safetensors.hpp"
+#include "features/networks/transformer.hpp"
 #include "features/steps/picture.hpp"  // Descriptors only name it.
 #include "image/decode.hpp"
 #include "image/intensity.hpp"
+#include "io/input_file.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
+#include "svmtool/network.hpp"
 #include "svmtool/observer.hpp"
 
 namespace svmtool {
 namespace {
 
-void describe(const cv::Mat& pixels, std::span<const Block> blocks, std::span<const Descriptor> table,
-              std::span<float> row) {
-  Picture picture(pixels);
-  for (const Block& block : blocks) {
-    const std::vector<double> values = find_descriptor(table, block.name).describe(picture);
-    if (values.size() != block.size) throw UsageError("a block of the feature space does not fit its descriptor");
-    std::ranges::transform(values, row.begin(), [](double value) { return static_cast<float>(value); });
-    row = row.subspan(block.size);
+/// Turns one sample into its row. Safe to use from several threads.
+class Measurer {
+ public:
+  Measurer(const FeatureSpace& space, const Transformer* transformer, std::size_t cache_bytes, Unranged unranged,
+           Observer& observer)
+      : space_(space),
+        settings_(space.extractor.value_or(ExtractorSettings())),
+        table_(descriptor_table(settings_.bins)),
+        transformer_(transformer),
+        unranged_(unranged),
+        reader_(settings_.decode) {
+    if (transformer != nullptr && cache_bytes > 0) cache_.emplace(settings_, cache_bytes, observer);
   }
-}
+
+  Reading measure(const Sample& sample, std::span<float> row) {
+    // A file is read once, so that the bytes that give the key are those that are decoded.
+    std::optional<FileBytes> file;
+    if (cache_ && !sample.pixels && !sample.region) file.emplace(sample.path);
+    const std::string key = file ? cache_->key(file->view(), sample.frame) : "";
+    std::optional<FeatureCache::Entry> known = file ? cache_->find(key) : std::nullopt;
+    if (known && known->features.size() == row.size()) {
+      std::ranges::copy(known->features, row.begin());
+      return {.content = known->content, .seen = known->seen};
+    }
+
+    const Image image = file ? decode_image(file->view(), settings_.decode, sample.frame) : reader_.read(sample);
+    if (!space_.extractor) throw Error("the model was trained on a table of features, so it cannot classify images");
+    Reading reading{.content = pixel_hash(image), .seen = image.seen};
+    if (unranged_ == Unranged::Deferred && lacks_range(image.seen, settings_.decode.ranges)) return reading;
+    if (transformer_ != nullptr && !known) {
+      known = {transformer_->describe(image.pixels), reading.content, reading.seen};
+      if (file) cache_->put(key, *known);
+    }
+    fill_blocks(image.pixels, known ? known->features : std::span<const float>(), row);
+    return reading;
+  }
+
+ private:
+  void fill_blocks(const cv::Mat& pixels, std::span<const float> network_features, std::span<float> row) const {
+    Picture picture(pixels);
+    for (const Block& block : space_.blocks) {
+      if (block.name == "network") {
+        std::ranges::copy(network_features, row.begin());
+      } else if (block.descriptor() != "network") {
+        std::ranges::transform(find_descriptor(table_, block.name).describe(picture), row.begin(),
+                               [](double value) { return static_cast<float>(value); });
+      }
+      row = row.subspan(block.size);
+    }
+  }
+
+  const FeatureSpace& space_;
+  ExtractorSettings settings_;
+  std::vector<Descriptor> table_;
+  const Transformer* transformer_;
+  Unranged unranged_;
+  SampleReader reader_;
+  std::optional<FeatureCache> cache_;
+};
 
 }  // namespace
 
+class Extractor::LazyNetwork {
+ public:
+  const Transformer& get(const NetworkSettings& settings, const std::optional<std::string>& elsewhere,
+                         Observer& observer) {
+    const std::scoped_lock lock(mutex_);
+    if (!transformer_) {
+      const NetworkWeights weights(settings, elsewhere, observer);
+      isolated(
+          [&] { naming_file(weights.name(), [&] { transformer_.emplace(settings, Safetensors(weights.bytes())); }); });
+    }
+    return *transformer_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::optional<Transformer> transformer_;
+};
+
 Extractor::Extractor(FeatureSpace space, const ExtractorOptions& options, Unranged unranged)
-    : space_(std::move(space)), unranged_(unranged) {
-  if (space_.extractor && options.max_pixels) space_.extractor->decode.max_pixels = *options.max_pixels;
+    : space_(std::move(space)), options_(options), unranged_(unranged), network_(std::make_shared<LazyNetwork>()) {
+  if (!space_.extractor) return;
+  if (options.max_pixels) space_.extractor->decode.max_pixels = *options.max_pixels;
+  if (image_space({space_.name, space_.descriptors()}, *space_.extractor).blocks == space_.blocks) return;
+  throw UsageError("the blocks of the feature space do not fit its settings");
+}
+
+Extractor Extractor::with(const ExtractorOptions& options) const {
+  Extractor other(space_, options, unranged_);
+  if (options.network == options_.network) other.network_ = network_;
+  return other;
 }
 
 void Extractor::extract(std::span<const Sample> samples, const std::function<void(Batch&)>& take,
                         Observer& observer) const {
-  const ExtractorSettings settings = space_.extractor.value_or(ExtractorSettings());
-  const std::vector<Descriptor> table = descriptor_table(settings.bins);
-  const std::size_t batch_size = std::max<std::size_t>(512, 32 * thread_count());
-  SampleReader reader(settings.decode);
+  const NetworkSettings* network = network_of(space_);
+  const Transformer* transformer =
+      network == nullptr || samples.empty() ? nullptr : &network_->get(*network, options_.network, observer);
+  Measurer measurer(space_, transformer, options_.cache_bytes, unranged_, observer);
+  // The network is slow enough to keep all threads busy with small batches, whose answers come sooner.
+  const std::size_t batch_size = std::max<std::size_t>(network == nullptr ? 512 : 128, 32 * thread_count());
   Progress progress(observer, "reading images", samples.size());
 
   for (std::size_t first = 0; first < samples.size(); first += batch_size) {
@@ -51,14 +140,10 @@ void Extractor::extract(std::span<const Sample> samples, const std::function<voi
     Batch batch{first, {count, space_.extractor ? space_.dimensions() : 0}, std::vector<Reading>(count)};
     parallel_for(count, [&](std::size_t i) {
       try {
-        const Image image = reader.read(samples[first + i]);
-        if (!space_.extractor)
-          throw Error("the model was trained on a table of features, so it cannot classify images");
-        const bool deferred = unranged_ == Unranged::Deferred && lacks_range(image.seen, settings.decode.ranges);
-        if (!deferred) describe(image.pixels, space_.blocks, table, batch.vectors.row(i));
-        batch.readings[i] = {.content = pixel_hash(image), .seen = image.seen};
+        batch.readings[i] = measurer.measure(samples[first + i], batch.vectors.row(i));
       } catch (const Error& error) {
         batch.readings[i].failure = error;
+        std::ranges::fill(batch.vectors.row(i), 0);
       }
       progress.advance();
     });

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <opencv2/core/mat.hpp>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>

@@ -4,15 +4,20 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "features/descriptors/descriptor.hpp"
+#include "features/networks/shape.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
+#include "svmtool/image.hpp"
 #include "svmtool/names.hpp"
+#include "svmtool/network.hpp"
 
 namespace svmtool {
 namespace {
@@ -24,11 +29,13 @@ struct Preset {
 };
 
 constexpr std::array kPresets{
+    Preset{"deep", "network+hsv+quantiles+lbp+rilbp+coherence+covariance+texture+contours+layout"},
     Preset{"rich", "hsv+quantiles+lbp+rilbp+coherence+covariance+texture+contours+layout"},
 };
 
 /// The descriptors that one name stands for.
 std::vector<std::string> expand(const std::string& name) {
+  if (name == "network") return {name};
   for (const Preset& preset : kPresets) {
     if (preset.name == name) return split(preset.parts, '+');
   }
@@ -37,6 +44,27 @@ std::vector<std::string> expand(const std::string& name) {
   }
   throw UsageError(fmt::format("unknown features {}", in_quotes(name)),
                    fmt::format("choose from {}, or join several with +", join(feature_names(), ", ")));
+}
+
+constexpr const char* kNoDescriptors = "a feature set has no descriptors: make it with parse_feature_set";
+
+void validate_decoding(const DecodeOptions& options) {
+  if (options.max_side < 1 || options.max_pixels < 1)
+    throw UsageError("`max_side` and `max_pixels` must be at least 1");
+  for (const std::optional<IntensityRange>& range : {options.ranges.integer, options.ranges.floating}) {
+    if (!range || (range->low < range->high && std::isfinite(range->high - range->low))) continue;
+    throw UsageError("`range` must be finite, with its low end below its high end");
+  }
+}
+
+/// In the order of `Transformer::describe`.
+void add_network_blocks(const std::optional<NetworkSettings>& network, std::vector<Block>& blocks) {
+  if (!network) throw UsageError("the descriptor network needs the settings of one");
+  validate(*network);
+  // The final norm leaves values of about 1, and rounding to 8 bits moves them by a tenth of that.
+  const double floor = 0.05 * std::sqrt(static_cast<double>(network->shape.width));
+  for (const char* name : {"network", "network.early", "network.middle", "network.late"})
+    blocks.push_back({name, network->shape.width, floor});
 }
 
 }  // namespace
@@ -54,6 +82,7 @@ FeatureSet parse_feature_set(std::string_view text) {
 std::vector<std::string> feature_names() {
   std::vector<std::string> names;
   for (const Descriptor& descriptor : descriptor_table(kDefaultBins)) names.emplace_back(descriptor.name);
+  names.emplace_back("network");
   for (const Preset& preset : kPresets) names.emplace_back(preset.name);
   return names;
 }
@@ -66,18 +95,26 @@ std::size_t FeatureSpace::dimensions() const {
 
 std::vector<std::string> FeatureSpace::descriptors() const {
   std::vector<std::string> names;
-  names.reserve(blocks.size());
-  for (const Block& block : blocks) names.push_back(block.name);
+  for (const Block& block : blocks) {
+    if (block.name == block.descriptor()) names.push_back(block.name);
+  }
   return names;
 }
 
 FeatureSpace image_space(const FeatureSet& set, const ExtractorSettings& settings) {
+  if (set.descriptors.empty()) throw UsageError(kNoDescriptors);
+  validate_decoding(settings.decode);
   const std::vector<Descriptor> table = descriptor_table(settings.bins);
   FeatureSpace space{.name = set.name, .extractor = settings};
   for (const std::string& name : set.descriptors) {
-    const Descriptor& descriptor = find_descriptor(table, name);
-    space.blocks.push_back({name, descriptor.size, descriptor.spread_floor});
+    if (name == "network") {
+      add_network_blocks(settings.network, space.blocks);
+    } else {
+      const Descriptor& descriptor = find_descriptor(table, name);
+      space.blocks.push_back({name, descriptor.size, descriptor.spread_floor});
+    }
   }
+  if (!set.has_network()) space.extractor->network.reset();
   return space;
 }
 
@@ -94,17 +131,21 @@ Subspace whole_space(const FeatureSpace& space) {
 }
 
 Subspace select_subspace(const FeatureSpace& space, const FeatureSet& set) {
+  if (set.descriptors.empty()) throw UsageError(kNoDescriptors);
   const std::vector<std::size_t> offsets = whole_space(space).offsets;
   Subspace part{{.name = set.name, .extractor = space.extractor}};
   for (const std::string& name : set.descriptors) {
-    const auto block = std::ranges::find(space.blocks, name, &Block::name);
-    if (block == space.blocks.end()) {
+    if (std::ranges::count(space.blocks, name, &Block::name) == 0) {
       throw Error(fmt::format("the stored features are {}, without {}", join(space.descriptors(), "+"), name), "",
                   {Diagnosis::OtherSettings, printable(set.name), "features"});
     }
-    part.space.blocks.push_back(*block);
-    part.offsets.push_back(offsets[block - space.blocks.begin()]);
+    for (std::size_t b = 0; b < offsets.size(); ++b) {
+      if (space.blocks[b].descriptor() != name) continue;
+      part.space.blocks.push_back(space.blocks[b]);
+      part.offsets.push_back(offsets[b]);
+    }
   }
+  if (part.space.extractor && !set.has_network()) part.space.extractor->network.reset();
   return part;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "svmtool/extractor.hpp"
+#include "svmtool/network.hpp"
 
 namespace svmtool {
 
@@ -22,5 +23,12 @@ Subspace select_subspace(const FeatureSpace& space, const FeatureSet& set);
 
 /// A subspace for each of `sets`, or the whole space if there are none.
 std::vector<Subspace> select_subspaces(const FeatureSpace& space, std::span<const FeatureSet> sets);
+
+inline const char* precision_name(Precision precision) { return precision == Precision::Float ? "float" : "int8"; }
+
+/// Null if the space has none.
+inline const NetworkSettings* network_of(const FeatureSpace& space) {
+  return space.extractor && space.extractor->network ? &*space.extractor->network : nullptr;
+}
 
 }  // namespace svmtool

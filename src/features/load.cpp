@@ -12,12 +12,14 @@
 
 #include "base/indices.hpp"
 #include "base/phrases.hpp"
+#include "base/progress.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
 #include "data/readers/readers.hpp"
 #include "data/sample.hpp"
 #include "features/conform.hpp"
 #include "features/feature_file.hpp"
+#include "features/feature_space.hpp"
 #include "features/rows.hpp"
 #include "image/intensity.hpp"
 #include "io/input_file.hpp"
@@ -29,6 +31,7 @@
 #include "svmtool/image.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/names.hpp"
+#include "svmtool/network.hpp"
 #include "svmtool/observer.hpp"
 
 namespace svmtool {
@@ -60,6 +63,14 @@ void check_options_suit(Form form, std::span<const std::string> paths, const Loa
   if (options.shard && form != Form::Folder && form != Form::Manifest) {
     throw UsageError("`shard` divides images: give a folder or a manifest");
   }
+}
+
+void require_use_of_network_options(const FeatureOptions& asked, const FeatureSpace& space) {
+  if (network_of(space) != nullptr || !(asked.network || asked.network_side || asked.precision)) return;
+  throw UsageError(
+      fmt::format("the features {} use no network, so `network`, `network_side` and `precision` do not apply",
+                  in_quotes(space.name)),
+      "leave those out, or use `features` deep");
 }
 
 /// Fills the `rows` of `data` and of `readings` from `samples`, which are theirs.
@@ -146,11 +157,20 @@ Features load_vectors(std::span<const std::string> paths, Form form, const LoadO
     if (options.target) {
       conform(data, *options.target, observer);
     } else if (data.space.extractor) {
-      require_same_settings(data.space, asked.applied_to(*data.space.extractor));
+      ExtractorSettings& stored = *data.space.extractor;
+      ExtractorSettings wanted = asked.applied_to(stored);
+      if (stored.network && asked.network) {
+        const NetworkSettings named = choose_network(*asked.network, observer);
+        wanted.network = {named.name,  named.revision,       named.sha256,
+                          named.shape, wanted.network->side, wanted.network->precision};
+      }
+      require_same_settings(data.space, wanted);
+      stored.network = wanted.network;  // The same weights may have moved.
     } else if (!asked.sets.empty() || asked.bins || asked.max_side || asked.range) {
       throw UsageError(printable(path) + " holds features already, not images", "", {Diagnosis::NotImages});
     }
   });
+  require_use_of_network_options(asked, data.space);
   report_skipped(data, options.strict, observer);
   if (data.samples.empty()) throw Error(fmt::format("{} has no readable images", printable(path)), kExpectedLayout);
   return data;
@@ -174,6 +194,10 @@ ExtractorSettings FeatureOptions::applied_to(ExtractorSettings settings) const {
   settings.decode.max_side = max_side.value_or(settings.decode.max_side);
   settings.decode.max_pixels = max_pixels.value_or(settings.decode.max_pixels);
   if (range) settings.decode.ranges = {range, range};
+  if (std::optional<NetworkSettings>& chosen = settings.network) {
+    chosen->side = network_side.value_or(chosen->side);
+    chosen->precision = precision.value_or(chosen->precision);
+  }
   return settings;
 }
 
@@ -184,10 +208,22 @@ FeatureSet FeatureOptions::joined_sets() const {
   return parse_feature_set(names.empty() ? "rgb" : join(names, "+"));
 }
 
+FeatureSpace FeatureOptions::space(Observer& observer) const {
+  const FeatureSet set = joined_sets();
+  ExtractorSettings settings;
+  if (set.has_network()) {
+    settings.network = choose_network(network.value_or(kDefaultNetwork), observer);
+    // Reducing a picture below the network's side would lose what that was raised to see.
+    settings.decode.max_side = std::max(settings.decode.max_side, network_side.value_or(settings.network->side));
+  }
+  return image_space(set, applied_to(settings));
+}
+
 Features extract_features(Dataset images, const LoadOptions& options, Observer& observer) {
-  Features data{options.target ? *options.target
-                               : image_space(options.features.joined_sets(), options.features.applied_to({}))};
+  Features data{options.target ? *options.target : options.features.space(observer)};
   if (!data.space.extractor) throw Error("the training data were a table of features, not images");
+  require_use_of_network_options(options.features, data.space);
+  if (options.target) require_same_settings(data.space, options.features.applied_to(*data.space.extractor));
   data.space.extractor = options.features.applied_to(*data.space.extractor);
   std::error_code ignored;
   for (const std::string& output : options.outputs) {
@@ -211,6 +247,7 @@ Features load_features(const std::vector<std::string>& paths, const LoadOptions&
   check_options_suit(form, paths, options);
   Features data = form == Form::Folder || form == Form::Manifest ? load_images(paths.front(), form, options, observer)
                                                                  : load_vectors(paths, form, options, observer);
+  throw_if_cancelled(observer);
   warn_of_similar_classes(data, observer);
   return data;
 }

@@ -4,14 +4,20 @@
 #include <climits>
 #include <cmath>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "base/limits.hpp"
+#include "features/feature_space.hpp"
+#include "features/networks/shape.hpp"
 #include "io/container.hpp"
+#include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/image.hpp"
 #include "svmtool/names.hpp"
+#include "svmtool/network.hpp"
 
 namespace svmtool {
 namespace {
@@ -31,6 +37,39 @@ std::optional<IntensityRange> read_range(const json& field, const ContainerReade
   return range;
 }
 
+json network_json(const NetworkSettings& network) {
+  const NetworkShape& shape = network.shape;
+  return {{"revision", network.revision}, {"sha256", network.sha256},
+          {"side", network.side},         {"precision", precision_name(network.precision)},
+          {"width", shape.width},         {"layers", shape.layers},
+          {"heads", shape.heads},         {"hidden", shape.hidden},
+          {"patch", shape.patch},         {"positions", shape.positions},
+          {"registers", shape.registers}, {"antialias", shape.antialias},
+          {"epsilon", shape.epsilon}};
+}
+
+NetworkSettings read_network(const json& field, const ContainerReader& reader) {
+  const auto size = [&](const char* name) { return reader.count(field.at(name), 0, INT_MAX); };
+  const std::string precision = field.at("precision");
+  if (precision != "int8" && precision != "float")
+    throw Error("the precision " + in_quotes(precision) + " is unknown: upgrade svmtool");
+  NetworkSettings network{.name = reader.texts("network_name", 1).front(),
+                          .revision = field.at("revision"),
+                          .sha256 = field.at("sha256"),
+                          .shape = {size("width"), size("layers"), size("heads"), size("hidden"), size("patch"),
+                                    size("positions"), size("registers"), field.at("antialias"), field.at("epsilon")},
+                          .side = static_cast<int>(size("side")),
+                          .precision = precision == "float" ? Precision::Float : Precision::Int8};
+  try {
+    validate(network);
+  } catch (const Error&) {
+    reader.damaged("the sizes of its network are out of range");
+  }
+  if (reader.has("network_weights"))
+    network.weights = std::make_shared<const std::string>(reader.bytes("network_weights"));
+  return network;
+}
+
 ExtractorSettings read_extractor(const json& field, const ContainerReader& reader) {
   return {
       .bins = static_cast<int>(reader.count(field.at("bins"), kMinBins, kMaxBins)),
@@ -38,6 +77,7 @@ ExtractorSettings read_extractor(const json& field, const ContainerReader& reade
                  .max_pixels = reader.count(field.at("max_pixels"), 1, SIZE_MAX),
                  .ranges = {read_range(field.at("integer_range"), reader),
                             read_range(field.at("float_range"), reader)}},
+      .network = field.contains("network") ? std::optional(read_network(field["network"], reader)) : std::nullopt,
   };
 }
 
@@ -56,6 +96,10 @@ json write_feature_space(const FeatureSpace& space, ContainerWriter& writer) {
                                 {"integer_range", range_json(decode.ranges.integer)},
                                 {"float_range", range_json(decode.ranges.floating)}};
   }
+  if (const NetworkSettings* network = network_of(space)) {
+    description["extractor"]["network"] = network_json(*network);
+    writer.put("network_name", std::vector{network->name});  // A folder's need not be UTF-8.
+  }
   return description;
 }
 
@@ -68,7 +112,11 @@ FeatureSpace read_feature_space(const json& description, const ContainerReader& 
   }
   if (description.contains("extractor")) {
     const std::vector<Block> stored = space.blocks;
-    space = image_space({space.name, space.descriptors()}, read_extractor(description["extractor"], reader));
+    const FeatureSet set{space.name, space.descriptors()};
+    const ExtractorSettings settings = read_extractor(description["extractor"], reader);
+    reader.require(!set.descriptors.empty() && set.has_network() == settings.network.has_value(),
+                   "its blocks are invalid");
+    space = image_space(set, settings);
     reader.require(std::ranges::equal(stored, space.blocks, {}, &Block::size, &Block::size),
                    "a block's size does not fit its descriptor");
   } else {

@@ -94,6 +94,7 @@ DecisionMap map_one_kernel(const Features& points, const DecisionMaps& plane, co
 }  // namespace
 
 DecisionMaps map_decisions(const Features& points, const TrainingOptions& options, Observer& observer) {
+  points.validate();
   if (points.vectors.cols() != 2) throw Error("only points with 2 features can be mapped");
   DecisionMaps plane{number_classes(points.samples).classes, axes_around(points.vectors)};
   if (plane.classes.size() > kMostMappedClasses) {

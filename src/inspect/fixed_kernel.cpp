@@ -94,16 +94,19 @@ void FixedKernelOptions::validate() const {
   require_one("features", feature_sets.size());
   for (const auto& [parameter, values] : grid.given) require_one(info(parameter).name, values.size());
   grid.validate(/*any_beta=*/true);
+  require_valid_mix(mix);
 }
 
 FixedKernel::FixedKernel(const Features& columns, const FixedKernelOptions& options)
     : classes_(number_classes(columns.samples).classes), seed_(options.seed) {
   options.validate();
+  columns.validate();
+  if (columns.samples.empty()) throw Error("there are no samples");
   const KernelType& type = *options.grid.types.front();
   const Subspace part = select_subspaces(columns.space, options.feature_sets).front();
   const Indices rows = all_indices(columns.samples.size());
   space_ = part.space;
-  block_weights_ = fit_block_weights(columns.vectors, rows, part);
+  block_weights_ = fit_block_weights(columns.vectors, rows, part, options.mix);
   columns_ = weigh_blocks(columns.vectors, rows, part, block_weights_);
   require_suitable_signs(type, columns_);
   kernel_ = options.grid.usual(type, data_unit(type.measure, columns_, seed_));

@@ -11,6 +11,7 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "io/input_file.hpp"
+#include "io/json_header.hpp"
 #include "io/output_file.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/matrix.hpp"
@@ -86,13 +87,8 @@ std::size_t ContainerReader::parse_header(std::size_t end) {
   const std::size_t start = kind_.magic.size() + sizeof size;
   require(size <= kMaxHeaderBytes, "its header is longer than the limit of 1 MiB");
   require(size <= end - start, "it is shorter than its header declares");
-  const auto limit_nesting = [&](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
-    if (depth > kMaxHeaderNesting)
-      damaged(fmt::format("its header nests deeper than the limit of {}", kMaxHeaderNesting));
-    return true;
-  };
-  header_ = nlohmann::json::parse(file_.read_up_to(start, size), limit_nesting, /*allow_exceptions=*/false);
-  require(header_.is_object(), "its header is not valid JSON");
+  header_ = parse_json_header(file_.read_up_to(start, size),
+                              [&](const std::string& fault) { damaged("its header " + fault); });
   return start + size;
 }
 

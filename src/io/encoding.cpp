@@ -3,17 +3,28 @@
 #include <iconv.h>
 #include <nettle/base64.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <utility>
 
+#include "base/tokens.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool {
+namespace {
+
+/// Files in "Shift-JIS" come from Windows. iconv's own table of that name would turn their backslashes into yen signs.
+std::string iconv_name(const std::string& encoding) {
+  constexpr std::array kShiftJis{"shift_jis", "shift-jis", "sjis"};
+  return std::ranges::count(kShiftJis, lower_case(encoding)) > 0 ? "CP932" : encoding;
+}
+
+}  // namespace
 
 Transcoder::Transcoder(const std::string& from, const std::string& to) : handle_(nullptr, iconv_close) {
-  iconv_t handle = iconv_open(to.c_str(), from.c_str());
+  iconv_t handle = iconv_open(iconv_name(to).c_str(), iconv_name(from).c_str());
   // After a slash, iconv takes options that drop or replace what it cannot read.
   const bool known = reinterpret_cast<std::intptr_t>(handle) != -1;
   if (known) handle_.reset(handle);

@@ -83,7 +83,8 @@ bool LineReader::next(std::string& line) {
       throw Error(fmt::format("line {} is longer than the limit of {} MiB", number_, kMaxLineBytes >> 20U));
     }
     if (length == rest.size()) continue;
-    if (rest[length] == '\0') throw Error(fmt::format("line {} holds binary data, not text", number_), kSaveAsUtf8);
+    if (rest[length] == '\0')
+      throw Error(fmt::format("line {} holds binary data, not text", number_), kSaveAsUtf8, {Diagnosis::WrongEncoding});
     ending_ = rest[length] == '\n' ? "\n" : "\r";
     ++position_;
   }

@@ -49,10 +49,15 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   const bool replacing = ::stat(target_.c_str(), &old) == 0;
   if (replacing ? ::access(target_.c_str(), W_OK) != 0 : errno != ENOENT) fail();
 
-  for (int attempt = 0; descriptor_.get() < 0; ++attempt) {
-    temporary_ = (target.parent_path() / fmt::format(".svmtool-{}-{}.tmp", ::getpid(), attempt)).string();
-    descriptor_.reset(::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (descriptor_.get() < 0 && errno != EEXIST) fail();
+  // Not even a kill leaves such a file behind. Linking it needs /proc.
+  if (::access("/proc/self/fd", X_OK) == 0)
+    descriptor_.reset(::open(target.parent_path().empty() ? "." : target.parent_path().c_str(),
+                             O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+  if (descriptor_.get() < 0) {
+    name_temporary([&](const char* name) {
+      descriptor_.reset(::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+      return descriptor_.get() >= 0;
+    });
   }
   if (replacing) ::fchmod(descriptor_.get(), old.st_mode & 0777U);
 }
@@ -70,11 +75,32 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
-void OutputFile::commit() {
+void OutputFile::commit(bool durable) {
   write_through(std::exchange(buffer_, {}));
-  if (temporary_.empty()) return;
-  if (::fsync(descriptor_.get()) != 0 || ::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  if (target_.empty()) return;
+  if (durable && ::fsync(descriptor_.get()) != 0) fail();
+  if (temporary_.empty()) {
+    const std::string unnamed = fmt::format("/proc/self/fd/{}", descriptor_.get());
+    const auto link = [&](const char* name) {
+      return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    };
+    if (link(target_.c_str())) return;
+    name_temporary(link);  // A link cannot replace a file.
+  }
+  if (::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
   temporary_.clear();
+}
+
+/// Tries hidden names beside the target until `create` finds one that is free.
+void OutputFile::name_temporary(const std::function<bool(const char*)>& create) {
+  for (int attempt = 0; temporary_.empty(); ++attempt) {
+    const fs::path name = fs::path(target_).parent_path() / fmt::format(".svmtool-{}-{}.tmp", ::getpid(), attempt);
+    if (create(name.c_str())) {
+      temporary_ = name;
+    } else if (errno != EEXIST) {
+      fail();
+    }
+  }
 }
 
 void OutputFile::write_through(std::string_view bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -7,8 +8,9 @@
 
 namespace svmtool {
 
-/// A file that appears whole or not at all. Bytes go to a hidden file beside the target, which `commit` renames;
-/// until then an older file of that name is untouched. Devices such as /dev/stdout are written directly.
+/// A file that appears whole or not at all. Bytes go to a file without a name, or where the file system has none
+/// to a hidden one, which `commit` puts in place. Until then an older file of that name is untouched. Devices such as
+/// /dev/stdout are written directly.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);
@@ -17,15 +19,17 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
 
   void write(std::string_view bytes);
-  void commit();
+  /// Unless `durable`, it does not wait for the disk, and a power cut may leave the file damaged.
+  void commit(bool durable = true);
 
  private:
+  void name_temporary(const std::function<bool(const char*)>& create);
   void write_through(std::string_view bytes);
   [[noreturn]] void fail() const;
 
   std::string path_;
-  std::string target_;     ///< `path_` with links followed.
-  std::string temporary_;  ///< Empty for a device, and after `commit`.
+  std::string target_;     ///< `path_` with links followed. Empty for a device.
+  std::string temporary_;  ///< The hidden name, while there is one.
   std::string buffer_;
   FileDescriptor descriptor_;
 };

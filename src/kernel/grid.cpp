@@ -87,6 +87,7 @@ void KernelGrid::choose(std::string_view names) {
 
 void KernelGrid::validate(bool any_beta) const {
   if (types.empty() || costs.empty()) throw UsageError("at least one kernel and one value of C are needed");
+  if (std::ranges::count(types, nullptr) > 0) throw UsageError("a kernel of the grid is null");
   for (const double cost : costs) {
     if (cost > 0 && cost <= kLargestCost) continue;
     throw UsageError(fmt::format("`C` must be above 0 and at most {:g}, not {}", kLargestCost, cost));

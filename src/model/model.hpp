@@ -16,7 +16,7 @@ namespace svmtool {
 using Head = std::variant<PackedClassifier>;
 
 struct Model::Contents {
-  FeatureSpace space;
+  Extractor extractor;
   Head head;
   TrainingRecord record;
 };

@@ -10,6 +10,7 @@
 
 #include "base/indices.hpp"
 #include "base/limits.hpp"
+#include "features/feature_space.hpp"
 #include "features/stored_space.hpp"
 #include "io/container.hpp"
 #include "io/input_file.hpp"
@@ -23,6 +24,7 @@
 #include "svmtool/matrix.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/names.hpp"
+#include "svmtool/network.hpp"
 
 // A Model in one file. docs/formats.md lists its arrays.
 namespace svmtool {
@@ -38,6 +40,7 @@ void write_record(const TrainingRecord& record, json& header, ContainerWriter& w
                         {"seed", record.seed},
                         {"validation_error", record.validation_error},
                         {"content_hashes", record.content.size()}};
+  if (record.mix) header["training"]["mix"] = *record.mix;
   writer.put("class_sizes", std::vector<std::uint64_t>(record.class_sizes.begin(), record.class_sizes.end()));
   writer.put("contents", record.content);
 }
@@ -49,6 +52,7 @@ TrainingRecord read_record(const json& header, const ContainerReader& reader, st
       .release = header.at("release"),
       .solver = field.at("solver"),
       .cost = reader.positive(field.at("C")),
+      .mix = field.contains("mix") ? std::optional(reader.positive(field["mix"])) : std::nullopt,
       .balanced = field.at("balanced"),
       .seed = reader.count(field.at("seed"), 0, SIZE_MAX),
       .validation_error = field.at("validation_error"),
@@ -193,6 +197,8 @@ ClassifierHead read_classifier(const json& header, const ContainerReader& reader
 void Model::save(const std::string& path) const {
   ContainerWriter writer;
   json header{{"features", write_feature_space(space(), writer)}};
+  const NetworkSettings* network = network_of(space());
+  if (network != nullptr && network->weights) writer.put_bytes("network_weights", *network->weights);
   write_record(record(), header, writer);
   write_classifier(classifier_of(*this), header, writer);
   writer.write(path, kModelFile, header);

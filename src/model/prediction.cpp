@@ -13,6 +13,7 @@
 #include "base/progress.hpp"
 #include "data/readers/readers.hpp"
 #include "features/conform.hpp"
+#include "features/feature_space.hpp"
 #include "features/load.hpp"
 #include "image/format.hpp"
 #include "image/intensity.hpp"
@@ -67,9 +68,13 @@ std::vector<Prediction> predict(const Model& model, std::span<const Sample> samp
 PredictionStream::PredictionStream(const Model& model, const Options& options, Receiver receiver, Observer& observer)
     : model_(model),
       options_(options),
-      extractor_(model.space(), options),
+      extractor_(model.contents().extractor.with(options)),
       receiver_(std::move(receiver)),
-      observer_(observer) {}
+      observer_(observer) {
+  if (options.shard) options.shard->validate();
+  if (options.network && network_of(model.space()) == nullptr)
+    throw UsageError("the model uses no network, so `network` does not apply");
+}
 
 void PredictionStream::answer(std::span<const std::string> paths) {
   for (const std::string& path : paths) add(path);
@@ -102,6 +107,8 @@ void PredictionStream::add(const std::string& path) {
     } else {
       conform(vectors.emplace(read_vectors(path, form, reading, observer_)), model_.space(), observer_);
     }
+  } catch (const UsageError&) {
+    throw;
   } catch (const Error& error) {
     return add_failure(
         path, Error(error.what() + (error.advice().empty() ? "" : "; " + error.advice()), "", error.diagnosis()));

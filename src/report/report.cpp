@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,22 +30,33 @@ namespace {
   throw UsageError(fmt::format("the {} report does not come in that format", subject));
 }
 
+/// Throws unless `records` are about samples that `data` has.
+template <class Records>
+void require_samples(const Features& data, const Records& records) {
+  if (std::ranges::all_of(records, [&](const auto& record) { return record.sample < data.samples.size(); })) return;
+  throw UsageError("the result is about other data");
+}
+
 }  // namespace
 
 std::string report(const Features& data, const CvResult& result, Format format,
                    const std::vector<std::string>& data_words) {
-  const CvReport whole{data, result, data_words};
+  const CvReport whole(data, result, data_words);
   if (format == Format::Svg) refuse_format("cross-validation");
   return format == Format::Json ? cv_json(whole) : format == Format::Html ? cv_html(whole) : cv_text(whole, format);
 }
 
 std::string report(const Features& data, const Evaluation& evaluation, Format format) {
+  require_samples(data, evaluation.outcomes);
   if (format == Format::Svg) refuse_format("evaluation");
   if (format == Format::Json) return eval_json(data, evaluation);
   return format == Format::Html ? eval_html(data, evaluation) : eval_text(data, evaluation, format);
 }
 
 std::string report(const Features& data, const Audit& audit, Format format) {
+  require_samples(data, audit.suspects);
+  const auto is_there = [&](const DuplicateGroup& group) { return group.samples.back() < data.samples.size(); };
+  if (!std::ranges::all_of(audit.duplicates, is_there)) throw UsageError("the result is about other data");
   if (format == Format::Table) return audit_text(data, audit);
   if (format == Format::Json) return audit_json(data, audit);
   if (format == Format::Html) return audit_html(data, audit);

@@ -123,6 +123,7 @@ TrainingRecord record_of(const TrainingSet& set, const GridPoint& point, const T
   TrainingRecord record{.release = std::string(release()),
                         .solver = plan.uses_libsvm() ? "libsvm" : "blocks",
                         .cost = point.cost,
+                        .mix = point.mix,
                         .balanced = options.balanced,
                         .seed = options.seed,
                         .validation_error = point.validation_error,

@@ -8,9 +8,12 @@
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "base/statistics.hpp"
+#include "features/block_weights.hpp"
+#include "features/feature_space.hpp"
 #include "kernel/gram.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
+#include "svmtool/extractor.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/training.hpp"
@@ -67,7 +70,7 @@ class GridSearch {
     for (std::size_t p = 0; p < predicted.rows(); ++p) {
       search.points.push_back({kernels[p % kernels.size()], costs_[p / kernels.size()],
                                error_rate(labels_, predicted.row(p), class_count(), options_.balanced),
-                               std::ranges::count(converged.row(p), 0) == 0});
+                               std::ranges::count(converged.row(p), 0) == 0, set_.mix});
     }
     search.best = std::ranges::min_element(search.points, {}, &GridPoint::validation_error) - search.points.begin();
     return search;
@@ -132,6 +135,24 @@ std::vector<ScoredSearch> search_parameters(const TrainingSet& set, const Traini
     if (keep_held_out) searches[t].held_out = grid_search.held_out_scores(searches[t].chosen());
   }
   return searches;
+}
+
+std::size_t mix_steps(const FeatureSpace& space, const TrainingOptions& options) {
+  return is_mixed(space) && options.mixes.size() > 1 ? options.mixes.size() * kInnerFolds : 0;
+}
+
+double choose_mix(const LabelledData& data, const Indices& rows, const Subspace& part, const TrainingOptions& options,
+                  const MemoryPlan& plan, Progress& progress) {
+  if (mix_steps(part.space, options) == 0) return options.mixes.front();
+  TrainingOptions probe = options;
+  probe.grid = {.given = {{Parameter::Beta, {1.5}}}};
+  std::vector<double> errors;
+  for (const double mix : options.mixes) {
+    const TrainingSet set(data, rows, part, mix);
+    errors.push_back(
+        search_parameters(set, probe, plan, /*keep_held_out=*/false, progress).front().chosen().validation_error);
+  }
+  return options.mixes[std::ranges::min_element(errors) - errors.begin()];
 }
 
 }  // namespace svmtool

@@ -3,7 +3,10 @@
 #include <vector>
 
 #include "base/progress.hpp"
+#include "features/feature_space.hpp"
+#include "svmtool/extractor.hpp"
 #include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
 #include "svmtool/training.hpp"
 #include "training/held_out.hpp"
 #include "training/memory_plan.hpp"
@@ -23,5 +26,13 @@ std::size_t search_steps(const KernelGrid& grid);
 /// Cross-validates every point of the grid within `set`. Returns a search for each kernel type of the grid.
 std::vector<ScoredSearch> search_parameters(const TrainingSet& set, const TrainingOptions& options,
                                             const MemoryPlan& plan, bool keep_held_out, Progress& progress);
+
+/// The one of `options.mixes` that does best within `rows`, in the inner folds of the search and with the log kernel.
+/// The choice is the same for every kernel, so they can share their distances.
+double choose_mix(const LabelledData& data, const Indices& rows, const Subspace& part, const TrainingOptions& options,
+                  const MemoryPlan& plan, Progress& progress);
+
+/// The steps by which one call of `choose_mix` advances its progress.
+std::size_t mix_steps(const FeatureSpace& space, const TrainingOptions& options);
 
 }  // namespace svmtool

@@ -7,14 +7,17 @@
 
 #include "base/indices.hpp"
 #include "base/progress.hpp"
+#include "features/block_weights.hpp"
 #include "features/feature_space.hpp"
 #include "kernel/gram.hpp"
 #include "model/model.hpp"
 #include "solvers/machine.hpp"
+#include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/image.hpp"
 #include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/training.hpp"
 #include "training/advice.hpp"
@@ -34,10 +37,13 @@ struct Choice {
 
 Choice search_all(const LabelledData& data, std::span<const Subspace> parts, const TrainingOptions& options,
                   const MemoryPlan& plan, TrainingSummary& summary, Observer& observer) {
-  Progress progress(observer, "searching", parts.size() * search_steps(options.grid));
+  std::size_t steps = 0;
+  for (const Subspace& part : parts) steps += mix_steps(part.space, options) + search_steps(options.grid);
+  Progress progress(observer, "searching", steps);
   Choice best;
   for (std::size_t p = 0; p < parts.size(); ++p) {
-    const TrainingSet set(data, all_indices(data.size()), parts[p]);
+    const Indices rows = all_indices(data.size());
+    const TrainingSet set(data, rows, parts[p], choose_mix(data, rows, parts[p], options, plan, progress));
     for (ScoredSearch& search : search_parameters(set, options, plan, /*keep_held_out=*/plan.uses_libsvm(), progress)) {
       summary.candidates.push_back({set.space.name, search.chosen()});
       if (best.search.points.empty() || search.chosen().validation_error < best.search.chosen().validation_error) {
@@ -56,7 +62,7 @@ Search only_point(const TrainingSet& set, const TrainingOptions& options) {
   const std::vector<Kernel> kernels =
       options.grid.candidates(type, data_unit(type.measure, set.features, options.seed));
   require_moderate_values(kernels, set.features);
-  return {.points = {{kernels.front(), options.grid.costs.front()}}};
+  return {.points = {{kernels.front(), options.grid.costs.front(), 0, true, set.mix}}};
 }
 
 /// A limit that was lowered to weed the training data should not refuse images later.
@@ -69,11 +75,19 @@ FeatureSpace model_space(FeatureSpace space) {
 
 }  // namespace
 
+void TrainingOptions::validate() const {
+  grid.validate();
+  if (mixes.empty()) throw UsageError("`mix` needs a value");
+  for (const double mix : mixes) require_valid_mix(mix);
+}
+
 Trained train(const Features& data, const TrainingOptions& options, Observer& observer) {
+  options.validate();
+  const LabelledData labelled(data);
   const std::vector<Subspace> parts = select_subspaces(data.space, options.feature_sets);
   TrainingOptions adapted = options;
   adapted.grid = grid_for_data(options.grid, data, parts, observer);
-  const LabelledData labelled(data);
+
   labelled.require_class_sizes(0);
   warn_of_scarce_groups(labelled, 2, observer);
   warn_about_table(data, observer);
@@ -81,10 +95,11 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
 
   // With libsvm, even a grid of one point is cross-validated, for the decisions that the calibration needs.
   const bool one_point = parts.size() * search_steps(adapted.grid) * adapted.grid.costs.size() == kInnerFolds;
-  const bool searches = plan.uses_libsvm() || !one_point;
+  const bool searches = plan.uses_libsvm() || !one_point || mix_steps(parts.front().space, options) > 0;
   TrainingSummary summary;
   Choice choice = searches ? search_all(labelled, parts, adapted, plan, summary, observer) : Choice();
-  const TrainingSet set(labelled, all_indices(labelled.size()), parts[choice.part]);
+  const double mix = searches ? choice.search.chosen().mix.value_or(kUsualMix) : options.mixes.front();
+  const TrainingSet set(labelled, all_indices(labelled.size()), parts[choice.part], mix);
   if (!searches) choice.search = {only_point(set, adapted)};
 
   Progress progress(observer, "training", machine_count(labelled.class_count()));

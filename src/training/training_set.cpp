@@ -33,7 +33,8 @@ Indices find_units(const Features& data) {
   for (std::size_t i = 0; i < units.size(); ++i) {
     const Sample& sample = data.samples[i];
     if (!sample.group.empty()) sets.join(i, first_of_group.emplace(sample.group, i).first->second);
-    if (data.space.extractor) sets.join(i, first_with_pixels.emplace(sample.content, i).first->second);
+    if (data.space.extractor && sample.content != 0)
+      sets.join(i, first_with_pixels.emplace(sample.content, i).first->second);
   }
   for (std::size_t i = 0; i < units.size(); ++i) units[i] = sets.root(i);
   return units;
@@ -50,9 +51,10 @@ bool all_rows_equal(const Matrix<float>& features) {
 
 LabelledData::LabelledData(const Features& data)
     : features(data), labels(number_classes(data.samples)), units(find_units(data)) {
+  data.validate();
   require_classes(data.samples);
   if (class_count() < 2) {
-    throw Error(fmt::format("there is only one class, {}", in_quotes(class_count() == 0 ? "" : labels.classes[0])),
+    throw Error(fmt::format("there is only one class, {}", in_quotes(labels.classes[0])),
                 data.space.extractor ? kExpectedLayout : "at least two different labels are needed");
   }
   if (all_rows_equal(data.vectors)) {
@@ -76,11 +78,12 @@ void LabelledData::require_class_sizes(std::size_t folds) const {
       {sizes[smallest] < 2 ? Diagnosis::Other : Diagnosis::TooManyFolds, std::to_string(sizes[smallest])});
 }
 
-TrainingSet::TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part)
+TrainingSet::TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part, double chosen_mix)
     : data(all),
       rows(std::move(chosen_rows)),
       space(part.space),
-      block_weights(fit_block_weights(all.features.vectors, rows, part)),
+      mix(is_mixed(space) ? std::optional(chosen_mix) : std::nullopt),
+      block_weights(fit_block_weights(all.features.vectors, rows, part, chosen_mix)),
       features(weigh_blocks(all.features.vectors, rows, part, block_weights)),
       labels(select(all.labels.ids, rows)) {}
 

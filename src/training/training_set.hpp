@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "data/labels.hpp"
@@ -31,11 +32,12 @@ struct LabelledData {
 
 /// The rows that one model learns from, in its feature space. Nothing in here has seen any other row.
 struct TrainingSet {
-  TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part);
+  TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part, double chosen_mix);
 
   const LabelledData& data;
   Indices rows;
   FeatureSpace space;
+  std::optional<double> mix;
   std::vector<double> block_weights;
   Matrix<float> features;  ///< Weighted; one row for each of `rows`.
   std::vector<ClassId> labels;

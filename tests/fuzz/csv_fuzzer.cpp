@@ -2,6 +2,7 @@
 #include <string>
 
 #include "data/readers/readers.hpp"
+#include "fuzz/fuzz_input.hpp"
 #include "svmtool/observer.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "features/feature_file.hpp"
+#include "fuzz/fuzz_input.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace svmtool;

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "data/readers/readers.hpp"
+#include "fuzz/fuzz_input.hpp"
 #include "io/input_file.hpp"
 #include "svmtool/observer.hpp"
 

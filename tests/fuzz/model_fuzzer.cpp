@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/indices.hpp"
+#include "fuzz/fuzz_input.hpp"
 #include "model/model.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/model.hpp"

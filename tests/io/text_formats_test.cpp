@@ -88,7 +88,8 @@ std::string read_as(const std::string& encoding, std::string_view bytes) {
 TEST(LineReader, ReadsTheEncodingThatIsNamedOrMarked) {
   EXPECT_EQ(read_as("windows-1251", "\xEA\xEE\xF2\r\n"), "кот|");
   EXPECT_EQ(read_as("shift_jis", "\x94\x4C\n\x95\x5C"), "猫|表|");  // The last byte is a backslash in ASCII.
-  EXPECT_EQ(read_as("windows-1258", "a\nb"), "a|b|");               // Its decoder holds the last letter back.
+  EXPECT_EQ(read_as("Shift-JIS", "a\\b~"), "a\\b~|");
+  EXPECT_EQ(read_as("windows-1258", "a\nb"), "a|b|");  // Its decoder holds the last letter back.
   EXPECT_EQ(read_as("utf-16le", std::string("a\0\n\0", 4)), "a|");
   EXPECT_EQ(read_as("windows-1251", "\xEF\xBB\xBFкот"), "кот|");
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <filesystem>
 #include <functional>
 #include <string_view>
@@ -16,13 +17,18 @@
 #include "svmtool/audit.hpp"
 #include "svmtool/cross_validation.hpp"
 #include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
 #include "svmtool/evaluation.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
+#include "svmtool/image.hpp"
 #include "svmtool/inspect.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/matrix.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/prediction.hpp"
+#include "svmtool/report.hpp"
 #include "svmtool/resources.hpp"
 #include "svmtool/training.hpp"
 
@@ -50,6 +56,29 @@ TEST(Predict, FeaturesOfAnotherKindAreRefused) {
   const Features data = extract_features(coloured_pictures(2), coarser);
   EXPECT_EQ(diagnosis_from([&] { evaluate(model, data); }).value().setting, "max_side");
   EXPECT_THAT(error_from([&] { predict(model, blobs({3}, 0)); }), HasSubstr("has 6 features"));
+}
+
+TEST(Misuse, IsRefusedAndNeverMisread) {
+  const Features data = blobs({6, 6}, 4);
+  const Model model = train(data).model;
+  const CvResult result = cross_validate(data);
+  Features ragged = data;
+  ragged.samples.erase(ragged.samples.begin());
+  const TemporaryFolder folder;
+  EXPECT_THROW(train(ragged), UsageError);
+  EXPECT_THROW(evaluate(model, ragged), UsageError);
+  EXPECT_THROW(audit(ragged), UsageError);
+  EXPECT_THROW(save_features(ragged, folder / "x.features"), UsageError);
+  EXPECT_THROW(report(ragged, result, Format::Json), UsageError);
+  EXPECT_THROW(train(data, {.grid = {{find_kernel_type("RBF")}}}), UsageError);
+  EXPECT_THROW(train(data, {.feature_sets = {{"rgb"}}}), UsageError);
+  EXPECT_THROW(PredictionStream(model, {.shard = Shard{0, 2}}, {}), UsageError);
+  EXPECT_THROW(image_space(parse_feature_set("rgb"), {.decode = {.ranges = {IntensityRange{5, 5}}}}), UsageError);
+
+  Features holed = data.subset(Indices{11, 0});
+  EXPECT_EQ(evaluate(model, holed).outcomes.at(0).predicted, 1U);
+  holed.vectors(1, 2) = NAN;
+  EXPECT_THAT(error_from([&] { predict(model, holed); }), HasSubstr("row 2, column 3: the value is NaN"));
 }
 
 /// Asks to stop once `stage` has begun, and counts the steps that are taken after that.

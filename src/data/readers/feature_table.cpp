@@ -9,6 +9,7 @@
 
 #include "base/indices.hpp"
 #include "base/limits.hpp"
+#include "base/progress.hpp"
 #include "base/tokens.hpp"
 #include "data/readers/readers.hpp"
 #include "data/readers/sample_table.hpp"
@@ -111,6 +112,7 @@ VectorTable read_feature_table(const std::string& path, const ReadOptions& optio
   std::vector<std::string> cells;
   std::size_t rows = 0;
   for (Sample sample; table.next(sample, cells); ++rows) {
+    throw_if_cancelled(observer);
     // Past the budget, rows are only counted, so that the error can give the whole amount.
     if (options.memory.needed(rows + 1, columns.size()) > options.memory.bytes) continue;
     data.samples.push_back(sample);

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/phrases.hpp"
+#include "base/progress.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
 #include "data/readers/readers.hpp"
@@ -78,6 +79,7 @@ class Walk {
   }
 
   void visit(const fs::path& folder) {
+    throw_if_cancelled(observer_);
     std::error_code error;
     if (!visited_.insert(fs::canonical(root_ / folder, error)).second && !error) return;
     std::vector<fs::directory_entry> entries;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/limits.hpp"
+#include "base/progress.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
 #include "data/readers/readers.hpp"
@@ -144,6 +145,7 @@ VectorTable read_libsvm(const std::string& path, const ReadOptions& options, Obs
   std::size_t end = 0;
   ClassLimit class_limit;
   for_each_sample(first_pass, options.need_labels, [&](const Sample& sample, const std::vector<Entry>& entries) {
+    throw_if_cancelled(observer);
     ++rows;
     if (options.need_labels) class_limit.add(sample.label());
     if (entries.empty()) return;
@@ -158,6 +160,7 @@ VectorTable read_libsvm(const std::string& path, const ReadOptions& options, Obs
 
   VectorTable data{.vectors = {rows, dimensions}, .first_index = first};
   for_each_sample(second_pass, options.need_labels, [&](const Sample& sample, const std::vector<Entry>& entries) {
+    throw_if_cancelled(observer);
     for (const Entry& entry : entries) {
       if (data.samples.size() >= rows || entry.index - first >= dimensions) throw Error("the file changed while read");
       data.vectors(data.samples.size(), entry.index - first) = entry.value;

@@ -7,6 +7,7 @@
 
 #include "base/indices.hpp"
 #include "base/phrases.hpp"
+#include "base/progress.hpp"
 #include "base/tokens.hpp"
 #include "data/readers/readers.hpp"
 #include "data/readers/sample_table.hpp"
@@ -61,6 +62,7 @@ Dataset read_manifest(const std::string& path, const ReadOptions& options, Obser
   Dataset list;
   std::vector<std::string> cells;
   for (Sample sample; table.next(sample, cells);) {
+    throw_if_cancelled(observer);
     sample.path = locate(folder, sample.path, table.csv().lines());
     if (list.samples.empty()) warn_of_unused_numbers(path, table, cells, observer);
     list.samples.push_back(sample);

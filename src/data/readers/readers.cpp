@@ -43,7 +43,8 @@ Form detect_form(const std::string& path, const std::string& encoding) {
   if (has_image_extension(path)) return Form::Image;
   try {
     return table_form({file, encoding}, /*need_labels=*/true);
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (!encoding.empty() && error.diagnosis().kind == Diagnosis::WrongEncoding) throw;
     return Form::Other;
   }
 }

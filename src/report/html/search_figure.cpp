@@ -29,7 +29,7 @@ std::vector<MeanPoint> mean_search(const CvRow& row) {
   const std::vector<Parameter> parameters = row.kernel->parameters();
   std::vector<MeanPoint> means;
   means.reserve(row.folds.front().search.points.size());
-  for (const GridPoint& point : row.folds.front().search.points) means.push_back({point});
+  for (const GridPoint& point : row.folds.front().search.points) means.push_back({{point.kernel, point.cost}});
   // A running mean leaves a value that all folds share exactly as it is.
   double folds_seen = 0;
   const auto include = [&](double& mean, double value) { mean += (value - mean) / folds_seen; };

@@ -1,6 +1,7 @@
 #include <string>
 #include <utility>
 
+#include "features/block_weights.hpp"
 #include "report/json/documents.hpp"
 #include "report/json/values.hpp"
 #include "report/text/cv_wording.hpp"
@@ -31,6 +32,7 @@ OrderedJson options_json(const CvReport& report) {
     if (row.features == report.result.rows.front().features) options["kernel"].push_back(row.kernel->name);
   }
   for (const auto& [parameter, values] : training.grid.given) options[std::string(info(parameter).name)] = values;
+  if (is_mixed(report.data.space)) options["mix"] = training.mixes;
   add_extractor_json(report.data.space, options);
   return options;
 }
@@ -40,14 +42,14 @@ OrderedJson spread_json(const MeanAndDeviation& value) { return {{"mean", value.
 OrderedJson fold_json(const FoldResult& fold) {
   OrderedJson search = OrderedJson::array();
   for (const GridPoint& point : fold.search.points) {
-    search.push_back({{"parameters", parameters_json(point.kernel, point.cost)},
+    search.push_back({{"parameters", parameters_json(point)},
                       {"validation_error", point.validation_error},
                       {"converged", point.converged}});
   }
   const GridPoint& chosen = fold.search.chosen();
   return {{"repeat", fold.repeat},
           {"fold", fold.fold},
-          {"parameters", parameters_json(chosen.kernel, chosen.cost)},
+          {"parameters", parameters_json(chosen)},
           {"validation_error", chosen.validation_error},
           {"test_error", fold.test_error},
           {"converged", fold.converged},

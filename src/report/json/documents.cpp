@@ -112,7 +112,7 @@ std::string model_json(const Model& model) {
       {"blocks", blocks},
       {"dimensions", model.space().dimensions()},
       {"kernel", model.kernel().type->name},
-      {"parameters", parameters_json(model.kernel(), record.cost)},
+      {"parameters", parameters_json({.kernel = model.kernel(), .cost = record.cost, .mix = record.mix})},
       {"class_weight", record.balanced ? "balanced" : "none"},
       {"seed", record.seed},
       {"validation_error", record.validation_error},
@@ -126,7 +126,7 @@ std::string model_json(const Model& model) {
 }
 
 std::string gram_json(const Features& data, const GramResult& result) {
-  OrderedJson parameters = parameters_json(result.fixed.kernel(), /*cost=*/0);
+  OrderedJson parameters = parameters_json({result.fixed.kernel()});
   parameters.erase("C");
   OrderedJson document{{"kernel", result.fixed.kernel().type->name},
                        {"parameters", parameters},

@@ -3,6 +3,7 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "features/feature_space.hpp"
 #include "io/encoding.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/evaluation.hpp"
@@ -10,6 +11,8 @@
 #include "svmtool/image.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/names.hpp"
+#include "svmtool/network.hpp"
+#include "svmtool/training.hpp"
 
 namespace svmtool {
 
@@ -39,13 +42,15 @@ OrderedJson skipped_json(std::span<const Skipped> skipped) {
   return list;
 }
 
-OrderedJson parameters_json(const Kernel& kernel, double cost) {
-  OrderedJson parameters{{"C", cost}};
+OrderedJson parameters_json(const GridPoint& point) {
+  const Kernel& kernel = point.kernel;
+  OrderedJson parameters{{"C", point.cost}};
   for (const Parameter parameter : kernel.type->parameters()) {
     const double value = kernel.parameters[parameter];
     parameters[std::string(info(parameter).name)] =
         parameter == Parameter::Degree ? OrderedJson(static_cast<int>(value)) : OrderedJson(value);
   }
+  if (point.mix) parameters["mix"] = *point.mix;
   return parameters;
 }
 
@@ -76,6 +81,14 @@ void add_extractor_json(const FeatureSpace& space, OrderedJson& object) {
   object["max_side"] = decode.max_side;
   object["range"] = range_json(decode.ranges.integer);
   object["float_range"] = range_json(decode.ranges.floating);
+  if (const NetworkSettings* network = network_of(space)) {
+    object["network"] = {{"name", as_utf8(network->name)},
+                         {"revision", network->revision.empty() ? OrderedJson() : OrderedJson(network->revision)},
+                         {"sha256", network->sha256},
+                         {"side", network->side},
+                         {"precision", precision_name(network->precision)},
+                         {"self_contained", network->weights != nullptr}};
+  }
 }
 
 }  // namespace svmtool

@@ -8,7 +8,7 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/evaluation.hpp"
 #include "svmtool/extractor.hpp"
-#include "svmtool/kernel.hpp"
+#include "svmtool/training.hpp"
 
 // The pieces that our JSON outputs share. Any text that came from the user passes through `as_utf8`.
 namespace svmtool {
@@ -21,7 +21,7 @@ OrderedJson location_json(const Sample& sample);
 
 OrderedJson names_json(std::span<const std::string> names);
 OrderedJson skipped_json(std::span<const Skipped> skipped);
-OrderedJson parameters_json(const Kernel& kernel, double cost);
+OrderedJson parameters_json(const GridPoint& point);
 OrderedJson confusion_json(const Confusion& confusion);
 OrderedJson per_class_json(const Confusion& confusion, std::span<const std::string> classes);
 

@@ -4,17 +4,22 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
+#include "features/feature_space.hpp"
+#include "features/networks/shape.hpp"
 #include "features/rows.hpp"
 #include "report/text/wording.hpp"
 #include "svmtool/cross_validation.hpp"
+#include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/image.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/network.hpp"
 #include "svmtool/training.hpp"
 #include "svmtool/version.hpp"
 
@@ -48,6 +53,14 @@ std::string feature_flags(const FeatureSpace& space, const std::string& set) {
   std::string flags = " --features " + shell_word(set);
   const DecodeOptions& decode = space.extractor->decode;
   if (space.extractor->bins != kDefaultBins) flags += fmt::format(" --bins {}", space.extractor->bins);
+  const NetworkSettings* network =
+      network_of(space) != nullptr && parse_feature_set(set).has_network() ? network_of(space) : nullptr;
+  if (network != nullptr) {
+    if (network->name != kDefaultNetwork) flags += " --network " + shell_word(network->name);
+    if (network->side != kUsualPatches * static_cast<int>(network->shape.patch))
+      flags += fmt::format(" --network-side {}", network->side);
+    if (network->precision == Precision::Float) flags += " --precision float";
+  }
   if (decode.max_side != DecodeOptions().max_side) flags += fmt::format(" --max-side {}", decode.max_side);
   if (decode.max_pixels != DecodeOptions().max_pixels) flags += fmt::format(" --max-pixels {}", decode.max_pixels);
   // A range that was found, not given, is set for one kind of sample or differs between them.
@@ -63,6 +76,7 @@ std::string training_flags(const TrainingOptions& options, const KernelType& ker
   const KernelGrid grid = options.grid.narrowed_to(kernel);
   for (const auto& [parameter, values] : grid.given)
     flags += fmt::format(" --{} {}", info(parameter).name, fmt::join(values, ","));
+  if (options.mixes != TrainingOptions().mixes) flags += fmt::format(" --mix {}", fmt::join(options.mixes, ","));
   if (options.balanced) flags += " --class-weight balanced";
   if (options.solver == Solver::Libsvm) flags += " --solver libsvm";
   if (options.split == Split::Ordered) flags += " --split ordered";
@@ -71,6 +85,13 @@ std::string training_flags(const TrainingOptions& options, const KernelType& ker
 }
 
 }  // namespace
+
+CvReport::CvReport(const Features& samples, const CvResult& found, std::vector<std::string> words)
+    : data(samples), result(found), data_words(std::move(words)) {
+  if (result.best < result.rows.size() && best().outcomes().size() == data.samples.size() * result.options.repeats)
+    return;
+  throw UsageError("the result is about other data");
+}
 
 std::string row_name(const CvReport& report, std::size_t row) {
   const std::vector<CvRow>& rows = report.result.rows;

@@ -11,6 +11,9 @@ namespace svmtool {
 
 /// Everything that is said about one cross-validation.
 struct CvReport {
+  /// Throws a UsageError unless `found` is about `samples`.
+  CvReport(const Features& samples, const CvResult& found, std::vector<std::string> words = {});
+
   const Features& data;
   const CvResult& result;
   std::vector<std::string> data_words;  ///< Those that name DATA on a command line.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/phrases.hpp"
+#include "features/feature_space.hpp"
 #include "model/model.hpp"
 #include "report/text/table.hpp"
 #include "report/text/text.hpp"
@@ -16,6 +17,7 @@
 #include "svmtool/image.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/names.hpp"
+#include "svmtool/network.hpp"
 #include "svmtool/report.hpp"
 #include "svmtool/training.hpp"
 
@@ -40,10 +42,19 @@ std::string features_text(const FeatureSpace& space) {
   return text;
 }
 
+std::string network_fields(const FeatureSpace& space) {
+  const NetworkSettings* network = network_of(space);
+  if (network == nullptr) return "";
+  return field("network",
+               fmt::format("{}, at {} pixels a side, in {}{}", network->name, network->side,
+                           precision_name(network->precision), network->weights ? ", inside the model" : "")) +
+         field("its SHA-256", network->sha256);
+}
+
 std::string pipeline_fields(const Model& model) {
   const TrainingRecord& record = model.record();
-  const std::array point{GridPoint{model.kernel(), record.cost}};
-  return field("features", features_text(model.space())) +
+  const std::array point{GridPoint{.kernel = model.kernel(), .cost = record.cost, .mix = record.mix}};
+  return field("features", features_text(model.space())) + network_fields(model.space()) +
          field("kernel", fmt::format("{}, {}", model.kernel().type->name, parameter_ranges(point))) +
          field("validation error",
                percent(record.validation_error, 2) + (record.balanced ? " %, with classes balanced" : " %")) +

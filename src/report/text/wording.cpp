@@ -38,11 +38,15 @@ std::string parameter_ranges(std::span<const GridPoint> points) {
     text += ' ' + range_of(info(parameter).name, points,
                            [&](const GridPoint& point) { return point.kernel.parameters[parameter]; });
   }
+  if (points.front().mix)
+    text += ' ' + range_of("mix", points, [](const GridPoint& point) { return point.mix.value_or(0); });
   return text;
 }
 
 std::string data_summary(const Features& data, std::size_t class_count) {
   const std::string skipped = data.skipped.empty() ? "" : fmt::format(" ({} skipped)", data.skipped.size());
+  if (class_count == 1 && data.samples.front().label().empty())
+    return count_of(data.samples.size(), data.noun()) + " without classes" + skipped;
   return fmt::format("{} in {}{}", count_of(data.samples.size(), data.noun()), count_of(class_count, "class"), skipped);
 }
 

@@ -1,0 +1,147 @@
+#include "features/cache.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <fstream>
+#include <span>
+#include <system_error>
+#include <tuple>
+
+#include "base/hash.hpp"
+#include "features/feature_space.hpp"
+#include "features/networks/arithmetic.hpp"
+#include "features/networks/transformer.hpp"
+#include "io/environment.hpp"
+#include "io/output_file.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/network.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/output.hpp"
+#include "svmtool/version.hpp"
+
+namespace svmtool {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What precedes the features in an entry's file.
+struct Facts {
+  enum Depth : std::uint64_t { Shallow, Integer, Floating };
+
+  std::uint64_t checksum = 0;
+  std::uint64_t content = 0;
+  Depth depth = Shallow;
+  IntensityRange extremes;
+};
+
+std::uint64_t checksum_of(const std::string& key, Facts facts, std::span<const float> features) {
+  facts.checksum = hash_bytes(key);
+  return hash_bytes(bytes_of(features), hash_bytes(bytes_of(std::span(&facts, 1))));
+}
+
+/// All that an entry depends on, besides its file.
+std::string settings_text(const ExtractorSettings& settings) {
+  const NetworkSettings& network = settings.network.value();
+  const NetworkShape& shape = network.shape;
+  const DecodeOptions& decode = settings.decode;
+  const IntensityRange integer = decode.ranges.integer.value_or(IntensityRange());
+  const IntensityRange floating = decode.ranges.floating.value_or(IntensityRange());
+  return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {}", release(), best_arithmetic().fused, network.sha256,
+                     network.side, precision_name(network.precision), shape.heads, shape.antialias, shape.epsilon,
+                     decode.max_side, decode.max_pixels, integer.low, integer.high, floating.low, floating.high);
+}
+
+std::size_t on_disk(std::size_t bytes) {
+  constexpr std::size_t kDiskBlock = 4096;
+  return (bytes + kDiskBlock - 1) / kDiskBlock * kDiskBlock;
+}
+
+/// If `folder` takes more than `room`, drops its oldest files until an eighth of that is free. Returns what it takes.
+std::size_t trim_folder(const fs::path& folder, std::size_t room) {
+  std::vector<std::tuple<fs::file_time_type, std::size_t, fs::path>> files;
+  std::size_t used = 0;
+  std::error_code error;
+  for (fs::directory_iterator it(folder, error); !error && it != fs::directory_iterator(); it.increment(error)) {
+    std::error_code gone;  // Another run may be trimming too.
+    const std::size_t size = on_disk(it->file_size(gone));
+    if (gone) continue;
+    files.emplace_back(it->last_write_time(gone), size, it->path());
+    used += size;
+  }
+  if (used <= room) return used;
+  std::ranges::sort(files);
+  for (const auto& [time, size, path] : files) {
+    if (used <= room - room / 8) break;
+    fs::remove(path, error);
+    used -= size;
+  }
+  return used;
+}
+
+}  // namespace
+
+FeatureCache::FeatureCache(const ExtractorSettings& settings, std::size_t bytes, Observer& observer)
+    : root_(cache_home() / "svmtool/features"),
+      settings_(settings_text(settings)),
+      features_(Transformer::kBlocks * settings.network.value().shape.width),
+      room_each_(bytes / kFolders),
+      observer_(observer),
+      unwritable_(cache_home().empty()) {}
+
+std::string FeatureCache::key(std::string_view file, std::size_t frame) const {
+  return wide_hash(fmt::format("{} {} {}", wide_hash(file), frame, settings_));
+}
+
+fs::path FeatureCache::path_of(const std::string& key) const { return root_ / key.substr(0, 2) / key; }
+
+std::optional<FeatureCache::Entry> FeatureCache::find(const std::string& key) const {
+  const fs::path path = path_of(key);
+  Facts facts;
+  Entry entry{std::vector<float>(features_)};
+  std::ifstream file(path, std::ios::binary);
+  file.read(reinterpret_cast<char*>(&facts), sizeof facts)
+      .read(reinterpret_cast<char*>(entry.features.data()), features_ * sizeof(float));
+  if (!file || facts.checksum != checksum_of(key, facts, entry.features)) return std::nullopt;
+  ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0);  // Marks it as used.
+  entry.content = facts.content;
+  if (facts.depth != Facts::Shallow)
+    (facts.depth == Facts::Floating ? entry.seen.floating : entry.seen.integer) = facts.extremes;
+  return entry;
+}
+
+void FeatureCache::put(const std::string& key, const Entry& entry) {
+  const std::size_t size = on_disk(sizeof(Facts) + features_ * sizeof(float));
+  if (unwritable_ || size > room_each_) return;
+  const IntensityRanges& seen = entry.seen;
+  Facts facts{.content = entry.content,
+              .depth = seen.floating  ? Facts::Floating
+                       : seen.integer ? Facts::Integer
+                                      : Facts::Shallow,
+              .extremes = seen.floating.value_or(seen.integer.value_or(IntensityRange()))};
+  facts.checksum = checksum_of(key, facts, entry.features);
+  try {
+    make_room(path_of(key).parent_path(), size);
+    OutputFile file(path_of(key));
+    file.write(bytes_of(std::span(&facts, 1)));
+    file.write(bytes_of(std::span(entry.features)));
+    file.commit(/*durable=*/false);
+  } catch (const Error& error) {
+    if (!unwritable_.exchange(true))
+      observer_.warning({fmt::format("features are not being cached: {}", error.what())});
+  }
+}
+
+void FeatureCache::make_room(const fs::path& folder, std::size_t needed) {
+  const std::scoped_lock lock(mutex_);
+  const auto [used, is_new] = used_.try_emplace(folder);
+  if (is_new) prepare_output_folder(folder);
+  if (is_new || used->second + needed > room_each_) used->second = trim_folder(folder, room_each_ - needed);
+  used->second += needed;
+}
+
+}  // namespace svmtool

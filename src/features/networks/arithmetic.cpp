@@ -1,0 +1,308 @@
+#include "features/networks/arithmetic.hpp"
+
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <numbers>
+#include <vector>
+
+// Highway compiles what follows once for each instruction set, and picks one at run time.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "features/networks/arithmetic.cpp"
+#include <hwy/cache_control.h>
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace svmtool::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, kRowAlignment>;
+using IntTag = hn::RebindToSigned<Tag>;
+using Floats = hn::Vec<Tag>;
+using Ints = hn::Vec<IntTag>;
+
+constexpr std::size_t kLanes = hn::MaxLanes(Tag());
+/// A tile's sums fill three quarters of the registers: AVX-512 has 32, and the others 16.
+constexpr std::size_t kTileRows = 6;
+constexpr std::size_t kTileVectors = kLanes == 16 ? 4 : 2;
+constexpr std::size_t kPanel = kTileVectors * kLanes;
+
+HWY_INLINE Floats all(float value) { return hn::Set(Tag(), value); }
+HWY_INLINE Floats load(const float* values) { return hn::LoadU(Tag(), values); }
+HWY_INLINE void store(Floats values, float* out) { hn::StoreU(values, Tag(), out); }
+
+/// 2^x to 3e-6 of itself. x is kept within +-60, which avoids slow denormal numbers.
+HWY_INLINE Floats two_to_the(Floats x) {
+  x = hn::Min(hn::Max(x, all(-60)), all(60));
+  const Ints whole = hn::NearestInt(x);
+  const Floats fraction = hn::Sub(x, hn::ConvertTo(Tag(), whole));
+  Floats power = hn::MulAdd(fraction, all(9.5701019e-3F), all(5.5917860e-2F));
+  power = hn::MulAdd(power, fraction, all(0.24024745F));
+  power = hn::MulAdd(power, fraction, all(0.69312181F));
+  power = hn::MulAdd(power, fraction, all(0.99999926F));
+  return hn::BitCast(Tag(), hn::Add(hn::BitCast(IntTag(), power), hn::ShiftLeft<23>(whole)));
+}
+
+/// x times the normal distribution at x, to 3e-5: x / (1 + 2^(x p(x^2))) for a fitted parabola p.
+HWY_INLINE Floats gelu(Floats x) {
+  const Floats square = hn::Min(hn::Mul(x, x), all(50));
+  const Floats slope = hn::MulAdd(hn::MulAdd(square, all(1.0142631e-3F), all(-0.10677572F)), square, all(-2.3011213F));
+  return hn::Div(x, hn::Add(all(1), two_to_the(hn::Mul(x, slope))));
+}
+
+/// The sum of `term(j)` for the vectors at j = 0, kLanes ... below the aligned `count`, in an order that is the same
+/// for every kLanes.
+template <class Term>
+HWY_INLINE float ordered_sum(std::size_t count, const Term& term) {
+  std::array<float, kRowAlignment> sums{};
+  for (std::size_t lane = 0; lane < kRowAlignment; lane += kLanes) {
+    Floats sum = hn::Zero(Tag());
+    for (std::size_t j = lane; j < count; j += kRowAlignment) sum = hn::Add(sum, term(j));
+    store(sum, &sums[lane]);
+  }
+#pragma GCC unroll 4
+  for (std::size_t half = kRowAlignment / 2; half > 0; half /= 2) {
+    for (std::size_t i = 0; i < half; ++i) sums[i] += sums[i + half];
+  }
+  return sums[0];
+}
+
+// Each kind of term says how a tile loads and multiplies its operands. One lane takes kGroup steps of the depth.
+
+struct FloatTerms {
+  using Input = float;
+  using Weight = float;
+  using Sum = Floats;
+  static constexpr std::size_t kGroup = 1;
+
+  static HWY_INLINE Sum zero() { return hn::Zero(Tag()); }
+  static HWY_INLINE Floats inputs(const Input* at) { return all(*at); }
+  static HWY_INLINE Floats weights(const Weight* at) { return load(at); }
+  static HWY_INLINE Sum add(Floats x, Floats w, Sum sum) { return hn::MulAdd(x, w, sum); }
+};
+
+template <class Level>
+struct IntegerTerms {
+  using Input = Level;
+  using Weight = std::int8_t;
+  using Sum = Ints;
+  static constexpr std::size_t kGroup = sizeof(std::int32_t) / sizeof(Level);
+
+  static HWY_INLINE Sum zero() { return hn::Zero(IntTag()); }
+  static HWY_INLINE Ints inputs(const Input* at) {
+    std::int32_t group = 0;
+    std::memcpy(&group, at, sizeof group);
+    return hn::Set(IntTag(), group);
+  }
+};
+
+#if HWY_TARGET == HWY_SCALAR
+struct PortableTerms : IntegerTerms<std::int32_t> {
+  static HWY_INLINE Ints weights(const Weight* at) { return hn::Set(IntTag(), *at); }
+  static HWY_INLINE Sum add(Ints x, Ints w, Sum sum) { return hn::Add(hn::Mul(x, w), sum); }
+};
+#else
+/// Pairs of 16-bit products. AVX2 can also multiply bytes, but those sums saturate.
+struct PortableTerms : IntegerTerms<std::int16_t> {
+  using PairTag = hn::Repartition<std::int16_t, IntTag>;
+
+  static HWY_INLINE hn::Vec<PairTag> weights(const Weight* at) {
+    return hn::PromoteTo(PairTag(), hn::LoadU(hn::Rebind<Weight, PairTag>(), at));
+  }
+  static HWY_INLINE Sum add(Ints x, hn::Vec<PairTag> w, Sum sum) {
+    Ints odd = zero();
+    const Ints even = hn::ReorderWidenMulAccumulate(IntTag(), hn::BitCast(PairTag(), x), w, zero(), odd);
+    return hn::Add(hn::RearrangeToOddPlusEven(even, odd), sum);
+  }
+};
+#endif
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+/// Four products of bytes in one instruction. Highway's own target for it leaves out some processors that have it.
+struct VnniTerms : IntegerTerms<std::uint8_t> {
+  static HWY_INLINE Ints weights(const Weight* at) {
+    return hn::LoadU(IntTag(), reinterpret_cast<const std::int32_t*>(at));
+  }
+  static HWY_INLINE Sum add(Ints x, Ints w, Sum sum) {
+    asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(x.raw), "v"(w.raw));
+    return sum;
+  }
+};
+#endif
+
+/// Computes kRows x kVectors of a product with all their sums in registers. `value(sum, i, j)` makes floats of those.
+template <class Terms, std::size_t kRows, std::size_t kVectors, class Value>
+HWY_INLINE void multiply_tile(MatrixView<const typename Terms::Input> rows,
+                              const Panels<typename Terms::Weight>& panels, std::size_t top, std::size_t left,
+                              const Value& value, const Finish& finish) {
+  typename Terms::Sum sums[kRows][kVectors];
+#pragma GCC unroll 24
+  for (std::size_t n = 0; n < kRows * kVectors; ++n) sums[n / kVectors][n % kVectors] = Terms::zero();
+
+  const auto* inputs = &rows(top, 0);
+  const auto* weights = panels.data + left / kPanel * panels.panel_step + left % kPanel * Terms::kGroup;
+  for (std::size_t k = 0; k < panels.depth; k += Terms::kGroup, weights += panels.row_step) {
+    decltype(Terms::weights(weights)) columns[kVectors];
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < kVectors; ++v) columns[v] = Terms::weights(weights + v * kLanes * Terms::kGroup);
+#pragma GCC unroll 6
+    for (std::size_t i = 0; i < kRows; ++i) {
+      const auto x = Terms::inputs(inputs + i * rows.stride + k);
+#pragma GCC unroll 4
+      for (std::size_t v = 0; v < kVectors; ++v) sums[i][v] = Terms::add(x, columns[v], sums[i][v]);
+    }
+  }
+
+  typename Terms::Sum spilt[kRows][kVectors];  // A loop over `sums` itself would keep them out of the registers.
+#pragma GCC unroll 24
+  for (std::size_t n = 0; n < kRows * kVectors; ++n)
+    spilt[n / kVectors][n % kVectors] = sums[n / kVectors][n % kVectors];
+  for (std::size_t i = 0; i < kRows; ++i) {
+    float* out = &finish.out(top + i, 0);
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      const std::size_t j = left + v * kLanes;
+      Floats y = value(spilt[i][v], top + i, j);
+      if (finish.bias != nullptr) y = hn::Add(y, load(finish.bias + j));
+      if (finish.step == Finish::Gelu) y = gelu(y);
+      if (finish.step == Finish::Accumulate) y = hn::Add(y, load(out + j));
+      store(y, out + j);
+    }
+  }
+}
+
+/// One panel meets all rows while it is in the nearest cache, and the next is fetched from memory meanwhile.
+template <class Terms, std::size_t kVectors = kTileVectors, class Value>
+void multiply_panels(MatrixView<const typename Terms::Input> rows, const Panels<typename Terms::Weight> panels,
+                     const Value value, const Finish finish, std::size_t left = 0) {
+  constexpr std::size_t kLine = 64 / sizeof(typename Terms::Weight);
+  const std::size_t slice = panels.panel_step / std::max<std::size_t>(1, rows.rows / kTileRows);
+  for (; left + kVectors * kLanes <= panels.width; left += kVectors * kLanes) {
+    const auto* ahead = panels.data + (left + kPanel < panels.width ? left / kPanel + 1 : 0) * panels.panel_step;
+    std::size_t top = 0;
+    for (; top + kTileRows <= rows.rows; top += kTileRows, ahead += slice) {
+      for (std::size_t at = 0; Terms::kGroup > 1 && at < slice; at += kLine) __builtin_prefetch(ahead + at, 0, 2);
+      multiply_tile<Terms, kTileRows, kVectors>(rows, panels, top, left, value, finish);
+    }
+    for (; top < rows.rows; ++top) multiply_tile<Terms, 1, kVectors>(rows, panels, top, left, value, finish);
+  }
+  if constexpr (kVectors > 1) multiply_panels<Terms, kVectors / 2>(rows, panels, value, finish, left);
+}
+
+void multiply(MatrixView<const float> rows, const Panels<float>& weights, const Finish& finish) {
+  multiply_panels<FloatTerms>(
+      rows, weights, [](Floats sum, std::size_t /*i*/, std::size_t /*j*/) HWY_ATTR { return sum; }, finish);
+}
+
+/// A row is about `low` + `step` x its levels, which run from 0 to 255.
+struct Rounding {
+  float low = 0;
+  float step = 0;
+};
+
+template <class Level>
+Rounding round_row(const float* row, std::span<Level> levels) {
+  Floats least = load(row);
+  Floats most = least;
+  for (std::size_t j = kLanes; j < levels.size(); j += kLanes) {
+    least = hn::Min(least, load(row + j));
+    most = hn::Max(most, load(row + j));
+  }
+  least = hn::MinOfLanes(Tag(), least);
+  const float step = std::max(hn::GetLane(hn::Sub(hn::MaxOfLanes(Tag(), most), least)), 1e-20F) / 255;
+  const Floats gain = all(1 / step);
+  const hn::Rebind<Level, Tag> level_tag;
+  for (std::size_t j = 0; j < levels.size(); j += kLanes) {
+    const Ints level = hn::NearestInt(hn::Mul(hn::Sub(load(row + j), least), gain));
+    if constexpr (sizeof(Level) == sizeof(std::int32_t)) {
+      hn::StoreU(level, level_tag, &levels[j]);
+    } else {
+      hn::StoreU(hn::DemoteTo(level_tag, level), level_tag, &levels[j]);
+    }
+  }
+  return {hn::GetLane(least), step};
+}
+
+/// With x = low + step q and w = scale l, x.w = step scale (q.l) + low sum(w).
+template <class Terms>
+void multiply_levels(MatrixView<const float> rows, const Levels& weights, const Finish& finish) {
+  // Rows that lie a power of two apart would compete for the same lines of the cache.
+  Matrix<typename Terms::Input> levels(rows.rows, weights.levels.depth + 64 / sizeof(typename Terms::Input));
+  std::vector<Rounding> roundings(rows.rows);
+  for (std::size_t i = 0; i < rows.rows; ++i)
+    roundings[i] = round_row(&rows(i, 0), levels.row(i).first(weights.levels.depth));
+  const auto value = [of_row = roundings.data(), scale = weights.scale, sums = weights.sums](Ints sum, std::size_t i,
+                                                                                             std::size_t j) HWY_ATTR {
+    const Floats factor = hn::Mul(all(of_row[i].step), load(scale + j));
+    return hn::MulAdd(hn::ConvertTo(Tag(), sum), factor, hn::Mul(all(of_row[i].low), load(sums + j)));
+  };
+  multiply_panels<Terms>(levels, weights.levels, value, finish);
+}
+
+void normalise(MatrixView<const float> rows, const float* gain, const float* shift, float epsilon,
+               MatrixView<float> out) {
+  const std::size_t count = aligned(rows.cols);
+  const auto width = static_cast<float>(rows.cols);
+  for (std::size_t i = 0; i < rows.rows; ++i) {
+    const float* row = &rows(i, 0);
+    const float mean = ordered_sum(count, [&](std::size_t j) HWY_ATTR { return load(row + j); }) / width;
+    const auto centred = [&](std::size_t j) HWY_ATTR {
+      return hn::IfThenElseZero(hn::FirstN(Tag(), rows.cols - std::min(j, rows.cols)),
+                                hn::Sub(load(row + j), all(mean)));
+    };
+    const float variance =
+        ordered_sum(count, [&](std::size_t j) HWY_ATTR { return hn::Mul(centred(j), centred(j)); }) / width;
+    const Floats factor = all(1 / std::sqrt(variance + epsilon));
+    for (std::size_t j = 0; j < count; j += kLanes) {
+      store(hn::MulAdd(hn::Mul(hn::Sub(load(row + j), all(mean)), factor), load(gain + j), load(shift + j)),
+            &out(i, j));
+    }
+  }
+}
+
+void softmax(MatrixView<float> rows, float scale) {
+  const std::size_t count = aligned(rows.cols);
+  const Floats octaves = all(scale * std::numbers::log2e_v<float>);
+  for (std::size_t i = 0; i < rows.rows; ++i) std::fill(&rows(i, 0) + rows.cols, &rows(i, 0) + count, -1e30F);
+  for (std::size_t i = 0; i < rows.rows; ++i) {
+    float* row = &rows(i, 0);
+    Floats top = load(row);
+    for (std::size_t j = kLanes; j < count; j += kLanes) top = hn::Max(top, load(row + j));
+    top = hn::MaxOfLanes(Tag(), top);
+    const float sum = ordered_sum(count, [&](std::size_t j) HWY_ATTR {
+      const Floats power = two_to_the(hn::Mul(hn::Sub(load(row + j), top), octaves));
+      store(power, row + j);
+      return power;
+    });
+    const Floats factor = all(1 / sum);
+    for (std::size_t j = 0; j < count; j += kLanes) store(hn::Mul(load(row + j), factor), row + j);
+  }
+}
+
+template <class Terms>
+Arithmetic arithmetic_with() {
+  return {kPanel, Terms::kGroup, HWY_NATIVE_FMA != 0, multiply, multiply_levels<Terms>, normalise, softmax};
+}
+
+Arithmetic own_arithmetic() {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if (__builtin_cpu_supports("avx512vnni")) return arithmetic_with<VnniTerms>();
+#endif
+  return arithmetic_with<PortableTerms>();
+}
+
+}  // namespace
+}  // namespace svmtool::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace svmtool {
+
+HWY_EXPORT(own_arithmetic);
+
+Arithmetic best_arithmetic() { return HWY_DYNAMIC_DISPATCH(own_arithmetic)(); }
+
+}  // namespace svmtool
+#endif

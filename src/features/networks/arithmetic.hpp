@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+
+#include "svmtool/matrix.hpp"
+
+// The vector code that a transformer is made of. Nearly all of its time goes into products of matrices.
+namespace svmtool {
+
+/// Rows are padded with zeros to a multiple of this many values.
+constexpr std::size_t kRowAlignment = 16;
+constexpr std::size_t aligned(std::size_t count) { return (count + kRowAlignment - 1) / kRowAlignment * kRowAlignment; }
+
+/// The right-hand matrix of a product, depth x width, cut into panels of columns. The weight at (k, j) is at
+///   data[j / panel * panel_step + k / group * row_step + j % panel * group + k % group],
+/// with `panel` and, for 8-bit weights, `group` as the Arithmetic has them; floats have a group of 1.
+template <class Weight>
+struct Panels {
+  const Weight* data = nullptr;
+  std::size_t depth = 0;
+  std::size_t width = 0;  ///< Aligned.
+  std::size_t row_step = 0;
+  std::size_t panel_step = 0;
+};
+
+/// Column j of the weights is about scale[j] x levels, and `sums[j]` is the sum of that.
+struct Levels {
+  Panels<std::int8_t> levels;
+  const float* scale = nullptr;
+  const float* sums = nullptr;
+};
+
+/// What becomes of each value of a product, while it is still in a register.
+struct Finish {
+  enum Step { Store, Gelu, Accumulate };
+
+  MatrixView<float> out;
+  const float* bias = nullptr;  ///< Added first, if there is one.
+  Step step = Store;
+};
+
+/// The functions for one instruction set. Sums of integers are exact, and sums of floats have one order for every width
+/// of vector. So all sets that fuse a multiplication with an addition give the same bits.
+struct Arithmetic {
+  std::size_t panel;
+  std::size_t group;
+  bool fused;
+
+  void (*multiply)(MatrixView<const float> rows, const Panels<float>& weights, const Finish& finish);
+  /// Rounds each row to 256 levels between its own extremes first.
+  void (*multiply_levels)(MatrixView<const float> rows, const Levels& weights, const Finish& finish);
+  /// (x - mean) / sqrt(variance + epsilon) x gain + shift, for each row.
+  void (*normalise)(MatrixView<const float> rows, const float* gain, const float* shift, float epsilon,
+                    MatrixView<float> out);
+  /// exp(scale x), over its sum, for each row. The padding need not be zero.
+  void (*softmax)(MatrixView<float> rows, float scale);
+};
+
+/// The best that this processor has.
+Arithmetic best_arithmetic();
+
+}  // namespace svmtool

@@ -1,0 +1,306 @@
+#include "features/networks/hub.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "base/memory.hpp"
+#include "base/phrases.hpp"
+#include "base/progress.hpp"
+#include "base/tokens.hpp"
+#include "features/networks/shape.hpp"
+#include "io/download.hpp"
+#include "io/environment.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/network.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/output.hpp"
+
+namespace svmtool {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kConfigFile = "config.json";
+constexpr const char* kWeightsFile = "model.safetensors";
+
+/// What a download must be. Whatever is empty is taken from the hub.
+struct Pin {
+  std::string revision;
+  std::string weights_sha256;
+  std::string config_sha256;
+};
+
+Pin pin_of(const std::string& name) {
+  const std::map<std::string, Pin> pins{
+      {"facebook/dinov2-small",
+       {"ed25f3a31f01632728cabb09d1542f84ab7b0056", "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+        "1809f83e3bdb1609a501a610ad4a742f4fd8ae44d72ca4aa0df52d1f2ac8628d"}},
+      {"facebook/dinov2-base",
+       {"f9e44c814b77203eaa57a6bdbbd535f21ede1415", "d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841",
+        "f7ff4cfa73d2f70647dbf6950541ad25d73082d54c2e7e9bded160c7656b2a70"}},
+      {"facebook/dinov2-with-registers-small",
+       {"0d9846e56b43a21fa46d7f3f5070f0506a5795a9", "78e7f952c5af83cf6da38f08ff52b062bbe00c1adf39c4c7e0361969f27abae7",
+        "ae98d74b7fc56b1138ce06940184aa886370b9b1686f9239d30eeb6ef1a2cb37"}}};
+  return pins.contains(name) ? pins.at(name) : Pin();
+}
+
+bool is_hexadecimal(std::string_view text, std::size_t digits) {
+  return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+/// "owner/network". Both parts go into a URL and a path.
+bool is_hub_name(const std::string& name) {
+  const std::vector<std::string> parts = split(lower_case(name), '/');
+  return parts.size() == 2 && std::ranges::all_of(parts, [](const std::string& part) {
+           return !part.empty() && part.size() <= 96 && part[0] != '.' &&
+                  part.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") == std::string::npos;
+         });
+}
+
+void require_moderate_size(std::size_t bytes) {
+  if (bytes > kMaxWeightsBytes)
+    throw Error(fmt::format("it is larger than the limit of {}", format_size(kMaxWeightsBytes)));
+}
+
+std::string sha256_of_file(const fs::path& path) {
+  return naming_file(path, [&] {
+    const FileBytes file(path);
+    require_moderate_size(file.view().size());
+    return Sha256().add(file.view()).finish();
+  });
+}
+
+Error damaged_copy(const fs::path& file, const std::string& found, const std::string& wanted) {
+  return Error(
+      fmt::format("{} is damaged: its SHA-256 is {}, not {}", printable(file.string()), found, printable(wanted)),
+      "delete it, and it will be downloaded again");
+}
+
+/// A network on the hub, and its folder in the cache that Hugging Face's own tools use.
+class Repository {
+ public:
+  explicit Repository(const std::string& name) : name_(name) {
+    if (!is_hub_name(name))
+      throw UsageError(in_quotes(name) + " is neither a folder nor a name on the hub",
+                       fmt::format("give one like {}", kDefaultNetwork));
+    fs::path cache = environment("HF_HUB_CACHE");
+    if (cache.empty() && !environment("HF_HOME").empty()) cache = fs::path(environment("HF_HOME")) / "hub";
+    if (cache.empty() && !cache_home().empty()) cache = cache_home() / "huggingface/hub";
+    if (cache.empty()) throw Error("there is no folder to keep networks in", "set HOME or HF_HOME");
+    folder_ = fs::absolute(cache) / ("models--" + join(split(name, '/'), "--"));
+  }
+
+  /// Returns the folder of the revision, with both files in it.
+  [[nodiscard]] fs::path fetch(Pin pin, Observer& observer) const {
+    if (!pin.revision.empty() && !is_hexadecimal(pin.revision, 40))
+      throw Error(in_quotes(pin.revision) + " is no revision on the hub");
+    if (const std::optional<fs::path> copy = cached(pin)) return *copy;
+    if (std::ranges::count(std::array{"1", "on", "yes", "true"}, lower_case(environment("HF_HUB_OFFLINE"))) > 0) {
+      throw Error(
+          fmt::format("{} is not in {}, and HF_HUB_OFFLINE is set", name_, printable(folder_.parent_path().string())),
+          "", {Diagnosis::NoWeights, name_});
+    }
+    FileDescriptor lock;
+    wait_for_turn(lock, observer);
+    if (const std::optional<fs::path> copy = cached(pin)) return *copy;
+
+    // The small file comes first, so that a network that we cannot run is refused before the large one.
+    const bool latest = pin.revision.empty();
+    const std::string config = get_config(pin, observer);
+    naming_file(name_, [&] { parse_network_config(config); });
+    fs::path snapshot = folder_ / "snapshots" / pin.revision;
+    prepare_output_folder(snapshot);
+    if (std::error_code ignored; !fs::exists(snapshot / kWeightsFile, ignored))
+      get_weights(pin, snapshot / kWeightsFile, observer);
+    write_file(snapshot / kConfigFile, config);
+    if (latest) {
+      prepare_output_folder(folder_ / "refs");
+      write_file(folder_ / "refs/main", pin.revision);
+    }
+    return snapshot;
+  }
+
+ private:
+  /// The pinned revision; or else the latest that the cache has, unless that has other weights.
+  [[nodiscard]] std::optional<fs::path> cached(const Pin& pin) const {
+    std::string latest;
+    std::ifstream(folder_ / "refs/main") >> latest;
+    for (const std::string& revision : {pin.revision, latest}) {
+      const fs::path snapshot = folder_ / "snapshots" / revision;
+      std::error_code ignored;
+      if (!is_hexadecimal(revision, 40) || !fs::exists(snapshot / kConfigFile, ignored) ||
+          !fs::exists(snapshot / kWeightsFile, ignored))
+        continue;
+      if (revision == pin.revision || pin.revision.empty() ||
+          sha256_of_file(snapshot / kWeightsFile) == pin.weights_sha256)
+        return snapshot;
+    }
+    return std::nullopt;
+  }
+
+  /// Spares a second download. Files appear whole, so on a file system without locks nothing else is lost.
+  void wait_for_turn(FileDescriptor& lock, Observer& observer) const {
+    const fs::path locks = folder_.parent_path() / ".locks" / folder_.filename();
+    prepare_output_folder(locks);
+    lock.reset(::open((locks / "svmtool.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    for (bool first = true; ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; first = false) {
+      if (first) observer.note("waiting for another run, which is downloading " + name_);
+      throw_if_cancelled(observer);
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+  }
+
+  [[nodiscard]] std::string url_of(const Pin& pin, const char* file) const {
+    std::string endpoint = environment("HF_ENDPOINT").empty() ? "https://huggingface.co" : environment("HF_ENDPOINT");
+    if (endpoint.ends_with('/')) endpoint.pop_back();
+    return fmt::format("{}/{}/resolve/{}/{}", endpoint, name_, pin.revision.empty() ? "main" : pin.revision, file);
+  }
+
+  template <class Action>
+  auto downloading(const std::string& url, const Action& action) const {
+    try {
+      return action();
+    } catch (const Error& error) {
+      throw Error(fmt::format("cannot download {}: {}", printable(url), error.what()),
+                  "check the name and the connection, and try again", {Diagnosis::NoWeights, name_});
+    }
+  }
+
+  /// Also pins the revision, if it was open.
+  std::string get_config(Pin& pin, Observer& observer) const {
+    const std::string url = url_of(pin, kConfigFile);
+    return downloading(url, [&] {
+      std::string text;
+      const auto take = [&](std::string_view piece, std::size_t /*total*/) {
+        if ((text += piece).size() > kMaxHeaderBytes) throw Error("it is longer than the limit of 1 MiB");
+      };
+      HttpHeaders headers = download(url, take, observer);
+      if (pin.revision.empty()) pin.revision = headers["x-repo-commit"];
+      if (!is_hexadecimal(pin.revision, 40)) throw Error("the server does not name its revision");
+      if (!pin.config_sha256.empty()) require_checksum(Sha256().add(text).finish(), pin.config_sha256);
+      return text;
+    });
+  }
+
+  void get_weights(const Pin& pin, const fs::path& path, Observer& observer) const {
+    const std::string url = url_of(pin, kWeightsFile);
+    observer.note(fmt::format("downloading {} to {}", name_, printable(folder_.string())));
+    OutputFile file(path);
+    downloading(url, [&] {
+      Sha256 checksum;
+      std::size_t done = 0;
+      const auto take = [&](std::string_view piece, std::size_t total) {
+        require_moderate_size(std::max(total, done += piece.size()));
+        checksum.add(piece);
+        file.write(piece);
+        observer.progress("downloading", done, std::max(done, total));
+      };
+      HttpHeaders headers = download(url, take, observer);
+      // The hub gives the SHA-256 of a large file as its tag, in quotes.
+      std::string tag = headers[headers.contains("x-linked-etag") ? "x-linked-etag" : "etag"];
+      std::erase(tag, '"');
+      if (pin.weights_sha256.empty() && !is_hexadecimal(tag, 64))
+        throw Error("the server gives no SHA-256 to check it by");
+      require_checksum(checksum.finish(), pin.weights_sha256.empty() ? tag : pin.weights_sha256);
+    });
+    file.commit();
+  }
+
+  static void require_checksum(const std::string& found, const std::string& wanted) {
+    if (found != wanted)
+      throw Error(fmt::format("its SHA-256 checksum is {}, not {}, so it was not kept", found, printable(wanted)));
+  }
+
+  std::string name_;
+  fs::path folder_;
+};
+
+struct Location {
+  std::string name;
+  fs::path folder;
+  bool on_hub = false;
+};
+
+Location locate(const std::string& name, Observer& observer) {
+  std::error_code ignored;
+  if (!fs::is_directory(name, ignored)) return {name, Repository(name).fetch(pin_of(name), observer), true};
+  for (const char* file : {kConfigFile, kWeightsFile}) {
+    if (fs::exists(fs::path(name) / file, ignored)) continue;
+    throw Error(
+        fmt::format("{} has no {}", printable(name), file),
+        "a network's folder holds config.json and model.safetensors, as save_pretrained of transformers writes them");
+  }
+  return {fs::canonical(name), fs::canonical(name)};
+}
+
+NetworkSettings settings_of(const Location& location) {
+  const std::string config = location.folder / kConfigFile;
+  const std::string text = naming_file(config, [&] { return InputFile(config).read_up_to(0, kMaxHeaderBytes + 1); });
+  NetworkSettings settings{.name = location.name,
+                           .shape = naming_file(config, [&] { return parse_network_config(text); })};
+  settings.side = kUsualPatches * static_cast<int>(settings.shape.patch);
+  if (location.on_hub) settings.revision = location.folder.filename();
+
+  const Pin pin = pin_of(location.name);
+  const std::string found = Sha256().add(text).finish();
+  if (!pin.revision.empty() && settings.revision == pin.revision && found != pin.config_sha256)
+    throw damaged_copy(config, found, pin.config_sha256);
+  settings.sha256 = pin.revision.empty() ? sha256_of_file(location.folder / kWeightsFile) : pin.weights_sha256;
+  return settings;
+}
+
+}  // namespace
+
+NetworkWeights::NetworkWeights(const NetworkSettings& settings, const std::optional<std::string>& elsewhere,
+                               Observer& observer) {
+  const bool from_hub = !elsewhere && !settings.weights && !settings.revision.empty();
+  if (settings.weights && !elsewhere) {
+    name_ = "the network inside the model";
+    embedded_ = settings.weights;
+  } else {
+    const fs::path folder = elsewhere  ? locate(*elsewhere, observer).folder
+                            : from_hub ? Repository(settings.name).fetch({settings.revision, settings.sha256}, observer)
+                                       : fs::path(settings.name);
+    name_ = folder / kWeightsFile;
+    if (std::error_code ignored; !fs::exists(name_, ignored)) {
+      throw Error(fmt::format("the network's weights are no longer at {}", printable(name_)), "put them back",
+                  {Diagnosis::OtherWeights});
+    }
+    naming_file(name_, [&] { require_moderate_size(file_.emplace(name_).view().size()); });
+  }
+  const std::string found = Sha256().add(bytes()).finish();
+  if (found == settings.sha256) return;
+  if (from_hub) throw damaged_copy(name_, found, settings.sha256);
+  throw Error(fmt::format("{} holds other weights than those of {}: its SHA-256 is {}, not {}", printable(name_),
+                          printable(settings.name), found, printable(settings.sha256)),
+              "", {Diagnosis::OtherWeights});
+}
+
+NetworkSettings choose_network(const std::string& name, Observer& observer) {
+  return settings_of(locate(name, observer));
+}
+
+std::string fetch_network(const std::string& name, Observer& observer) {
+  const Location location = locate(name, observer);
+  const NetworkWeights checked(settings_of(location), std::nullopt, observer);
+  return location.folder;
+}
+
+}  // namespace svmtool

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/input_file.hpp"
+#include "svmtool/network.hpp"
+#include "svmtool/observer.hpp"
+
+// Where networks come from: a folder, the Hugging Face cache, or the hub. svmtool/network.hpp declares the rest.
+namespace svmtool {
+
+/// The content of a network's model.safetensors.
+class NetworkWeights {
+ public:
+  /// Looks in `elsewhere`, a folder or a name on the hub, if that is set; or else in `settings` themselves, or where
+  /// they say. Downloads if it must, and throws unless the checksum is that of `settings`.
+  NetworkWeights(const NetworkSettings& settings, const std::optional<std::string>& elsewhere, Observer& observer);
+
+  [[nodiscard]] std::string_view bytes() const { return file_ ? file_->view() : *embedded_; }
+  /// For messages.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  std::string name_;
+  std::optional<FileBytes> file_;
+  std::shared_ptr<const std::string> embedded_;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,77 @@
+#include "features/networks/linear.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "features/networks/arithmetic.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/network.hpp"
+
+namespace svmtool {
+namespace {
+
+std::size_t storage_size(std::size_t width, std::size_t depth, std::size_t panel) {
+  return (width + panel - 1) / panel * panel * depth;
+}
+
+/// Fills `levels`, from -127 to 127, and returns the value of one.
+float round_to_levels(std::span<const float> row, std::int8_t* levels) {
+  // The bits of positive floats are in the order of their values, and a loop over integers is vectorised.
+  auto largest = std::bit_cast<std::int32_t>(1e-20F);
+  for (const float weight : row) largest = std::max(largest, std::bit_cast<std::int32_t>(std::abs(weight)));
+  const float scale = std::bit_cast<float>(largest) / 127;
+  const float gain = 1 / scale;
+  for (const float weight : row) *levels++ = static_cast<std::int8_t>(weight * gain + std::copysign(0.5F, weight));
+  return scale;
+}
+
+}  // namespace
+
+Panels<float> pack_transposed(MatrixView<const float> rows, std::size_t panel, AlignedVector<float>& storage) {
+  storage.resize(storage_size(aligned(rows.rows), rows.cols, panel));
+  for (std::size_t j = 0; j < rows.rows; ++j) {
+    float* column = &storage[j / panel * panel * rows.cols + j % panel];
+    for (std::size_t k = 0; k < rows.cols; ++k) column[k * panel] = rows(j, k);
+  }
+  return {storage.data(), rows.cols, aligned(rows.rows), panel, panel * rows.cols};
+}
+
+Linear::Linear(const Arithmetic& arithmetic, std::span<const float> weights, std::span<const float> bias,
+               Precision precision)
+    : arithmetic_(arithmetic), depth_(weights.size() / bias.size()), bias_(aligned(bias.size())) {
+  std::ranges::copy(bias, bias_.begin());
+  const MatrixView<const float> rows{weights.data(), bias.size(), depth_, depth_};
+  const std::size_t panel = arithmetic.panel;
+  if (precision == Precision::Float) {
+    pack_transposed(rows, panel, floats_);
+    return;
+  }
+  depth_ = aligned(depth_);
+  levels_.resize(storage_size(bias_.size(), depth_, panel));
+  scale_.resize(bias_.size());
+  sums_.resize(bias_.size());
+  std::vector<std::int8_t> levels(depth_);
+  const std::size_t group = arithmetic.group;
+  for (std::size_t j = 0; j < rows.rows; ++j) {
+    scale_[j] = round_to_levels(rows.row(j), levels.data());
+    sums_[j] = scale_[j] * static_cast<float>(std::accumulate(levels.begin(), levels.end(), 0));
+    std::int8_t* column = &levels_[j / panel * panel * depth_ + j % panel * group];
+    for (std::size_t k = 0; k < depth_; k += group) {
+      for (std::size_t g = 0; g < group; ++g) column[k * panel + g] = levels[k + g];
+    }
+  }
+}
+
+void Linear::apply(MatrixView<const float> in, MatrixView<float> out, Finish::Step step) const {
+  const std::size_t panel = arithmetic_.panel;
+  const Finish finish{out, bias_.data(), step};
+  if (levels_.empty())
+    return arithmetic_.multiply(in, {floats_.data(), depth_, bias_.size(), panel, panel * depth_}, finish);
+  const Panels<std::int8_t> levels{levels_.data(), depth_, bias_.size(), panel * arithmetic_.group, panel * depth_};
+  arithmetic_.multiply_levels(in, {levels, scale_.data(), sums_.data()}, finish);
+}
+
+}  // namespace svmtool

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "features/networks/arithmetic.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/network.hpp"
+
+namespace svmtool {
+
+/// y = x W' + b, with W laid out for one Arithmetic.
+class Linear {
+ public:
+  Linear() = default;
+  /// `weights` has a row for each of the outputs of `bias`. In Int8 each such row gets a scale of its own.
+  Linear(const Arithmetic& arithmetic, std::span<const float> weights, std::span<const float> bias,
+         Precision precision);
+
+  /// The rows of `in` and `out` are padded.
+  void apply(MatrixView<const float> in, MatrixView<float> out, Finish::Step step = Finish::Store) const;
+
+ private:
+  Arithmetic arithmetic_{};
+  std::size_t depth_ = 0;
+  AlignedVector<float> bias_;
+  AlignedVector<float> floats_;
+  AlignedVector<std::int8_t> levels_;
+  AlignedVector<float> scale_;
+  AlignedVector<float> sums_;
+};
+
+/// Lays out the transpose of `rows` as Panels of `panel` columns. `storage` is reused if it is large enough.
+Panels<float> pack_transposed(MatrixView<const float> rows, std::size_t panel, AlignedVector<float>& storage);
+
+}  // namespace svmtool

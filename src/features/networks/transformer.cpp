@@ -1,0 +1,267 @@
+#include "features/networks/transformer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <opencv2/imgproc.hpp>
+#include <span>
+#include <string>
+
+#include "base/limits.hpp"
+#include "base/parallel.hpp"
+#include "base/statistics.hpp"
+#include "features/networks/arithmetic.hpp"
+#include "features/networks/linear.hpp"
+#include "features/networks/safetensors.hpp"
+#include "features/networks/shape.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/network.hpp"
+
+namespace svmtool {
+namespace {
+
+/// Row i has the weights by which `from` values make the i-th of `to`, as PyTorch's bicubic interpolation does it.
+Matrix<double> bicubic_taps(std::size_t from, std::size_t to, bool antialias) {
+  const double a = antialias ? -0.5 : -0.75;
+  const auto cubic = [a](double x) {
+    return x < 1 ? ((a + 2) * x - (a + 3)) * x * x + 1 : x < 2 ? a * (((x - 5) * x + 8) * x - 4) : 0;
+  };
+  const double ratio = share(from, to);
+  const double stretch = antialias ? std::max(ratio, 1.0) : 1;
+  const auto last = static_cast<int>(from) - 1;
+  const int margin = antialias ? 0 : 2;  // Taps beyond the ends are dropped, or else repeat them.
+  Matrix<double> taps(to, from);
+  for (std::size_t i = 0; i < to; ++i) {
+    const double centre = (static_cast<double>(i) + 0.5) * ratio - 0.5;
+    for (int k = -margin; k <= last + margin; ++k)
+      taps(i, std::clamp(k, 0, last)) += cubic(std::abs(k - centre) / stretch);
+    const double sum = std::accumulate(taps.row(i).begin(), taps.row(i).end(), 0.0);
+    for (double& tap : taps.row(i)) tap /= sum;
+  }
+  return taps;
+}
+
+/// Each axis is shrunk by averaging, or enlarged bicubically.
+cv::Mat scaled_to(cv::Mat pixels, int side) {
+  for (const bool shrinking : {true, false}) {
+    const cv::Size size =
+        shrinking ? cv::Size(std::min(pixels.cols, side), std::min(pixels.rows, side)) : cv::Size(side, side);
+    if (size == pixels.size()) continue;
+    cv::Mat scaled;
+    cv::resize(pixels, scaled, size, 0, 0, shrinking ? cv::INTER_AREA : cv::INTER_CUBIC);
+    pixels = scaled;
+  }
+  return pixels;
+}
+
+void mean_of_rows(MatrixView<const float> rows, std::span<float> mean) {
+  std::ranges::fill(mean, 0);
+  for (std::size_t i = 0; i < rows.rows; ++i) std::ranges::transform(mean, rows.row(i), mean.begin(), std::plus());
+  for (float& value : mean) value /= static_cast<float>(rows.rows);
+}
+
+}  // namespace
+
+/// Turns tensors, under the names that transformers gives them, into layers.
+class Transformer::Loader {
+ public:
+  Loader(const NetworkSettings& settings, const Safetensors& file, const Arithmetic& arithmetic)
+      : shape_(settings.shape), precision_(settings.precision), file_(file), arithmetic_(arithmetic) {
+    // A network that was saved with a classifier on top has one of these.
+    for (const std::string prefix : {"dinov2.", "dinov2_with_registers."}) {
+      if (file.has(prefix + "embeddings.cls_token")) prefix_ = prefix;
+    }
+    if (shape_.registers == 0 && !shape_.antialias && file.has(prefix_ + "embeddings.register_tokens")) {
+      throw Error("the weights have registers, and config.json has none");
+    }
+    if (file.has(fmt::format("{}encoder.layer.{}.norm1.weight", prefix_, shape_.layers))) {
+      throw Error(fmt::format("the weights have more layers than the {} of config.json", shape_.layers));
+    }
+  }
+
+  [[nodiscard]] Norm norm(const std::string& name) const {
+    Norm norm{read(name + ".weight", {shape_.width}), read(name + ".bias", {shape_.width})};
+    norm.gain.resize(aligned(shape_.width));
+    norm.shift.resize(aligned(shape_.width));
+    return norm;
+  }
+
+  /// It stays in float, where the pixels' finest differences count.
+  [[nodiscard]] Linear patch_projection() const {
+    const std::string name = "embeddings.patch_embeddings.projection";
+    return {arithmetic_, read(name + ".weight", {shape_.width, 3, shape_.patch, shape_.patch}),
+            read(name + ".bias", {shape_.width}), Precision::Float};
+  }
+
+  [[nodiscard]] Matrix<float> start(std::size_t grid) const {
+    const std::size_t width = shape_.width;
+    const std::size_t stored = shape_.positions;
+    const std::vector<float> positions = read("embeddings.position_embeddings", {1, 1 + stored * stored, width});
+    Matrix<float> tokens(1 + shape_.registers + grid * grid, aligned(width));
+    std::ranges::transform(read("embeddings.cls_token", {1, 1, width}), positions, tokens.row(0).begin(), std::plus());
+    if (shape_.registers > 0) {
+      const std::vector<float> registers = read("embeddings.register_tokens", {1, shape_.registers, width});
+      for (std::size_t r = 0; r < shape_.registers; ++r)
+        std::copy_n(&registers[r * width], width, tokens.row(1 + r).begin());
+    }
+    const Matrix<double> taps = bicubic_taps(stored, grid, shape_.antialias);
+    for (std::size_t to = 0; to < grid * grid; ++to) {
+      for (std::size_t from = 0; from < stored * stored; ++from) {
+        const auto weight = static_cast<float>(taps(to / grid, from / stored) * taps(to % grid, from % stored));
+        if (weight == 0) continue;
+        for (std::size_t j = 0; j < width; ++j)
+          tokens(1 + shape_.registers + to, j) += weight * positions[(1 + from) * width + j];
+      }
+    }
+    return tokens;
+  }
+
+  [[nodiscard]] Layer layer(std::size_t number) const {
+    const std::string name = fmt::format("encoder.layer.{}.", number);
+    const std::size_t width = shape_.width;
+    std::vector<float> weights;
+    std::vector<float> bias;
+    for (const char* part : {"query", "key", "value"}) {
+      const std::string tensor = name + "attention.attention." + part;
+      const std::vector<float> own = read(tensor + ".weight", {width, width});
+      const std::vector<float> own_bias =
+          file_.has(prefix_ + tensor + ".bias") ? read(tensor + ".bias", {width}) : std::vector<float>(width);
+      weights.insert(weights.end(), own.begin(), own.end());
+      bias.insert(bias.end(), own_bias.begin(), own_bias.end());
+    }
+    return {.norm1 = norm(name + "norm1"),
+            .query_key_value = {arithmetic_, weights, bias, precision_},
+            .attention_output = scaled(name + "attention.output.dense", width, name + "layer_scale1.lambda1"),
+            .norm2 = norm(name + "norm2"),
+            .expand = {arithmetic_, read(name + "mlp.fc1.weight", {shape_.hidden, width}),
+                       read(name + "mlp.fc1.bias", {shape_.hidden}), precision_},
+            .contract = scaled(name + "mlp.fc2", shape_.hidden, name + "layer_scale2.lambda1")};
+  }
+
+ private:
+  [[nodiscard]] std::vector<float> read(const std::string& name, const Indices& shape) const {
+    return file_.read(prefix_ + name, shape);
+  }
+
+  /// A Linear with the factors that follow it folded in.
+  [[nodiscard]] Linear scaled(const std::string& name, std::size_t inputs, const std::string& factors_name) const {
+    std::vector<float> weights = read(name + ".weight", {shape_.width, inputs});
+    std::vector<float> bias = read(name + ".bias", {shape_.width});
+    const std::vector<float> factors = read(factors_name, {shape_.width});
+    for (std::size_t j = 0; j < shape_.width; ++j) {
+      bias[j] *= factors[j];
+      // A damaged file must not make infinities, which cannot be rounded to levels.
+      for (float& weight : std::span(weights).subspan(j * inputs, inputs))
+        weight = std::clamp(weight * factors[j], -1e30F, 1e30F);
+    }
+    return {arithmetic_, weights, bias, precision_};
+  }
+
+  const NetworkShape& shape_;
+  Precision precision_;
+  const Safetensors& file_;
+  const Arithmetic& arithmetic_;
+  std::string prefix_;
+};
+
+Transformer::Transformer(const NetworkSettings& settings, const Safetensors& file)
+    : shape_(settings.shape), side_(settings.side), arithmetic_(best_arithmetic()) {
+  validate(settings);
+  const Loader loader(settings, file, arithmetic_);
+  patch_projection_ = loader.patch_projection();
+  start_ = loader.start(side_ / shape_.patch);
+  last_norm_ = loader.norm("layernorm");
+  layers_.resize(shape_.layers);
+  parallel_for(layers_.size(), [&](std::size_t number) { layers_[number] = loader.layer(number); });
+}
+
+std::vector<float> Transformer::describe(const cv::Mat& pixels) const {
+  Matrix<float> tokens = embed(pixels);
+  const std::size_t count = tokens.rows();
+  const std::size_t width = shape_.width;
+  // Attention reads and writes whole vectors from the start of any head, so these two have one to spare.
+  Matrix<float> narrow(count, aligned(width) + kRowAlignment);
+  Matrix<float> query_key_value(count, aligned(3 * width) + kRowAlignment);
+  Matrix<float> wide(count, aligned(shape_.hidden) + kRowAlignment);
+
+  std::vector<float> features(kBlocks * width);
+  std::size_t third = 1;
+  for (std::size_t done = 1; done <= layers_.size(); ++done) {
+    const Layer& layer = layers_[done - 1];
+    normalise(layer.norm1, tokens, narrow);
+    layer.query_key_value.apply(narrow, query_key_value.view());
+    attend(query_key_value, narrow);
+    layer.attention_output.apply(narrow, tokens.view(), Finish::Accumulate);
+    normalise(layer.norm2, tokens, narrow);
+    layer.expand.apply(narrow, wide.view(), Finish::Gelu);
+    layer.contract.apply(wide, tokens.view(), Finish::Accumulate);
+
+    for (; third < kBlocks && 3 * done >= third * layers_.size(); ++third) {
+      normalise(last_norm_, tokens, narrow);
+      const std::size_t first = 1 + shape_.registers;
+      mean_of_rows(narrow.view().row_range(first, count - first), std::span(features).subspan(third * width, width));
+    }
+  }
+  std::copy_n(narrow.row(0).begin(), width, features.begin());
+  if (std::ranges::all_of(features, [](float value) { return std::abs(value) <= kMaxFeatureMagnitude; }))
+    return features;
+  throw Error("the network's values overflow", "check its weights");
+}
+
+Matrix<float> Transformer::embed(const cv::Mat& pixels) const {
+  // Those of ImageNet, in the order red, green, blue.
+  constexpr std::array kMeans{0.485F, 0.456F, 0.406F};
+  constexpr std::array kDeviations{0.229F, 0.224F, 0.225F};
+  const cv::Mat square = scaled_to(pixels, side_);
+  const std::size_t patch = shape_.patch;
+  const std::size_t grid = side_ / patch;
+  Matrix<float> patches(grid * grid, 3 * patch * patch);
+  for (std::size_t p = 0; p < patches.rows(); ++p) {
+    float* out = patches.row(p).data();
+    for (int channel = 0; channel < 3; ++channel) {
+      const float gain = 1 / (255 * kDeviations[channel]);
+      const float offset = -kMeans[channel] / kDeviations[channel];
+      for (std::size_t y = 0; y < patch; ++y) {
+        const cv::Vec3b* row = square.ptr<cv::Vec3b>(static_cast<int>(p / grid * patch + y)) + p % grid * patch;
+        for (std::size_t x = 0; x < patch; ++x) *out++ = gain * static_cast<float>(row[x][2 - channel]) + offset;
+      }
+    }
+  }
+  Matrix<float> tokens = start_;
+  patch_projection_.apply(patches, tokens.view().row_range(1 + shape_.registers, patches.rows()), Finish::Accumulate);
+  return tokens;
+}
+
+void Transformer::normalise(const Norm& norm, const Matrix<float>& tokens, Matrix<float>& out) const {
+  arithmetic_.normalise(tokens.view().col_range(0, shape_.width), norm.gain.data(), norm.shift.data(),
+                        static_cast<float>(shape_.epsilon), out.view());
+}
+
+/// softmax(Q K' / sqrt(d)) V for each head, in float, and for a band of queries at a time. A head may write past its
+/// own columns; the next one then writes over that, and the last writes zeros.
+void Transformer::attend(const Matrix<float>& query_key_value, Matrix<float>& out) const {
+  constexpr std::size_t kBand = 48;
+  const std::size_t count = out.rows();
+  const std::size_t width = shape_.width;
+  const std::size_t depth = width / shape_.heads;
+  const MatrixView<const float> all = query_key_value;
+  AlignedVector<float> storage;
+  Matrix<float> scores(kBand, aligned(count));
+  for (std::size_t left = 0; left < width; left += depth) {
+    const Panels<float> keys = pack_transposed(all.col_range(width + left, depth), arithmetic_.panel, storage);
+    const Panels<float> values{&all(0, 2 * width + left), count, aligned(depth), all.stride, arithmetic_.panel};
+    for (std::size_t top = 0; top < count; top += kBand) {
+      const MatrixView<float> band = scores.view().row_range(0, std::min(kBand, count - top)).col_range(0, count);
+      arithmetic_.multiply(all.row_range(top, band.rows).col_range(left, depth), keys, {band});
+      arithmetic_.softmax(band, 1 / std::sqrt(static_cast<float>(depth)));
+      arithmetic_.multiply(band, values, {out.view().row_range(top, band.rows).col_range(left, depth)});
+    }
+  }
+}
+
+}  // namespace svmtool

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+
+/// By their names in lower case. Where redirects repeat a name, the first counts.
+using HttpHeaders = std::map<std::string, std::string>;
+
+/// Gets `url`, through redirects and the proxies that the environment names. `take` gets each piece of the body, and
+/// the size of the whole, or 0 if that is unknown. Throws an Error with the bare reason unless all of it came.
+HttpHeaders download(const std::string& url, const std::function<void(std::string_view, std::size_t)>& take,
+                     Observer& observer);
+
+}  // namespace svmtool
