@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Times svmtool against its peers on a folder of class folders of JPEGs, and prints a Markdown table.
 
-Peers that are missing are installed: scikit-learn, OpenCV and libjpeg-turbo with apt-get, and for the case `large`,
-scikit-learn-intelex from conda-forge with micromamba. Use an otherwise idle machine.
+Peers that are missing are installed: scikit-learn, OpenCV and libjpeg-turbo with apt-get; for the case `large`,
+scikit-learn-intelex from conda-forge with micromamba; and for `network`, several gigabytes of runtimes from PyPI.
+Use an otherwise idle machine.
 """
 import argparse
 import os
@@ -35,6 +36,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--predictions", type=positive, default=10_000, help="for predict (default: %(default)s)")
     parser.add_argument("--intelex", type=Path, default=cache / "svmtool" / "intelex",
                         help="where to keep scikit-learn-intelex (default: %(default)s)")
+    parser.add_argument("--runtimes", type=Path, default=cache / "svmtool" / "runtimes",
+                        help="where to keep the network's other runtimes (default: %(default)s)")
     return parser.parse_args()
 
 

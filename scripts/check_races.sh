@@ -21,6 +21,9 @@ svmtool predict "$work/model" data/sample
 svmtool eval "$work/model" data/sample
 svmtool audit data/sample
 svmtool gram data/sample --check -o "$work/gram.npy"
+/usr/bin/python3 -B tests/cli/tiny_network.py "$work/network"
+XDG_CACHE_HOME=$work svmtool train data/sample --features deep --network "$work/network" --network-side 16 -C 1 \
+  --beta 1 -o "$work/model"
 # Too many samples for this budget, so they are trained by blocks.
 awk 'BEGIN { for (i = 0; i < 2500; i++) print i % 3, "1:" i % 3 + 2 * rand(), "2:" rand() }' >"$work/many.svm"
 svmtool train "$work/many.svm" --memory 5M -C 1 --beta 1 -o "$work/model"

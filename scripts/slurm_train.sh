@@ -7,14 +7,15 @@ usage() {
 Usage: slurm_train.sh [options] DATA MODEL [extract's flags] [-- train's flags]
 
 Submits the jobs, and returns. After a failure, run the same command again: it extracts only the missing shards.
-DATA, MODEL and svmtool ($SVMTOOL, or else the one on the PATH) must have the same paths on every node.
+DATA, MODEL and svmtool ($SVMTOOL, or else the one on the PATH) must have the same paths on every node. So must the
+network's weights, which are fetched here first, since nodes are often offline.
 
   --shards N               The number of parts (default: 16)
   --work DIR               Where shards and logs are kept (default: MODEL.shards)
   --extract-sbatch FLAGS   Flags of sbatch for each shard, such as "-c 8 --time 30"
   --train-sbatch FLAGS     Flags of sbatch for training, such as "-c 32 --mem 64G"
 
-Example: slurm_train.sh --shards 100 photos photos.model --features rich -- --memory 48G
+Example: slurm_train.sh --shards 100 photos photos.model --features deep -- --memory 48G
 END
 }
 
@@ -24,7 +25,7 @@ fail() {
 }
 
 read_arguments() {
-  shards=16 work='' extract_sbatch=() train_sbatch=() extract_flags=()
+  shards=16 work='' network='' weights='' extract_sbatch=() train_sbatch=() extract_flags=()
   while [[ ${1-} == -* ]]; do
     case $1 in
       -h | --help) usage && exit ;;
@@ -45,9 +46,16 @@ read_arguments() {
   work=$(realpath --canonicalize-missing "${work:-$model.shards}")
   shift 2
   while [[ $# -gt 0 && $1 != -- ]]; do
-    extract_flags+=("$1")
-    shift
+    case $1 in
+      --network) network=${2-} && shift ;;
+      --network=*) network=${1#*=} ;;
+      *) extract_flags+=("$1") ;;
+    esac
+    shift || fail 2 "--network needs a value"
   done
+  # The jobs run in another folder.
+  if [[ -d $network ]]; then network=$(realpath "$network"); fi
+  if [[ -n $network ]]; then extract_flags+=(--network "$network"); fi
   train_flags=("${@:2}")
 }
 
@@ -56,6 +64,7 @@ fingerprint() {
   {
     "$svmtool" --version
     printf '%s\0' "$data" "$shards" "${extract_flags[@]}"
+    if [[ -n $weights ]]; then sha256sum "$weights/config.json" "$weights/model.safetensors"; fi
     # What cannot be listed cannot be read either, and svmtool will say so.
     { find -L "$data" -type f -printf '%P %s %T@\0' || true; } | LC_ALL=C sort -z
   } | sha256sum | cut -c 1-12
@@ -77,6 +86,9 @@ read_arguments "$@"
 command -v sbatch >/dev/null || fail 1 "sbatch is not on the PATH; run this on a login node of the cluster"
 svmtool=$(command -v "${SVMTOOL:-svmtool}") || fail 1 "svmtool is not on the PATH; set SVMTOOL to its path"
 svmtool=$(realpath "$svmtool")
+if [[ " ${extract_flags[*]} " =~ \ --features[\ =]([^\ ]*[,+])?(deep|network)[\ ,+] ]]; then
+  weights=$("$svmtool" fetch ${network:+"$network"})
+fi
 folder=$work/$(fingerprint)
 name=svmtool-$(sha256sum <<<"$folder" | cut -c 1-12)
 queued=$(squeue --noheader --name "$name" --format %i)

@@ -23,7 +23,10 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND ${SVMTOOL_PYTHON} -B -m unittest -v ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SVMTOOL=$<TARGET_FILE:svmtool> TIMEOUT 1800
                                           SKIP_REGULAR_EXPRESSION "OK \\(skipped=")  # Even one skipped test shows.
-  if(name MATCHES "real_data|install|slurm|limits")
+  if(name MATCHES "real_|audit|main_job")
+    set_tests_properties(${name} PROPERTIES COST 100)  # The longest start first.
+  endif()
+  if(name MATCHES "real_|docs|install|slurm|limits")
     set_tests_properties(${name} PROPERTIES LABELS optimised)  # Too slow, or not meaningful, under sanitizers.
   endif()
 endforeach()

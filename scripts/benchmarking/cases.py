@@ -3,12 +3,14 @@ import argparse
 import csv
 import json
 import re
+import statistics
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import cycle, groupby, islice
 from pathlib import Path
 from typing import Any
 
-from .install import PEERS, decoder, intelex_python, sklearn_python
+from .install import PEERS, decoder, intelex_python, runtimes_python, sklearn_python
 from .measure import BenchmarkError, Process, in_turn
 from .table import alone, compared
 
@@ -137,4 +139,24 @@ def large(bench: Bench) -> Iterator[str]:
         yield alone(f"`train {flags}`: {accuracy()}", bounded)
 
 
-CASES: dict[str, Callable[[Bench], Iterator[str]]] = {case.__name__: case for case in (cv, extract, predict, large)}
+def network(bench: Bench) -> Iterator[str]:
+    """extract with the network, against the network alone in other runtimes, and against the cache"""
+    side = 168
+    peers = Process([runtimes_python(bench.options.runtimes), PEERS / "network_runtimes.py", side])
+    words = ["env", f"XDG_CACHE_HOME={bench.scratch}", bench.options.svmtool, "extract", bench.folder, "--features",
+             "network", "--network", bench.svmtool("fetch").run().output.strip(), "--network-side", side,
+             "-o", bench.scratch / "network.features"]
+    Process(words).run()  # Fills the cache.
+    rounds = [in_turn(1, Process([*words, "--no-cache"]), peers, Process(words)) for _ in range(bench.runs)]
+    uncached, theirs, cached = (replace(own[0], seconds=statistics.median(run.seconds for run in own))
+                                for own in zip(*rounds))
+    rates = [json.loads(run.output.splitlines()[-1]) for _, run, _ in rounds]
+    for name in rates[0]:
+        seconds = len(bench.images) / statistics.median(rate[name] for rate in rates)
+        yield compared(f"`extract --features network`, {len(bench.images):,} JPEGs, uncached", uncached,
+                       f"{name}, the network alone", replace(theirs, seconds=seconds))
+    yield compared("the same, cached", cached, "uncached", uncached)
+
+
+CASES: dict[str, Callable[[Bench], Iterator[str]]] = {
+    case.__name__: case for case in (cv, extract, predict, large, network)}

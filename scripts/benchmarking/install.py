@@ -46,6 +46,16 @@ def intelex_python(prefix: Path) -> Path:
     return python
 
 
+def runtimes_python(prefix: Path) -> Path:
+    """A Python that has PyTorch, ONNX Runtime and OpenVINO, in an environment of its own at `prefix`."""
+    python = prefix / "bin" / "python"
+    packages = ("torch", "transformers", "onnx", "onnxruntime", "openvino")
+    if not succeeds(python, "-c", f"import {', '.join(packages)}"):
+        install(sys.executable, "-m", "venv", str(prefix))
+        install(str(python), "-m", "pip", "install", *packages)
+    return python
+
+
 def decoder(folder: Path) -> Path:
     """The program that only decodes, compiled into `folder`."""
     program = folder / "decode_only"

@@ -30,6 +30,7 @@
 #include "svmtool/names.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/training.hpp"
+#include "training/held_out.hpp"
 #include "training/training_set.hpp"
 
 namespace svmtool {
@@ -47,9 +48,8 @@ std::string_view pressed_end(const Search& search, const std::function<double(co
     if (value_of(point) != chosen) runner_up = std::min(runner_up, point.validation_error);
   }
   const double error = search.chosen().validation_error;
-  const double middle = (error + runner_up) / 2;
-  const double standard_error = std::sqrt(middle * (1 - middle) / static_cast<double>(search.samples));
-  if (has_smaller == has_larger || runner_up - error <= standard_error) return {};
+  if (has_smaller == has_larger || runner_up - error <= standard_error((error + runner_up) / 2, search.samples))
+    return {};
   return has_smaller ? "largest" : "smallest";
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,11 @@ inline std::vector<double> sample_weights(std::span<const ClassId> labels, std::
     weights[i] = static_cast<double>(labels.size()) / static_cast<double>(present * sizes[labels[i]]);
   }
   return weights;
+}
+
+/// Of an error rate that was measured on `samples`.
+inline double standard_error(double rate, std::size_t samples) {
+  return std::sqrt(rate * (1 - rate) / static_cast<double>(samples));
 }
 
 /// The share of `predicted` that is wrong; if `balanced`, the mean of that share over the classes.

@@ -147,12 +147,16 @@ double choose_mix(const LabelledData& data, const Indices& rows, const Subspace&
   TrainingOptions probe = options;
   probe.grid = {.given = {{Parameter::Beta, {1.5}}}};
   std::vector<double> errors;
+  std::size_t samples = 0;
   for (const double mix : options.mixes) {
     const TrainingSet set(data, rows, part, mix);
-    errors.push_back(
-        search_parameters(set, probe, plan, /*keep_held_out=*/false, progress).front().chosen().validation_error);
+    const ScoredSearch search = search_parameters(set, probe, plan, /*keep_held_out=*/false, progress).front();
+    errors.push_back(search.chosen().validation_error);
+    samples = search.samples;
   }
-  return options.mixes[std::ranges::min_element(errors) - errors.begin()];
+  const auto least = std::ranges::min_element(errors);
+  const bool clear = errors.front() - *least > standard_error((errors.front() + *least) / 2, samples);
+  return options.mixes[clear ? least - errors.begin() : 0];
 }
 
 }  // namespace svmtool

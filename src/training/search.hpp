@@ -28,6 +28,7 @@ std::vector<ScoredSearch> search_parameters(const TrainingSet& set, const Traini
                                             const MemoryPlan& plan, bool keep_held_out, Progress& progress);
 
 /// The one of `options.mixes` that does best within `rows`, in the inner folds of the search and with the log kernel.
+/// The first stands unless another is ahead by over a standard error: with few mistakes, the rest is noise.
 /// The choice is the same for every kernel, so they can share their distances.
 double choose_mix(const LabelledData& data, const Indices& rows, const Subspace& part, const TrainingOptions& options,
                   const MemoryPlan& plan, Progress& progress);

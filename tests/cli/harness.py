@@ -1,10 +1,13 @@
 """What the tests of the command line share. They run the real program, which $SVMTOOL names."""
+import hashlib
 import json
 import os
 import random
+import shutil
 import subprocess
 import tempfile
 import unittest
+import unittest.mock
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -25,12 +28,31 @@ def noisy_image(colour, seed, size=12, spread=70):
 
 
 class CliTest(unittest.TestCase):
-    """Each test has an empty folder, `self.dir`, in which the program runs."""
+    """Each test has an empty folder, `self.dir`, in which the program runs. It is offline, with empty caches."""
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.dir = Path(folder.name)
+        self.cache = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.outside = dict(os.environ)
+        self.enterContext(unittest.mock.patch.dict(os.environ, XDG_CACHE_HOME=str(self.cache), HF_HUB_CACHE="",
+                                                   HF_HOME=str(self.cache / "hf"), HF_HUB_OFFLINE="1"))
+
+    def use_real_network(self):
+        """Fetches it into the user's own cache, or skips. Features are kept while the code that makes them stands."""
+        result = subprocess.run([SVMTOOL, "fetch"], env=self.outside, capture_output=True, text=True)
+        if result.returncode != 0 and not os.environ.get("SVMTOOL_REQUIRE_NETWORK"):
+            self.skipTest(result.stderr)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        os.environ["HF_HUB_CACHE"] = str(Path(result.stdout.strip()).parents[2])
+
+        sources = sorted(path for part in ("features", "image") for path in (SOURCE / "src" / part).rglob("*.?pp"))
+        version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+        kept = Path(self.outside.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "svmtool-tests"
+        for outdated in set(kept.glob("*")) - {kept / version}:
+            shutil.rmtree(outdated, ignore_errors=True)
+        os.environ["XDG_CACHE_HOME"] = str(kept / version)
 
     def svmtool(self, *arguments, status=0, program=SVMTOOL, **options):
         """Runs the program, checks its exit status, and returns the result with its output as strict UTF-8."""

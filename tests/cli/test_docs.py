@@ -8,6 +8,7 @@ from harness import SOURCE, SVMTOOL, CliTest
 
 class Docs(CliTest):
     def test_the_tutorial_runs_as_written(self):
+        self.use_real_network()
         (self.dir / "data").symlink_to(SOURCE / "data")
         script = "".join(re.findall(r"```sh\n(.*?)```", (SOURCE / "docs" / "tutorial.md").read_text(), re.DOTALL))
         output = self.svmtool("-euo", "pipefail", "-c", script, program="bash",

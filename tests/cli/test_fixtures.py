@@ -3,13 +3,13 @@ import json
 
 from harness import SOURCE, CliTest
 
-VERSION_1 = SOURCE / "tests" / "fixtures" / "v1"
+VERSION_1, VERSION_2 = (SOURCE / "tests" / "fixtures" / name for name in ("v1", "v2"))
 
 
 class Fixtures(CliTest):
-    def assert_predicts(self, name, inputs):
-        expected = [json.loads(line) for line in (VERSION_1 / f"{name}.jsonl").read_text().splitlines()]
-        lines = self.predict(VERSION_1 / f"{name}.model", VERSION_1 / inputs, "--scores")
+    def assert_predicts(self, name, inputs, folder=VERSION_1):
+        expected = [json.loads(line) for line in (folder / f"{name}.jsonl").read_text().splitlines()]
+        lines = self.predict(folder / f"{name}.model", VERSION_1 / inputs, "--scores")
         self.assertEqual([line["label"] for line in lines], [line["label"] for line in expected])
         for now, then in zip(lines, expected):
             for key in ("confidence", "novelty"):
@@ -30,3 +30,9 @@ class Fixtures(CliTest):
         self.assertEqual({line["novelty"] for line in self.predict(VERSION_1 / "images.model", features)}, {0})
         self.svmtool("train", features, "--features", "rgb", "-o", "m")
         self.assertEqual(len(self.predict("m", VERSION_1 / "new")), 6)
+
+    def test_version_2(self):
+        self.assert_predicts("deep", "new", VERSION_2)
+        self.assert_predicts("table", "table.csv", VERSION_2)
+        report = self.json("eval", VERSION_2 / "deep.model", VERSION_2 / "deep.features")
+        self.assertEqual((report["samples"], report["seen_in_training"], report["error"]), (12, 12, 0))

@@ -8,6 +8,7 @@ import time
 import unittest
 
 from harness import SOURCE, SVMTOOL, CliTest
+from tiny_network import write_network
 
 SCRIPT = SOURCE / "scripts" / "slurm_train.sh"
 PATH = os.environ["PATH"] + ":/usr/sbin"
@@ -101,7 +102,9 @@ class SlurmTest(CliTest):
 
     def test_a_rerun_extracts_only_the_failed_shard_and_trains_the_same_model(self):
         data = self.draw_classes("Ann's $photos")
-        arguments = (data.name, "my.model", "--features", "rgb+lbp", "--", "--kernel", "rbf")
+        write_network(self.dir / "net")
+        features = ("--features", "deep", "--network", "net", "--no-cache")
+        arguments = (data.name, "my.model", *features, "--", "--kernel", "rbf")
         broken = self.write("broken", "")
         self.run_jobs(*arguments)
         [folder] = (self.dir / "my.model.shards").iterdir()
@@ -112,7 +115,7 @@ class SlurmTest(CliTest):
         broken.unlink()
         self.assertIn("extracts shards 2 of 3", self.run_jobs(*arguments))
         self.assertEqual((folder / "1.features").stat().st_mtime_ns, first_written)
-        self.svmtool("train", data, "--features", "rgb+lbp", "--kernel", "rbf", "-o", "direct.model")
+        self.svmtool("train", data, *features, "--kernel", "rbf", "-o", "direct.model")
         unseen = self.draw_classes("unseen", seed=1)
         self.assertEqual(self.predict("my.model", unseen, "--scores"), self.predict("direct.model", unseen, "--scores"))
 

@@ -3,7 +3,7 @@ if(NOT SVMTOOL_FUZZ)
 endif()
 
 # Each target replays its small corpus as a test. scripts/fuzz.sh searches for new inputs.
-foreach(parser csv features image libsvm model npy)
+foreach(parser csv features image libsvm model network npy)
   add_executable(${parser}_fuzzer ${parser}_fuzzer.cpp)
   target_link_libraries(${parser}_fuzzer PRIVATE svmtool_static svmtool_internals)
   target_link_options(${parser}_fuzzer PRIVATE -fsanitize=fuzzer)

@@ -21,6 +21,7 @@
 #include "svmtool/features.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/model.hpp"
+#include "svmtool/network.hpp"
 #include "svmtool/resources.hpp"
 #include "svmtool/training.hpp"
 #include "training/calibrate.hpp"
@@ -133,6 +134,19 @@ TEST(Train, ASmallBudgetTrainsTheSameModelByBlocksOnAnyThreads) {
 
   options.memory = kMebibyte;
   EXPECT_THAT(error_from([&] { train(data, options); }), HasSubstr("needs 5M"));
+}
+
+TEST(Train, GivesTheMostWeightToWhicheverOfTheNetworkAndTheRestTellsTheClassesApart) {
+  const NetworkSettings network{.shape = {16, 1, 1, 16, 1, 1, 0, false, 1e-6}, .side = 1};
+  for (const std::size_t telling : {0, 64}) {  // The first column of the network's, and of rgb's.
+    Features data = blobs({60, 60}, 0, 1, 128);
+    data.space = image_space(parse_feature_set("network+rgb"), {.network = network});
+    for (std::size_t i = 0; i < 60; ++i) {
+      for (float& value : data.vectors.row(i).subspan(telling, 64)) value += 0.3F;
+    }
+    EXPECT_EQ(train(data, {.mixes = {0.01, 0.99}}).model.record().mix, telling == 0 ? 0.01 : 0.99);
+    EXPECT_EQ(train(data, {.mixes = {0.99, 0.01}}).model.record().mix, telling == 0 ? 0.01 : 0.99);
+  }
 }
 
 TEST(Train, WarnsOnlyWhenTheGridIsTooNarrow) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <memory>
 #include <numbers>
 #include <vector>
 
@@ -229,10 +230,11 @@ Rounding round_row(const float* row, std::span<Level> levels) {
 template <class Terms>
 void multiply_levels(MatrixView<const float> rows, const Levels& weights, const Finish& finish) {
   // Rows that lie a power of two apart would compete for the same lines of the cache.
-  Matrix<typename Terms::Input> levels(rows.rows, weights.levels.depth + 64 / sizeof(typename Terms::Input));
+  const std::size_t stride = weights.levels.depth + 64 / sizeof(typename Terms::Input);
+  const auto storage = std::make_unique_for_overwrite<typename Terms::Input[]>(rows.rows * stride);
+  const MatrixView<typename Terms::Input> levels{storage.get(), rows.rows, weights.levels.depth, stride};
   std::vector<Rounding> roundings(rows.rows);
-  for (std::size_t i = 0; i < rows.rows; ++i)
-    roundings[i] = round_row(&rows(i, 0), levels.row(i).first(weights.levels.depth));
+  for (std::size_t i = 0; i < rows.rows; ++i) roundings[i] = round_row(&rows(i, 0), levels.row(i));
   const auto value = [of_row = roundings.data(), scale = weights.scale, sums = weights.sums](Ints sum, std::size_t i,
                                                                                              std::size_t j) HWY_ATTR {
     const Floats factor = hn::Mul(all(of_row[i].step), load(scale + j));

@@ -32,9 +32,13 @@ float round_to_levels(std::span<const float> row, std::int8_t* levels) {
 
 Panels<float> pack_transposed(MatrixView<const float> rows, std::size_t panel, AlignedVector<float>& storage) {
   storage.resize(storage_size(aligned(rows.rows), rows.cols, panel));
-  for (std::size_t j = 0; j < rows.rows; ++j) {
-    float* column = &storage[j / panel * panel * rows.cols + j % panel];
-    for (std::size_t k = 0; k < rows.cols; ++k) column[k * panel] = rows(j, k);
+  // Filling a row of a panel at a time is several times as fast as filling a column.
+  float* out = storage.data();
+  for (std::size_t left = 0; left < rows.rows; left += panel) {
+    const MatrixView<const float> some = rows.row_range(left, std::min(panel, rows.rows - left));
+    for (std::size_t k = 0; k < rows.cols; ++k, out += panel) {
+      for (std::size_t j = 0; j < some.rows; ++j) out[j] = some(j, k);
+    }
   }
   return {storage.data(), rows.cols, aligned(rows.rows), panel, panel * rows.cols};
 }

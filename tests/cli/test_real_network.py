@@ -1,0 +1,37 @@
+"""The published network: its values against those of transformers, and its errors on public data sets."""
+import os
+import sys
+
+import numpy
+
+from harness import DATASETS, SOURCE, CliTest, needs_datasets
+
+FIXTURES = SOURCE / "tests" / "fixtures" / "dinov2"
+
+
+class RealNetwork(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.use_real_network()
+
+    def test_class_tokens_are_those_of_transformers(self):
+        expected = numpy.load(FIXTURES / "class_tokens.npy")
+        cosines = {}
+        for precision in ("float", "int8"):
+            self.svmtool("extract", FIXTURES, "--features", "network", "--precision", precision, "--no-cache",
+                         "-o", "x.npy")
+            ours = numpy.load(self.dir / "x.npy")[:, :384]
+            cosines[precision] = (ours * expected).sum(1) / numpy.linalg.norm([ours, expected], axis=2).prod(0)
+        self.assertGreater(cosines["float"].min(), 0.9999)
+        self.assertGreater(cosines["int8"].mean(), 0.99)
+
+        self.svmtool("extract", FIXTURES, "--features", "network", "--no-cache", "-o", "avx2.npy",
+                     env={**os.environ, "SVMTOOL_MAX_ISA": "avx2"})
+        self.assertEqual((self.dir / "avx2.npy").read_bytes(), (self.dir / "x.npy").read_bytes())
+
+    @needs_datasets
+    def test_deep_meets_its_bounds(self):
+        for name, bound in (("corel1000", 0.01), ("corel6", 0.045), ("caltech99", 0.08)):
+            [row] = self.json("cv", DATASETS / name, "--features", "deep", "--kernel", "log")["results"]
+            print(name, "deep error", row["test_error"]["mean"], file=sys.stderr)
+            self.assertLessEqual(row["test_error"]["mean"], bound + 1e-9)
