@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Iterator
 
 # The folders of src/, lowest first, each with the public headers that it implements.
-LAYERS = {
+LAYERS: dict[str, list[str]] = {
     "base": ["base", "error.hpp", "matrix.hpp", "names.hpp", "observer.hpp", "resources.hpp", "version.hpp"],
     "io": ["output.hpp"],
     "image": ["image.hpp"],

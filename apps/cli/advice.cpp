@@ -54,8 +54,8 @@ std::string what_to_type(const Diagnosis& diagnosis) {
                          split(value, '/').back());
     case Diagnosis::NoWeights:
       return fmt::format(
-          "run svmtool fetch {} on a machine that is online, copy the folder that it prints, and pass that as "
-          "--network; --features rich needs no network",
+          "run svmtool fetch {} where there is a connection, and pass a copy of its folder as --network\nmodels "
+          "trained with --self-contained, or with --features rich, need no download",
           value);
     case Diagnosis::OtherWeights:
       return "pass --network with the folder of the right weights";

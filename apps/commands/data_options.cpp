@@ -178,6 +178,13 @@ Features load_data(const std::vector<std::string>& paths, const LoadOptions& opt
 }
 
 void hint_at_deep(const Arguments& arguments, const Features& data, Terminal& terminal) {
+  const bool has_network = data.space.extractor && data.space.extractor->network;
+  if (arguments.has("--mix") && !(has_network && data.space.descriptors().size() > 1)) {
+    terminal.warning({"--mix had no effect: it needs both the network and other descriptors, as in --features deep"});
+  }
+  if (arguments.has("--self-contained") && !has_network) {
+    terminal.warning({"--self-contained had no effect: these features use no network, unlike --features deep"});
+  }
   if (arguments.has("--features") || data.space.name != "rgb") return;
   terminal.hint(
       "this used colour alone; --features deep makes far fewer mistakes, and --features rich fewer without a download");

@@ -78,6 +78,7 @@ int run_gram(const Arguments& arguments, Terminal& terminal) {
   if (arguments.has("--check") || !output) result.check = fixed.check(data);
   if (output) fixed.write(data, *output, terminal);
   terminal.print(report(data, result, format));
+  if (arguments.has("--mix")) hint_at_deep(arguments, data, terminal);
   return 0;
 }
 

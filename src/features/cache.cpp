@@ -5,12 +5,14 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <span>
 #include <system_error>
 #include <tuple>
 
 #include "base/hash.hpp"
+#include "base/memory.hpp"
 #include "features/feature_space.hpp"
 #include "features/networks/arithmetic.hpp"
 #include "features/networks/transformer.hpp"
@@ -51,9 +53,12 @@ std::string settings_text(const ExtractorSettings& settings) {
   const DecodeOptions& decode = settings.decode;
   const IntensityRange integer = decode.ranges.integer.value_or(IntensityRange());
   const IntensityRange floating = decode.ranges.floating.value_or(IntensityRange());
-  return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {}", release(), best_arithmetic().fused, network.sha256,
-                     network.side, precision_name(network.precision), shape.heads, shape.antialias, shape.epsilon,
-                     decode.max_side, decode.max_pixels, integer.low, integer.high, floating.low, floating.high);
+  const std::array sizes{shape.width, shape.layers,    shape.heads,    shape.hidden,
+                         shape.patch, shape.positions, shape.registers};
+  const std::array ranges{integer.low, integer.high, floating.low, floating.high};
+  return fmt::format("{} {} {} {} {} {} {} {} {} {} {}", release(), best_arithmetic().fused, network.sha256,
+                     network.side, precision_name(network.precision), fmt::join(sizes, " "), shape.antialias,
+                     shape.epsilon, decode.max_side, decode.max_pixels, fmt::join(ranges, " "));
 }
 
 std::size_t on_disk(std::size_t bytes) {
@@ -85,13 +90,17 @@ std::size_t trim_folder(const fs::path& folder, std::size_t room) {
 
 }  // namespace
 
-FeatureCache::FeatureCache(const ExtractorSettings& settings, std::size_t bytes, Observer& observer)
+FeatureCache::FeatureCache(const ExtractorSettings& settings, std::size_t bytes)
     : root_(cache_home() / "svmtool/features"),
       settings_(settings_text(settings)),
       features_(Transformer::kBlocks * settings.network.value().shape.width),
       room_each_(bytes / kFolders),
-      observer_(observer),
-      unwritable_(cache_home().empty()) {}
+      unwritable_(cache_home().empty()) {
+  // Folders are trimmed as they are written to, which would be slow to shrink a large cache to a small size.
+  if (unwritable_ || bytes >= ExtractorOptions().cache_bytes) return;
+  for (std::size_t folder = 0; folder < kFolders; ++folder)
+    trim_folder(root_ / fmt::format("{:02x}", folder), room_each_);
+}
 
 std::string FeatureCache::key(std::string_view file, std::size_t frame) const {
   return wide_hash(fmt::format("{} {} {}", wide_hash(file), frame, settings_));
@@ -114,9 +123,9 @@ std::optional<FeatureCache::Entry> FeatureCache::find(const std::string& key) co
   return entry;
 }
 
-void FeatureCache::put(const std::string& key, const Entry& entry) {
+void FeatureCache::put(const std::string& key, const Entry& entry, Observer& observer) {
   const std::size_t size = on_disk(sizeof(Facts) + features_ * sizeof(float));
-  if (unwritable_ || size > room_each_) return;
+  if (unwritable_) return;
   const IntensityRanges& seen = entry.seen;
   Facts facts{.content = entry.content,
               .depth = seen.floating  ? Facts::Floating
@@ -125,14 +134,14 @@ void FeatureCache::put(const std::string& key, const Entry& entry) {
               .extremes = seen.floating.value_or(seen.integer.value_or(IntensityRange()))};
   facts.checksum = checksum_of(key, facts, entry.features);
   try {
+    if (size > room_each_) throw Error("the cache needs a size of at least " + format_size(size * kFolders));
     make_room(path_of(key).parent_path(), size);
     OutputFile file(path_of(key));
     file.write(bytes_of(std::span(&facts, 1)));
     file.write(bytes_of(std::span(entry.features)));
     file.commit(/*durable=*/false);
   } catch (const Error& error) {
-    if (!unwritable_.exchange(true))
-      observer_.warning({fmt::format("features are not being cached: {}", error.what())});
+    if (!unwritable_.exchange(true)) observer.warning({fmt::format("features are not being cached: {}", error.what())});
   }
 }
 

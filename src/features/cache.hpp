@@ -29,11 +29,12 @@ class FeatureCache {
   };
 
   /// `settings` have a network. The cache is kept within `bytes` by dropping what was used longest ago.
-  FeatureCache(const ExtractorSettings& settings, std::size_t bytes, Observer& observer);
+  FeatureCache(const ExtractorSettings& settings, std::size_t bytes);
 
   [[nodiscard]] std::string key(std::string_view file, std::size_t frame) const;
   [[nodiscard]] std::optional<Entry> find(const std::string& key) const;
-  void put(const std::string& key, const Entry& entry);
+  /// Warns once if entries cannot be kept.
+  void put(const std::string& key, const Entry& entry, Observer& observer);
 
  private:
   /// Entries are spread over this many folders, each with its share of the room, so no step looks at them all.
@@ -46,7 +47,7 @@ class FeatureCache {
   std::string settings_;
   std::size_t features_;
   std::size_t room_each_;
-  Observer& observer_;
+
   std::atomic<bool> unwritable_ = false;
   std::mutex mutex_;
   std::map<std::filesystem::path, std::size_t> used_;  ///< By each folder that we have written to.

@@ -138,8 +138,9 @@ void require_same_settings(const FeatureSpace& stored, const ExtractorSettings& 
       return fmt::format("{} (SHA-256 {})", printable(network.name), printable(network.sha256.substr(0, 12)));
     };
     if (have.sha256 != want.sha256 || have.shape != want.shape) {
-      throw Error(fmt::format("its features come from the network {}, not {}", identity(have), identity(want)), "",
-                  {Diagnosis::OtherSettings, printable(want.name), "network"});
+      throw Error(fmt::format("its features come from the network {}, not {}{}", identity(have), identity(want),
+                              have.sha256 == want.sha256 ? ", whose config.json differs" : ""),
+                  "", {Diagnosis::OtherSettings, printable(want.name), "network"});
     }
     require("network_side", std::to_string(have.side), std::to_string(want.side));
     require("precision", precision_name(have.precision), precision_name(want.precision));

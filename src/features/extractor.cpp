@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <opencv2/core/mat.hpp>
@@ -9,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "data/sample.hpp"
@@ -25,30 +29,36 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
+#include "svmtool/names.hpp"
 #include "svmtool/network.hpp"
 #include "svmtool/observer.hpp"
 
 namespace svmtool {
 namespace {
 
+/// A fault of the weights, which must not be taken for that of the picture that showed it.
+struct BrokenNetwork : Error {
+  using Error::Error;
+};
+
 /// Turns one sample into its row. Safe to use from several threads.
 class Measurer {
  public:
-  Measurer(const FeatureSpace& space, const Transformer* transformer, std::size_t cache_bytes, Unranged unranged,
+  Measurer(const FeatureSpace& space, const Transformer* transformer, FeatureCache* cache, Unranged unranged,
            Observer& observer)
       : space_(space),
         settings_(space.extractor.value_or(ExtractorSettings())),
         table_(descriptor_table(settings_.bins)),
         transformer_(transformer),
         unranged_(unranged),
-        reader_(settings_.decode) {
-    if (transformer != nullptr && cache_bytes > 0) cache_.emplace(settings_, cache_bytes, observer);
-  }
+        reader_(settings_.decode),
+        cache_(cache),
+        observer_(observer) {}
 
   Reading measure(const Sample& sample, std::span<float> row) {
     // A file is read once, so that the bytes that give the key are those that are decoded.
     std::optional<FileBytes> file;
-    if (cache_ && !sample.pixels && !sample.region) file.emplace(sample.path);
+    if (cache_ != nullptr && !sample.pixels && !sample.region) file.emplace(sample.path);
     const std::string key = file ? cache_->key(file->view(), sample.frame) : "";
     std::optional<FeatureCache::Entry> known = file ? cache_->find(key) : std::nullopt;
     if (known && known->features.size() == row.size()) {
@@ -61,14 +71,21 @@ class Measurer {
     Reading reading{.content = pixel_hash(image), .seen = image.seen};
     if (unranged_ == Unranged::Deferred && lacks_range(image.seen, settings_.decode.ranges)) return reading;
     if (transformer_ != nullptr && !known) {
-      known = {transformer_->describe(image.pixels), reading.content, reading.seen};
-      if (file) cache_->put(key, *known);
+      known = {run_network(image.pixels), reading.content, reading.seen};
+      if (file) cache_->put(key, *known, observer_);
     }
     fill_blocks(image.pixels, known ? known->features : std::span<const float>(), row);
     return reading;
   }
 
  private:
+  [[nodiscard]] std::vector<float> run_network(const cv::Mat& pixels) const {
+    std::vector<float> features = transformer_->describe(pixels);
+    if (std::ranges::all_of(features, [](float value) { return std::abs(value) <= kMaxFeatureMagnitude; }))
+      return features;
+    throw BrokenNetwork(printable(network_of(space_)->name) + ": the network's values overflow", "check its weights");
+  }
+
   void fill_blocks(const cv::Mat& pixels, std::span<const float> network_features, std::span<float> row) const {
     Picture picture(pixels);
     for (const Block& block : space_.blocks) {
@@ -88,7 +105,8 @@ class Measurer {
   const Transformer* transformer_;
   Unranged unranged_;
   SampleReader reader_;
-  std::optional<FeatureCache> cache_;
+  FeatureCache* cache_;
+  Observer& observer_;
 };
 
 }  // namespace
@@ -106,9 +124,17 @@ class Extractor::LazyNetwork {
     return *transformer_;
   }
 
+  /// Null for no cache. Extractors that share a network may differ in these two options.
+  FeatureCache* cache(const ExtractorSettings& settings, std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    return bytes == 0 ? nullptr
+                      : &caches_.try_emplace({settings.decode.max_pixels, bytes}, settings, bytes).first->second;
+  }
+
  private:
   std::mutex mutex_;
   std::optional<Transformer> transformer_;
+  std::map<std::pair<std::uint64_t, std::size_t>, FeatureCache> caches_;
 };
 
 Extractor::Extractor(FeatureSpace space, const ExtractorOptions& options, Unranged unranged)
@@ -128,9 +154,10 @@ Extractor Extractor::with(const ExtractorOptions& options) const {
 void Extractor::extract(std::span<const Sample> samples, const std::function<void(Batch&)>& take,
                         Observer& observer) const {
   const NetworkSettings* network = network_of(space_);
-  const Transformer* transformer =
-      network == nullptr || samples.empty() ? nullptr : &network_->get(*network, options_.network, observer);
-  Measurer measurer(space_, transformer, options_.cache_bytes, unranged_, observer);
+  const bool runs = network != nullptr && !samples.empty();
+  const Transformer* transformer = runs ? &network_->get(*network, options_.network, observer) : nullptr;
+  FeatureCache* cache = runs ? network_->cache(*space_.extractor, options_.cache_bytes) : nullptr;
+  Measurer measurer(space_, transformer, cache, unranged_, observer);
   // The network is slow enough to keep all threads busy with small batches, whose answers come sooner.
   const std::size_t batch_size = std::max<std::size_t>(network == nullptr ? 512 : 128, 32 * thread_count());
   Progress progress(observer, "reading images", samples.size());
@@ -141,6 +168,8 @@ void Extractor::extract(std::span<const Sample> samples, const std::function<voi
     parallel_for(count, [&](std::size_t i) {
       try {
         batch.readings[i] = measurer.measure(samples[first + i], batch.vectors.row(i));
+      } catch (const BrokenNetwork&) {
+        throw;
       } catch (const Error& error) {
         batch.readings[i].failure = error;
         std::ranges::fill(batch.vectors.row(i), 0);

@@ -118,6 +118,7 @@ HttpHeaders download(const std::string& url, const std::function<void(std::strin
 
   const CURLcode status = curl.perform(handle.get());
   if (transfer.failure) std::rethrow_exception(transfer.failure);
+  if (status == CURLE_HTTP_RETURNED_ERROR) throw HttpRefusal(printable(reason.data()));
   if (status != CURLE_OK) throw Error(printable(reason[0] != '\0' ? reason.data() : curl.strerror(status)));
   return std::move(transfer.headers);
 }

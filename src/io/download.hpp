@@ -5,12 +5,18 @@
 #include <string>
 #include <string_view>
 
+#include "svmtool/error.hpp"
 #include "svmtool/observer.hpp"
 
 namespace svmtool {
 
 /// By their names in lower case. Where redirects repeat a name, the first counts.
 using HttpHeaders = std::map<std::string, std::string>;
+
+/// The server was reached, and said no.
+struct HttpRefusal : Error {
+  using Error::Error;
+};
 
 /// Gets `url`, through redirects and the proxies that the environment names. `take` gets each piece of the body, and
 /// the size of the whole, or 0 if that is unknown. Throws an Error with the bare reason unless all of it came.

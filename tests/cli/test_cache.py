@@ -75,3 +75,6 @@ class Cache(CliTest):
         self.draw_classes(count=200)
         self.extract("--cache-size", "1M", "--network-side", 4)
         self.assertTrue(200 < len(self.entries()) <= 256)  # Each takes a block of 4 KiB.
+        self.assertIn("at least 1M", self.svmtool(*EXTRACT, "--cache-size", "9K", "--shard", "1/99",
+                                                  "-o", "x.features").stderr)
+        self.assertEqual(self.entries(), {})

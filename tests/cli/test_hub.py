@@ -103,13 +103,20 @@ class Fetch(CliTest):
         self.hub.weights = WEIGHTS
         self.svmtool("fetch", NAME)
 
+    def test_a_copy_that_was_damaged_later_is_refused_until_it_is_deleted(self):
+        self.svmtool("fetch", NAME)
+        weights = self.write(self.snapshot / "model.safetensors", WEIGHTS[:-4] + bytes(4))
+        self.assertRegex(self.refused(1, "fetch", NAME), "(?s)is damaged.*delete it")
+        weights.unlink()
+        self.svmtool("fetch", NAME)
+
     def test_the_default_network_is_asked_for_at_its_pinned_revision_and_checked(self):
         self.assertIn("SHA-256", self.refused(1, "fetch"))
         self.assertEqual(self.hub.requests,
                          ["/facebook/dinov2-small/resolve/ed25f3a31f01632728cabb09d1542f84ab7b0056/config.json"])
 
     def test_what_cannot_be_had_is_named(self):
-        self.assertIn("404", self.refused(1, "fetch", "lab/absent"))
+        self.assertRegex(self.refused(1, "fetch", "lab/absent"), "(?s)is no folder.*404.*check the name")
         self.hub.config = {"model_type": "resnet"}
         self.assertIn('"resnet"', self.refused(1, "fetch", NAME))
         self.hub.revision = "../../escape"

@@ -114,6 +114,10 @@ class Models(NetworkTest):
             self.assertIn(flag + " ", self.refused(1, "eval", "m", "odd.features"))
             self.assertIn(flag + " ", self.refused(1, "cv", "1.features", "2.features", flag, value))
 
+    def test_options_that_had_no_effect_are_named(self):
+        warnings = self.svmtool("train", "data", "--mix", 0.5, "--self-contained", "-o", "m").stderr
+        self.assertRegex(warnings, "(?s)--mix had no effect.*--self-contained had no effect")
+
     def test_every_command_that_takes_features_takes_these(self):
         text = self.svmtool("cv", "data", "--features", "deep,rgb", "--network", "net", "--kernel", "log",
                             "--network-side", 24, "--report", "r.html").stdout
@@ -134,6 +138,7 @@ class Refusals(NetworkTest):
         self.assertRegex(self.refusal("--network-side", 51, status=2), "(?s)--network-side.*multiple.*nearest is 52")
         self.assertIn("at most 320", self.refusal("--network-side", 2_000_000_000, status=2))
         self.assertIn("neither a folder nor", self.refusal("--network", "../up", status=2))
+        self.assertIn("is a file", self.refusal("--network", "net/config.json", status=2))
         self.assertIn("no config.json", self.refusal("--network", "data"))
         self.assertIn("use no network", self.refused(2, "cv", "data", "--precision", "float"))
         self.assertIn("--mix must be", self.refused(2, "cv", "data", *DEEP, "--mix", 1))
@@ -147,6 +152,8 @@ class Refusals(NetworkTest):
                               ({"num_hidden_layers": 2}, "more layers")):
             write_network(self.dir / "net", {**CONFIG, **change}, tensors)
             self.assertIn(cause, self.refusal())
+        write_network(self.dir / "net", {**REGISTERS, "num_register_tokens": 0}, random_tensors(REGISTERS))
+        self.assertIn("register_tokens is 1 x 3 x 40", self.refusal())
 
     def test_damaged_weights(self):
         tensors, name = random_tensors(CONFIG), "layernorm.bias"
@@ -161,7 +168,7 @@ class Refusals(NetworkTest):
             (safetensors(tensors, lambda header: header[name].update(dtype="I32")), '"I32"'),
             (safetensors(tensors, lambda header: header.update(twin=header[name])), "overlap"),
             (safetensors({**tensors, name: tensors[name] * numpy.float32("nan")}), "not finite"),
-            (safetensors({**tensors, name: tensors[name] * numpy.float32(1e30)}), "overflow"),
+            (safetensors({**tensors, name: tensors[name] * numpy.float32(1e30)}), "check its weights"),
         ):
             self.write("net/model.safetensors", content)
             self.assertIn(cause, self.refusal())

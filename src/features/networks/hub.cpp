@@ -21,7 +21,9 @@
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "base/tokens.hpp"
+#include "features/networks/safetensors.hpp"
 #include "features/networks/shape.hpp"
+#include "features/networks/transformer.hpp"
 #include "io/download.hpp"
 #include "io/environment.hpp"
 #include "io/input_file.hpp"
@@ -39,6 +41,8 @@ namespace fs = std::filesystem;
 
 constexpr const char* kConfigFile = "config.json";
 constexpr const char* kWeightsFile = "model.safetensors";
+/// Our record of what a download was checked against.
+constexpr const char* kChecksumFile = "model.safetensors.sha256";
 
 /// What a download must be. Whatever is empty is taken from the hub.
 struct Pin {
@@ -93,6 +97,21 @@ Error damaged_copy(const fs::path& file, const std::string& found, const std::st
       "delete it, and it will be downloaded again");
 }
 
+/// The value of an environment variable, in which Hugging Face's tools let ~ stand for the home folder.
+fs::path folder_in(const char* variable) {
+  const std::string value = environment(variable);
+  return value.starts_with("~/") ? environment("HOME") + value.substr(1) : value;
+}
+
+/// The SHA-256 that the weights in a snapshot had when they were downloaded: from our record, or from the name of the
+/// file that Hugging Face's tools link to. Empty if neither says.
+std::string recorded_sha256(const fs::path& snapshot) {
+  std::error_code ignored;
+  std::string sha256 = fs::read_symlink(snapshot / kWeightsFile, ignored).filename();
+  if (sha256.empty()) std::ifstream(snapshot / kChecksumFile) >> sha256;
+  return is_hexadecimal(sha256, 64) ? sha256 : "";
+}
+
 /// A network on the hub, and its folder in the cache that Hugging Face's own tools use.
 class Repository {
  public:
@@ -100,8 +119,8 @@ class Repository {
     if (!is_hub_name(name))
       throw UsageError(in_quotes(name) + " is neither a folder nor a name on the hub",
                        fmt::format("give one like {}", kDefaultNetwork));
-    fs::path cache = environment("HF_HUB_CACHE");
-    if (cache.empty() && !environment("HF_HOME").empty()) cache = fs::path(environment("HF_HOME")) / "hub";
+    fs::path cache = folder_in("HF_HUB_CACHE");
+    if (cache.empty() && !folder_in("HF_HOME").empty()) cache = folder_in("HF_HOME") / "hub";
     if (cache.empty() && !cache_home().empty()) cache = cache_home() / "huggingface/hub";
     if (cache.empty()) throw Error("there is no folder to keep networks in", "set HOME or HF_HOME");
     folder_ = fs::absolute(cache) / ("models--" + join(split(name, '/'), "--"));
@@ -113,9 +132,9 @@ class Repository {
       throw Error(in_quotes(pin.revision) + " is no revision on the hub");
     if (const std::optional<fs::path> copy = cached(pin)) return *copy;
     if (std::ranges::count(std::array{"1", "on", "yes", "true"}, lower_case(environment("HF_HUB_OFFLINE"))) > 0) {
-      throw Error(
-          fmt::format("{} is not in {}, and HF_HUB_OFFLINE is set", name_, printable(folder_.parent_path().string())),
-          "", {Diagnosis::NoWeights, name_});
+      throw Error(fmt::format("{} is neither a folder nor in {}, and HF_HUB_OFFLINE is set", name_,
+                              printable(folder_.parent_path().string())),
+                  "", {Diagnosis::NoWeights, name_});
     }
     FileDescriptor lock;
     wait_for_turn(lock, observer);
@@ -177,9 +196,12 @@ class Repository {
   auto downloading(const std::string& url, const Action& action) const {
     try {
       return action();
+    } catch (const HttpRefusal& error) {
+      throw Error(fmt::format("{} is no folder, and the hub does not give {}: {}", name_, printable(url), error.what()),
+                  "check the name; a network must be public, and have a single model.safetensors");
     } catch (const Error& error) {
       throw Error(fmt::format("cannot download {}: {}", printable(url), error.what()),
-                  "check the name and the connection, and try again", {Diagnosis::NoWeights, name_});
+                  "check the connection and try again", {Diagnosis::NoWeights, name_});
     }
   }
 
@@ -201,12 +223,17 @@ class Repository {
 
   void get_weights(const Pin& pin, const fs::path& path, Observer& observer) const {
     const std::string url = url_of(pin, kWeightsFile);
-    observer.note(fmt::format("downloading {} to {}", name_, printable(folder_.string())));
+
     OutputFile file(path);
-    downloading(url, [&] {
+    const std::string sha256 = downloading(url, [&] {
       Sha256 checksum;
       std::size_t done = 0;
       const auto take = [&](std::string_view piece, std::size_t total) {
+        if (done == 0) {
+          observer.note(fmt::format("downloading {}{} to {}", name_,
+                                    total > 0 ? fmt::format(", {} MB,", total / 1'000'000) : "",
+                                    printable(folder_.string())));
+        }
         require_moderate_size(std::max(total, done += piece.size()));
         checksum.add(piece);
         file.write(piece);
@@ -218,8 +245,11 @@ class Repository {
       std::erase(tag, '"');
       if (pin.weights_sha256.empty() && !is_hexadecimal(tag, 64))
         throw Error("the server gives no SHA-256 to check it by");
-      require_checksum(checksum.finish(), pin.weights_sha256.empty() ? tag : pin.weights_sha256);
+      std::string found = checksum.finish();
+      require_checksum(found, pin.weights_sha256.empty() ? tag : pin.weights_sha256);
+      return found;
     });
+    write_file(path.parent_path() / kChecksumFile, sha256 + '\n');
     file.commit();
   }
 
@@ -240,6 +270,8 @@ struct Location {
 
 Location locate(const std::string& name, Observer& observer) {
   std::error_code ignored;
+  if (fs::is_regular_file(name, ignored))
+    throw UsageError(printable(name) + " is a file", "give the folder that holds config.json and model.safetensors");
   if (!fs::is_directory(name, ignored)) return {name, Repository(name).fetch(pin_of(name), observer), true};
   for (const char* file : {kConfigFile, kWeightsFile}) {
     if (fs::exists(fs::path(name) / file, ignored)) continue;
@@ -262,7 +294,9 @@ NetworkSettings settings_of(const Location& location) {
   const std::string found = Sha256().add(text).finish();
   if (!pin.revision.empty() && settings.revision == pin.revision && found != pin.config_sha256)
     throw damaged_copy(config, found, pin.config_sha256);
-  settings.sha256 = pin.revision.empty() ? sha256_of_file(location.folder / kWeightsFile) : pin.weights_sha256;
+  settings.sha256 = pin.weights_sha256;
+  if (settings.sha256.empty() && location.on_hub) settings.sha256 = recorded_sha256(location.folder);
+  if (settings.sha256.empty()) settings.sha256 = sha256_of_file(location.folder / kWeightsFile);
   return settings;
 }
 
@@ -299,7 +333,10 @@ NetworkSettings choose_network(const std::string& name, Observer& observer) {
 
 std::string fetch_network(const std::string& name, Observer& observer) {
   const Location location = locate(name, observer);
-  const NetworkWeights checked(settings_of(location), std::nullopt, observer);
+  const NetworkSettings settings = settings_of(location);
+  const NetworkWeights weights(settings, std::nullopt, observer);
+  naming_file(weights.name(),
+              [&] { return Transformer(settings, Safetensors(weights.bytes())); });  // Proves that it loads.
   return location.folder;
 }
 

@@ -11,7 +11,6 @@
 #include <span>
 #include <string>
 
-#include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/statistics.hpp"
 #include "features/networks/arithmetic.hpp"
@@ -76,9 +75,7 @@ class Transformer::Loader {
     for (const std::string prefix : {"dinov2.", "dinov2_with_registers."}) {
       if (file.has(prefix + "embeddings.cls_token")) prefix_ = prefix;
     }
-    if (shape_.registers == 0 && !shape_.antialias && file.has(prefix_ + "embeddings.register_tokens")) {
-      throw Error("the weights have registers, and config.json has none");
-    }
+
     if (file.has(fmt::format("{}encoder.layer.{}.norm1.weight", prefix_, shape_.layers))) {
       throw Error(fmt::format("the weights have more layers than the {} of config.json", shape_.layers));
     }
@@ -104,7 +101,7 @@ class Transformer::Loader {
     const std::vector<float> positions = read("embeddings.position_embeddings", {1, 1 + stored * stored, width});
     Matrix<float> tokens(1 + shape_.registers + grid * grid, aligned(width));
     std::ranges::transform(read("embeddings.cls_token", {1, 1, width}), positions, tokens.row(0).begin(), std::plus());
-    if (shape_.registers > 0) {
+    if (shape_.registers > 0 || file_.has(prefix_ + "embeddings.register_tokens")) {
       const std::vector<float> registers = read("embeddings.register_tokens", {1, shape_.registers, width});
       for (std::size_t r = 0; r < shape_.registers; ++r)
         std::copy_n(&registers[r * width], width, tokens.row(1 + r).begin());
@@ -208,9 +205,7 @@ std::vector<float> Transformer::describe(const cv::Mat& pixels) const {
     }
   }
   std::copy_n(narrow.row(0).begin(), width, features.begin());
-  if (std::ranges::all_of(features, [](float value) { return std::abs(value) <= kMaxFeatureMagnitude; }))
-    return features;
-  throw Error("the network's values overflow", "check its weights");
+  return features;
 }
 
 Matrix<float> Transformer::embed(const cv::Mat& pixels) const {

@@ -70,13 +70,15 @@ std::string feature_flags(const FeatureSpace& space, const std::string& set) {
   return flags;
 }
 
-std::string training_flags(const TrainingOptions& options, const KernelType& kernel) {
+std::string training_flags(const TrainingOptions& options, const CvRow& row) {
+  const KernelType& kernel = *row.kernel;
   std::string flags = fmt::format(" --kernel {}", kernel.name);
   if (options.grid.costs != KernelGrid().costs) flags += fmt::format(" -C {}", fmt::join(options.grid.costs, ","));
   const KernelGrid grid = options.grid.narrowed_to(kernel);
   for (const auto& [parameter, values] : grid.given)
     flags += fmt::format(" --{} {}", info(parameter).name, fmt::join(values, ","));
-  if (options.mixes != TrainingOptions().mixes) flags += fmt::format(" --mix {}", fmt::join(options.mixes, ","));
+  if (row.folds.front().search.chosen().mix && options.mixes != TrainingOptions().mixes)
+    flags += fmt::format(" --mix {}", fmt::join(options.mixes, ","));
   if (options.balanced) flags += " --class-weight balanced";
   if (options.solver == Solver::Libsvm) flags += " --solver libsvm";
   if (options.split == Split::Ordered) flags += " --split ordered";
@@ -160,7 +162,7 @@ std::string train_command(const CvReport& report) {
   std::string command = "svmtool train";
   for (const std::string& word : report.data_words) command += ' ' + shell_word(word);
   return command + feature_flags(report.data.space, report.best().features) +
-         training_flags(report.result.options.training, *report.best().kernel) + " -o best.model";
+         training_flags(report.result.options.training, report.best()) + " -o best.model";
 }
 
 std::string data_hash_text(const Features& data) { return fmt::format("{:016x}", data_hash(data)); }
