@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "features/steps/picture.hpp"
@@ -14,7 +15,7 @@ namespace svmtool {
 template <class Measure>
 Samples sample_rows(cv::Size size, const Measure& measure) {
   constexpr int kEnough = 4096;
-  const int step = (size.area() + kEnough - 1) / kEnough;
+  const int step = std::max(1, (size.area() + kEnough - 1) / kEnough);
   const int rows = (size.height + step - 1) / step;
   const int first = (size.height - 1 - (rows - 1) * step) / 2;
   Samples samples(static_cast<std::size_t>(rows) * size.width);
