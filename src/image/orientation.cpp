@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <opencv2/core.hpp>
 
 #include "image/byte_reader.hpp"
 #include "svmtool/error.hpp"

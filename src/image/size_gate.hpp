@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <mutex>
+#include <opencv2/core/types.hpp>
 
 #include "svmtool/image.hpp"
 

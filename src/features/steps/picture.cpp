@@ -69,6 +69,7 @@ bool Picture::is_grey() {
 
 const Plane& Picture::smooth(Channel channel, int scale) {
   std::optional<Plane>& plane = planes(channel).smooth.at(scale);
+  if (scale == 0) return plane.value();
   // The "a trous" scheme: spreading the taps doubles the blur at no further cost.
   if (!plane) plane = blurred(smooth(channel, scale - 1), 1 << (scale - 1));
   return *plane;
