@@ -93,7 +93,7 @@ struct StopAt : Observer {
   std::atomic<int> reports = 0;
 };
 
-TEST(Cancelling, StopsEveryLongJobWithinAStepOnEachThread) {
+TEST(Cancelling, StopsEveryLongJobWithinAStepOfEachWorker) {
   const Dataset images = coloured_pictures(9);
   const Features data = extract_features(images);
   const Model model = train(data).model;
@@ -111,7 +111,8 @@ TEST(Cancelling, StopsEveryLongJobWithinAStepOnEachThread) {
   for (const auto& job : jobs) {
     StopAt observer(job.first);
     EXPECT_THROW(with_threads(2, [&] { job.second(observer); }), Cancelled) << job.first;
-    EXPECT_LE(observer.reports, 3) << job.first;
+    // The start, the step that asks, and one more for each worker of two nested loops. Most jobs have 24 steps or more.
+    EXPECT_LE(observer.reports, 6) << job.first;
   }
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }

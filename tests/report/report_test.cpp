@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "evaluation/comparison.hpp"
 #include "evaluation/cross_validation.hpp"
 #include "report/html/level_curves.hpp"
 #include "report/text/table.hpp"
@@ -20,6 +21,7 @@
 #include "svmtool/matrix.hpp"
 #include "svmtool/prediction.hpp"
 #include "svmtool/report.hpp"
+#include "training/training_set.hpp"
 
 namespace svmtool::test {
 namespace {
@@ -79,11 +81,16 @@ TEST_F(CvReports, JsonHasEverySampleAndTheFiguresOfTheResult) {
 }
 
 TEST_F(CvReports, TheCommandHasOnlyTheBestKernelsFlagsAndIsQuotedForTheShell) {
-  result.best = 0;
-  EXPECT_THAT(report(data, result, Format::Table, {"it's here"}),
+  const auto with_best = [&](std::size_t row) {
+    result.best = row;
+    result.verdict = compare_rows(result, LabelledData(data));
+    return result;
+  };
+  EXPECT_THAT(report(data, with_best(0), Format::Table, {"it's here"}),
               HasSubstr("svmtool train 'it'\\''s here' --features rgb --kernel rbf --gamma 2 -o"));
-  result.best = 1;
-  EXPECT_THAT(report(data, result, Format::Table), HasSubstr(" --kernel log --beta 1 -o"));
+  EXPECT_THAT(report(data, with_best(1), Format::Table), HasSubstr(" --kernel log --beta 1 -o"));
+  result.best = 0;  // No longer the row that the verdict is about.
+  EXPECT_THROW(report(data, result, Format::Table), UsageError);
 }
 
 TEST_F(CvReports, ThePageShowsPicturesAndKeepsNamesAsText) {

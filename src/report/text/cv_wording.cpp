@@ -90,6 +90,10 @@ std::string training_flags(const TrainingOptions& options, const CvRow& row) {
 
 CvReport::CvReport(const Features& samples, const CvResult& found, std::vector<std::string> words)
     : data(samples), result(found), data_words(std::move(words)) {
+  if (std::ranges::count(result.verdict.level, result.best) + std::ranges::count(result.verdict.beaten, result.best) >
+      0) {
+    throw UsageError("the verdict is about another row than the best");
+  }
   if (result.best < result.rows.size() && best().outcomes().size() == data.samples.size() * result.options.repeats)
     return;
   throw UsageError("the result is about other data");
