@@ -27,7 +27,8 @@ target_include_directories(svmtool_internals SYSTEM INTERFACE ${mustache_INCLUDE
                                                               ${curl_INCLUDE_DIRS})
 target_link_libraries(svmtool_internals INTERFACE
   svmtool_api system::opencv_imgproc system::svm system::gif fmt::fmt hwy::hwy TBB::tbb Eigen3::Eigen
-  nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::nettle PkgConfig::codecs ${CMAKE_DL_LIBS})
+  nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::nettle PkgConfig::codecs PkgConfig::workbooks
+  ${CMAKE_DL_LIBS})
 
 # Pixel loops need flags of their own to be vectorised: -O3, and square roots that do not set errno. The results are
 # the same either way.

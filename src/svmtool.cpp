@@ -81,7 +81,7 @@ Classifier Classifier::train(const std::vector<LabelledImage>& images, const Cla
   const TrainingOptions training = to_training_options(options);
   LoadOptions loading;
   loading.features.sets = {parse_feature_set(options.features)};
-  loading.memory = training_budget(training.memory);
+  loading.memory = training_budget(training);
   WarningRelay observer(options);
   const Features data = extract_features(to_dataset(images), loading, observer);
   if (!data.skipped.empty()) {

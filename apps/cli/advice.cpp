@@ -12,10 +12,37 @@
 namespace svmtool::cli {
 namespace {
 
-constexpr std::array kSettings{
-    "beta",   "bins",        "C",          "coef0",    "degree", "features", "folds",        "gamma",
-    "kernel", "labels_file", "max_pixels", "max_side", "mix",    "network",  "network_side", "precision",
-    "range",  "repeats",     "scale",      "shard",    "sigma",  "split"};
+constexpr std::array kSettings{"beta",
+                               "bins",
+                               "C",
+                               "coef0",
+                               "degree",
+                               "features",
+                               "folds",
+                               "gamma",
+                               "kernel",
+                               "labels_file",
+                               "max_pixels",
+                               "max_side",
+                               "mix",
+                               "network",
+                               "network_side",
+                               "precision",
+                               "range",
+                               "repeats",
+                               "scale",
+                               "shard",
+                               "sigma",
+                               "split",
+                               "class_weight",
+                               "group_column",
+                               "ignore_columns",
+                               "images",
+                               "label_column",
+                               "part",
+                               "path_column",
+                               "standardize",
+                               "worksheet"};
 
 std::string flag_of(std::string setting) {
   if (setting == "C") return "-C";

@@ -35,6 +35,7 @@ int guarded(const std::string& invocation, const std::function<int(Terminal&)>& 
   // A closed pipe ends the program quietly. A limit on file size becomes an ordinary write error.
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  Terminal::filter_libraries();
   Terminal terminal;
   try {
     return work(terminal);

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <string_view>
 #include <system_error>
@@ -43,14 +44,18 @@ void for_arriving_lines(const std::function<void(std::span<const std::string>)>&
     std::vector<std::string> lines = split(unfinished + (ended ? "\n" : arrived), '\n');
     unfinished = lines.back();
     lines.pop_back();
+    const auto is_long = [](const std::string& line) { return line.size() > kMaxPathBytes; };
+    const auto first_long = std::ranges::find_if(lines, is_long);
+    const bool too_long = first_long != lines.end() || is_long(unfinished);
+    lines.erase(first_long, lines.end());
     for (std::string& line : lines) {
       if (line.ends_with('\r')) line.pop_back();
       if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
     }
     std::erase_if(lines, [](const std::string& line) { return line.find_first_not_of(" \t\r") == std::string::npos; });
     take(lines);
-    if (unfinished.size() > kMaxPathBytes) {
-      throw Error(fmt::format("a line of stdin is longer than the limit of {} bytes", kMaxPathBytes), kAdvice);
+    if (too_long) {
+      throw Error(fmt::format("a line of stdin is longer than the limit of {} KiB", kMaxPathBytes >> 10U), kAdvice);
     }
   }
 }

@@ -36,6 +36,17 @@ Terminal::Terminal()
       colour_(interactive_ && environment("NO_COLOR").empty() && environment("TERM") != "dumb"),
       next_bar_(Clock::now() + kBarInterval) {}
 
+void Terminal::filter_libraries() {
+  const auto write = [](void* /*cookie*/, const char* bytes, std::size_t size) -> ssize_t {
+    const bool is_libsvm = std::string_view(bytes, size).find("WARNING: reaching max number") != std::string_view::npos;
+    return is_libsvm ? static_cast<ssize_t>(size) : ::write(STDERR_FILENO, bytes, size);
+  };
+  if (std::FILE* filtered = ::fopencookie(nullptr, "w", {.write = write})) {
+    static_cast<void>(std::setvbuf(filtered, nullptr, _IONBF, 0));
+    stderr = filtered;
+  }
+}
+
 Terminal::~Terminal() { clear_bar(); }
 
 void Terminal::print(std::string_view text) {
@@ -60,7 +71,7 @@ void Terminal::progress(std::string_view stage, std::size_t done, std::size_t to
 void Terminal::warning(const Warning& warning) { say("warning", "33", worded(warning)); }
 
 void Terminal::note(std::string_view message) {
-  if (!quiet_) say("note", "36", message);
+  if (!quiet_) say("note", "36", with_flags(std::string(message)));
 }
 
 void Terminal::hint(std::string_view message) {

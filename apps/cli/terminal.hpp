@@ -15,6 +15,9 @@ class Terminal : public Observer {
   Terminal();
   ~Terminal() override;
 
+  /// libsvm writes one line straight to stderr when it gives up, which our own warning says better. This drops it.
+  static void filter_libraries();
+
   void set_quiet(bool quiet) { quiet_ = quiet; }
 
   /// Writes to stdout at once. Throws if that fails.

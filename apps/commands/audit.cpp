@@ -28,9 +28,10 @@ int run_audit(const Arguments& arguments, Terminal& terminal) {
   CvOptions options{read_training_options(arguments, kAuditKernel)};
   options.folds = arguments.whole_number("--folds", 2, INT32_MAX).value_or(options.folds);
   const Format format = read_format(arguments);
-  const std::optional<std::string> page = arguments.text("--report");
+  const std::optional<std::string> page = report_name(arguments);
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
-  loading.memory = training_budget(options.training.memory);
+  loading.memory = cv_budget(options);
+  loading.usual_part = Part::All;  // Copies across the parts are the worst.
 
   const Features data = load_data(arguments.operands(), loading, terminal);
   const Audit found = audit(data, options, terminal);
@@ -59,7 +60,7 @@ Command audit_command() {
                      searched_network_options(),
                      kernel_options(kAuditKernel),
                      training_options(),
-                     data_options()},
+                     data_options("all")},
           .examples = {{"Check a set before training on it", "photos --features deep --report audit.html"},
                        {"Every finding, for a script", "photos --features deep --format json"}},
           .run = run_audit};

@@ -44,7 +44,7 @@ int run_boundary(const Arguments& arguments, Terminal& terminal) {
   if (::strcasecmp(std::filesystem::path(output).extension().c_str(), ".svg") != 0)
     arguments.refuse("--output", "a name that ends in .svg");
   LoadOptions loading = read_load_options(arguments, {output});
-  loading.memory = training_budget(options.memory);
+  loading.memory = training_budget(options);
 
   const Features points = load_points(arguments.operands().front(), loading, terminal);
   const DecisionMaps plane = map_decisions(points, options, terminal);

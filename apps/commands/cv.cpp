@@ -35,26 +35,23 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   CvOptions options{read_training_options(arguments, kDefaultKernels)};
   options.folds = arguments.whole_number("--folds", 2, INT32_MAX).value_or(options.folds);
   options.repeats = arguments.whole_number("--repeats", 1, 1000).value_or(options.repeats);
-  const std::optional<std::string> page = arguments.text("--report");
+  const std::optional<std::string> page = report_name(arguments);
   const std::optional<std::string> figures = arguments.text("--figures");
   options.calibrated = page || figures;
   options.validate();
   const Format format = read_format(arguments);
   if (figures) prepare_output_folder(*figures);  // First, because the page may go there too.
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
-  loading.memory = training_budget(options.training.memory);
+  loading.memory = cv_budget(options);
 
   const Features data = load_data(arguments.operands(), loading, terminal);
   const CvResult result = cross_validate(data, options, terminal);
 
-  std::vector<std::string> data_words = arguments.operands();
-  for (const char* flag : {"--labels", "--encoding"}) {
-    if (arguments.has(flag)) data_words.insert(data_words.end(), {flag, *arguments.text(flag)});
-  }
+  const std::vector<std::string> words = data_words(arguments);
   // Files come first: a reader that closes stdout early ends the program.
-  if (page) write_file(*page, report(data, result, Format::Html, data_words));
-  if (figures) write_figures(figure_files(data, result), *figures, data_words);
-  terminal.print(report(data, result, format, data_words));
+  if (page) write_file(*page, report(data, result, Format::Html, words));
+  if (figures) write_figures(figure_files(data, result), *figures, words);
+  terminal.print(report(data, result, format, words));
   hint_at_deep(arguments, data, terminal);
   const CvRow& best = result.rows[result.best];
   if (!options.training.balanced && balanced_accuracy(best.confusion) < 0.9 - best.test_error.mean) {

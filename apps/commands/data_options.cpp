@@ -50,25 +50,51 @@ OptionGroup with_cache_options(OptionGroup group) {
 }  // namespace
 
 Operand data_operand() {
-  return {"DATA",
-          "A folder with one sub-folder of images for each class; a .csv or .tsv of images (path,label[,group]) or of "
-          "features (label,f0,f1,...); libsvm text; a .npy matrix with --labels; or one or more .features files. Rows "
-          "of one group, such as a patient, always stay in one fold",
-          /*repeats=*/true};
-}
-
-OptionGroup data_options() {
-  return {"Data",
-          {{"--labels", Value::File, "FILE",
-            "The labels of a .npy matrix: one on each line, a .npy vector, or a table with a label column"},
-           encoding_option(),
-           {.flag = "--strict", .help = "Stop at an unreadable image, instead of skipping it with a warning"}}};
-}
-
-Option encoding_option() {
   return {
-      "--encoding", Value::Text, "NAME",
-      "The encoding of text files that are not UTF-8 and have no byte-order mark, such as windows-1251 or shift_jis"};
+      "DATA",
+      "A folder with one sub-folder of images for each class, perhaps inside train and test; a label sheet (.csv, "
+      ".tsv, "
+      ".xlsx, .ods) with a column of file names or ids; a table of features; libsvm text; a .npy matrix with --labels; "
+      "or a .features file. Several folders, sheets or .features files are joined",
+      /*repeats=*/true};
+}
+
+OptionGroup table_options(const std::string& usual_part) {
+  return {"Data (these settle what the data leave in doubt)",
+          {{"--part",
+            Value::Text,
+            "PART",
+            fmt::format("Of data that come divided: train, val, test or all (default: {})", usual_part),
+            {"train", "val", "test", "all"}},
+           {"--images", Value::Folder, "DIR", "Where a sheet's pictures are, if not beside or below it"},
+           {"--path-column", Value::Text, "NAME", "The column that names the pictures"},
+           {"--ignore-columns", Value::List, "A,B", "Columns to leave out"},
+           {"--worksheet", Value::Text, "NAME", "The sheet of a workbook that has several tables"},
+           {"--encoding", Value::Text, "NAME",
+            "The encoding of text files that are not UTF-8 and have no byte-order mark, such as windows-1251 or "
+            "shift_jis"}}};
+}
+
+OptionGroup data_options(const std::string& usual_part) {
+  OptionGroup group = table_options(usual_part);
+  group.options.insert(
+      group.options.begin() + 3,
+      {{"--label-column", Value::Text, "NAME", "The column of classes; or several of 0 and 1, joined by commas"},
+       {"--group-column", Value::Text, "NAME",
+        "Rows that share a value in it, such as a patient, stay in one fold (default: group)"}});
+  group.options.insert(
+      group.options.end(),
+      {{"--labels", Value::File, "FILE",
+        "The labels of a .npy matrix: one on each line, a .npy vector, or a table with a label column"},
+       {.flag = "--strict", .help = "Stop at an unreadable image, instead of skipping it with a warning"}});
+  return group;
+}
+
+Option standardize_option() {
+  return {.flag = "--standardize",
+          .help =
+              "Give each column the mean 0 and the deviation 1, as columns in different units need. It is fitted on "
+              "training samples alone"};
 }
 
 Option max_pixels_option() {
@@ -149,6 +175,32 @@ std::optional<Shard> read_shard(const Arguments& arguments) {
   return Shard{static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
 }
 
+void read_table_options(const Arguments& arguments, ReadOptions& options) {
+  if (arguments.has("--part")) {
+    const std::string name = arguments.choice("--part");
+    options.part = name == "train"  ? Part::Train
+                   : name == "val"  ? Part::Validation
+                   : name == "test" ? Part::Test
+                                    : Part::All;
+  }
+  options.images = arguments.text("--images").value_or("");
+  options.path_column = arguments.text("--path-column").value_or("");
+  options.label_column = arguments.text("--label-column").value_or("");
+  options.group_column = arguments.text("--group-column").value_or("");
+  options.ignore_columns = arguments.list("--ignore-columns");
+  options.worksheet = arguments.text("--worksheet").value_or("");
+  options.encoding = arguments.text("--encoding").value_or("");
+}
+
+std::vector<std::string> data_words(const Arguments& arguments) {
+  std::vector<std::string> words = arguments.operands();
+  for (const Option& option : data_options().options) {
+    if (option.value != Value::None && arguments.has(option.flag))
+      words.insert(words.end(), {option.flag, *arguments.text(option.flag)});
+  }
+  return words;
+}
+
 LoadOptions read_load_options(const Arguments& arguments, std::vector<std::string> outputs) {
   LoadOptions options;
   options.features.sets = read_feature_sets(arguments);
@@ -160,7 +212,7 @@ LoadOptions read_load_options(const Arguments& arguments, std::vector<std::strin
     options.features.precision = arguments.choice("--precision") == "float" ? Precision::Float : Precision::Int8;
   read_extractor_options(arguments, options.features);
   options.labels_file = arguments.text("--labels").value_or("");
-  options.encoding = arguments.text("--encoding").value_or("");
+  read_table_options(arguments, options);
   options.strict = arguments.has("--strict");
   options.shard = read_shard(arguments);
   options.memory = {memory_budget(arguments)};

@@ -15,18 +15,24 @@
 namespace svmtool::cli {
 
 Operand data_operand();
-OptionGroup data_options();
+/// Those for any table, and all for labelled data.
+OptionGroup table_options(const std::string& usual_part);
+OptionGroup data_options(const std::string& usual_part = "train");
 OptionGroup feature_options();
 OptionGroup network_options();
 /// For a command whose model has chosen the network already.
 OptionGroup stored_network_options();
-Option encoding_option();
+Option standardize_option();
 Option max_pixels_option();
 
 std::size_t memory_budget(const Arguments& arguments);
 std::vector<FeatureSet> read_feature_sets(const Arguments& arguments);
 void read_extractor_options(const Arguments& arguments, ExtractorOptions& options);
 std::optional<Shard> read_shard(const Arguments& arguments);
+
+void read_table_options(const Arguments& arguments, ReadOptions& options);
+/// The words of the command line that say what DATA is.
+std::vector<std::string> data_words(const Arguments& arguments);
 
 /// Also makes sure that `outputs` can be written, and are none of the command's inputs.
 LoadOptions read_load_options(const Arguments& arguments, std::vector<std::string> outputs = {});

@@ -20,11 +20,14 @@ namespace {
 int run_eval(const Arguments& arguments, Terminal& terminal) {
   const EvaluationOptions options{read_abstention(arguments), arguments.has("--unseen-only")};
   const Format format = read_format(arguments);
-  const std::optional<std::string> page = arguments.text("--report");
+  const std::optional<std::string> page = report_name(arguments);
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
-  const Model model = Model::load(arguments.operands().front());
+  const Model model = Model::load(arguments.operands().front(), loading.memory);
   require_support_for(options.abstention, model);
   loading.target = model.space();
+  loading.classes = model.classes();
+  loading.usual_part = Part::Test;
+  loading.memory = evaluation_budget(model, loading.memory);
   const Features data = load_data({arguments.operands().begin() + 1, arguments.operands().end()}, loading, terminal);
   const Evaluation evaluation = evaluate(model, data, options, terminal);
 
@@ -36,7 +39,7 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
 }  // namespace
 
 Command eval_command() {
-  OptionGroup data = data_options();
+  OptionGroup data = data_options("test, or else val");
   data.options.push_back(max_pixels_option());
   return {.name = "eval",
           .summary = "Score a model on labelled images, and choose its thresholds",

@@ -40,6 +40,7 @@ OptionGroup fixed_kernel_options() {
   }
   group.options.push_back(
       {"--mix", Value::Text, "X", fmt::format("The share of rich in deep, between 0 and 1 (default: {})", kUsualMix)});
+  group.options.push_back(standardize_option());
   return group;
 }
 
@@ -50,6 +51,7 @@ Features load_columns(const Arguments& arguments, LoadOptions loading, Terminal&
     if (arguments.has("--against-labels")) throw UsageError("--against-labels goes only with --against");
     return load_data(arguments.operands(), loading, terminal);
   }
+  loading.part.reset();  // That is for DATA.
   loading.labels_file = arguments.text("--against-labels").value_or("");
   for (const std::string& output : loading.outputs) {
     check_output_path(output, std::vector{*against, loading.labels_file});
@@ -60,19 +62,24 @@ Features load_columns(const Arguments& arguments, LoadOptions loading, Terminal&
 int run_gram(const Arguments& arguments, Terminal& terminal) {
   const FixedKernelOptions options{read_kernel_grid(arguments, kGramKernel), read_feature_sets(arguments),
                                    arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
-                                   arguments.number("--mix", 0, 1).value_or(kUsualMix)};
+                                   arguments.number("--mix", 0, 1).value_or(kUsualMix), arguments.has("--standardize")};
   const Format format = read_format(arguments);
-  const std::optional<std::string> output = arguments.text("--output");
+  const std::optional<std::string> output = output_name(arguments, "--output", {".npy", ".gram", ".txt"});
   LoadOptions loading =
       read_load_options(arguments, output ? FixedKernel::file_paths(*output) : std::vector<std::string>());
-  loading.memory.copies = 3;  // As read, weighted and packed.
+  loading.memory.work = FixedKernel::work_bytes;
   options.validate();
   if (arguments.numbers("-C").size() > 1) throw UsageError("-C takes one value here, since nothing is searched");
 
   Features data = load_columns(arguments, loading, terminal);
   const FixedKernel fixed(data, options);
   loading.target = fixed.space();
-  if (arguments.has("--against")) data = load_data(arguments.operands(), loading, terminal);
+  if (arguments.has("--against")) {
+    loading.usual_part = Part::Test;
+    loading.memory.held += 2 * data.vectors.bytes();
+    data = {};
+    data = load_data(arguments.operands(), loading, terminal);
+  }
 
   GramResult result{.fixed = fixed, .written = loading.outputs};
   if (arguments.has("--check") || !output) result.check = fixed.check(data);

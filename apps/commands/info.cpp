@@ -2,16 +2,19 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
+#include "commands/data_options.hpp"
 #include "commands/result_options.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/report.hpp"
+#include "svmtool/resources.hpp"
 
 namespace svmtool::cli {
 namespace {
 
 int run_info(const Arguments& arguments, Terminal& terminal) {
   const Format format = read_format(arguments);
-  const Model model = Model::load(arguments.operands().front());
+  FeatureBudget memory{memory_budget(arguments)};
+  const Model model = Model::load(arguments.operands().front(), memory);
   terminal.print(report(model, format));
   return 0;
 }

@@ -42,6 +42,44 @@ Error in_one_line(const Error& failure) {
   return Error(with_flags(failure.what()) + (advised ? "; " + advice_for(failure) : ""));
 }
 
+/// What is said after the last row.
+class Summary {
+ public:
+  /// Also words the answer's failure, if it has one.
+  void count(Answer& answer) {
+    ++answered_;
+    far_ += answer.prediction.novelty > kFarNovelty ? 1 : 0;
+    std::optional<Error>& failure = answer.prediction.failure;
+    if (!failure) return;
+    // Of the inputs that need more memory, the largest names a budget that does for all.
+    const bool is_largest = failure->diagnosis().bytes > most_bytes_;
+    most_bytes_ = std::max(most_bytes_, failure->diagnosis().bytes);
+    failure = in_one_line(*failure);
+    if (failed_++ == 0 || is_largest) failure_ = answer.sample.name() + ": " + failure->what();
+  }
+
+  /// Throws if any input failed.
+  void close(const Abstention& abstention, Terminal& terminal) const {
+    if (far_ > 0 && !abstention.max_novelty) {
+      terminal.warning(
+          {fmt::format("{0} of {1} inputs {2} far from all training data (novelty over {3}), so confidence "
+                       "says little there; --max-novelty {3} gives such inputs no label",
+                       far_, answered_, far_ == 1 ? "is" : "are", kFarNovelty)});
+    }
+    if (failed_ == 0) return;
+    throw Error(failed_ == 1 ? failure_
+                             : fmt::format("{} of {} inputs failed, {} {}", failed_, answered_,
+                                           most_bytes_ > 0 ? "among them" : "first", failure_));
+  }
+
+ private:
+  std::size_t answered_ = 0;
+  std::size_t far_ = 0;
+  std::size_t failed_ = 0;
+  std::size_t most_bytes_ = 0;
+  std::string failure_;
+};
+
 /// Gives `prediction` the inputs in their order, with the lines of stdin in the place of "-".
 void feed(PredictionStream& prediction, std::span<const std::string> inputs) {
   while (!inputs.empty()) {
@@ -55,75 +93,78 @@ void feed(PredictionStream& prediction, std::span<const std::string> inputs) {
 }
 
 int run_predict(const Arguments& arguments, Terminal& terminal) {
-  const PredictionWriter::Options output{read_format(arguments),
-                                         arguments.whole_number("--top", 1, INT32_MAX).value_or(0),
-                                         arguments.has("--scores"), read_abstention(arguments)};
+  const PredictionWriter::Options output{
+      read_format(arguments), arguments.whole_number("--top", 1, INT32_MAX).value_or(0), arguments.has("--scores"),
+      read_abstention(arguments), arguments.has("--probabilities")};
   PredictionStream::Options options;
   read_extractor_options(arguments, options);
   options.shard = read_shard(arguments);
-  options.encoding = arguments.text("--encoding").value_or("");
-  options.memory = memory_budget(arguments);
-  const Model model = Model::load(arguments.operands().front());
+  read_table_options(arguments, options.reading);
+  options.memory.bytes = memory_budget(arguments);
+  const Model model = Model::load(arguments.operands().front(), options.memory);
+  if (output.probabilities && !model.gives_confidence())
+    throw Error("the model gives no probabilities", "leave out --probabilities");
   require_support_for(output.abstention, model);
   const PredictionWriter writer(model.classes(), output);
   std::optional<SortedCopies> copies;
   if (arguments.has("--sort-into")) copies.emplace(*arguments.text("--sort-into"));
 
-  std::size_t answered = 0;
-  std::size_t failed = 0;
-  std::string first_failure;
+  Summary summary;
   const auto receive = [&](std::span<const Answer> answers) {
     std::string lines;
     for (Answer answer : answers) {
       if (copies) sort_into(*copies, answer, model, output.abstention);
-      std::optional<Error>& failure = answer.prediction.failure;
-      if (failure) failure = in_one_line(*failure);
-      if (failure && failed++ == 0) first_failure = answer.sample.name() + ": " + failure->what();
+      summary.count(answer);
       lines += writer.line(answer);
-      ++answered;
     }
     terminal.print(lines);
   };
   terminal.print(writer.header());
   PredictionStream prediction(model, options, receive, terminal);
   feed(prediction, std::span(arguments.operands()).subspan(1));
-  if (failed == 0) return 0;
-  throw Error(failed == 1 ? first_failure
-                          : fmt::format("{} of {} inputs failed, first {}", failed, answered, first_failure));
+  summary.close(output.abstention, terminal);
+  return 0;
 }
 
 }  // namespace
 
 Command predict_command() {
-  return {.name = "predict",
-          .program = "svmtool-predict",
-          .summary = "Label new images with a model",
-          .description =
-              "Gives each input a row, in the order given. Confidence is the probability that the label is right, if "
-              "the image belongs to a class that the model knows. Novelty shows when it may not: ordinary images score "
-              "about 1. An input that cannot be read gets a row with the reason, and makes the exit status 1.",
-          .operands = {{"MODEL", "A file from svmtool train"},
-                       {"INPUT",
-                        "An image, a folder (read at every depth), a table of paths, a feature file, or - for paths on "
-                        "stdin, one on each line, each answered as it arrives",
-                        /*repeats=*/true}},
-          .groups = {{"Output",
-                      {format_option({"table", "csv", "jsonl"}),
-                       {"--top", Value::Text, "K", "Also list the K likeliest classes"},
-                       {.flag = "--scores", .help = "Also give every class's decision value"},
-                       {"--sort-into", Value::Folder, "DIR",
-                        "Copy each image to DIR/LABEL, or to DIR/_unsure. Nothing is overwritten"}}},
-                     abstention_options(),
-                     stored_network_options(),
-                     {"Input",
-                      {{"--shard", Value::Text, "K/N", "Answer only every N-th input, starting with the K-th"},
-                       encoding_option(),
-                       max_pixels_option()}}},
-          .examples = {{"Label a folder", "photos.model new-photos"},
-                       {"Sort it, and set aside what needs a person",
-                        "photos.model new-photos --min-confidence 0.9 --max-novelty 2 --sort-into sorted"},
-                       {"Keep one process open for a camera or a script", "photos.model - --format jsonl"}},
-          .run = run_predict};
+  OptionGroup input = table_options("all");
+  input.title = "Input";
+  input.options.push_back({"--shard", Value::Text, "K/N", "Answer only every N-th input, starting with the K-th"});
+  input.options.push_back(max_pixels_option());
+  return {
+      .name = "predict",
+      .program = "svmtool-predict",
+      .summary = "Label new images with a model",
+      .description =
+          "Gives each input a row, in the order given. Confidence is the probability that the label is right, if "
+          "the image belongs to a class that the model knows. Novelty shows when it may not: ordinary images score "
+          "about 1. An input that cannot be read gets a row with the reason, and makes the exit status 1.",
+      .operands =
+          {{"MODEL", "A file from svmtool train"},
+           {"INPUT",
+            "An image, a folder (read at every depth), a sheet that names images, a feature file, or - for paths on "
+            "stdin, one on each line, each answered as it arrives",
+            /*repeats=*/true}},
+      .groups = {{"Output",
+                  {format_option({"table", "csv", "jsonl"}),
+                   {"--top", Value::Text, "K", "Also list the K likeliest classes"},
+                   {.flag = "--probabilities",
+                    .help = "Also give every class's probability, in a column named after it"},
+                   {.flag = "--scores", .help = "Also give every class's decision value"},
+                   {"--sort-into", Value::Folder, "DIR",
+                    "Copy each image to DIR/LABEL, or to DIR/_unsure. Nothing is overwritten"}}},
+                 abstention_options(),
+                 stored_network_options(),
+                 input},
+      .examples = {{"Label a folder", "photos.model new-photos"},
+                   {"Sort it, and set aside what needs a person",
+                    "photos.model new-photos --min-confidence 0.9 --max-novelty 2 --sort-into sorted"},
+                   {"A probability for each class, for a spreadsheet",
+                    "photos.model test.csv --probabilities --format csv"},
+                   {"Keep one process open for a camera or a script", "photos.model - --format jsonl"}},
+      .run = run_predict};
 }
 
 }  // namespace svmtool::cli

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <cctype>
 #include <cmath>
+#include <filesystem>
 #include <utility>
 
 #include "cli/arguments.hpp"
@@ -26,6 +30,20 @@ Format read_format(const Arguments& arguments) {
   if (name == "csv") return Format::Csv;
   if (name == "markdown") return Format::Markdown;
   return name == "latex" ? Format::Latex : Format::Table;
+}
+
+std::optional<std::string> output_name(const Arguments& arguments, const std::string& flag,
+                                       const std::vector<std::string>& endings) {
+  constexpr std::array kFormats{".bmp",  ".csv",  ".doc",     ".docx", ".features", ".gif", ".gz",   ".h5",
+                                ".html", ".jpeg", ".jpg",     ".json", ".jsonl",    ".mat", ".md",   ".npy",
+                                ".npz",  ".ods",  ".parquet", ".pdf",  ".pkl",      ".png", ".svg",  ".tex",
+                                ".tif",  ".tiff", ".tsv",     ".txt",  ".webp",     ".xls", ".xlsx", ".zip"};
+  std::optional<std::string> name = arguments.text(flag);
+  std::string ending = std::filesystem::path(name.value_or("")).extension().string();
+  std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (std::ranges::count(kFormats, ending) > 0 && std::ranges::count(endings, ending) == 0)
+    arguments.refuse(flag, "a name that ends in " + join(endings, " or "));
+  return name;
 }
 
 OptionGroup abstention_options() {

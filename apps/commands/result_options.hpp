@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,13 @@ namespace svmtool::cli {
 /// The first of `formats` is the default.
 Option format_option(std::vector<std::string> formats = {"table", "json", "csv", "markdown", "latex"});
 Format read_format(const Arguments& arguments);
+
+/// The name that `flag` gives an output. Throws if its ending promises another format than one of `endings`.
+std::optional<std::string> output_name(const Arguments& arguments, const std::string& flag,
+                                       const std::vector<std::string>& endings);
+inline std::optional<std::string> report_name(const Arguments& arguments) {
+  return output_name(arguments, "--report", {".html"});
+}
 
 OptionGroup abstention_options();
 Abstention read_abstention(const Arguments& arguments);

@@ -22,7 +22,7 @@ int run_train(const Arguments& arguments, Terminal& terminal) {
   const TrainingOptions options = read_training_options(arguments, kDefaultKernel);
   const std::string output = *arguments.text("--output");
   LoadOptions loading = read_load_options(arguments, {output});
-  loading.memory = training_budget(options.memory);
+  loading.memory = training_budget(options);
 
   const Features data = load_data(arguments.operands(), loading, terminal);
   Trained trained = train(data, options, terminal);

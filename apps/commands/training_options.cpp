@@ -47,7 +47,8 @@ OptionGroup searched_network_options() {
 
 OptionGroup training_options() {
   return {"Training",
-          {{"--class-weight",
+          {standardize_option(),
+           {"--class-weight",
             Value::Text,
             "MODE",
             "none (the default), or balanced: rare classes matter as much as common ones",
@@ -82,7 +83,8 @@ TrainingOptions read_training_options(const Arguments& arguments, const std::str
                           .balanced = arguments.choice("--class-weight") == "balanced",
                           .seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
                           .memory = memory_budget(arguments),
-                          .feature_sets = read_feature_sets(arguments)};
+                          .feature_sets = read_feature_sets(arguments),
+                          .standardize = arguments.has("--standardize")};
   if (arguments.has("--mix")) options.mixes = arguments.numbers("--mix");
   options.validate();
   return options;

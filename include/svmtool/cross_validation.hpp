@@ -30,6 +30,9 @@ struct SVMTOOL_API CvOptions {
   void validate() const;
 };
 
+/// `options.training.memory`, and what cross-validation and its report need of it at the least.
+SVMTOOL_API FeatureBudget cv_budget(const CvOptions& options);
+
 /// One outer fold: the search on its training part, and what the resulting model made of its held-out part.
 struct FoldResult {
   std::size_t repeat = 0;

@@ -63,14 +63,29 @@ struct SVMTOOL_API Shard {
   void validate() const;
 };
 
+/// Data may come divided: into folders such as train and test, or by a column that holds those words.
+enum class Part { Train, Validation, Test, All };
+
+/// What is left empty is found from the data, as docs/data.md says.
 struct ReadOptions {
   bool need_labels = true;  ///< If not, a folder is read at every depth, and its sub-folders name no classes.
   FeatureBudget memory{};
   std::string encoding{};     ///< Of text files without a byte-order mark, as iconv names it. Empty for UTF-8.
   std::string labels_file{};  ///< For a .npy matrix.
+
+  std::optional<Part> part{};          ///< It is an error if the data do not have it.
+  Part usual_part = Part::Train;       ///< What is read of divided data otherwise. For Test, Validation will do.
+  std::vector<std::string> classes{};  ///< A model's. A lone folder of such a name is a class, and no wrapper.
+
+  std::string images{};     ///< Where a label sheet's pictures are, if not beside or below it.
+  std::string worksheet{};  ///< Of a workbook.
+  std::string path_column{};
+  std::string label_column{};  ///< Or several of 0 and 1, joined by commas.
+  std::string group_column{};
+  std::vector<std::string> ignore_columns{};
 };
 
-/// Lists a folder with one sub-folder of images for each class, or a table of `path`, `label` and perhaps `group`.
+/// Lists a folder of classes, or the pictures that a label sheet names, and tells the observer what it has found.
 SVMTOOL_API Dataset read_dataset(const std::string& path, const ReadOptions& options = {},
                                  Observer& observer = Observer::none());
 

@@ -14,7 +14,7 @@ namespace svmtool {
 struct Diagnosis {
   enum Kind {
     Other,
-    OverBudget,        ///< `value` is a memory budget that would do.
+    OverBudget,        ///< `value` is a memory budget that would do, and `bytes` the same as a number.
     TooManyPixels,     ///< An image is larger than `max_pixels`.
     GuessedEncoding,   ///< A text file is not UTF-8, and was read as `value`.
     WrongEncoding,     ///< A text file is not in the encoding that was assumed or named.
@@ -43,6 +43,7 @@ struct Diagnosis {
   Kind kind = Other;
   std::string value{};
   std::string setting{};
+  std::size_t bytes = 0;
 };
 
 /// Bad data or failed I/O. `what()` names the file and the cause; `advice()` says what to do, and may be empty.

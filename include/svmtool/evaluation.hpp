@@ -13,6 +13,7 @@
 #include "svmtool/model.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/prediction.hpp"
+#include "svmtool/resources.hpp"
 
 // How well predictions agree with labels: the metrics, and the scoring of a model on data that it has not seen.
 namespace svmtool {
@@ -83,6 +84,9 @@ struct Evaluation {
   std::vector<Coverage> by_novelty;
   std::optional<Coverage> abstention;  ///< For the rule in the options, if there is one.
 };
+
+/// Adds to `memory` what scoring `model` and reporting on it need.
+SVMTOOL_API FeatureBudget evaluation_budget(const Model& model, FeatureBudget memory);
 
 /// Scores a model on labelled `data`. Classes and columns are matched by name.
 SVMTOOL_API Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options = {},

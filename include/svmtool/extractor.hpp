@@ -16,6 +16,7 @@
 #include "svmtool/matrix.hpp"
 #include "svmtool/network.hpp"
 #include "svmtool/observer.hpp"
+#include "svmtool/resources.hpp"
 
 // An Extractor turns pictures into feature vectors. A vector is a row of blocks, each measured by one descriptor, such
 // as a colour histogram. Training, prediction and every command get their features from here.
@@ -81,6 +82,9 @@ struct ExtractorOptions {
   std::optional<std::string> network{};
   /// The network's features of image files are kept in $XDG_CACHE_HOME/svmtool, up to this many bytes. 0 for no cache.
   std::size_t cache_bytes = std::size_t{2} << 30U;
+  /// What is not `held` is for the network and the pictures. A picture that would take more fails, and the others wait
+  /// their turn to keep within it together.
+  FeatureBudget memory{};
 };
 
 /// What came of reading one sample.

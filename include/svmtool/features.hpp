@@ -12,6 +12,7 @@
 #include "svmtool/matrix.hpp"
 #include "svmtool/network.hpp"
 #include "svmtool/observer.hpp"
+#include "svmtool/vectors.hpp"
 
 // Features are samples with their vectors. They come from pictures, or from a file that holds the numbers already.
 namespace svmtool {
@@ -23,7 +24,7 @@ constexpr double kUsualMix = 0.3;
 struct SVMTOOL_API Features {
   FeatureSpace space;
   std::vector<Sample> samples{};
-  Matrix<float> vectors{};  ///< samples x dimensions
+  Vectors vectors{};  ///< samples x dimensions
   std::vector<Skipped> skipped{};
   std::optional<Shard> shard{};
 
@@ -66,13 +67,13 @@ struct LoadOptions : ReadOptions {
 SVMTOOL_API Features extract_features(Dataset images, const LoadOptions& options = {},
                                       Observer& observer = Observer::none());
 
-/// The features of DATA in any of its forms: a folder, a manifest, a table, libsvm text, a .npy matrix, or several
-/// .features files.
+/// The features of DATA in any of its forms: a table of features, libsvm text, a .npy matrix, or several folders,
+/// label sheets or .features files. It tells the observer what it has read.
 SVMTOOL_API Features load_features(const std::vector<std::string>& paths, const LoadOptions& options = {},
                                    Observer& observer = Observer::none());
 
 /// Features that you have measured yourself, a row for each sample. Throws on a value that is not finite.
-SVMTOOL_API Features table_features(std::vector<Sample> samples, Matrix<float> vectors);
+SVMTOOL_API Features table_features(std::vector<Sample> samples, Vectors vectors);
 
 /// Writes the format that the name asks for: .features, or for other tools .csv, .tsv, .libsvm or .npy. In those, the
 /// blocks of several descriptors are weighted, with weights fitted on `data`.

@@ -27,6 +27,10 @@ struct DecodeOptions {
   int max_side = 512;                      ///< An image with a longer side is reduced to this.
   std::uint64_t max_pixels = 250'000'000;  ///< An image that declares more is refused before it is decoded.
   IntensityRanges ranges;                  ///< Where unset, the full range of the sample type; 0 to 1 for floats.
+
+  /// The budget of the run, and what of it is not free for decoding. Files store neither.
+  std::size_t memory = SIZE_MAX;
+  std::size_t memory_held = 0;
 };
 
 }  // namespace svmtool

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,9 +14,12 @@
 #include "svmtool/matrix.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/training.hpp"
+#include "svmtool/vectors.hpp"
 
 // For looking at the kernels themselves: their matrices, and the boundaries that they draw in the plane.
 namespace svmtool {
+
+struct Weighting;
 
 struct KernelCheck {
   Definiteness definiteness;
@@ -29,7 +33,8 @@ struct SVMTOOL_API FixedKernelOptions {
   KernelGrid grid{};                       ///< Parameters that it leaves out get their usual values.
   std::vector<FeatureSet> feature_sets{};  ///< With none, all of the data's features are used.
   std::uint64_t seed = 0;
-  double mix = kUsualMix;  ///< See `TrainingOptions`.
+  double mix = kUsualMix;  ///< See `TrainingOptions`, as for the next.
+  bool standardize = false;
 
   /// Throws a UsageError unless there is just one choice of kernel, parameters and features. Any beta above 0 will do.
   void validate() const;
@@ -43,7 +48,7 @@ class SVMTOOL_API FixedKernel {
 
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   [[nodiscard]] const FeatureSpace& space() const { return space_; }
-  [[nodiscard]] const std::vector<double>& block_weights() const { return block_weights_; }
+  [[nodiscard]] const std::vector<double>& block_weights() const;
   [[nodiscard]] std::size_t column_count() const { return columns_.rows(); }
 
   /// Judges the kernel by its matrix between every two of `rows`.
@@ -58,16 +63,19 @@ class SVMTOOL_API FixedKernel {
   ///     <label> 0:<row, from 1> 1:<K(x, x1)> 2:<K(x, x2)> ...
   void write(const Features& rows, const std::string& path, Observer& observer = Observer::none()) const;
 
+  /// The memory that any of this takes, for `FeatureBudget::work`.
+  [[nodiscard]] static std::size_t work_bytes(const DataSize& size);
+
   /// The files that `write` makes for `path`: a .npy matrix has a table of labels beside it.
   [[nodiscard]] static std::vector<std::string> file_paths(const std::string& path);
 
  private:
-  [[nodiscard]] Matrix<float> weighted(const Features& data, std::span<const std::size_t> rows) const;
+  [[nodiscard]] Vectors weighted(const Features& data, std::span<const std::size_t> rows) const;
 
   Kernel kernel_;
   FeatureSpace space_;
-  std::vector<double> block_weights_;
-  Matrix<float> columns_;  ///< Weighted.
+  std::shared_ptr<const Weighting> weighting_;
+  Vectors columns_;  ///< Weighted.
   std::vector<std::string> classes_;
   std::uint64_t seed_;
 };

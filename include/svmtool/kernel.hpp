@@ -132,7 +132,7 @@ struct SVMTOOL_API KernelGrid {
   [[nodiscard]] std::vector<double> ascending_costs() const;
 
   /// Under "all", drops the kernels that need non-negative features, with a warning; else throws if one was chosen.
-  void adapt_to_negative_features(Observer& observer);
+  void adapt_to_negative_features(Observer& observer, std::string_view cause = "some features are negative");
 };
 
 /// What the eigenvalues of a Gram matrix K say about its kernel. One matrix can refute a property, but not prove it.

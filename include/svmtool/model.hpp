@@ -11,6 +11,7 @@
 #include "svmtool/extractor.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/observer.hpp"
+#include "svmtool/resources.hpp"
 
 namespace svmtool {
 
@@ -37,6 +38,8 @@ class SVMTOOL_API Model {
 
   /// Whatever the file holds, this either throws an Error that names it, or returns a model that is safe to use.
   [[nodiscard]] static Model load(const std::string& path);
+  /// The same within `memory`, whose `held` grows by what the model takes.
+  [[nodiscard]] static Model load(const std::string& path, FeatureBudget& memory);
   /// Replaces the file at `path` only when the new one is complete.
   void save(const std::string& path) const;
 

@@ -55,6 +55,9 @@ SVMTOOL_API std::vector<Prediction> predict(const Model& model, const Features& 
 SVMTOOL_API std::vector<Prediction> predict(const Model& model, std::span<const Sample> samples,
                                             Observer& observer = Observer::none());
 
+/// A sample with more novelty than this lies far from all that the model was trained on.
+constexpr double kFarNovelty = 3;
+
 struct Answer {
   Sample sample;
   Prediction prediction;
@@ -66,16 +69,15 @@ class SVMTOOL_API PredictionStream {
  public:
   struct Options : ExtractorOptions {
     std::optional<Shard> shard;  ///< Answer only every count-th input, starting with the index-th.
-    std::string encoding;        ///< See `ReadOptions`.
-    std::size_t memory = SIZE_MAX;
+    ReadOptions reading;         ///< For tables and folders. Their labels are never needed.
   };
   using Receiver = std::function<void(std::span<const Answer>)>;
 
   PredictionStream(const Model& model, const Options& options, Receiver receiver,
                    Observer& observer = Observer::none());
 
-  /// Each of these answers all that it is given before it returns. A path may name an image, a folder, a manifest or a
-  /// feature file.
+  /// Each of these answers all that it is given before it returns. A path may name an image, a folder, a label sheet or
+  /// a feature file.
   void answer(std::span<const std::string> paths);
   void answer(std::span<const Sample> samples);
 

@@ -74,6 +74,7 @@ class SVMTOOL_API PredictionWriter {
     std::size_t top = 0;            ///< How many of the likeliest classes to list.
     bool scores = false;
     Abstention abstention{};
+    bool probabilities = false;  ///< A column for each class.
   };
 
   PredictionWriter(std::span<const std::string> classes, const Options& options);
@@ -88,6 +89,7 @@ class SVMTOOL_API PredictionWriter {
   [[nodiscard]] std::vector<std::string> csv_columns() const;
   [[nodiscard]] std::string table_columns(std::string_view label, std::string_view confidence,
                                           std::string_view novelty) const;
+  [[nodiscard]] std::string table_probabilities(const Prediction* prediction) const;
   [[nodiscard]] Indices top_classes(const Prediction& prediction) const;
   [[nodiscard]] std::string_view reason(const Prediction& prediction) const;
 

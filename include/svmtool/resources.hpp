@@ -9,7 +9,8 @@
 // The cores and the memory that the library may use.
 namespace svmtool {
 
-/// Runs `work` with `threads` threads for the library's loops; 0 means one for each core, as outside such a call.
+/// Runs `work` with `threads` threads for the library's loops; 0 means one for each core, or as many as a
+/// container's CPU quota allows.
 /// Results never depend on the number.
 SVMTOOL_API void with_threads(std::size_t threads, const std::function<void()>& work);
 
@@ -20,18 +21,25 @@ SVMTOOL_API void limit_instruction_set(std::string_view name);
 /// In bytes: half of the least of the machine's memory, the container's limit, and the process's address-space limit.
 SVMTOOL_API std::size_t default_memory_budget();
 
-/// The memory at hand, and how much of it the coming work takes for a feature matrix. Readers check it before they
-/// allocate, so that a job that cannot fit is refused early, with the whole amount.
+/// The size of a data set, as far as memory depends on it.
+struct DataSize {
+  std::size_t samples = 0;
+  std::size_t dimensions = 0;
+  std::size_t classes = 0;
+  std::size_t bytes = samples * dimensions * sizeof(float);  ///< Of its features; less if they are sparse.
+};
+
+/// The memory at hand, and how much of it the coming work takes. Readers check it before they allocate, so that a job
+/// that cannot fit is refused early, with the whole amount.
 struct SVMTOOL_API FeatureBudget {
   std::size_t bytes = SIZE_MAX;
-  std::size_t copies = 1;
-  std::size_t workspace = 0;
+  std::size_t held = 0;  ///< What is taken already, by a model for instance.
+  /// What the work takes, the features included. If unset, they are all.
+  std::function<std::size_t(const DataSize&)> work{};
 
-  [[nodiscard]] std::size_t needed(std::size_t rows, std::size_t dimensions) const {
-    return copies * rows * dimensions * sizeof(float) + workspace;
-  }
+  [[nodiscard]] std::size_t needed(const DataSize& size) const;
   /// Throws an Error that gives the amount to ask for, if more is needed than there is.
-  void require(std::size_t rows, std::size_t dimensions) const;
+  void require(const DataSize& size) const;
 };
 
 }  // namespace svmtool

@@ -39,13 +39,15 @@ struct SVMTOOL_API TrainingOptions {
   /// Beside a network, the shares of the squared distance to try for the other descriptors. They help on surfaces, and
   /// do harm on objects.
   std::vector<double> mixes{kUsualMix, 0.05, 0.6};
+  /// Give each column the mean 0 and the deviation 1 on the training samples, as columns in different units need.
+  bool standardize = false;
 
   /// Throws a UsageError.
   void validate() const;
 };
 
-/// What training needs at the least: the features as read, weighted, packed and as support vectors, and room to work.
-constexpr FeatureBudget training_budget(std::size_t bytes) { return {bytes, 4, std::size_t{4} << 20U}; }
+/// `options.memory`, and what training needs of it at the least.
+SVMTOOL_API FeatureBudget training_budget(const TrainingOptions& options);
 
 struct GridPoint {
   Kernel kernel;

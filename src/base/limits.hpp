@@ -12,6 +12,10 @@ constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20U;
 constexpr std::size_t kMaxHeaderBytes = std::size_t{1} << 20U;
 constexpr int kMaxHeaderNesting = 16;
 constexpr std::size_t kMaxWeightsBytes = std::size_t{4} << 30U;
+constexpr std::size_t kMaxWorkbookBytes = std::size_t{512} << 20U;  ///< Unpacked.
+constexpr int kMaxXmlNesting = 64;
+constexpr std::size_t kMaxSheetCells = 100'000'000;
+constexpr std::size_t kMaxFolderEntries = 20'000'000;
 /// Squares of larger feature values would overflow single precision.
 constexpr double kMaxFeatureMagnitude = 1e15;
 

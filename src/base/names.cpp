@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/controls.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool {
@@ -16,7 +17,11 @@ std::string spelt_out(std::string_view bytes) {
   return text;
 }
 
-bool is_control(std::uint32_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); }
+/// What a terminal obeys, and what turns the direction of the text that follows or ends its line.
+bool is_control(std::uint32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
 
 }  // namespace
 
@@ -33,15 +38,23 @@ std::string as_utf8(std::string_view text) {
   }
 }
 
-std::string printable(std::string_view text) {
+std::string replace_controls(std::string_view text, const ControlSpelling& spell) {
   const std::string valid = as_utf8(text);
   std::string escaped;
   for (const char* next = valid.data(); next != valid.data() + valid.size();) {
     const char* first = next;
-    const bool hidden = is_control(utf8::unchecked::next(next));
-    escaped += hidden ? spelt_out({first, next}) : std::string(first, next);
+    const std::uint32_t code = utf8::unchecked::next(next);
+    if (is_control(code)) {
+      escaped += spell(code, {first, next});
+    } else {
+      escaped.append(first, next);
+    }
   }
   return escaped;
+}
+
+std::string printable(std::string_view text) {
+  return replace_controls(text, [](std::uint32_t /*code*/, std::string_view bytes) { return spelt_out(bytes); });
 }
 
 std::string in_quotes(std::string_view text) {

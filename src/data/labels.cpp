@@ -27,6 +27,12 @@ Labels number_classes(std::span<const Sample> samples) {
   return labels;
 }
 
+std::size_t count_classes(std::span<const Sample> samples) {
+  std::unordered_set<std::string_view> names;
+  for (const Sample& sample : samples) names.insert(sample.label());
+  return names.size();
+}
+
 void require_classes(std::span<const Sample> samples) {
   if (samples.empty()) throw Error("there are no samples");
   ClassLimit limit;

@@ -19,6 +19,8 @@ struct Labels {
 
 Labels number_classes(std::span<const Sample> samples);
 
+std::size_t count_classes(std::span<const Sample> samples);
+
 /// Throws, naming the first, if a sample has no class; or if there are no samples, or too many classes.
 void require_classes(std::span<const Sample> samples);
 
@@ -37,6 +39,7 @@ std::string numeric_class_name(std::string_view text);
 class ClassLimit {
  public:
   void add(const std::string& label);
+  [[nodiscard]] std::size_t count() const { return seen_.size(); }
 
  private:
   std::unordered_set<std::string> seen_;

@@ -30,6 +30,7 @@
 #include "training/fit.hpp"
 #include "training/folds.hpp"
 #include "training/memory_plan.hpp"
+#include "training/scales.hpp"
 #include "training/search.hpp"
 #include "training/training_set.hpp"
 
@@ -44,10 +45,10 @@ std::vector<Fold> outer_folds(const LabelledData& data, const CvOptions& options
     const std::vector<Fold> folds = make_folds(data, all_indices(data.size()), options.folds, options.training.split,
                                                options.training.seed + repeat * kRepeatStride);
     if (folds.size() < options.folds) {
-      throw Error(fmt::format("the groups fill only {} of {} folds; identical images count as one group", folds.size(),
-                              options.folds),
-                  "add more groups",
-                  {folds.size() > 1 ? Diagnosis::TooManyFolds : Diagnosis::Other, std::to_string(folds.size())});
+      throw Error(
+          fmt::format("the groups fill only {} of {} folds; copies count as one group", folds.size(), options.folds),
+          "add more groups",
+          {folds.size() > 1 ? Diagnosis::TooManyFolds : Diagnosis::Other, std::to_string(folds.size())});
     }
     all.insert(all.end(), folds.begin(), folds.end());
   }
@@ -60,17 +61,20 @@ std::vector<FoldResult> run_fold(const LabelledData& data, const Subspace& part,
   // Balancing shifts the decisions by the calibration's offsets, so it cannot do without it.
   const bool calibrated = options.calibrated || options.training.balanced;
   const TrainingSet set(data, fold.training, part,
-                        choose_mix(data, fold.training, part, options.training, plan, progress));
+                        choose_mix(data, fold.training, part, options.training, plan, progress),
+                        options.training.standardize);
   std::vector<FoldResult> results;
   for (ScoredSearch& search :
        search_parameters(set, options.training, plan, calibrated && plan.uses_libsvm(), progress)) {
     const PackedClassifier classifier(fit_model(set, search, options.training, plan, calibrated, progress).head);
     FoldResult result{.search = static_cast<const Search&>(search), .converged = classifier.head().converged()};
     search.held_out = {};
-    for (const Prediction& prediction : classifier.predict(data.features.vectors, fold.held_out, part)) {
-      const std::size_t sample = fold.held_out[result.outcomes.size()];
-      result.outcomes.push_back(outcome_of(data.features, sample, data.labels.ids[sample], prediction));
-    }
+    for_batches(fold.held_out, data.class_count(), [&](std::span<const std::size_t> rows) {
+      for (const Prediction& prediction : classifier.predict(data.features.vectors, rows, part)) {
+        const std::size_t sample = fold.held_out[result.outcomes.size()];
+        result.outcomes.push_back(outcome_of(data.features, sample, data.labels.ids[sample], prediction));
+      }
+    });
     result.test_error = share(std::ranges::count(result.outcomes, false, &Outcome::right), result.outcomes.size());
     results.push_back(std::move(result));
   }
@@ -106,6 +110,17 @@ void CvOptions::validate() const {
   }
 }
 
+FeatureBudget cv_budget(const CvOptions& options) {
+  const std::size_t rows =
+      options.training.grid.types.size() * std::max<std::size_t>(1, options.training.feature_sets.size());
+  return {
+      .bytes = options.training.memory,
+      .work = [rows, repeats = options.repeats, training = training_budget(options.training)](const DataSize& size) {
+        // The report comes when the training is over.
+        return std::max(training.work(size), size.bytes + rows * report_bytes(repeats * size.samples, size.classes));
+      }};
+}
+
 std::vector<Outcome> CvRow::outcomes() const {
   std::vector<Outcome> all;
   for (const FoldResult& fold : folds) all.insert(all.end(), fold.outcomes.begin(), fold.outcomes.end());
@@ -120,11 +135,11 @@ CvResult cross_validate(const LabelledData& data, const CvOptions& options, Obse
   options.validate();
   const std::vector<Subspace> parts = select_subspaces(data.features.space, options.training.feature_sets);
   CvOptions adapted = options;
-  const KernelGrid& grid = adapted.training.grid = grid_for_data(options.training.grid, data.features, parts, observer);
+  const KernelGrid& grid = adapted.training.grid = grid_for_data(options.training, data.features, parts, observer);
   data.require_class_sizes(options.folds);
   const std::vector<Fold> folds = outer_folds(data, options);
   warn_of_scarce_groups(data, options.folds, observer);
-  warn_about_table(data.features, observer);
+  warn_about_table(data, options.training.standardize, observer);
   if (options.folds == 2 && std::ranges::min(class_sizes(data.labels.ids, data.class_count())) < 4) {
     observer.warning({"some folds train on one sample of a class, which is too few to choose parameters by"});
   }
@@ -138,7 +153,8 @@ CvResult cross_validate(const LabelledData& data, const CvOptions& options, Obse
   std::size_t workers = std::min(runs, thread_count());
   std::vector<MemoryPlan> plans;
   for (const Fold& fold : folds) {
-    const MemoryPlan& plan = plans.emplace_back(data.features.vectors, fold.training.size(), options.training);
+    const MemoryPlan& plan =
+        plans.emplace_back(data.features, fold.training.size(), options.training, cv_budget(options));
     workers = std::min(workers, plan.concurrent_runs());
     result.by_blocks = result.by_blocks || !plan.uses_libsvm();
     result.sampled_search = result.sampled_search || plan.search_samples() < fold.training.size();
@@ -162,6 +178,7 @@ CvResult cross_validate(const LabelledData& data, const CvOptions& options, Obse
   for (CvRow& row : result.rows) summarise(row, data.class_count(), observer);
   const auto validation_error = [](const CvRow& row) { return row.validation_error.mean; };
   result.best = std::ranges::min_element(result.rows, {}, validation_error) - result.rows.begin();
+  warn_of_idle_model(tally_of(result.rows[result.best].confusion), result.classes, options.training.balanced, observer);
   result.verdict = compare_rows(result, data);
   return result;
 }

@@ -97,16 +97,22 @@ Indices rows_to_score(const Model& model, const Features& data, bool unseen_only
 
 }  // namespace
 
+FeatureBudget evaluation_budget(const Model& model, FeatureBudget memory) {
+  memory.work = [classes = model.classes().size()](const DataSize& size) {
+    // The features as read, and with their columns matched to the model's.
+    return 2 * size.bytes + report_bytes(size.samples, classes);
+  };
+  return memory;
+}
+
 Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options, Observer& observer) {
   require_classes(data.samples);
   const InSpace conformed(data, model.space(), observer);
   Evaluation result{.classes = model.classes(), .confusion = {model.classes().size(), model.classes().size()}};
   const Indices rows = rows_to_score(model, conformed.get(), options.unseen_only, result, observer);
 
-  constexpr std::size_t kBatch = 4096;
   Progress progress(observer, "classifying", rows.size());
-  for (std::size_t first = 0; first < rows.size(); first += kBatch) {
-    const auto batch = std::span(rows).subspan(first, std::min(kBatch, rows.size() - first));
+  for_batches(rows, model.classes().size(), [&](std::span<const std::size_t> batch) {
     for (const Prediction& prediction : predict_rows(model, conformed.get().vectors, batch)) {
       const std::size_t row = rows[result.outcomes.size()];
       const std::optional<ClassId> label = match_class(model.classes(), data.samples[row].label());
@@ -114,7 +120,8 @@ Evaluation evaluate(const Model& model, const Features& data, const EvaluationOp
       ++(label ? result.confusion(*label, prediction.best) : result.unknown_classes[data.samples[row].label()]);
     }
     progress.advance(batch.size());
-  }
+  });
+  warn_of_idle_model(tally_of(result.confusion), result.classes, model.record().balanced, observer);
 
   if (!result.unknown_classes.empty()) {
     std::vector<std::string> names;

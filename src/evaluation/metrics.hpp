@@ -8,12 +8,20 @@
 #include "svmtool/evaluation.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/prediction.hpp"
+#include "training/advice.hpp"
 
 namespace svmtool {
 
 /// Throws, naming the sample, if `prediction` failed.
 Outcome outcome_of(const Features& data, std::size_t sample, std::optional<ClassId> label,
                    const Prediction& prediction);
+
+Tally tally_of(const Confusion& confusion);
+
+/// The memory of one table of outcomes and its confusion matrix, with their JSON, which is the largest report.
+constexpr std::size_t report_bytes(std::size_t outcomes, std::size_t classes) {
+  return 1000 * outcomes + 48 * classes * classes;
+}
 
 MeanAndDeviation mean_and_deviation(std::span<const double> values);
 

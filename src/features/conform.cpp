@@ -11,6 +11,7 @@
 #include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
+#include "data/readers/readers.hpp"
 #include "features/feature_space.hpp"
 #include "features/rows.hpp"
 #include "svmtool/error.hpp"
@@ -62,10 +63,21 @@ Indices match_names(const FeatureSpace& given, const FeatureSpace& target, Obser
 Indices match_positions(const FeatureSpace& given, const FeatureSpace& target, Observer& observer) {
   const bool both_sparse = given.first_index && target.first_index;
   const bool may_be_shorter = given.first_index && given.dimensions() < target.dimensions();
-  if (given.dimensions() != target.dimensions() && !both_sparse && !may_be_shorter) {
+  // Numbered from 0 with nothing in column 0, libsvm text looks just like text that is numbered from 1.
+  const bool off_by_one = !both_sparse && (given.first_index == 1 ? given.dimensions() + 1 == target.dimensions()
+                                                                  : target.first_index == 1 &&
+                                                                        given.dimensions() == target.dimensions() + 1);
+  if (off_by_one || (given.dimensions() != target.dimensions() && !both_sparse && !may_be_shorter)) {
     throw Error(fmt::format("it has {}, but the training data had {}", count_of(given.dimensions(), "feature"),
                             target.dimensions()),
-                "give features of the same kind as the training data's");
+                off_by_one
+                    ? "libsvm text may be numbered from 0, as scikit-learn does, or from 1: say which in its first "
+                      "line, as \"# Column indices are zero-based\" or \"# Column indices are one-based\""
+                    : "give features of the same kind as the training data's");
+  }
+  if (may_be_shorter && !both_sparse && given.first_index == 1) {
+    observer.warning({fmt::format("the indices end at {} of {}, and were taken to start at 1, not at 0",
+                                  given.dimensions(), target.dimensions())});
   }
   Indices columns = all_indices(target.dimensions());
   std::size_t used = 0;
@@ -87,26 +99,40 @@ Indices match_columns(const FeatureSpace& given, const FeatureSpace& target, Obs
     throw Error("a table's weighted blocks cannot be matched with the unweighted blocks of images",
                 "use the images themselves, or .features files, on both sides");
   }
-  // `extract` names the columns of any table f0, f1...
-  const bool renamed =
-      !given.columns.empty() && given.columns.front() == "f0" && std::ranges::count(target.columns, "f0") == 0;
+  // Release 1.0's `extract` named the columns of any table f0, f1...
+  const auto has_names = [](const FeatureSpace& space) { return !space.columns.empty() && space.columns[0] != "f0"; };
+  const bool renamed = !has_names(given) && std::ranges::count(target.columns, "f0") == 0;
   if (!given.columns.empty() && !target.columns.empty() && !renamed) return match_names(given, target, observer);
+  if (has_names(target) && target.columns[0] != "0" && target.columns.size() > 1) {
+    observer.warning(
+        {"the columns have no names, and were taken to be " + list_some(target.columns) + ", in that order"});
+  }
   return match_positions(given, target, observer);
+}
+
+/// Only libsvm text is sparse, or can become so by being widened, and its columns keep their order.
+Vectors rearranged(const Vectors& vectors, const Indices& columns) {
+  Indices places(vectors.cols(), kZeros);
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (columns[j] != kZeros) places[columns[j]] = j;
+  }
+  const bool sparse = vectors.is_sparse() || suits_sparse(vectors.rows(), columns.size(), vectors.values().size());
+  Vectors out = sparse ? Vectors::sparse(columns.size()) : Vectors(vectors.rows(), columns.size());
+  out.resize_rows(0);  // The room stays.
+  for (std::size_t i = 0; i < vectors.rows(); ++i) {
+    out.resize_rows(i + 1);
+    VectorsView(vectors).for_each(i, [&](std::size_t j, float value) {
+      if (places[j] != kZeros) out.put(places[j], value);
+    });
+  }
+  return out;
 }
 
 }  // namespace
 
 void conform(Features& data, const FeatureSpace& target, Observer& observer) {
   const Indices columns = match_columns(data.space, target, observer);
-  if (columns != all_indices(data.vectors.cols())) {
-    Matrix<float> features(data.vectors.rows(), columns.size());
-    for (std::size_t i = 0; i < features.rows(); ++i) {
-      for (std::size_t j = 0; j < columns.size(); ++j) {
-        if (columns[j] != kZeros) features(i, j) = data.vectors(i, columns[j]);
-      }
-    }
-    data.vectors = std::move(features);
-  }
+  if (columns != all_indices(data.vectors.cols())) data.vectors = rearranged(data.vectors, columns);
   const bool are_images = data.space.extractor.has_value();
   data.space = target;
   if (!are_images) data.space.extractor.reset();

@@ -8,6 +8,8 @@
 #include <filesystem>
 #include <iterator>
 #include <optional>
+#include <string_view>
+#include <unordered_map>
 #include <variant>
 
 #include "base/hash.hpp"
@@ -16,9 +18,9 @@
 #include "base/progress.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
-#include "features/block_weights.hpp"
 #include "features/feature_file.hpp"
 #include "features/feature_space.hpp"
+#include "features/weighting.hpp"
 #include "io/csv.hpp"
 #include "io/input_file.hpp"
 #include "io/npy.hpp"
@@ -30,6 +32,7 @@
 #include "svmtool/names.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/output.hpp"
+#include "svmtool/vectors.hpp"
 
 namespace svmtool {
 namespace {
@@ -54,12 +57,23 @@ std::string target_text(const Sample& sample) {
   return sample.label();
 }
 
-void write_table(std::span<const Sample> samples, MatrixView<const float> features, char separator,
-                 const std::string& path, Observer& observer) {
-  const bool grouped = std::ranges::any_of(samples, [](const Sample& sample) { return !sample.group.empty(); });
+bool has_groups(std::span<const Sample> samples) {
+  return std::ranges::any_of(samples, [](const Sample& sample) { return !sample.group.empty(); });
+}
+
+/// Row `i` with all its zeros.
+Vectors dense_row(VectorsView features, std::size_t i) {
+  Vectors row(0, features.cols);
+  row.append(features.row_range(i, 1));
+  return row;
+}
+
+void write_table(std::span<const Sample> samples, VectorsView features, std::span<const std::string> names,
+                 char separator, const std::string& path, Observer& observer) {
+  const bool grouped = has_groups(samples);
   std::vector<std::string> header{"path", "label"};
   if (grouped) header.emplace_back("group");
-  for (std::size_t j = 0; j < features.cols; ++j) header.push_back(fmt::format("f{}", j));
+  for (std::size_t j = 0; j < features.cols; ++j) header.push_back(names.empty() ? fmt::format("f{}", j) : names[j]);
   OutputFile file(path);
   file.write(csv_line(header, separator));
   for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -67,36 +81,55 @@ void write_table(std::span<const Sample> samples, MatrixView<const float> featur
     std::string line =
         csv_cell(samples[i].path.empty() ? "" : samples[i].name()) + separator + csv_cell(target_text(samples[i]));
     if (grouped) line += separator + csv_cell(samples[i].group);
-    for (const float value : features.row(i))
+    const Vectors row = dense_row(features, i);
+    for (const float value : row.values())
       fmt::format_to(std::back_inserter(line), FMT_COMPILE("{}{}"), separator, value);
     file.write(line += '\n');
   }
   file.commit();
 }
 
-void write_libsvm(std::span<const Sample> samples, MatrixView<const float> features, const std::string& path,
-                  Observer& observer) {
+/// Groups are numbered as they come, and a sample without one gets its own.
+Indices group_numbers(std::span<const Sample> samples) {
+  std::unordered_map<std::string_view, std::size_t> known;
+  Indices numbers;
+  std::size_t last = 0;
+  for (const Sample& sample : samples) {
+    std::size_t& number = known[sample.group];
+    if (number == 0 || sample.group.empty()) number = ++last;
+    numbers.push_back(number);
+  }
+  return numbers;
+}
+
+void write_libsvm(std::span<const Sample> samples, VectorsView features, const std::string& path, Observer& observer) {
   if (!samples.empty()) require_classes(samples);
   const Labels labels = number_classes(samples);
   const std::vector<std::string> numbers = libsvm_labels(labels.classes, observer);
+  const Indices groups = has_groups(samples) ? group_numbers(samples) : Indices();
+  if (!groups.empty()) {
+    observer.warning(
+        {"the groups are written as qid, which scikit-learn reads and svm-train does not; "
+         "`ignore_columns` leaves their column out"});
+  }
   OutputFile file(path);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     throw_if_cancelled(observer);
-    std::string line = numbers[labels.ids[i]];
-    for (std::size_t j = 0; j < features.cols; ++j) {
-      const bool shows_width = i == 0 && j + 1 == features.cols;
-      if (features(i, j) == 0 && !shows_width) continue;
-      fmt::format_to(std::back_inserter(line), FMT_COMPILE(" {}:{}"), j + 1, features(i, j));
-    }
+    std::string line = numbers[labels.ids[i]] + (groups.empty() ? "" : fmt::format(" qid:{}", groups[i]));
+    std::size_t last = 0;
+    features.for_each(i, [&](std::size_t j, float value) {
+      if (value != 0) fmt::format_to(std::back_inserter(line), FMT_COMPILE(" {}:{}"), last = j + 1, value);
+    });
+    if (i == 0 && last < features.cols) line += fmt::format(" {}:0", features.cols);  // This shows the width.
     file.write(line += '\n');
   }
   file.commit();
 }
 
-void write_npy(std::span<const Sample> samples, MatrixView<const float> features, const std::string& path) {
+void write_npy(std::span<const Sample> samples, VectorsView features, const std::string& path) {
   OutputFile file(path);
   file.write(npy_header(features.rows, features.cols));
-  for (std::size_t i = 0; i < features.rows; ++i) file.write(bytes_of(features.row(i)));
+  for (std::size_t i = 0; i < features.rows; ++i) file.write(bytes_of(dense_row(features, i).row(0)));
   write_labels_for(path, samples);
   file.commit();
 }
@@ -106,8 +139,7 @@ void keep_descriptors(Features& data, const FeatureOptions& asked) {
   if (asked.sets.empty()) return;
   const Subspace part = select_subspace(data.space, asked.joined_sets());
   if (part.space.blocks != data.space.blocks) {
-    data.vectors =
-        weigh_blocks(data.vectors, all_indices(data.samples.size()), part, std::vector<double>(part.offsets.size(), 1));
+    data.vectors = no_weighting(part).apply(data.vectors, all_indices(data.samples.size()), part);
   }
   data.space = part.space;
 }
@@ -135,7 +167,7 @@ std::vector<std::string> libsvm_labels(std::span<const std::string> classes, Obs
 }
 
 void write_labels_for(const std::string& npy_path, std::span<const Sample> samples) {
-  write_table(samples, {.rows = samples.size()}, ',', labels_path_for(npy_path), Observer::none());
+  write_table(samples, Matrix<float>(samples.size(), 0), {}, ',', labels_path_for(npy_path), Observer::none());
 }
 
 std::vector<std::string> feature_file_paths(const std::string& path) {
@@ -152,15 +184,14 @@ void save_features(const Features& data, const std::string& path, Observer& obse
   const bool several = data.space.descriptors().size() > 1;
   const Subspace all = whole_space(data.space);
   const Indices rows = all_indices(data.samples.size());
-  const Matrix<float> weighted =
-      weigh_blocks(data.vectors, rows, all,
-                   several ? fit_block_weights(data.vectors, rows, all) : std::vector<double>(all.offsets.size(), 1));
+  const Vectors weighted =
+      (several ? fit_weighting(data.vectors, rows, all) : no_weighting(all)).apply(data.vectors, rows, all);
   if (format == ExportFormat::Libsvm) {
     write_libsvm(data.samples, weighted, path, observer);
   } else if (format == ExportFormat::Npy) {
     write_npy(data.samples, weighted, path);
   } else {
-    write_table(data.samples, weighted, format == ExportFormat::Tsv ? '\t' : ',', path, observer);
+    write_table(data.samples, weighted, data.space.columns, format == ExportFormat::Tsv ? '\t' : ',', path, observer);
   }
   if (!several) return;
   observer.warning(
@@ -178,8 +209,9 @@ Features extract_to_file(const std::vector<std::string>& paths, const std::strin
       throw UsageError("each shard would get block weights of its own",
                        "write the shards as .features, and give them all to one extract");
     }
-    options.memory.copies = 2;  // As read, and weighted.
   }
+  if (export_format(output) || !options.features.sets.empty())
+    options.memory.work = [](const DataSize& size) { return 2 * size.bytes; };  // As read, and weighted or cut down.
   Features data = load_features(paths, options, observer);
   keep_descriptors(data, options.features);
   save_features(data, output, observer);

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/limits.hpp"
+#include "base/memory.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "data/sample.hpp"
@@ -44,10 +45,10 @@ struct BrokenNetwork : Error {
 /// Turns one sample into its row. Safe to use from several threads.
 class Measurer {
  public:
-  Measurer(const FeatureSpace& space, const Transformer* transformer, FeatureCache* cache, Unranged unranged,
-           Observer& observer)
+  Measurer(const FeatureSpace& space, const ExtractorSettings& settings, const Transformer* transformer,
+           FeatureCache* cache, Unranged unranged, Observer& observer)
       : space_(space),
-        settings_(space.extractor.value_or(ExtractorSettings())),
+        settings_(settings),
         table_(descriptor_table(settings_.bins)),
         transformer_(transformer),
         unranged_(unranged),
@@ -155,9 +156,17 @@ void Extractor::extract(std::span<const Sample> samples, const std::function<voi
                         Observer& observer) const {
   const NetworkSettings* network = network_of(space_);
   const bool runs = network != nullptr && !samples.empty();
+  const std::size_t held = options_.memory.held + extraction_bytes(space_);
+  if (runs) require_memory("the network", held, options_.memory.bytes);
   const Transformer* transformer = runs ? &network_->get(*network, options_.network, observer) : nullptr;
   FeatureCache* cache = runs ? network_->cache(*space_.extractor, options_.cache_bytes) : nullptr;
-  Measurer measurer(space_, transformer, cache, unranged_, observer);
+  // A quarter of what is spare may go to the work of further threads.
+  const std::size_t workers =
+      1 + (options_.memory.bytes - std::min(held, options_.memory.bytes)) / 4 / thread_bytes(space_);
+  ExtractorSettings settings = space_.extractor.value_or(ExtractorSettings());
+  settings.decode.memory = options_.memory.bytes;
+  settings.decode.memory_held = held;
+  Measurer measurer(space_, settings, transformer, cache, unranged_, observer);
   // The network is slow enough to keep all threads busy with small batches, whose answers come sooner.
   const std::size_t batch_size = std::max<std::size_t>(network == nullptr ? 512 : 128, 32 * thread_count());
   Progress progress(observer, "reading images", samples.size());
@@ -165,17 +174,20 @@ void Extractor::extract(std::span<const Sample> samples, const std::function<voi
   for (std::size_t first = 0; first < samples.size(); first += batch_size) {
     const std::size_t count = std::min(batch_size, samples.size() - first);
     Batch batch{first, {count, space_.extractor ? space_.dimensions() : 0}, std::vector<Reading>(count)};
-    parallel_for(count, [&](std::size_t i) {
-      try {
-        batch.readings[i] = measurer.measure(samples[first + i], batch.vectors.row(i));
-      } catch (const BrokenNetwork&) {
-        throw;
-      } catch (const Error& error) {
-        batch.readings[i].failure = error;
-        std::ranges::fill(batch.vectors.row(i), 0);
-      }
-      progress.advance();
-    });
+    parallel_for(
+        count,
+        [&](std::size_t i) {
+          try {
+            batch.readings[i] = measurer.measure(samples[first + i], batch.vectors.row(i));
+          } catch (const BrokenNetwork&) {
+            throw;
+          } catch (const Error& error) {
+            batch.readings[i].failure = error;
+            std::ranges::fill(batch.vectors.row(i), 0);
+          }
+          progress.advance();
+        },
+        workers);
     take(batch);
   }
 }

@@ -105,28 +105,32 @@ void read_places(const ContainerReader& reader, std::vector<Sample>& samples) {
   }
 }
 
-Features read_features(const json& header, const ContainerReader& reader, const FeatureBudget& memory) {
+/// All but the vectors.
+Features read_samples(const json& header, const ContainerReader& reader) {
   Features data{read_feature_space(header.at("features"), reader)};
   if (header.contains("shard")) {
     const json& shard = header["shard"];
     const std::size_t count = reader.count(shard.at("count"), 1, SIZE_MAX);
     data.shard = {reader.count(shard.at("index"), 1, count), count, reader.count(shard.at("listing"), 0, SIZE_MAX)};
   }
-  const std::size_t dimensions = data.space.dimensions();
-  const std::size_t rows = reader.count(header.at("samples"), 0, reader.file().size() / sizeof(float) / dimensions);
-  memory.require(rows, dimensions);
-  data.vectors = reader.features("vectors", rows, dimensions);
+
+  const std::size_t rows = reader.count(header.at("samples"), 0, reader.file().size() / sizeof(std::uint64_t));
   set_column(data.samples, &Sample::content, reader.numbers<std::uint64_t>("contents", rows));
   set_column(data.samples, &Sample::path, reader.texts("paths", rows));
   set_column(data.samples, &Sample::group, reader.texts("groups", rows));
   read_targets(reader, data.samples);
   read_places(reader, data.samples);
+
   for (std::size_t i = 0; i < rows; ++i) data.samples[i].row = i + 1;
 
   const std::size_t skipped = reader.count(header.at("skipped"), 0, SIZE_MAX);
   set_column(data.skipped, &Skipped::path, reader.texts("skipped_paths", skipped));
   set_column(data.skipped, &Skipped::reason, reader.texts("skipped_reasons", skipped));
   return data;
+}
+
+DataSize stored_size(const Features& data, const ContainerReader& reader) {
+  return {data.samples.size(), data.space.dimensions(), count_classes(data.samples), reader.vector_bytes("vectors")};
 }
 
 }  // namespace
@@ -140,7 +144,7 @@ void write_feature_file(const Features& data, const std::string& path) {
   if (data.shard) {
     header["shard"] = {{"index", data.shard->index}, {"count", data.shard->count}, {"listing", data.shard->listing}};
   }
-  writer.put_rows("vectors", {&data.vectors});
+  writer.put_vectors("vectors", data.vectors);
   writer.put("contents", column(data.samples, &Sample::content));
   writer.put("paths", column(data.samples, &Sample::path));
   writer.put("groups", column(data.samples, &Sample::group));
@@ -154,7 +158,19 @@ void write_feature_file(const Features& data, const std::string& path) {
 Features read_feature_file(const std::string& path, const FeatureBudget& memory) {
   const InputFile file(path);
   const ContainerReader reader(file, kFeatureFile);
-  return reader.with_header([&](const json& header) { return read_features(header, reader, memory); });
+  Features data = reader.with_header([&](const json& header) { return read_samples(header, reader); });
+  memory.require(stored_size(data, reader));
+  data.vectors = reader.vectors("vectors", data.samples.size(), data.space.dimensions());
+  reader.require(!data.vectors.is_sparse() || !data.space.extractor, "the features of images are sparse");
+  return data;
+}
+
+DataSize survey_feature_file(const std::string& path, ClassLimit& classes) {
+  const InputFile file(path);
+  const ContainerReader reader(file, kFeatureFile);
+  const Features data = reader.with_header([&](const json& header) { return read_samples(header, reader); });
+  for (const Sample& sample : data.samples) classes.add(sample.label());
+  return stored_size(data, reader);
 }
 
 }  // namespace svmtool

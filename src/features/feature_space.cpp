@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/memory.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "features/descriptors/descriptor.hpp"
@@ -119,6 +120,24 @@ FeatureSpace image_space(const FeatureSet& set, const ExtractorSettings& setting
 }
 
 FeatureSpace table_space(std::size_t dimensions) { return {.name = "table", .blocks = {{"table", dimensions}}}; }
+
+std::size_t thread_bytes(const FeatureSpace& space) {
+  const std::size_t planes = space.name == "rgb" || !space.extractor ? kMebibyte : 8 * kMebibyte;
+  const NetworkSettings* network = network_of(space);
+  if (network == nullptr) return planes;
+  const std::size_t across = network->side / network->shape.patch;
+  const std::size_t tokens = across * across;
+  return planes + sizeof(float) * tokens * (2 * tokens + 2 * network->shape.hidden + 10 * network->shape.width);
+}
+
+std::size_t extraction_bytes(const FeatureSpace& space) {
+  const NetworkSettings* network = network_of(space);
+  if (network == nullptr) return thread_bytes(space);
+  // The weights as their file has them, and as they are packed for the products.
+  const NetworkShape& shape = network->shape;
+  const std::size_t weights = shape.layers * shape.width * (4 * shape.width + 2 * shape.hidden);
+  return thread_bytes(space) + weights * (network->precision == Precision::Float ? 9 : 6);
+}
 
 Subspace whole_space(const FeatureSpace& space) {
   Subspace whole{space};

@@ -24,6 +24,10 @@ Subspace select_subspace(const FeatureSpace& space, const FeatureSet& set);
 /// A subspace for each of `sets`, or the whole space if there are none.
 std::vector<Subspace> select_subspaces(const FeatureSpace& space, std::span<const FeatureSet> sets);
 
+/// What measuring pictures takes, apart from decoding them: for each thread, and in all with one thread.
+std::size_t thread_bytes(const FeatureSpace& space);
+std::size_t extraction_bytes(const FeatureSpace& space);
+
 inline const char* precision_name(Precision precision) { return precision == Precision::Float ? "float" : "int8"; }
 
 /// Null if the space has none.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <string>
-#include <vector>
+#include <variant>
 
 #include "data/readers/readers.hpp"
 #include "svmtool/dataset.hpp"
@@ -10,9 +10,9 @@
 
 namespace svmtool {
 
-/// The vectors of a table, libsvm text, .npy or .features file, as they stand. Errors leave out the file's name.
-/// `labelled` are the samples of a .npy matrix, if they are known.
-Features read_vectors(const std::string& path, Form form, const ReadOptions& options, Observer& observer,
-                      std::vector<Sample> labelled = {});
+/// What one path holds, as it stands: pictures to be read, or vectors. No labels are needed. `target` is the space of
+/// the model that will meet it. Errors leave out the path.
+std::variant<Dataset, Features> read_input(const std::string& path, Form form, const ReadOptions& options,
+                                           const FeatureSpace& target, Observer& observer);
 
 }  // namespace svmtool

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/memory.hpp"
 #include "data/labels.hpp"
 #include "features/conform.hpp"
 #include "features/feature_file.hpp"
@@ -25,14 +26,14 @@
 namespace svmtool {
 namespace {
 
-struct Part {
+struct Piece {
   std::string path;
   Features data;
 };
 
-void require_match(const Part& part, const Part& first, const ExtractorSettings& settings) {
+void require_match(const Piece& piece, const Piece& first, const ExtractorSettings& settings) {
   const std::string advice = fmt::format("every file must be extracted like {}", printable(first.path));
-  const FeatureSpace& a = part.data.space;
+  const FeatureSpace& a = piece.data.space;
   const FeatureSpace& b = first.data.space;
   if (a.descriptors() != b.descriptors()) {
     throw Error(fmt::format("it holds the features {}, not {}", printable(a.name), printable(b.name)), advice);
@@ -41,7 +42,7 @@ void require_match(const Part& part, const Part& first, const ExtractorSettings&
   if (a.blocks != b.blocks || a.columns != b.columns || a.first_index != b.first_index) {
     throw Error("its columns differ from the other files'", advice);
   }
-  const Shard mine = part.data.shard.value_or(Shard{.count = 0});
+  const Shard mine = piece.data.shard.value_or(Shard{.count = 0});
   const Shard theirs = first.data.shard.value_or(Shard{.count = 0});
   if (mine.count != theirs.count) {
     throw Error(fmt::format("it is not a shard of the same division as {}", printable(first.path)), "",
@@ -53,44 +54,54 @@ void require_match(const Part& part, const Part& first, const ExtractorSettings&
   }
 }
 
-void require_no_repeats(const std::vector<Part>& parts) {
-  std::map<std::uint64_t, const Part*> seen;
-  for (const Part& part : parts) {
-    const std::optional<Shard>& shard = part.data.shard;
-    const auto [earlier, is_new] = seen.emplace(shard ? shard->index : data_hash(part.data), &part);
+void require_no_repeats(const std::vector<Piece>& pieces) {
+  std::map<std::uint64_t, const Piece*> seen;
+  for (const Piece& piece : pieces) {
+    const std::optional<Shard>& shard = piece.data.shard;
+    const auto [earlier, is_new] = seen.emplace(shard ? shard->index : data_hash(piece.data), &piece);
     if (is_new) continue;
     const std::string what = shard ? fmt::format("shard {}/{}", shard->index, shard->count) : "the same data";
-    throw Error(
-        fmt::format("{} is given twice: as {} and as {}", what, printable(earlier->second->path), printable(part.path)),
-        "give each file once");
+    throw Error(fmt::format("{} is given twice: as {} and as {}", what, printable(earlier->second->path),
+                            printable(piece.path)),
+                "give each file once");
   }
 }
 
-/// `parts` are shards in order, none of them twice.
-void require_all_shards(const std::vector<Part>& parts) {
-  const std::size_t count = parts.front().data.shard->count;
-  if (parts.size() == count) return;
+/// `pieces` are shards in order, none of them twice.
+void require_all_shards(const std::vector<Piece>& pieces) {
+  const std::size_t count = pieces.front().data.shard->count;
+  if (pieces.size() == count) return;
   std::size_t gap = 0;
-  while (gap < parts.size() && parts[gap].data.shard->index == gap + 1) ++gap;
-  const std::size_t others = count - parts.size() - 1;
+  while (gap < pieces.size() && pieces[gap].data.shard->index == gap + 1) ++gap;
+  const std::size_t others = count - pieces.size() - 1;
   throw Error(
       fmt::format("shard {}/{} is missing{}", gap + 1, count, others > 0 ? fmt::format(", and {} more", others) : ""),
       "", {Diagnosis::MissingShard, fmt::format("{}/{}", gap + 1, count)});
 }
 
-Features concatenate(std::vector<Part> parts, const FeatureBudget& memory) {
+/// What the files hold together, found without reading their vectors.
+DataSize joint_size(std::span<const std::string> paths) {
+  DataSize size;
+  ClassLimit classes;
+  for (const std::string& path : paths) {
+    const DataSize own = naming_file(path, [&] { return survey_feature_file(path, classes); });
+    size = {size.samples + own.samples, own.dimensions, classes.count(), size.bytes + own.bytes};
+  }
+  return size;
+}
+
+Features concatenate(std::vector<Piece> pieces) {
+  const auto is_sparse = [](const Piece& piece) { return piece.data.vectors.is_sparse(); };
+  Features all{pieces.front().data.space};
   std::size_t rows = 0;
-  for (const Part& part : parts) rows += part.data.samples.size();
-  Features all{parts.front().data.space};
-  memory.require(rows, all.space.dimensions());
-  all.vectors = {rows, all.space.dimensions()};
-  ClassLimit limit;
-  for (Part& part : parts) {
-    const Features data = std::move(part.data);
-    std::ranges::copy(data.vectors.values(),
-                      all.vectors.values().subspan(all.samples.size() * all.vectors.cols()).begin());
+  for (const Piece& piece : pieces) rows += piece.data.samples.size();
+  const std::size_t dimensions = all.space.dimensions();
+  all.vectors = std::ranges::any_of(pieces, is_sparse) ? Vectors::sparse(dimensions) : Vectors(rows, dimensions);
+  all.vectors.resize_rows(0);  // The room stays.
+  for (Piece& piece : pieces) {
+    const Features data = std::move(piece.data);
+    all.vectors.append(data.vectors);
     for (const Sample& sample : data.samples) {
-      limit.add(sample.label());
       all.samples.push_back(sample);
       all.samples.back().row = all.samples.size();
     }
@@ -102,23 +113,28 @@ Features concatenate(std::vector<Part> parts, const FeatureBudget& memory) {
 }  // namespace
 
 Features merge_feature_files(std::span<const std::string> paths, const FeatureBudget& memory) {
-  std::vector<Part> parts;
+  if (paths.size() > 1) {
+    const DataSize size = joint_size(paths);
+    require_memory("joining the files, and working on them",
+                   std::max(memory.needed(size), memory.held + 2 * size.bytes), memory.bytes);
+  }
+  std::vector<Piece> pieces;
   ExtractorSettings settings;
   for (const std::string& path : paths) {
     naming_file(path, [&] {
-      parts.push_back({path, read_feature_file(path, memory)});
-      const ExtractorSettings own = parts.back().data.space.extractor.value_or(ExtractorSettings());
-      if (parts.size() == 1) settings = own;
-      require_match(parts.back(), parts.front(), settings);
+      pieces.push_back({path, read_feature_file(path, memory)});
+      const ExtractorSettings own = pieces.back().data.space.extractor.value_or(ExtractorSettings());
+      if (pieces.size() == 1) settings = own;
+      require_match(pieces.back(), pieces.front(), settings);
       settings.decode.ranges = widest(settings.decode.ranges, own.decode.ranges);
     });
   }
-  if (parts.size() > 1) require_no_repeats(parts);
-  if (parts.front().data.shard) {
-    std::ranges::sort(parts, {}, [](const Part& part) { return part.data.shard->index; });
-    require_all_shards(parts);
+  if (pieces.size() > 1) require_no_repeats(pieces);
+  if (pieces.front().data.shard) {
+    std::ranges::sort(pieces, {}, [](const Piece& piece) { return piece.data.shard->index; });
+    require_all_shards(pieces);
   }
-  Features all = parts.size() == 1 ? std::move(parts.front().data) : concatenate(std::move(parts), memory);
+  Features all = pieces.size() == 1 ? std::move(pieces.front().data) : concatenate(std::move(pieces));
   if (all.space.extractor) all.space.extractor = settings;
   all.shard.reset();
   return all;

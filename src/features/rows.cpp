@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -11,19 +12,21 @@
 #include "base/indices.hpp"
 #include "base/limits.hpp"
 #include "base/phrases.hpp"
+#include "data/labels.hpp"
 #include "data/readers/readers.hpp"
 #include "features/feature_space.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/names.hpp"
 
 namespace svmtool {
 
 Features Features::subset(std::span<const std::size_t> rows) const {
   const auto is_there = [&](std::size_t row) { return row < std::min(samples.size(), vectors.rows()); };
   if (!std::ranges::all_of(rows, is_there)) throw UsageError("a row of the subset is not in the features");
-  return {space, select(samples, rows), select_rows(vectors.view(), rows)};
+  return {space, select(samples, rows), select_vectors(vectors, rows)};
 }
 
 void Features::validate() const {
@@ -34,43 +37,74 @@ void Features::validate() const {
   if (vectors.cols() == 0 || vectors.cols() > kMaxDimensions) {
     throw UsageError(fmt::format("a sample must have from 1 to {} features, not {}", kMaxDimensions, vectors.cols()));
   }
-  const std::span<const float> values = vectors.values();
-  const auto bad =
-      std::ranges::find_if_not(values, [](float value) { return std::abs(value) <= 2 * kMaxFeatureMagnitude; });
-  if (bad == values.end()) return;
-  const std::size_t at = bad - values.begin();
-  throw Error(fmt::format("row {}, column {}: {}", at / vectors.cols() + 1, at % vectors.cols() + 1,
-                          *feature_value_fault(*bad)));
+  if (vectors.is_sparse() && space.blocks.size() > 1) throw UsageError("sparse features must be a single block");
+  const auto fits = [](float value) { return std::abs(value) <= 2 * kMaxFeatureMagnitude; };
+  if (std::ranges::all_of(vectors.values(), fits)) return;
+  for (std::size_t i = 0; i < vectors.rows(); ++i) {
+    VectorsView(vectors).for_each(i, [&](std::size_t j, float value) {
+      if (!fits(value)) throw Error(fmt::format("row {}, column {}: {}", i + 1, j + 1, *feature_value_fault(value)));
+    });
+  }
 }
 
 void keep_rows(Features& data, std::span<const std::size_t> rows) {
+  if (data.vectors.is_sparse()) data.vectors = select_vectors(data.vectors, rows);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (rows[i] == i) continue;
     data.samples[i] = std::move(data.samples[rows[i]]);
-    std::ranges::copy(data.vectors.row(rows[i]), data.vectors.row(i).begin());
+    if (!data.vectors.is_sparse()) std::ranges::copy(data.vectors.row(rows[i]), data.vectors.row(i).begin());
   }
   data.samples.resize(rows.size());
   data.vectors.resize_rows(rows.size());
 }
 
 void identify_table_rows(Features& data) {
+  // The hash is of the dense values without their last zeros, which libsvm text leaves out.
+  std::vector<float> dense(data.vectors.cols());
+  const VectorsView vectors = data.vectors;
   for (std::size_t i = 0; i < data.samples.size(); ++i) {
-    std::span<const float> values = data.vectors.row(i);
-    // A sparse file may leave out trailing zeros.
-    while (!values.empty() && values.back() == 0) values = values.first(values.size() - 1);
-    data.samples[i].content = hash_bytes(bytes_of(values));
-    data.samples[i].row = i + 1;
+    std::size_t end = 0;
+    vectors.for_each(i, [&](std::size_t j, float value) {
+      dense[j] = value;
+      if (value != 0) end = j + 1;
+    });
+    data.samples[i].content = hash_bytes(bytes_of(std::span<const float>(dense).first(end)));
+    if (data.samples[i].row == 0) data.samples[i].row = i + 1;
+    vectors.for_each(i, [&](std::size_t j, float /*value*/) { dense[j] = 0; });
   }
 }
 
 std::uint64_t data_hash(const Features& data) {
   Hasher hasher;
   hasher.add(bytes_of(data.vectors.values()));
+  hasher.add(bytes_of(data.vectors.columns()));
   for (const Sample& sample : data.samples) hasher.add(sample.label() + '\0' + sample.group + '\0');
   return hasher.value();
 }
 
-Features table_features(std::vector<Sample> samples, Matrix<float> vectors) {
+DataSize size_of(const Features& data) {
+  return {data.samples.size(), data.vectors.cols(), count_classes(data.samples), data.vectors.bytes()};
+}
+
+std::string column_name(const FeatureSpace& space, std::size_t column) {
+  return space.columns.empty() ? std::to_string(column + space.first_index.value_or(1))
+                               : in_quotes(space.columns[column]);
+}
+
+std::string largest_cell(const Features& data) {
+  std::size_t row = 0;
+  std::size_t column = 0;
+  float largest = 0;
+  for (std::size_t i = 0; i < data.samples.size(); ++i) {
+    VectorsView(data.vectors).for_each(i, [&](std::size_t j, float value) {
+      if (std::abs(value) > std::abs(largest)) std::tie(row, column, largest) = std::tuple(i, j, value);
+    });
+  }
+  return fmt::format("{}, column {} holds {:g}", printable(data.samples[row].name()), column_name(data.space, column),
+                     largest);
+}
+
+Features table_features(std::vector<Sample> samples, Vectors vectors) {
   Features data{table_space(vectors.cols()), std::move(samples), std::move(vectors)};
   data.validate();
   identify_table_rows(data);

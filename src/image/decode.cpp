@@ -1,10 +1,9 @@
 #include "image/decode.hpp"
 
-#include <tbb/task_arena.h>
-
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
+#include "base/parallel.hpp"
 #include "image/codecs/codecs.hpp"
 #include "image/colour.hpp"
 #include "image/intensity.hpp"
@@ -30,15 +29,17 @@ Image develop(Raster raster, const SizeGate& gate, const IntensityRanges& ranges
 
 /// Develops the Raster that `unpack(gate)` returns.
 template <class Unpack>
-Image load(const DecodeOptions& options, const Unpack& unpack) {
+Image load(const DecodeOptions& options, std::size_t file_bytes, const Unpack& unpack) {
   if (options.max_side < 1) throw UsageError("the longest side of an image must be at least 1 pixel");
   try {
     // A thread that waits inside one of OpenCV's loops must not pick up another image: were both huge, it would
     // wait at the gate for itself.
-    return tbb::this_task_arena::isolate([&] {
-      SizeGate gate(options);
-      return develop(unpack(gate), gate, options.ranges);
+    Image image;
+    isolated([&] {
+      SizeGate gate(options, file_bytes);
+      image = develop(unpack(gate), gate, options.ranges);
     });
+    return image;
   } catch (const cv::Exception& exception) {
     if (exception.code != cv::Error::StsNoMem) throw;
     throw Error("there is not enough memory to decode the image", "reduce the image");
@@ -50,13 +51,13 @@ Image load(const DecodeOptions& options, const Unpack& unpack) {
 Image decode_image(std::string_view bytes, const DecodeOptions& options, std::size_t frame) {
   const Codec codec = codec_for(bytes);
   if (frame > 0 && codec != decode_tiff) throw Error("frames after the first can be read only from TIFF files");
-  return load(options,
+  return load(options, bytes.size(),
               [&](SizeGate& gate) { return frame > 0 ? decode_tiff_page(bytes, gate, frame) : codec(bytes, gate); });
 }
 
 Image image_from_pixels(const cv::Mat& pixels, const DecodeOptions& options) {
   if (pixels.dims > 2 || pixels.channels() > 4) throw Error("an image must have 2 dimensions and 1 to 4 channels");
-  Image image = load(options, [&](SizeGate& gate) {
+  Image image = load(options, 0, [&](SizeGate& gate) {
     gate.admit(pixels.cols, pixels.rows);
     return Raster{.samples = pixels, .deep = scale_of_depth(pixels.depth())};
   });

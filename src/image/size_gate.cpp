@@ -3,17 +3,44 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <condition_variable>
 
+#include "base/memory.hpp"
 #include "svmtool/error.hpp"
 
 namespace svmtool {
+namespace {
+
+/// Any budget has room for this, so that ordinary pictures never count.
+constexpr std::size_t kLeastRoom = 8 * kMebibyte;
+
+/// The bytes of all the images that are being decoded.
+struct Occupancy {
+  std::mutex mutex;
+  std::condition_variable freed;
+  std::size_t bytes = 0;
+};
+
+Occupancy& occupancy() {
+  static Occupancy all;
+  return all;
+}
+
+}  // namespace
+
+SizeGate::~SizeGate() {
+  Occupancy& all = occupancy();
+  const std::scoped_lock lock(all.mutex);
+  all.bytes -= taken_;
+  all.freed.notify_all();
+}
 
 cv::Size SizeGate::check(std::uint64_t width, std::uint64_t height) const {
   if (width == 0 || height == 0) throw Error(fmt::format("the image has no pixels: it is {} x {}", width, height));
   // No format has more than 32 bits for a side, so the product fits.
-  if (width * height > max_pixels_) {
+  if (width * height > options_.max_pixels) {
     throw Error(fmt::format("too many pixels: {} x {} is {}, and `max_pixels` is {}", width, height, width * height,
-                            max_pixels_),
+                            options_.max_pixels),
                 "reduce the image", {Diagnosis::TooManyPixels});
   }
   if (std::max(width, height) > kMaxImageSide) {
@@ -23,23 +50,31 @@ cv::Size SizeGate::check(std::uint64_t width, std::uint64_t height) const {
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
-void SizeGate::hold(cv::Size size) {
+void SizeGate::hold(cv::Size size, double depth) {
   static std::mutex huge_image;
   const auto pixels = static_cast<std::uint64_t>(size.width) * size.height;
+  const std::size_t bytes = file_bytes_ + static_cast<std::size_t>(depth * static_cast<double>(pixels));
+  if (bytes > kLeastRoom) require_memory("decoding the image", options_.memory_held + bytes, options_.memory);
   if (pixels > kHugeImagePixels && !turn_) turn_ = std::unique_lock(huge_image);
+
+  const std::size_t room = std::max(kLeastRoom, options_.memory - std::min(options_.memory, options_.memory_held));
+  Occupancy& all = occupancy();
+  std::unique_lock lock(all.mutex);
+  all.freed.wait(lock, [&] { return all.bytes + bytes <= room; });
+  all.bytes += taken_ = bytes;
 }
 
-cv::Size SizeGate::admit(std::uint64_t width, std::uint64_t height) {
+cv::Size SizeGate::admit(std::uint64_t width, std::uint64_t height, double depth) {
   const cv::Size size = check(width, height);
-  hold(size);
+  hold(size, depth);
   return size;
 }
 
 cv::Size SizeGate::reduced(cv::Size size) const {
   const std::int64_t longest = std::max(size.width, size.height);
-  if (longest <= max_side_) return size;
+  if (longest <= options_.max_side) return size;
   const auto scaled = [&](std::int64_t side) {
-    return std::max(1, static_cast<int>((side * max_side_ + longest / 2) / longest));
+    return std::max(1, static_cast<int>((side * options_.max_side + longest / 2) / longest));
   };
   return {scaled(size.width), scaled(size.height)};
 }

@@ -18,23 +18,29 @@ constexpr std::uint64_t kHugeImagePixels = 32'000'000;
 /// the full-sized pixels.
 class SizeGate {
  public:
-  explicit SizeGate(const DecodeOptions& options) : max_side_(options.max_side), max_pixels_(options.max_pixels) {}
+  explicit SizeGate(const DecodeOptions& options, std::size_t file_bytes = 0)
+      : options_(options), file_bytes_(file_bytes) {}
+  ~SizeGate();
+  SizeGate(const SizeGate&) = delete;
+  SizeGate& operator=(const SizeGate&) = delete;
 
   /// Throws an Error if the declared size is empty or over a limit.
   [[nodiscard]] cv::Size check(std::uint64_t width, std::uint64_t height) const;
 
-  /// Announces that an image of `size` is about to be held in memory. If it is huge, waits for its turn.
-  void hold(cv::Size size);
+  /// Announces that an image of `size` is about to be held in memory, at `depth` bytes a pixel with all its copies.
+  /// Throws if the budget has no room for that, and waits for its turn if it is huge or others have the room.
+  void hold(cv::Size size, double depth);
 
-  /// `check`, then `hold`.
-  cv::Size admit(std::uint64_t width, std::uint64_t height);
+  /// `check`, then `hold`. Colour with alpha and a copy without is the usual depth.
+  cv::Size admit(std::uint64_t width, std::uint64_t height, double depth = 8);
 
   /// The size at which an image of `size` leaves the decoder: the same shape, within `max_side`.
   [[nodiscard]] cv::Size reduced(cv::Size size) const;
 
  private:
-  int max_side_;
-  std::uint64_t max_pixels_;
+  const DecodeOptions& options_;
+  std::size_t file_bytes_;
+  std::size_t taken_ = 0;
   std::unique_lock<std::mutex> turn_;
 };
 

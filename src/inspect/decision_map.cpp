@@ -21,7 +21,7 @@
 #include "svmtool/observer.hpp"
 #include "svmtool/prediction.hpp"
 #include "svmtool/training.hpp"
-#include "training/advice.hpp"
+#include "training/scales.hpp"
 
 namespace svmtool {
 namespace {
@@ -63,19 +63,29 @@ Matrix<float> lattice_nodes(const std::array<MapAxis, 2>& axes, bool non_negativ
   return nodes;
 }
 
+Matrix<float> in_own_units(Matrix<float> points, const Weighting& weighting) {
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    for (std::size_t j = 0; j < weighting.centres.size(); ++j) {
+      const double factor = weighting.factors[j];
+      points(i, j) = static_cast<float>(weighting.centres[j] + (factor > 0 ? points(i, j) / factor : 0));
+    }
+  }
+  return points;
+}
+
 DecisionMap map_one_kernel(const Features& points, const DecisionMaps& plane, const TrainingOptions& options,
                            Observer& observer) {
   const Model model = train(points, options, observer).model;
-  DecisionMap map{.chosen = {model.kernel(), model.record().cost, model.record().validation_error},
-                  .support_vectors = classifier_of(model).support_vectors};
   ClassifierHead head = classifier_of(model);
-  head.references.clear();  // No novelty is needed.
+  DecisionMap map{.chosen = {model.kernel(), model.record().cost, model.record().validation_error},
+                  .support_vectors = in_own_units(head.support_vectors.dense(), head.weighting)};
+  head.references = {};  // No novelty is needed.
   const PackedClassifier classifier(std::move(head));
   const auto predict_all = [&](const Matrix<float>& rows) {
     return classifier.predict(rows, all_indices(rows.rows()), whole_space(model.space()));
   };
 
-  const std::vector<Prediction> at_points = predict_all(points.vectors);
+  const std::vector<Prediction> at_points = predict_all(points.vectors.dense());
   for (std::size_t i = 0; i < at_points.size(); ++i) {
     if (plane.classes[at_points[i].best] != points.samples[i].label()) map.mistakes.push_back(i);
   }
@@ -96,14 +106,14 @@ DecisionMap map_one_kernel(const Features& points, const DecisionMaps& plane, co
 DecisionMaps map_decisions(const Features& points, const TrainingOptions& options, Observer& observer) {
   points.validate();
   if (points.vectors.cols() != 2) throw Error("only points with 2 features can be mapped");
-  DecisionMaps plane{number_classes(points.samples).classes, axes_around(points.vectors)};
+  DecisionMaps plane{number_classes(points.samples).classes, axes_around(points.vectors.dense())};
   if (plane.classes.size() > kMostMappedClasses) {
     throw Error(
         fmt::format("a picture can show {} classes, but the data has {}", kMostMappedClasses, plane.classes.size()),
         "draw a few of them at a time");
   }
 
-  const KernelGrid grid = grid_for_data(options.grid, points, select_subspaces(points.space, {}), observer);
+  const KernelGrid grid = grid_for_data(options, points, select_subspaces(points.space, {}), observer);
   for (const KernelType* type : grid.types) {
     TrainingOptions one = options;
     one.grid = grid.narrowed_to(*type);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -18,10 +19,10 @@
 #include "base/random.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
-#include "features/block_weights.hpp"
 #include "features/conform.hpp"
 #include "features/export.hpp"
 #include "features/feature_space.hpp"
+#include "features/weighting.hpp"
 #include "io/input_file.hpp"
 #include "io/npy.hpp"
 #include "io/output_file.hpp"
@@ -35,13 +36,19 @@
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/observer.hpp"
+#include "training/scales.hpp"
 
 namespace svmtool {
 namespace {
 
-void require_suitable_signs(const KernelType& type, MatrixView<const float> features) {
+void require_suitable_signs(const KernelType& type, VectorsView features) {
   if (type.needs_non_negative() && has_negative_value(features))
     KernelGrid{{&type}}.adapt_to_negative_features(Observer::none());
+}
+
+std::size_t band_height(std::size_t columns) {
+  constexpr std::size_t kBandValues = std::size_t{1} << 20U;
+  return std::max(2 * PackedRows::kPanel, kBandValues / std::max<std::size_t>(1, columns));
 }
 
 bool names_npy(const std::string& path) { return extension_of(path) == ".npy"; }
@@ -106,18 +113,21 @@ FixedKernel::FixedKernel(const Features& columns, const FixedKernelOptions& opti
   const Subspace part = select_subspaces(columns.space, options.feature_sets).front();
   const Indices rows = all_indices(columns.samples.size());
   space_ = part.space;
-  block_weights_ = fit_block_weights(columns.vectors, rows, part, options.mix);
-  columns_ = weigh_blocks(columns.vectors, rows, part, block_weights_);
+  weighting_ =
+      std::make_shared<Weighting>(fit_weighting(columns.vectors, rows, part, options.mix, options.standardize));
+  columns_ = weighting_->apply(columns.vectors, rows, part);
   require_suitable_signs(type, columns_);
   kernel_ = options.grid.usual(type, data_unit(type.measure, columns_, seed_));
-  require_moderate_values({&kernel_, 1}, columns_);
+  require_moderate_values({&kernel_, 1}, columns_, columns);
 }
 
+const std::vector<double>& FixedKernel::block_weights() const { return weighting_->blocks; }
+
 /// `data` is in our space.
-Matrix<float> FixedKernel::weighted(const Features& data, std::span<const std::size_t> rows) const {
-  Matrix<float> features = weigh_blocks(data.vectors, rows, whole_space(space_), block_weights_);
+Vectors FixedKernel::weighted(const Features& data, std::span<const std::size_t> rows) const {
+  Vectors features = weighting_->apply(data.vectors, rows, whole_space(space_));
   require_suitable_signs(*kernel_.type, features);
-  require_moderate_values({&kernel_, 1}, features);
+  require_moderate_values({&kernel_, 1}, features, data);
   return features;
 }
 
@@ -132,13 +142,20 @@ Matrix<float> FixedKernel::matrix(const Features& rows) const {
                      columns_);
 }
 
+std::size_t FixedKernel::work_bytes(const DataSize& size) {
+  const std::size_t checked = std::min(size.samples, kMostCheckedSamples);
+  const std::size_t band = std::min(size.samples, band_height(size.samples)) * size.samples;
+  // The features as read, weighted and packed, and a sample of them twice; then a band as text, or the eigenvalues'
+  // matrices.
+  return 5 * size.bytes + std::max(24 * band, 32 * checked * checked);
+}
+
 std::vector<std::string> FixedKernel::file_paths(const std::string& path) {
   return names_npy(path) ? feature_file_paths(path) : std::vector{path};
 }
 
 void FixedKernel::write(const Features& rows, const std::string& path, Observer& observer) const {
-  constexpr std::size_t kBandValues = std::size_t{1} << 20U;
-  const std::size_t height = std::max(2 * PackedRows::kPanel, kBandValues / column_count());
+  const std::size_t height = band_height(column_count());
   const InSpace conformed(rows, space_, observer);
   const Indices all = all_indices(rows.samples.size());
   const bool npy = names_npy(path);

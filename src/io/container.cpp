@@ -28,14 +28,13 @@ void ContainerWriter::put(const std::string& name, const std::vector<std::string
   add(name, "text", {texts.size()}, {copies_.emplace_back(bytes_of(std::span(lengths))), joined});
 }
 
-void ContainerWriter::put_rows(const std::string& name, const std::vector<const Matrix<float>*>& matrices) {
-  std::vector<std::string_view> pieces;
-  std::size_t rows = 0;
-  for (const Matrix<float>* matrix : matrices) {
-    pieces.push_back(bytes_of(matrix->values()));
-    rows += matrix->rows();
-  }
-  add(name, "f32", {rows, matrices.front()->cols()}, pieces);
+void ContainerWriter::put_vectors(const std::string& name, const Vectors& vectors) {
+  if (!vectors.is_sparse()) return add(name, "f32", {vectors.rows(), vectors.cols()}, {bytes_of(vectors.values())});
+  std::vector<std::uint64_t> sizes(vectors.rows());
+  for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = vectors.row(i).size();
+  put(name + "_sizes", sizes);
+  add(name + "_columns", "u32", {vectors.columns().size()}, {bytes_of(vectors.columns())});
+  add(name, "f32", {vectors.values().size()}, {bytes_of(vectors.values())});
 }
 
 void ContainerWriter::add(const std::string& name, const std::string& type, const Indices& shape,
@@ -130,14 +129,38 @@ std::vector<double> ContainerReader::finite_numbers(const std::string& name, std
   return values;
 }
 
-Matrix<float> ContainerReader::features(const std::string& name, std::size_t rows, std::size_t cols) const {
-  require(cols >= 1 && cols <= kMaxDimensions, "its number of dimensions is out of range");
+Vectors ContainerReader::dense_vectors(const std::string& name, std::size_t rows, std::size_t cols) const {
   require(length(name, "f32") / (cols * sizeof(float)) == rows, "the array " + name + " has the wrong size");
-  Matrix<float> matrix(rows, cols);
-  read(name, {reinterpret_cast<char*>(matrix.values().data()), matrix.values().size_bytes()});
-  require(std::ranges::all_of(matrix.values(), [](float value) { return std::abs(value) <= 2 * kMaxFeatureMagnitude; }),
+  Vectors vectors(rows, cols);
+  read(name, {reinterpret_cast<char*>(vectors.values().data()), vectors.values().size_bytes()});
+  return vectors;
+}
+
+Vectors ContainerReader::sparse_vectors(const std::string& name, std::size_t rows, std::size_t cols) const {
+  const auto [row_sizes, total] = sizes(name + "_sizes", rows);
+  const auto columns = numbers<std::uint32_t>(name + "_columns", total);
+  const auto values = numbers<float>(name, total);
+  Vectors vectors = Vectors::sparse(cols);
+  for (std::size_t i = 0, first = 0; i < rows; first += row_sizes[i++]) {
+    vectors.resize_rows(i + 1);
+    for (std::size_t k = first; k < first + row_sizes[i]; ++k) {
+      require(columns[k] < cols && (k == first || columns[k] > columns[k - 1]), "a column is out of range or order");
+      vectors.put(columns[k], values[k]);
+    }
+  }
+  return vectors;
+}
+
+Vectors ContainerReader::vectors(const std::string& name, std::size_t rows, std::size_t cols) const {
+  require(cols >= 1 && cols <= kMaxDimensions, "its number of dimensions is out of range");
+  Vectors found = has(name + "_columns") ? sparse_vectors(name, rows, cols) : dense_vectors(name, rows, cols);
+  require(std::ranges::all_of(found.values(), [](float value) { return std::abs(value) <= 2 * kMaxFeatureMagnitude; }),
           "a feature value is out of range");
-  return matrix;
+  return found;
+}
+
+std::size_t ContainerReader::vector_bytes(const std::string& name) const {
+  return length(name, "f32") * (has(name + "_columns") ? 2 : 1);
 }
 
 std::string ContainerReader::bytes(const std::string& name, const std::string& type) const {

@@ -14,6 +14,7 @@
 #include "base/hash.hpp"
 #include "io/input_file.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/vectors.hpp"
 
 // The frame of our own files, the same in every version:
 //   8 bytes of magic | u64 header length | JSON header, with "version" | raw arrays | u64 XXH3 of all before it
@@ -49,9 +50,9 @@ class ContainerWriter {
     add(name, array_type<T>(), {values.size()}, {copies_.emplace_back(bytes_of(std::span(values)))});
   }
   void put(const std::string& name, const std::vector<std::string>& texts);
-  /// One array of the rows of `matrices`, which are not copied, and must last until `write`. The same holds for
-  /// `bytes`.
-  void put_rows(const std::string& name, const std::vector<const Matrix<float>*>& matrices);
+  /// Dense vectors are one array. Sparse ones add NAME_sizes and NAME_columns. Their values are not copied, and must
+  /// last until `write`. The same holds for `bytes`.
+  void put_vectors(const std::string& name, const Vectors& vectors);
   void put_bytes(const std::string& name, std::string_view bytes) { add(name, "u8", {bytes.size()}, {bytes}); }
 
   void write(const std::string& path, const ContainerKind& kind, nlohmann::json header) const;
@@ -105,9 +106,11 @@ class ContainerReader {
     return values;
   }
   [[nodiscard]] std::vector<double> finite_numbers(const std::string& name, std::size_t count) const;
-  [[nodiscard]] Matrix<float> features(const std::string& name, std::size_t rows, std::size_t cols) const;
+  [[nodiscard]] Vectors vectors(const std::string& name, std::size_t rows, std::size_t cols) const;
   [[nodiscard]] std::vector<std::string> texts(const std::string& name, std::size_t count) const;
   [[nodiscard]] std::string bytes(const std::string& name, const std::string& type = "u8") const;
+  /// The memory that `vectors` would take.
+  [[nodiscard]] std::size_t vector_bytes(const std::string& name) const;
   /// `count` sizes of the parts of other arrays, and their sum.
   [[nodiscard]] std::pair<Indices, std::size_t> sizes(const std::string& name, std::size_t count) const;
 
@@ -129,6 +132,8 @@ class ContainerReader {
   /// In bytes.
   [[nodiscard]] std::size_t length(const std::string& name, const std::string& type) const;
   void read(const std::string& name, std::span<char> bytes) const;
+  [[nodiscard]] Vectors dense_vectors(const std::string& name, std::size_t rows, std::size_t cols) const;
+  [[nodiscard]] Vectors sparse_vectors(const std::string& name, std::size_t rows, std::size_t cols) const;
 
   const InputFile& file_;
   ContainerKind kind_;

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <utility>
 
+#include "base/controls.hpp"
 #include "base/limits.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
+#include "io/csv_record.hpp"
 #include "io/line_reader.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
@@ -16,104 +19,14 @@
 namespace svmtool {
 namespace {
 
-constexpr std::string_view kSeparators = ",;\t|";
-constexpr std::size_t kMaxTitleLines = 30;
-constexpr std::size_t kMaxColumns = kMaxDimensions + 3;
-
-/// Splits one record, which may span lines, into cells. Padding is dropped, except inside quotes.
-class RecordParser {
- public:
-  RecordParser(char separator, std::vector<std::string>& cells) : separator_(separator), cells_(cells) {
-    cells_.clear();
-  }
-
-  /// False if a quote is still open, so that the record goes on in the next line.
-  bool feed(std::string_view line) {
-    while (true) {
-      if (!open_) start_cell(line);
-      if (open_ && !read_quoted(line)) return false;
-      const std::size_t end = line.find(separator_);
-      cells_.back() += trim(line.substr(0, end));
-      if (end == std::string_view::npos) return true;
-      line.remove_prefix(end + 1);
-    }
-  }
-
- private:
-  void start_cell(std::string_view& line) {
-    if (cells_.size() == kMaxColumns) {
-      throw Error(fmt::format("a row has more than the limit of {} feature columns", kMaxDimensions));
-    }
-    cells_.emplace_back();
-    const std::size_t first = line.find_first_not_of(separator_ == '\t' ? " " : " \t");
-    open_ = first != std::string_view::npos && line[first] == '"';
-    if (open_) line.remove_prefix(first + 1);
-  }
-
-  bool read_quoted(std::string_view& line) {
-    while (open_) {
-      const std::size_t quote = line.find('"');
-      cells_.back() += line.substr(0, quote);
-      if (quote == std::string_view::npos) return false;
-      line.remove_prefix(quote + 1);
-      open_ = line.starts_with('"');
-      if (open_) {
-        cells_.back() += '"';
-        line.remove_prefix(1);
-      }
-    }
-    return true;
-  }
-
-  char separator_;
-  std::vector<std::string>& cells_;
-  bool open_ = false;
-};
-
 bool is_blank(const std::vector<std::string>& cells) {
   return std::ranges::all_of(cells, [](const std::string& cell) { return cell.empty(); });
 }
 
-/// A line, split one way, as a candidate for the header.
-struct Layout {
-  std::size_t line = 0;
-  char separator = ',';
-  bool has_key = false;
-  std::size_t names = 0;  ///< Cells that are neither empty nor numbers.
-
-  [[nodiscard]] bool better_than(const Layout& other) const {
-    return std::pair(has_key, names) > std::pair(other.has_key, other.names);
-  }
-};
-
-Layout try_layout(const LineReader& lines, std::string_view line, char separator,
-                  std::span<const std::string_view> keys) {
-  std::vector<std::string> cells;
-  RecordParser(separator, cells).feed(line);
-  Layout layout{lines.number(), separator};
-  for (const std::string& cell : cells) {
-    layout.has_key = layout.has_key || std::ranges::count(keys, lower_case(trim(cell))) > 0;
-    if (cell.find_first_not_of("0123456789+-.,;|\teE ") != std::string::npos) ++layout.names;
-  }
-  return layout;
-}
-
-Layout find_header(const TextFile& file, std::span<const std::string_view> keys) {
-  LineReader lines(file);
-  Layout best;
-  std::size_t filled = 0;
-  for (std::string line; !best.has_key && filled <= kMaxTitleLines && lines.next(line);) {
-    if (trim(line).empty()) continue;
-    ++filled;
-    if (trim(line).starts_with("# ")) continue;
-    for (const char separator : kSeparators) {
-      const Layout layout = try_layout(lines, line, separator, keys);
-      if (layout.better_than(best)) best = layout;
-    }
-  }
-  if (filled == 0) throw Error("the file is empty");
-  if (best.line == 0) throw Error("the table has no header row", "add a first row that names the columns");
-  return best;
+/// What R, pandas, spreadsheets and databases write for a missing value.
+bool means_missing(std::string_view text) {
+  constexpr std::array<std::string_view, 5> kWords{"NA", "#N/A", "<NA>", "NaN", "NULL"};
+  return std::ranges::count(kWords, text) > 0;
 }
 
 /// Text that merely looks guarded is guarded too, so that the guard can always be undone.
@@ -131,7 +44,7 @@ std::string unspell_bytes(std::string_view text) {
     unsigned byte = 0;
     const bool spelt = text.size() >= 4 && text.starts_with("\\x") &&
                        std::from_chars(text.data() + 2, text.data() + 4, byte, 16).ptr == text.data() + 4 &&
-                       (byte >= 0x80 || byte == '\x1B') &&
+                       (byte >= 0x7F || (byte > 0 && byte < 0x20)) &&
                        text.substr(2, 2).find_first_of("abcdef") == std::string_view::npos;
     bytes += spelt ? static_cast<char>(byte) : text.front();
     text.remove_prefix(spelt ? 4 : 1);
@@ -141,18 +54,32 @@ std::string unspell_bytes(std::string_view text) {
 
 }  // namespace
 
-CsvReader::CsvReader(const TextFile& file, std::span<const std::string_view> key_columns) : lines_(file) {
-  const Layout layout = find_header(file, key_columns);
-  separator_ = layout.separator;
-  for (std::string title; lines_.number() + 1 < layout.line;) lines_.next(title);
-  next_record(header_);
+CsvReader::CsvReader(const TextFile& file, const HeaderJudge& judge) : lines_(file) {
+  const HeaderPlace place = find_header(file, judge);
+  separator_ = place.separator;
+  for (std::string title; lines_.number() + 1 < place.line;) lines_.next(title);
+  next_record(header_, place.is_comment);
   for (std::string& name : header_) name = std::string(trim(name));
   while (!header_.empty() && header_.back().empty()) header_.pop_back();
 }
 
-bool CsvReader::next_record(std::vector<std::string>& cells) {
+void CsvReader::take_header_as_row() {
+  waiting_ = header_;
+  for (std::size_t j = 0; j < header_.size(); ++j) header_[j] = fmt::format("column{}", j + 1);
+}
+
+bool CsvReader::is_missing(const std::vector<std::string>& cells, std::size_t column) const {
+  return trim(cells[column]).empty() || (!quoted_[column] && means_missing(cells[column]));
+}
+
+bool CsvReader::next_record(std::vector<std::string>& cells, bool is_comment) {
+  if (!waiting_.empty()) {
+    cells = std::exchange(waiting_, {});
+    return true;
+  }
   std::string line;
   if (!lines_.next(line)) return false;
+  if (is_comment) line.erase(0, line.find('#') + 1);
   record_line_ = lines_.number();
   RecordParser parser(separator_, cells);
   for (std::size_t length = line.size(); !parser.feed(line); length += line.size() + 1) {
@@ -161,6 +88,7 @@ bool CsvReader::next_record(std::vector<std::string>& cells) {
       throw Error(fmt::format("{}: a quote is opened and never closed", place(cells.size() - 1)));
     }
   }
+  quoted_ = std::move(parser.quoted);
   return true;
 }
 
@@ -187,11 +115,12 @@ std::string CsvReader::place(std::size_t column) const {
 
 std::string csv_cell(std::string_view text) {
   std::string cell = needs_formula_guard(text) ? "'" : "";
-  for (const char c : as_utf8(text)) {
-    if (c == '"') cell += c;
-    cell += c == '\x1B' ? "\\x1B" : std::string(1, c);
-  }
-  const bool plain = cell.find_first_of(",;\"\t\r\n") == std::string::npos && trim(cell) == cell;
+  const auto spell = [](std::uint32_t code, std::string_view bytes) {
+    return code == '\t' || code == '\r' || code == '\n' ? std::string(bytes) : printable(bytes);
+  };
+  cell += join(split(replace_controls(text, spell), '"'), "\"\"");
+  const bool plain =
+      cell.find_first_of(",;\"\t\r\n") == std::string::npos && trim(cell) == cell && !means_missing(cell);
   return plain ? cell : '"' + cell + '"';
 }
 

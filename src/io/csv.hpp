@@ -5,16 +5,19 @@
 #include <string_view>
 #include <vector>
 
+#include "io/csv_header.hpp"
 #include "io/line_reader.hpp"
 
 namespace svmtool {
 
-/// Reads a table as spreadsheets save it: separated by commas, semicolons, tabs or bars, perhaps below a title, with
-/// empty rows, padded cells and quoted line ends.
+/// Reads a table as spreadsheets save it: separated by commas, semicolons, tabs, bars or spaces, perhaps below a title,
+/// with empty rows, padded cells and quoted line ends.
 class CsvReader {
  public:
-  /// The header is the first row that has one of `key_columns` (lower case), or else the first full row.
-  CsvReader(const TextFile& file, std::span<const std::string_view> key_columns);
+  CsvReader(const TextFile& file, const HeaderJudge& judge);
+
+  /// For a table that turns out to have no header, before any row is read. The columns become column1, column2...
+  void take_header_as_row();
 
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
   [[nodiscard]] char separator() const { return separator_; }
@@ -23,19 +26,26 @@ class CsvReader {
   /// Replaces `cells` with the next row that is not empty, one for each column. False at the end of the file.
   bool next(std::vector<std::string>& cells);
 
+  /// Whether a cell of the last row is empty, or a bare word for that, such as NA. A quoted "NA" is a name.
+  [[nodiscard]] bool is_missing(const std::vector<std::string>& cells, std::size_t column) const;
+
+  /// The line at which the last row starts.
+  [[nodiscard]] std::size_t line() const { return record_line_; }
   /// `line 7, column 3 ("width")`: where a cell of the last row is, for messages.
   [[nodiscard]] std::string place(std::size_t column) const;
 
  private:
-  bool next_record(std::vector<std::string>& cells);
+  bool next_record(std::vector<std::string>& cells, bool is_comment = false);
 
   LineReader lines_;
   char separator_ = ',';
   std::vector<std::string> header_;
+  std::vector<std::string> waiting_;
+  std::vector<bool> quoted_;
   std::size_t record_line_ = 0;
 };
 
-/// `text` as a CSV cell in valid UTF-8, quoted where needed. Stray bytes and the terminal's escape character
+/// `text` as a CSV cell in valid UTF-8, quoted where needed. Stray bytes and control characters
 /// are spelt \xNN. An apostrophe goes before anything that a spreadsheet would run as a formula.
 std::string csv_cell(std::string_view text);
 

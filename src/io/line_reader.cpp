@@ -28,11 +28,9 @@ std::string released_guess(std::string_view bytes) {
 
 }  // namespace
 
-LineReader::LineReader(const TextFile& text) : file_(text.file), may_guess_(text.encoding.empty()) {
-  const std::string head = file_.read_up_to(0, 4);
-  if (head == "PK\x03\x04" || head == "\xD0\xCF\x11\xE0") throw Error("a workbook or archive, not text", kSaveAsUtf8);
-  if (head.starts_with("\x1F\x8B")) throw Error("a compressed file, not text", "unpack it with gunzip");
-  encoding_ = marked_encoding(head);
+LineReader::LineReader(const TextFile& text) : text_(text) {
+  const std::string head = text.read_up_to(0, 4);
+  encoding_ = text.converted == nullptr ? marked_encoding(head) : "UTF-8";
   if (encoding_.empty()) encoding_ = text.encoding;
   if (encoding_.empty() && released_guess(head).starts_with("UTF-16")) {
     encoding_ = released_guess(head);
@@ -45,7 +43,7 @@ LineReader::LineReader(const TextFile& text) : file_(text.file), may_guess_(text
 /// Makes sure that the buffer has an unread byte, unless the file has ended.
 bool LineReader::fill() {
   while (position_ == buffer_.size()) {
-    const std::string chunk = file_.read_up_to(offset_, kChunkBytes);
+    const std::string chunk = text_.read_up_to(offset_, kChunkBytes);
     std::string_view rest = chunk;
     buffer_ = transcoder_ ? transcoder_->take(rest) : std::string(std::exchange(rest, {}));
     position_ = 0;
@@ -61,7 +59,8 @@ bool LineReader::fill() {
 
 void LineReader::require_utf8(std::string& line) {
   if (is_utf8(line)) return;
-  const std::optional<std::string> guess = may_guess_ ? Transcoder(released_guess(line)).whole(line) : std::nullopt;
+  const std::optional<std::string> guess =
+      text_.encoding.empty() ? Transcoder(released_guess(line)).whole(line) : std::nullopt;
   if (!guess) throw Error(fmt::format("line {} is not UTF-8", number_), kSaveAsUtf8, {Diagnosis::WrongEncoding});
   encoding_ = released_guess(line);
   guessed_ = true;
@@ -105,7 +104,7 @@ std::optional<std::string> LineReader::as_saved(std::string_view utf8) const {
 
 void LineReader::warn_of_guess(Observer& observer) const {
   if (!guessed_) return;
-  observer.warning({fmt::format("{} is not UTF-8, and was read as {}", printable(file_.path()), encoding_),
+  observer.warning({fmt::format("{} is not UTF-8, and was read as {}", printable(text_.file.path()), encoding_),
                     {Diagnosis::GuessedEncoding, encoding_}});
 }
 

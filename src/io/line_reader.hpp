@@ -14,6 +14,11 @@ namespace svmtool {
 struct TextFile {
   const InputFile& file;
   std::string encoding;
+  const std::string* converted = nullptr;  ///< If set, this UTF-8 takes the place of the file's bytes.
+
+  [[nodiscard]] std::string read_up_to(std::size_t offset, std::size_t count) const {
+    return converted == nullptr ? file.read_up_to(offset, count) : converted->substr(offset, count);
+  }
 };
 
 /// Reads a text file line by line as UTF-8. Lines may end in LF, CRLF or CR.
@@ -37,8 +42,7 @@ class LineReader {
   bool fill();
   void require_utf8(std::string& line);
 
-  const InputFile& file_;
-  bool may_guess_;
+  TextFile text_;
   bool guessed_ = false;
   std::string encoding_;
   std::optional<Transcoder> transcoder_;  ///< Unset for UTF-8.

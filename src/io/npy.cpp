@@ -71,7 +71,8 @@ void NpyReader::parse_type(std::string_view type) {
   big_endian_ = type[1] == '>';
   kind_ = type[2];
   if (std::string_view("fiubSU").find(kind_) == std::string_view::npos) {
-    throw Error("the array holds objects or other values that are not real numbers or strings", kSaveAdvice);
+    throw Error("the array holds Python objects, or other values that are not real numbers or strings",
+                "save numbers as array.astype('float32'), and labels as strings: labels.astype(str)");
   }
   const std::size_t size = parse_size(type.substr(3));
   const bool known = kind_ == 'S' || kind_ == 'U' ? size >= 1 && size <= kMaxStringLength
@@ -87,10 +88,15 @@ void NpyReader::parse_shape(std::string_view shape) {
   for (const std::string& size : split(shape.substr(1, end - 1), ',')) {
     if (!trim(size).empty()) sizes.push_back(parse_size(trim(size)));
   }
+  // A batch of one, or pooled maps of 1 x 1, add axes that say nothing.
+  for (std::size_t axis = sizes.size(); axis-- > 0 && sizes.size() > 2;) {
+    if (sizes[axis] == 1) sizes.erase(sizes.begin() + static_cast<std::ptrdiff_t>(axis));
+  }
   if (sizes.empty() || sizes.size() > 2) {
     throw Error(fmt::format("the array has {} axes, not one row for each sample", sizes.size()),
                 "reshape it first: array.reshape(len(array), -1)");
   }
+  is_vector_ = sizes.size() == 1;
   rows_ = sizes[0];
   cols_ = sizes.size() == 2 ? sizes[1] : 1;
   if (rows_ == 0 || cols_ == 0) throw Error("the array is empty");

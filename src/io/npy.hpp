@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "io/input_file.hpp"
@@ -19,6 +20,11 @@ class NpyReader {
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t cols() const { return cols_; }
+
+  /// A vector is a column, unless this makes it a row.
+  void lay_vector_flat() {
+    if (std::exchange(is_vector_, false)) std::swap(rows_, cols_);
+  }
 
   /// Calls `take(row, column, value)` for every element.
   void read_numbers(const std::function<void(std::size_t, std::size_t, double)>& take) const;
@@ -39,6 +45,7 @@ class NpyReader {
   std::size_t element_bytes_ = 0;
   bool big_endian_ = false;
   bool column_major_ = false;
+  bool is_vector_ = false;
   std::size_t rows_ = 0;
   std::size_t cols_ = 0;
 };

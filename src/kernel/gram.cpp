@@ -1,7 +1,5 @@
 #include "kernel/gram.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -13,9 +11,9 @@
 #include "base/random.hpp"
 #include "base/statistics.hpp"
 #include "kernel/measure.hpp"
-#include "svmtool/error.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/vectors.hpp"
 
 namespace svmtool {
 namespace {
@@ -24,7 +22,7 @@ constexpr std::size_t kBand = PackedRows::kPanel;
 
 /// Computes the upper triangle in bands of rows, lets `finish` change each row, and mirrors the result.
 template <class Finish>
-void fill_symmetric(Measure measure, MatrixView<const float> rows, MatrixView<float> out, const Finish& finish) {
+void fill_symmetric(Measure measure, VectorsView rows, MatrixView<float> out, const Finish& finish) {
   const PackedRows packed(rows);
   const std::size_t n = rows.rows;
   parallel_chunks(n, kBand, [&](std::size_t first, std::size_t count) {
@@ -42,16 +40,16 @@ double squared_norm(std::span<const float> row) {
   return sum;
 }
 
-double median_root_measure(Measure measure, MatrixView<const float> features, std::uint64_t seed) {
+double median_root_measure(Measure measure, VectorsView features, std::uint64_t seed) {
   constexpr std::size_t kMostSamples = 2000;
-  const Matrix<float> rows = select_rows(features, Random(seed).sample(all_indices(features.rows), kMostSamples));
+  const Vectors rows = select_vectors(features, Random(seed).sample(all_indices(features.rows), kMostSamples));
   const std::size_t n = rows.rows();
   const PackedRows packed(rows);
   // Only the pairs i > j are kept; row i of them starts at i (i - 1) / 2.
   std::vector<float> pairs(n * (n - 1) / 2);
   parallel_chunks(n, kBand, [&](std::size_t first, std::size_t count) {
     Matrix<float> band(count, first + count);
-    measure_rows(measure, rows.view().row_range(first, count), packed, 0, first + count, band.view());
+    measure_rows(measure, VectorsView(rows).row_range(first, count), packed, 0, first + count, band.view());
     for (std::size_t i = first; i < first + count; ++i) {
       std::copy_n(band.row(i - first).begin(), i, pairs.begin() + i * (i - 1) / 2);
     }
@@ -61,23 +59,23 @@ double median_root_measure(Measure measure, MatrixView<const float> features, st
 
 }  // namespace
 
-Matrix<float> measure_matrix(Measure measure, MatrixView<const float> rows) {
+Matrix<float> measure_matrix(Measure measure, VectorsView rows) {
   Matrix<float> measures(rows.rows, rows.rows);
   fill_symmetric(measure, rows, measures.view(), [](std::span<float>) {});
   return measures;
 }
 
-void fill_gram(const Kernel& kernel, MatrixView<const float> rows, MatrixView<float> gram) {
+void fill_gram(const Kernel& kernel, VectorsView rows, MatrixView<float> gram) {
   fill_symmetric(kernel.type->measure, rows, gram, [&](std::span<float> row) { kernel.map(row); });
 }
 
-Matrix<float> gram_matrix(const Kernel& kernel, MatrixView<const float> rows) {
+Matrix<float> gram_matrix(const Kernel& kernel, VectorsView rows) {
   Matrix<float> gram(rows.rows, rows.rows);
   fill_gram(kernel, rows, gram.view());
   return gram;
 }
 
-Matrix<float> gram_matrix(const Kernel& kernel, MatrixView<const float> rows, MatrixView<const float> columns) {
+Matrix<float> gram_matrix(const Kernel& kernel, VectorsView rows, VectorsView columns) {
   const PackedRows packed(columns);
   Matrix<float> gram(rows.rows, columns.rows);
   parallel_chunks(rows.rows, kBand, [&](std::size_t first, std::size_t count) {
@@ -88,7 +86,7 @@ Matrix<float> gram_matrix(const Kernel& kernel, MatrixView<const float> rows, Ma
   return gram;
 }
 
-double data_unit(Measure measure, MatrixView<const float> features, std::uint64_t seed) {
+double data_unit(Measure measure, VectorsView features, std::uint64_t seed) {
   double unit = 0;
   if (measure == Measure::SquaredDistance || measure == Measure::ChiSquared) {
     unit = median_root_measure(measure, features, seed);
@@ -99,14 +97,14 @@ double data_unit(Measure measure, MatrixView<const float> features, std::uint64_
   return unit > 0 ? unit : 1;
 }
 
-bool has_negative_value(MatrixView<const float> features) {
+bool has_negative_value(VectorsView features) {
   for (std::size_t i = 0; i < features.rows; ++i) {
     if (std::ranges::any_of(features.row(i), [](float value) { return value < 0; })) return true;
   }
   return false;
 }
 
-void require_moderate_values(std::span<const Kernel> kernels, MatrixView<const float> features) {
+const Kernel* find_overflowing(std::span<const Kernel> kernels, VectorsView features) {
   constexpr float kLimit = 1e18F;
   double largest = 0;
   for (std::size_t i = 0; i < features.rows; ++i) largest = std::max(largest, squared_norm(features.row(i)));
@@ -116,10 +114,9 @@ void require_moderate_values(std::span<const Kernel> kernels, MatrixView<const f
     const auto bound = static_cast<float>(is_product ? largest : 4 * largest);
     std::array ends{is_product ? -bound : 0.0F, bound};
     kernel.map(ends);
-    if (std::abs(ends[0]) < kLimit && std::abs(ends[1]) < kLimit) continue;
-    throw Error(fmt::format("the {} kernel's values on these features would exceed {:g}", kernel.type->name, kLimit),
-                "scale the features down, or leave the kernel's parameters to the search");
+    if (!(std::abs(ends[0]) < kLimit && std::abs(ends[1]) < kLimit)) return &kernel;
   }
+  return nullptr;
 }
 
 }  // namespace svmtool

@@ -142,13 +142,13 @@ std::vector<double> KernelGrid::ascending_costs() const {
   return ascending;
 }
 
-void KernelGrid::adapt_to_negative_features(Observer& observer) {
+void KernelGrid::adapt_to_negative_features(Observer& observer, std::string_view cause) {
   std::vector<std::string> unsuited;
   for (const KernelType* type : types) {
     if (type->needs_non_negative()) unsuited.emplace_back(type->name);
   }
   if (unsuited.empty()) return;
-  const std::string reason = fmt::format("some features are negative, which rules out {}", join(unsuited, " and "));
+  const std::string reason = fmt::format("{}, which rules out {}", cause, join(unsuited, " and "));
   if (!all) throw Error(reason, "choose another kernel, such as log");
   observer.warning({reason});
   std::erase_if(types, [](const KernelType* type) { return type->needs_non_negative(); });

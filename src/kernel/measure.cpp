@@ -92,30 +92,38 @@ namespace svmtool {
 
 HWY_EXPORT(measure_panels);
 
-PackedRows::PackedRows(MatrixView<const float> rows)
-    : count_(rows.rows),
-      dimensions_(rows.cols),
-      values_((count_ + kPanel - 1) / kPanel * kPanel * dimensions_ + HWY_NAMESPACE::kLookAhead) {
+PackedRows::PackedRows(VectorsView rows) : count_(rows.rows), dimensions_(rows.cols) {
+  if (rows.is_sparse()) {
+    inverted_.emplace(rows);
+    return;
+  }
+  values_.resize((count_ + kPanel - 1) / kPanel * kPanel * dimensions_ + HWY_NAMESPACE::kLookAhead);
   for (std::size_t i = 0; i < count_; ++i) {
+    const std::span<const float> row = rows.row(i);
     float* lane = values_.data() + (i - i % kPanel) * dimensions_ + i % kPanel;
-    for (std::size_t k = 0; k < dimensions_; ++k) lane[k * kPanel] = rows(i, k);
+    for (std::size_t k = 0; k < dimensions_; ++k) lane[k * kPanel] = row[k];
   }
 }
 
-void measure_rows(Measure measure, std::span<const float* const> rows, const PackedRows& packed, std::size_t first,
-                  std::size_t last, std::span<float* const> out) {
-  HWY_DYNAMIC_DISPATCH(measure_panels)(measure, rows, packed, first, last, out);
-}
-
-void measure_rows(Measure measure, MatrixView<const float> rows, const PackedRows& packed, std::size_t first,
-                  std::size_t last, MatrixView<float> out) {
+void measure_rows(Measure measure, VectorsView rows, const PackedRows& packed, std::size_t first, std::size_t last,
+                  std::span<float* const> out) {
+  if (const std::optional<InvertedRows>& inverted = packed.inverted())
+    return inverted->measure(measure, rows, first, last, out);
+  Vectors filled(0, rows.cols);
+  if (rows.is_sparse()) {
+    filled.append(rows);
+    rows = filled;
+  }
   std::vector<const float*> sources(rows.rows);
+  for (std::size_t i = 0; i < rows.rows; ++i) sources[i] = rows.row(i).data();
+  HWY_DYNAMIC_DISPATCH(measure_panels)(measure, sources, packed, first, last, out);
+}
+
+void measure_rows(Measure measure, VectorsView rows, const PackedRows& packed, std::size_t first, std::size_t last,
+                  MatrixView<float> out) {
   std::vector<float*> targets(rows.rows);
-  for (std::size_t i = 0; i < rows.rows; ++i) {
-    sources[i] = rows.row(i).data();
-    targets[i] = out.row(i).data();
-  }
-  measure_rows(measure, sources, packed, first, last, targets);
+  for (std::size_t i = 0; i < rows.rows; ++i) targets[i] = out.row(i).data();
+  measure_rows(measure, rows, packed, first, last, targets);
 }
 
 }  // namespace svmtool

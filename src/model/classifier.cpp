@@ -7,8 +7,8 @@
 
 #include "base/parallel.hpp"
 #include "base/statistics.hpp"
-#include "features/block_weights.hpp"
 #include "features/feature_space.hpp"
+#include "features/weighting.hpp"
 #include "kernel/gram.hpp"
 #include "kernel/measure.hpp"
 #include "solvers/machine.hpp"
@@ -21,26 +21,29 @@
 namespace svmtool {
 
 PackedClassifier::PackedClassifier(ClassifierHead head)
-    : head_(std::move(head)), support_vectors_(head_.support_vectors) {
-  for (const ClassReference& reference : head_.references) references_.emplace_back(reference.samples);
+    : head_(std::move(head)),
+      support_vectors_(head_.support_vectors),
+      references_(head_.references.samples),
+      reference_starts_{0} {
+  for (const std::size_t size : head_.references.sizes) reference_starts_.push_back(reference_starts_.back() + size);
 }
 
-std::vector<Prediction> PackedClassifier::predict(MatrixView<const float> features, std::span<const std::size_t> rows,
+std::vector<Prediction> PackedClassifier::predict(VectorsView features, std::span<const std::size_t> rows,
                                                   const Subspace& part) const {
   constexpr std::size_t kBatch = 32;
   std::vector<Prediction> predictions(rows.size());
   parallel_chunks(rows.size(), kBatch, [&](std::size_t first, std::size_t count) {
-    const Matrix<float> batch = weigh_blocks(features, rows.subspan(first, count), part, head_.block_weights);
+    const Vectors batch = head_.weighting.apply(features, rows.subspan(first, count), part);
     Matrix<float> values(count, support_vectors_.count());
     measure_rows(head_.kernel.type->measure, batch, support_vectors_, 0, values.cols(), values.view());
     head_.kernel.map(values.values());
     for (std::size_t i = 0; i < count; ++i)
-      predictions[first + i] = decide(batch.view().row_range(i, 1), values.row(i));
+      predictions[first + i] = decide(VectorsView(batch).row_range(i, 1), values.row(i));
   });
   return predictions;
 }
 
-Prediction PackedClassifier::decide(MatrixView<const float> sample, std::span<const float> kernel_values) const {
+Prediction PackedClassifier::decide(VectorsView sample, std::span<const float> kernel_values) const {
   if (head_.kernel.type->needs_non_negative() && has_negative_value(sample)) {
     return {.failure = Error(
                 fmt::format("a feature is negative, which the {} kernel does not allow", head_.kernel.type->name))};
@@ -54,15 +57,17 @@ Prediction PackedClassifier::decide(MatrixView<const float> sample, std::span<co
   complete_scores(prediction.scores);
   prediction.best = static_cast<ClassId>(argmax(prediction.scores));
   if (head_.calibration) prediction.probabilities = head_.calibration->probabilities(prediction.scores);
-  if (!references_.empty()) prediction.novelty = novelty(sample, prediction.best);
+  if (references_.count() > 0) prediction.novelty = novelty(sample, prediction.best);
   return prediction;
 }
 
-double PackedClassifier::novelty(MatrixView<const float> sample, ClassId predicted) const {
-  const PackedRows& reference = references_[predicted];
-  Matrix<float> squares(1, reference.count());
-  measure_rows(Measure::SquaredDistance, sample, reference, 0, reference.count(), squares.view());
-  return std::sqrt(static_cast<double>(std::ranges::min(squares.values()))) / head_.references[predicted].spacing;
+double PackedClassifier::novelty(VectorsView sample, ClassId predicted) const {
+  const std::size_t first = reference_starts_[predicted];
+  Matrix<float> squares(1, reference_starts_[predicted + 1]);
+  measure_rows(Measure::SquaredDistance, sample, references_, first - first % PackedRows::kPanel, squares.cols(),
+               squares.view());
+  const float nearest = std::ranges::min(squares.values().subspan(first));
+  return std::sqrt(static_cast<double>(nearest)) / head_.references.spacings[predicted];
 }
 
 }  // namespace svmtool

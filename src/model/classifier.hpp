@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "features/feature_space.hpp"
+#include "features/weighting.hpp"
 #include "kernel/measure.hpp"
 #include "model/calibration.hpp"
 #include "solvers/machine.hpp"
@@ -14,27 +15,37 @@
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/prediction.hpp"
+#include "svmtool/vectors.hpp"
 
 namespace svmtool {
 
-/// What one class's training samples look like. Novelty is the distance to the nearest of `samples`, over `spacing`.
-struct ClassReference {
-  Matrix<float> samples;  ///< A bounded number of weighted feature vectors.
-  double spacing = 1;     ///< Their median distance to their nearest neighbour.
+/// What the training samples look like. Novelty is the distance to the nearest of a class's, over its spacing.
+struct References {
+  Vectors samples;               ///< A bounded number of weighted feature vectors, class after class.
+  Indices sizes;                 ///< How many each class has. Empty if there are no references.
+  std::vector<double> spacings;  ///< For each class, their median distance to their nearest neighbour.
 };
 
 /// What was learned in order to tell classes apart.
 struct ClassifierHead {
   std::vector<std::string> classes;  ///< Sorted by name.
-  std::vector<double> block_weights;
+  Weighting weighting;
   Kernel kernel;
-  Matrix<float> support_vectors;  ///< Weighted. Each is stored once, however many machines use it.
+  Vectors support_vectors;        ///< Weighted. Each is stored once, however many machines use it.
   std::vector<Machine> machines;  ///< `machine_count` of them. Their `support` names rows of `support_vectors`.
   std::optional<Calibration> calibration;
-  std::vector<ClassReference> references;  ///< One for each class, or none.
+  References references;
 
   [[nodiscard]] bool converged() const { return std::ranges::all_of(machines, &Machine::converged); }
 };
+
+/// Calls `take` on runs of `rows` so short that their predictions, with two numbers for each class, take little memory.
+template <class Take>
+void for_batches(std::span<const std::size_t> rows, std::size_t class_count, const Take& take) {
+  const std::size_t size = std::clamp<std::size_t>(100'000 / class_count, 16, 1024);
+  for (std::size_t first = 0; first < rows.size(); first += size)
+    take(rows.subspan(first, std::min(size, rows.size() - first)));
+}
 
 /// A ClassifierHead, laid out for prediction. Safe to use from several threads.
 class PackedClassifier {
@@ -44,16 +55,17 @@ class PackedClassifier {
   [[nodiscard]] const ClassifierHead& head() const { return head_; }
 
   /// Classifies `rows` of the unweighted `features`, in which the model's blocks are `part`, on all cores.
-  [[nodiscard]] std::vector<Prediction> predict(MatrixView<const float> features, std::span<const std::size_t> rows,
+  [[nodiscard]] std::vector<Prediction> predict(VectorsView features, std::span<const std::size_t> rows,
                                                 const Subspace& part) const;
 
  private:
-  [[nodiscard]] Prediction decide(MatrixView<const float> sample, std::span<const float> kernel_values) const;
-  [[nodiscard]] double novelty(MatrixView<const float> sample, ClassId predicted) const;
+  [[nodiscard]] Prediction decide(VectorsView sample, std::span<const float> kernel_values) const;
+  [[nodiscard]] double novelty(VectorsView sample, ClassId predicted) const;
 
   ClassifierHead head_;
   PackedRows support_vectors_;
-  std::vector<PackedRows> references_;
+  PackedRows references_;
+  Indices reference_starts_;
 };
 
 }  // namespace svmtool

@@ -27,8 +27,7 @@ const ClassifierHead& classifier_of(const Model& model) {
   return std::get<PackedClassifier>(model.contents().head).head();
 }
 
-std::vector<Prediction> predict_rows(const Model& model, MatrixView<const float> features,
-                                     std::span<const std::size_t> rows) {
+std::vector<Prediction> predict_rows(const Model& model, VectorsView features, std::span<const std::size_t> rows) {
   return std::visit([&](const auto& head) { return head.predict(features, rows, whole_space(model.space())); },
                     model.contents().head);
 }
@@ -38,7 +37,7 @@ const TrainingRecord& Model::record() const { return contents_->record; }
 const std::vector<std::string>& Model::classes() const { return classifier_of(*this).classes; }
 const Kernel& Model::kernel() const { return classifier_of(*this).kernel; }
 bool Model::gives_confidence() const { return classifier_of(*this).calibration.has_value(); }
-bool Model::gives_novelty() const { return !classifier_of(*this).references.empty(); }
+bool Model::gives_novelty() const { return !classifier_of(*this).references.sizes.empty(); }
 
 Model Model::self_contained(Observer& observer) const {
   const NetworkSettings* network = network_of(space());

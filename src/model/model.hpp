@@ -26,7 +26,6 @@ Model make_model(FeatureSpace space, ClassifierHead head, TrainingRecord record)
 const ClassifierHead& classifier_of(const Model& model);
 
 /// Asks the model's head about `rows` of the unweighted `features`, which are in the model's space.
-std::vector<Prediction> predict_rows(const Model& model, MatrixView<const float> features,
-                                     std::span<const std::size_t> rows);
+std::vector<Prediction> predict_rows(const Model& model, VectorsView features, std::span<const std::size_t> rows);
 
 }  // namespace svmtool

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/indices.hpp"
 #include "base/limits.hpp"
+#include "base/memory.hpp"
 #include "features/feature_space.hpp"
 #include "features/stored_space.hpp"
 #include "io/container.hpp"
@@ -129,30 +129,35 @@ Calibration read_calibration(const json& field, const ContainerReader& reader) {
   return calibration;
 }
 
-void write_references(std::span<const ClassReference> references, ContainerWriter& writer) {
-  std::vector<const Matrix<float>*> samples;
-  std::vector<std::uint64_t> sizes;
-  std::vector<double> spacings;
-  for (const ClassReference& reference : references) {
-    samples.push_back(&reference.samples);
-    sizes.push_back(reference.samples.rows());
-    spacings.push_back(reference.spacing);
-  }
-  writer.put_rows("references", samples);
-  writer.put("reference_sizes", sizes);
-  writer.put("spacings", spacings);
+void write_references(const References& references, ContainerWriter& writer) {
+  writer.put_vectors("references", references.samples);
+  writer.put("reference_sizes", std::vector<std::uint64_t>(references.sizes.begin(), references.sizes.end()));
+  writer.put("spacings", references.spacings);
 }
 
-std::vector<ClassReference> read_references(const ContainerReader& reader, std::size_t count, std::size_t dimensions) {
+References read_references(const ContainerReader& reader, std::size_t count, std::size_t dimensions) {
   const auto [sizes, total] = reader.sizes("reference_sizes", count);
-  const std::vector<double> spacings = reader.finite_numbers("spacings", count);
-  const Matrix<float> all = reader.features("references", total, dimensions);
-  std::vector<ClassReference> references;
-  for (std::size_t c = 0, first = 0; c < count; first += sizes[c++]) {
-    reader.require(sizes[c] > 0 && spacings[c] > 1e-100, "a class has no reference for novelty");
-    references.push_back({select_rows(all.view().row_range(first, sizes[c]), all_indices(sizes[c])), spacings[c]});
-  }
+  References references{reader.vectors("references", total, dimensions), sizes,
+                        reader.finite_numbers("spacings", count)};
+  reader.require(std::ranges::min(sizes) > 0 && std::ranges::min(references.spacings) > 1e-100,
+                 "a class has no reference for novelty");
   return references;
+}
+
+void write_weighting(const Weighting& weighting, ContainerWriter& writer) {
+  writer.put("block_weights", weighting.blocks);
+  if (!weighting.factors.empty()) writer.put("column_factors", weighting.factors);
+  if (!weighting.centres.empty()) writer.put("column_centres", weighting.centres);
+}
+
+Weighting read_weighting(const ContainerReader& reader, const FeatureSpace& space) {
+  Weighting weighting{reader.finite_numbers("block_weights", space.blocks.size())};
+  reader.require(std::ranges::all_of(weighting.blocks, [](double weight) { return weight > 0 && weight < 1e9; }),
+                 "a block's weight is out of range");
+  if (reader.has("column_factors")) weighting.factors = reader.finite_numbers("column_factors", space.dimensions());
+  if (weighting.standardizes() && reader.has("column_centres"))
+    weighting.centres = reader.finite_numbers("column_centres", space.dimensions());
+  return weighting;
 }
 
 void write_classifier(const ClassifierHead& head, json& header, ContainerWriter& writer) {
@@ -162,15 +167,15 @@ void write_classifier(const ClassifierHead& head, json& header, ContainerWriter&
                  {"support_vectors", head.support_vectors.rows()}});
   header["training"]["converged"] = head.converged();
   writer.put("classes", head.classes);
-  writer.put("block_weights", head.block_weights);
-  writer.put_rows("support_vectors", {&head.support_vectors});
+  write_weighting(head.weighting, writer);
+  writer.put_vectors("support_vectors", head.support_vectors);
   write_machines(head.machines, writer);
   if (const std::optional<Calibration>& calibration = head.calibration) {
     header["calibration"] = {{"temperature", calibration->temperature}, {"corners", calibration->claimed.size()}};
     writer.put("claimed", calibration->claimed);
     writer.put("observed", calibration->observed);
   }
-  if (!head.references.empty()) write_references(head.references, writer);
+  if (!head.references.sizes.empty()) write_references(head.references, writer);
 }
 
 ClassifierHead read_classifier(const json& header, const ContainerReader& reader, const FeatureSpace& space) {
@@ -178,15 +183,14 @@ ClassifierHead read_classifier(const json& header, const ContainerReader& reader
   const std::size_t vectors = reader.count(header.at("support_vectors"), 0, UINT32_MAX);
   ClassifierHead head{
       .classes = reader.texts("classes", class_count),
-      .block_weights = reader.finite_numbers("block_weights", space.blocks.size()),
+      .weighting = read_weighting(reader, space),
       .kernel = read_kernel(header.at("kernel"), reader),
-      .support_vectors = reader.features("support_vectors", vectors, space.dimensions()),
+      .support_vectors = reader.vectors("support_vectors", vectors, space.dimensions()),
       .machines = read_machines(reader, machine_count(class_count), vectors, header.at("training").at("converged"))};
   reader.require(
       std::ranges::adjacent_find(head.classes, std::greater_equal()) == head.classes.end() && !head.classes[0].empty(),
       "its classes are out of order");
-  reader.require(std::ranges::all_of(head.block_weights, [](double weight) { return weight > 0 && weight < 1e9; }),
-                 "a block's weight is out of range");
+
   if (header.contains("calibration")) head.calibration = read_calibration(header["calibration"], reader);
   if (reader.has("references")) head.references = read_references(reader, class_count, space.dimensions());
   return head;
@@ -202,6 +206,17 @@ void Model::save(const std::string& path) const {
   write_record(record(), header, writer);
   write_classifier(classifier_of(*this), header, writer);
   writer.write(path, kModelFile, header);
+}
+
+Model Model::load(const std::string& path, FeatureBudget& memory) {
+  naming_file(path, [&] {
+    const InputFile file(path);
+    if (!kModelFile.matches(file)) return;
+    memory.held += 2 * file.size();  // As stored, and as packed.
+    // What is asked for leaves room for a network, or for as many features as the model has.
+    require_memory("the model", memory.held, memory.bytes, file.size() + 160 * kMebibyte);
+  });
+  return load(path);
 }
 
 Model Model::load(const std::string& path) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "base/indices.hpp"
@@ -30,27 +31,32 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kRowsAtOnce = 1024;
+/// Calls `take(rows, their predictions)` for one batch of `rows` after the other.
+template <class Take>
+void predict_batches(const Model& model, VectorsView features, const Indices& rows, Observer& observer,
+                     const Take& take) {
+  Progress progress(observer, "classifying", rows.size());
+  for_batches(rows, model.classes().size(), [&](std::span<const std::size_t> batch) {
+    take(batch, predict_rows(model, features, batch));
+    progress.advance(batch.size());
+  });
+}
 
 /// Most inputs are images, and their names save opening them twice.
-Form input_form(const std::string& path, const std::string& encoding) {
+Form input_form(const std::string& path, const ReadOptions& options) {
   std::error_code ignored;
   return has_image_extension(path) && !std::filesystem::is_directory(path, ignored) ? Form::Image
-                                                                                    : detect_form(path, encoding);
+                                                                                    : detect_form(path, options);
 }
 
 }  // namespace
 
 std::vector<Prediction> predict(const Model& model, const Features& data, Observer& observer) {
   const InSpace conformed(data, model.space(), observer);
-  const Indices rows = all_indices(data.samples.size());
   std::vector<Prediction> predictions;
-  Progress progress(observer, "classifying", rows.size());
-  for (std::size_t first = 0; first < rows.size(); first += kRowsAtOnce) {
-    const auto batch = std::span(rows).subspan(first, std::min(kRowsAtOnce, rows.size() - first));
-    std::ranges::move(predict_rows(model, conformed.get().vectors, batch), std::back_inserter(predictions));
-    progress.advance(batch.size());
-  }
+  predict_batches(
+      model, conformed.get().vectors, all_indices(data.samples.size()), observer,
+      [&](auto /*rows*/, std::vector<Prediction> batch) { std::ranges::move(batch, std::back_inserter(predictions)); });
   return predictions;
 }
 
@@ -92,20 +98,20 @@ void PredictionStream::finish() {
 }
 
 void PredictionStream::add(const std::string& path) {
-  const ReadOptions reading{.need_labels = false, .memory = {options_.memory}, .encoding = options_.encoding};
+  ReadOptions reading = options_.reading;
+  reading.need_labels = false;
+  reading.memory = options_.memory;
+  reading.memory.work = [](const DataSize& size) { return 2 * size.bytes; };  // As read, and matched to the model.
   std::optional<Features> vectors;
   try {
-    const Form form = input_form(path, options_.encoding);
-    if (form == Form::Image || form == Form::Other) {
-      add_images(std::array{Sample{path}});
-    } else if (form == Form::Folder) {
-      const Dataset images = list_images(path, observer_);
-      if (images.samples.empty()) throw Error("the folder has no images");
-      add_images(images.samples);
-    } else if (form == Form::Manifest) {
-      add_images(read_manifest(path, reading, observer_).samples);
+    const Form form = input_form(path, reading);
+    if (form == Form::Image || form == Form::Other) return add_images(std::array{Sample{path}});
+    auto contents = read_input(path, form, reading, model_.space(), observer_);
+    if (const auto* images = std::get_if<Dataset>(&contents)) {
+      if (images->samples.empty()) throw Error("the folder has no images");
+      add_images(images->samples);
     } else {
-      conform(vectors.emplace(read_vectors(path, form, reading, observer_)), model_.space(), observer_);
+      conform(vectors.emplace(std::get<Features>(std::move(contents))), model_.space(), observer_);
     }
   } catch (const UsageError&) {
     throw;
@@ -133,16 +139,12 @@ void PredictionStream::add_vectors(const Features& data) {
   answer_waiting();
   Indices rows = all_indices(data.samples.size());
   std::erase_if(rows, [&](std::size_t) { return !in_shard(); });
-  Progress progress(observer_, "classifying", rows.size());
-  for (std::size_t first = 0; first < rows.size(); first += kRowsAtOnce) {
-    const auto batch = std::span(rows).subspan(first, std::min(kRowsAtOnce, rows.size() - first));
+  predict_batches(model_, data.vectors, rows, observer_, [&](auto batch, std::vector<Prediction> predictions) {
     std::vector<Answer> answers;
-    for (Prediction& prediction : predict_rows(model_, data.vectors, batch)) {
-      answers.push_back({data.samples[batch[answers.size()]], std::move(prediction)});
-    }
+    for (std::size_t i = 0; i < batch.size(); ++i)
+      answers.push_back({data.samples[batch[i]], std::move(predictions[i])});
     receiver_(answers);
-    progress.advance(batch.size());
-  }
+  });
   for (const Skipped& skipped : data.skipped) add_failure(skipped.path, Error(skipped.reason));
 }
 

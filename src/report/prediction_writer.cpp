@@ -10,6 +10,7 @@
 
 #include "base/indices.hpp"
 #include "base/phrases.hpp"
+#include "base/tokens.hpp"
 #include "io/csv.hpp"
 #include "report/json/values.hpp"
 #include "svmtool/matrix.hpp"
@@ -39,8 +40,9 @@ PredictionWriter::PredictionWriter(std::span<const std::string> classes, const O
 
 std::string PredictionWriter::header() const {
   if (options_.format == Format::Json) return "";
-  return options_.format == Format::Csv ? csv_line(csv_columns())
-                                        : table_columns("label", "confidence", "novelty") + "path\n";
+  return options_.format == Format::Csv
+             ? csv_line(csv_columns())
+             : table_columns("label", "confidence", "novelty") + table_probabilities(nullptr) + "path\n";
 }
 
 std::string PredictionWriter::line(const Answer& answer) const {
@@ -54,16 +56,27 @@ std::string PredictionWriter::table_columns(std::string_view label, std::string_
                      confidence, novelty);
 }
 
+/// Null stands for the header.
+std::string PredictionWriter::table_probabilities(const Prediction* prediction) const {
+  std::string cells;
+  for (std::size_t c = 0; options_.probabilities && c < classes_.size(); ++c) {
+    const std::string name = printable(classes_[c]);
+    const std::string cell = prediction == nullptr ? name : rounded(probability(*prediction, c), 3);
+    cells += std::string(std::max<std::size_t>(5, character_count(name)) - character_count(cell), ' ') + cell + "  ";
+  }
+  return cells;
+}
+
 std::string PredictionWriter::table_line(const Answer& answer) const {
   const Prediction& prediction = answer.prediction;
   if (prediction.failure) {
-    return table_columns("(error)", "-", "-") + printable(answer.sample.name() + ": " + prediction.failure->what()) +
-           '\n';
+    return table_columns("(error)", "-", "-") + table_probabilities(&prediction) +
+           printable(answer.sample.name() + ": " + prediction.failure->what()) + '\n';
   }
   const std::string label =
       reason(prediction).empty() ? printable(classes_[prediction.best]) : fmt::format("({})", reason(prediction));
   std::string text = table_columns(label, rounded(prediction.confidence(), 3), rounded(prediction.novelty, 2)) +
-                     printable(answer.sample.name());
+                     table_probabilities(&prediction) + printable(answer.sample.name());
   std::vector<std::string> top;
   for (const std::size_t c : top_classes(prediction))
     top.push_back(printable(classes_[c]) + ' ' + rounded(probability(prediction, c), 3));
@@ -83,6 +96,10 @@ std::vector<std::string> PredictionWriter::csv_columns() const {
     columns.push_back(fmt::format("top{}_confidence", rank));
   }
   for (std::size_t c = 0; options_.scores && c < classes_.size(); ++c) columns.push_back("score_" + classes_[c]);
+  // These are named by the classes alone, unless a reader could then take one for another column.
+  const auto clashes = [&](const std::string& name) { return std::ranges::count(columns, lower_case(name)) > 0; };
+  const std::string prefix = options_.probabilities && std::ranges::any_of(classes_, clashes) ? "probability_" : "";
+  for (std::size_t c = 0; options_.probabilities && c < classes_.size(); ++c) columns.push_back(prefix + classes_[c]);
   return columns;
 }
 
@@ -104,6 +121,8 @@ std::string PredictionWriter::csv_row(const Answer& answer) const {
     cells.push_back(exact(probability(prediction, c)));
   }
   for (std::size_t c = 0; options_.scores && c < classes_.size(); ++c) cells.push_back(exact(prediction.scores[c]));
+  for (std::size_t c = 0; options_.probabilities && c < classes_.size(); ++c)
+    cells.push_back(exact(probability(prediction, c)));
   return csv_line(cells);
 }
 
@@ -112,7 +131,7 @@ std::string PredictionWriter::json_line(const Answer& answer) const {
   OrderedJson line = location_json(answer.sample);
   if (prediction.failure) {
     line["error"] = as_utf8(prediction.failure->what());
-    return line.dump() + '\n';
+    return json_text(line);
   }
   line["label"] = reason(prediction).empty() ? OrderedJson(as_utf8(classes_[prediction.best])) : OrderedJson();
   line["confidence"] = or_null(prediction.confidence());
@@ -120,10 +139,12 @@ std::string PredictionWriter::json_line(const Answer& answer) const {
   if (!reason(prediction).empty()) line["reason"] = reason(prediction);
   for (std::size_t c = 0; options_.scores && c < classes_.size(); ++c)
     line["scores"][as_utf8(classes_[c])] = prediction.scores[c];
+  for (std::size_t c = 0; options_.probabilities && c < classes_.size(); ++c)
+    line["probabilities"][as_utf8(classes_[c])] = or_null(probability(prediction, c));
   for (const std::size_t c : top_classes(prediction)) {
     line["top"].push_back({{"label", as_utf8(classes_[c])}, {"confidence", or_null(probability(prediction, c))}});
   }
-  return line.dump() + '\n';
+  return json_text(line);
 }
 
 Indices PredictionWriter::top_classes(const Prediction& prediction) const {

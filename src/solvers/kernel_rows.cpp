@@ -4,12 +4,12 @@
 
 #include <new>
 
-#include "base/indices.hpp"
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
 #include "kernel/gram.hpp"
 #include "solvers/row_sums.hpp"
 #include "solvers/smo.hpp"
+#include "svmtool/vectors.hpp"
 
 namespace svmtool {
 namespace {
@@ -30,7 +30,7 @@ float* reserve_untouched(std::size_t count) {
 
 }  // namespace
 
-KernelRows::KernelRows(const Kernel& kernel, MatrixView<const float> features, std::size_t cache_bytes)
+KernelRows::KernelRows(const Kernel& kernel, VectorsView features, std::size_t cache_bytes)
     : kernel_(kernel),
       features_(features),
       packed_(features),
@@ -41,7 +41,7 @@ KernelRows::KernelRows(const Kernel& kernel, MatrixView<const float> features, s
 
 Matrix<float> KernelRows::block(std::span<const std::size_t> samples) const {
   Matrix<float> gram(samples.size(), padded(samples.size()));
-  fill_gram(kernel_, select_rows(features_, samples), gram.view());
+  fill_gram(kernel_, select_vectors(features_, samples), gram.view());
   return gram;
 }
 
@@ -60,15 +60,16 @@ void KernelRows::subtract_batch(std::span<const std::size_t> samples, std::span<
     if (slot_of_[sample] != slots_.end()) slots_.splice(slots_.begin(), slots_, slot_of_[sample]);
   }
   std::vector<const float*> rows;
-  std::vector<const float*> missing_features;
+  Indices missing;
   std::vector<float*> missing_rows;
   for (const std::size_t sample : samples) {
     if (slot_of_[sample] == slots_.end()) {
-      missing_features.push_back(features_.row(sample).data());
+      missing.push_back(sample);
       missing_rows.push_back(claim_slot(sample));
     }
     rows.push_back(slot_of_[sample]->values);
   }
+  const Vectors missing_features = select_vectors(features_, missing);
   parallel_chunks(size(), kColumnsAtOnce, [&](std::size_t first, std::size_t count) {
     measure_rows(kernel_.type->measure, missing_features, packed_, first, first + count, missing_rows);
     for (float* row : missing_rows) kernel_.map({row + first, count});

@@ -10,6 +10,7 @@
 #include "kernel/measure.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/vectors.hpp"
 
 namespace svmtool {
 
@@ -18,7 +19,7 @@ namespace svmtool {
 class KernelRows {
  public:
   /// `features` must outlive this object. Besides the cache, it holds a packed copy of them.
-  KernelRows(const Kernel& kernel, MatrixView<const float> features, std::size_t cache_bytes);
+  KernelRows(const Kernel& kernel, VectorsView features, std::size_t cache_bytes);
 
   [[nodiscard]] std::size_t size() const { return features_.rows; }
 
@@ -38,7 +39,7 @@ class KernelRows {
   float* claim_slot(std::size_t sample);
 
   Kernel kernel_;
-  MatrixView<const float> features_;
+  VectorsView features_;
   PackedRows packed_;
   std::size_t capacity_;
   std::unique_ptr<float, decltype(&std::free)> storage_{nullptr, std::free};

@@ -4,14 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <numeric>
 #include <set>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -19,11 +17,8 @@
 #include "base/phrases.hpp"
 #include "base/statistics.hpp"
 #include "data/labels.hpp"
-#include "features/feature_space.hpp"
-#include "kernel/gram.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
-#include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
@@ -71,53 +66,6 @@ std::vector<std::pair<std::string_view, std::string_view>> grid_edges(const Sear
   return edges;
 }
 
-std::string column_name(const FeatureSpace& space, std::size_t column) {
-  return space.columns.empty() ? std::to_string(column + space.first_index.value_or(1))
-                               : in_quotes(space.columns[column]);
-}
-
-void warn_of_dominant_column(const Features& data, Observer& observer) {
-  constexpr double kNearlyAll = 0.99;
-  const Matrix<float>& features = data.vectors;
-  // Squared distances from any one row show the columns' scales, in one pass.
-  std::vector<double> spreads(features.cols());
-  for (std::size_t i = 1; i < features.rows(); ++i) {
-    for (std::size_t j = 0; j < features.cols(); ++j) {
-      const double step = features(i, j) - features(0, j);
-      spreads[j] += step * step;
-    }
-  }
-  const std::size_t largest = argmax(spreads);
-  const double total = std::accumulate(spreads.begin(), spreads.end(), 0.0);
-  if (spreads[largest] == total || spreads[largest] < kNearlyAll * total) return;
-  observer.warning({fmt::format(
-      "column {} varies so much more than the others that they hardly count; divide each column by its deviation",
-      column_name(data.space, largest))});
-}
-
-void warn_of_counting_columns(const Features& data, Observer& observer) {
-  constexpr std::size_t kLeastRows = 10;
-  const Matrix<float>& features = data.vectors;
-  for (std::size_t j = 0; j < features.cols() && features.rows() >= kLeastRows; ++j) {
-    std::size_t i = 1;
-    while (i < features.rows() && features(i, j) == features(i - 1, j) + 1) ++i;
-    if (i < features.rows()) continue;
-    observer.warning({fmt::format("column {} counts the rows, and gives the labels away if they are sorted; remove it",
-                                  column_name(data.space, j))});
-  }
-}
-
-void warn_of_repeated_rows(const Features& data, Observer& observer) {
-  std::unordered_set<std::uint64_t> seen;
-  std::size_t repeats = 0;
-  for (const Sample& sample : data.samples)
-    repeats += sample.group.empty() && !seen.insert(sample.content).second ? 1 : 0;
-  if (100 * repeats <= data.samples.size()) return;
-  observer.warning({fmt::format(
-      "{} of the {} rows repeat another; if they are copies, errors will look too low unless copies share a group",
-      repeats, data.samples.size())});
-}
-
 }  // namespace
 
 void warn_about_searches(std::span<const Search* const> searches, Observer& observer) {
@@ -161,28 +109,35 @@ void warn_of_scarce_groups(const LabelledData& data, std::size_t folds, Observer
   }
   if (scarce.empty()) return;
   observer.warning(
-      {fmt::format("fewer than {} groups or distinct images in {}: such a class is missing from some folds, which "
+      {fmt::format("fewer than {} groups or distinct samples in {}: such a class is missing from some folds, which "
                    "distorts the error",
                    folds, list_some(scarce))});
 }
 
-KernelGrid grid_for_data(KernelGrid grid, const Features& data, std::span<const Subspace> parts, Observer& observer) {
-  grid.validate();
-  if (std::ranges::none_of(grid.types, &KernelType::needs_non_negative)) return grid;
-  for (const Subspace& part : parts) {
-    for (std::size_t b = 0; b < part.offsets.size(); ++b) {
-      const auto block = data.vectors.view().col_range(part.offsets[b], part.space.blocks[b].size);
-      if (has_negative_value(block)) grid.adapt_to_negative_features(observer);
-    }
-  }
-  return grid;
+Tally tally_of(std::span<const ClassId> labels, std::span<const ClassId> predicted, std::size_t class_count) {
+  Tally tally{class_sizes(labels, class_count), class_sizes(predicted, class_count), Indices(class_count)};
+  for (std::size_t i = 0; i < labels.size(); ++i) tally.right[labels[i]] += labels[i] == predicted[i] ? 1 : 0;
+  return tally;
 }
 
-void warn_about_table(const Features& data, Observer& observer) {
-  if (data.space.extractor) return;
-  warn_of_dominant_column(data, observer);
-  warn_of_counting_columns(data, observer);
-  warn_of_repeated_rows(data, observer);
+void warn_of_idle_model(const Tally& tally, std::span<const std::string> classes, bool balanced, Observer& observer) {
+  std::vector<std::string> never;
+  for (std::size_t c = 0; c < tally.sizes.size(); ++c) {
+    if (tally.sizes[c] > 0 && tally.named[c] == 0) never.push_back(classes[c]);
+  }
+  if (!never.empty()) {
+    observer.warning({fmt::format("the model never predicted {} {}, which the error does not show; add samples{}",
+                                  never.size() == 1 ? "the class" : "the classes", list_some(never),
+                                  balanced ? "" : ", or train with `class_weight` balanced")});
+  }
+  // Balancing gives up samples of the largest class on purpose.
+  if (balanced || std::ranges::count_if(tally.sizes, [](std::size_t size) { return size > 0; }) < 2) return;
+  const std::size_t largest = std::ranges::max_element(tally.sizes) - tally.sizes.begin();
+  const auto sum = [](const Indices& counts) { return std::accumulate(counts.begin(), counts.end(), std::size_t{0}); };
+  if (sum(tally.right) > tally.sizes[largest]) return;
+  observer.warning(
+      {fmt::format("the model is no better than always naming the largest class, {}, with {:.3g} % error",
+                   in_quotes(classes[largest]), 100 * (1 - share(tally.sizes[largest], sum(tally.sizes))))});
 }
 
 }  // namespace svmtool

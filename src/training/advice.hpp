@@ -1,9 +1,8 @@
 #pragma once
 
 #include <span>
+#include <string>
 
-#include "features/feature_space.hpp"
-#include "svmtool/features.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/training.hpp"
@@ -21,11 +20,17 @@ void warn_of_unconverged_model(const Kernel& kernel, Observer& observer);
 /// Warns of classes that have fewer units than `folds`, and so are missing from some fold.
 void warn_of_scarce_groups(const LabelledData& data, std::size_t folds, Observer& observer);
 
-/// `grid`, validated, and without the kernels that cannot take the features of `parts`.
-KernelGrid grid_for_data(KernelGrid grid, const Features& data, std::span<const Subspace> parts, Observer& observer);
+/// Of some predictions: how many samples each class has, how often it was named, and how often rightly.
+struct Tally {
+  Indices sizes;
+  Indices named;
+  Indices right;
+};
 
-/// Warns of what makes a table mislead: a column that drowns the others, one that counts the rows, and repeated rows.
-/// Descriptors of images have none of these faults, and identical images are kept in one fold.
-void warn_about_table(const Features& data, Observer& observer);
+Tally tally_of(std::span<const ClassId> labels, std::span<const ClassId> predicted, std::size_t class_count);
+
+/// A low error can hide a useless model: warns of classes that are never named, and of an error that always naming the
+/// largest class would match.
+void warn_of_idle_model(const Tally& tally, std::span<const std::string> classes, bool balanced, Observer& observer);
 
 }  // namespace svmtool

@@ -101,7 +101,7 @@ Solution solve_in_blocks(const TrainingSet& set, const GridPoint& point, const T
 }
 
 /// Returns the rows that some machine uses, and renumbers the machines' support to match.
-Matrix<float> share_support_vectors(MatrixView<const float> features, std::vector<Machine>& machines) {
+Vectors share_support_vectors(VectorsView features, std::vector<Machine>& machines) {
   std::vector<bool> used(features.rows);
   for (const Machine& machine : machines) {
     for (const std::uint32_t row : machine.support) used[row] = true;
@@ -115,7 +115,7 @@ Matrix<float> share_support_vectors(MatrixView<const float> features, std::vecto
   for (Machine& machine : machines) {
     for (std::uint32_t& row : machine.support) row = position[row];
   }
-  return select_rows(features, rows);
+  return select_vectors(features, rows);
 }
 
 TrainingRecord record_of(const TrainingSet& set, const GridPoint& point, const TrainingOptions& options,
@@ -147,6 +147,7 @@ void add_calibration(const HeldOutScores& held_out, bool balanced, Fit& fit) {
   for (std::size_t i = 0; i < held_out.labels.size(); ++i)
     predicted.push_back(static_cast<ClassId>(argmax(held_out.scores.row(i))));
   fit.calibration_samples = predicted.size();
+  fit.tally = tally_of(held_out.labels, predicted, head.classes.size());
   if (!predicted.empty()) fit.calibration_error = error_rate(held_out.labels, predicted, head.classes.size(), balanced);
 }
 
@@ -157,10 +158,9 @@ Fit fit_model(const TrainingSet& set, const ScoredSearch& search, const Training
   const GridPoint& point = search.chosen();
   Solution solution = plan.uses_libsvm() ? solve_with_libsvm(set, search, options, plan, progress)
                                          : solve_in_blocks(set, point, options, plan, calibrated, progress);
-  Matrix<float> support_vectors = share_support_vectors(set.features, solution.machines);
+  Vectors support_vectors = share_support_vectors(set.features, solution.machines);
   Fit fit{{.classes = set.data.labels.classes,
-
-           .block_weights = set.block_weights,
+           .weighting = set.weighting,
            .kernel = point.kernel,
            .support_vectors = std::move(support_vectors),
            .machines = std::move(solution.machines)},

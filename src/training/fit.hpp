@@ -6,6 +6,7 @@
 #include "model/classifier.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/training.hpp"
+#include "training/advice.hpp"
 #include "training/memory_plan.hpp"
 #include "training/search.hpp"
 #include "training/training_set.hpp"
@@ -18,6 +19,7 @@ struct Fit {
   /// How many held-out samples the calibration rests on, and their error; 0 if there is none.
   std::size_t calibration_samples = 0;
   double calibration_error = 0;
+  Tally tally{};
 };
 
 /// Trains on all of `set` at the point that `search` chose, and advances `progress` once for each machine.

@@ -108,7 +108,6 @@ std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size
 
 Indices stratified_sample(std::span<const ClassId> labels, std::size_t class_count, std::size_t limit,
                           std::uint64_t seed) {
-  constexpr std::size_t kHandful = 6;
   if (labels.size() <= limit) return all_indices(labels.size());
   Random random(seed);
   Indices sample;

@@ -22,6 +22,8 @@ struct Fold {
 std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
                              Split split, std::uint64_t seed);
 
+constexpr std::size_t kHandful = 6;
+
 /// About `limit` positions in `labels`, ascending, with each class in proportion but never fewer than a handful.
 Indices stratified_sample(std::span<const ClassId> labels, std::size_t class_count, std::size_t limit,
                           std::uint64_t seed);

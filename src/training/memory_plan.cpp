@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/memory.hpp"
+#include "features/rows.hpp"
 #include "solvers/libsvm.hpp"
-#include "svmtool/matrix.hpp"
 #include "svmtool/training.hpp"
+#include "training/folds.hpp"
 
 namespace svmtool {
 namespace {
@@ -13,8 +15,9 @@ namespace {
 constexpr std::size_t kLargeSet = 4000;
 constexpr std::size_t kSmallestSearch = 100;
 
-/// The distances of all pairs, and their copies for three folds of two thirds of the rows each.
-std::size_t search_shared_bytes(std::size_t samples) { return 3 * samples * samples * sizeof(float); }
+/// Sparse features are a small part of what libsvm's dense matrix takes, so they leave it sooner.
+constexpr std::size_t kLargeSparseSet = 2000;
+constexpr std::size_t kWorkspace = 4 * kMebibyte;
 
 std::size_t libsvm_shared_bytes(std::size_t samples) {
   return samples * samples * sizeof(float) + LibsvmGram::bytes(samples);
@@ -29,36 +32,64 @@ std::size_t how_many_fit(std::size_t room, std::size_t taken, std::size_t each) 
 
 }  // namespace
 
-MemoryPlan::MemoryPlan(const Matrix<float>& data, std::size_t samples, const TrainingOptions& options)
+FeatureBudget training_budget(const TrainingOptions& options) {
+  return {.bytes = options.memory, .work = [options](const DataSize& size) {
+            const MemoryPlan plan(size, size.samples, options);
+            return size.bytes + plan.own_ + std::max(kWorkspace, plan.search_bytes(kSmallestSearch));
+          }};
+}
+
+MemoryPlan::MemoryPlan(const DataSize& size, std::size_t samples, const TrainingOptions& options)
     : samples_(samples),
+      classes_(size.classes),
+      costs_(options.grid.costs.size()),
       libsvm_searches_(options.solver == Solver::Libsvm),
-      own_features_(3 * samples * data.cols() * sizeof(float)),
-      search_samples_(std::min(samples, kLargeSet)) {
-  training_budget(options.memory).require(data.rows(), data.cols());
-  spare_ = options.memory - data.values().size_bytes() - own_features_;
+      // Weighted, packed and as support vectors; and a coefficient and a decision for a sample and a class, at most.
+      own_(3 * size.bytes / std::max<std::size_t>(1, size.samples) * samples +
+           classes_ * (12 * samples + 16 * std::min(samples, kLargeSet))),
+      search_samples_(std::min(samples, kLargeSet)) {}
+
+MemoryPlan::MemoryPlan(const Features& data, std::size_t samples, const TrainingOptions& options,
+                       const FeatureBudget& budget)
+    : MemoryPlan(size_of(data), samples, options) {
+  budget.require(size_of(data));
+  spare_ = options.memory - FeatureBudget{.held = budget.held}.needed(size_of(data)) - own_;
   while (search_samples_ > kSmallestSearch && search_bytes(search_samples_) > spare_)
     search_samples_ -= search_samples_ / 16;
-  uses_libsvm_ = (samples <= kLargeSet || libsvm_searches_) && libsvm_bytes(samples) <= spare_;
+  const bool is_small = samples <= (data.vectors.is_sparse() ? kLargeSparseSet : kLargeSet);
+  uses_libsvm_ = (is_small || libsvm_searches_) && libsvm_bytes(samples) <= spare_;
 }
 
-std::size_t MemoryPlan::search_task_bytes(std::size_t samples) const {
+/// A search takes a handful of each class, whatever its limit.
+std::size_t MemoryPlan::searched(std::size_t limit) const {
+  return std::min(samples_, std::max(limit, kHandful * classes_));
+}
+
+/// The distances of all pairs, and their copies for three folds of two thirds of the rows each.
+std::size_t MemoryPlan::search_shared_bytes(std::size_t limit) const {
+  return 3 * searched(limit) * searched(limit) * sizeof(float);
+}
+
+/// One fold's Gram matrix, and its decisions for each C.
+std::size_t MemoryPlan::search_task_bytes(std::size_t limit) const {
+  const std::size_t samples = searched(limit);
   const std::size_t training = 2 * samples / 3;
-  return training * samples * sizeof(float) + (libsvm_searches_ ? libsvm_bytes(training) : 0);
+  return training * samples * sizeof(float) + (costs_ + 1) * (samples - training) * classes_ * sizeof(double) +
+         (libsvm_searches_ ? libsvm_bytes(training) : 0);
 }
 
-std::size_t MemoryPlan::search_bytes(std::size_t samples) const {
-  return search_shared_bytes(samples) + search_task_bytes(samples);
+std::size_t MemoryPlan::search_bytes(std::size_t limit) const {
+  return search_shared_bytes(limit) + search_task_bytes(limit);
 }
 
 std::size_t MemoryPlan::concurrent_runs() const {
   if (!uses_libsvm_) return 1;
-  return how_many_fit(spare_ + own_features_, 0,
-                      own_features_ + std::max(search_bytes(search_samples_), libsvm_bytes(samples_)));
+  return how_many_fit(spare_ + own_, 0, own_ + std::max(search_bytes(search_samples_), libsvm_bytes(samples_)));
 }
 
 MemoryPlan MemoryPlan::shared_by(std::size_t runs) const {
   MemoryPlan share = *this;
-  share.spare_ = (spare_ + own_features_) / runs - own_features_;
+  share.spare_ = (spare_ + own_) / runs - own_;
   return share;
 }
 

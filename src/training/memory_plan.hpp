@@ -2,7 +2,8 @@
 
 #include <cstddef>
 
-#include "svmtool/matrix.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/resources.hpp"
 #include "svmtool/training.hpp"
 
 namespace svmtool {
@@ -11,8 +12,9 @@ namespace svmtool {
 /// how much of it runs at once, so it never changes a result.
 class MemoryPlan {
  public:
-  /// For training on `samples` of the rows of `data`. Throws, with the amount needed, if that cannot be done.
-  MemoryPlan(const Matrix<float>& data, std::size_t samples, const TrainingOptions& options);
+  /// For training on `samples` of the rows of `data`. Throws, with the amount needed, if `budget` says that this cannot
+  /// be done.
+  MemoryPlan(const Features& data, std::size_t samples, const TrainingOptions& options, const FeatureBudget& budget);
 
   /// Whether libsvm trains the model. If not, it is trained by blocks.
   [[nodiscard]] bool uses_libsvm() const { return uses_libsvm_; }
@@ -29,15 +31,22 @@ class MemoryPlan {
   [[nodiscard]] std::size_t row_cache_bytes() const { return spare_ - spare_ / 8; }
 
  private:
-  [[nodiscard]] std::size_t search_task_bytes(std::size_t samples) const;
-  [[nodiscard]] std::size_t search_bytes(std::size_t samples) const;
+  friend FeatureBudget training_budget(const TrainingOptions& options);
+  MemoryPlan(const DataSize& size, std::size_t samples, const TrainingOptions& options);
+
+  [[nodiscard]] std::size_t searched(std::size_t limit) const;
+  [[nodiscard]] std::size_t search_shared_bytes(std::size_t limit) const;
+  [[nodiscard]] std::size_t search_task_bytes(std::size_t limit) const;
+  [[nodiscard]] std::size_t search_bytes(std::size_t limit) const;
 
   std::size_t samples_;
+  std::size_t classes_;
+  std::size_t costs_;
   bool libsvm_searches_;
-  std::size_t own_features_;  ///< The copies of the features that each run makes.
-  std::size_t spare_;         ///< What is left for matrices.
+  std::size_t own_;        ///< The copies of the features that each run makes, and its machines.
+  std::size_t spare_ = 0;  ///< What is left for matrices.
   std::size_t search_samples_;
-  bool uses_libsvm_;
+  bool uses_libsvm_ = false;
 };
 
 }  // namespace svmtool

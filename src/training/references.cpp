@@ -1,9 +1,8 @@
 #include "training/references.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <vector>
 
-#include "base/indices.hpp"
 #include "base/random.hpp"
 #include "base/statistics.hpp"
 #include "data/labels.hpp"
@@ -17,7 +16,7 @@ namespace svmtool {
 namespace {
 
 /// For each row, the squared distance to its nearest row that differs from it; 0 if none does.
-std::vector<float> nearest_neighbour_squares(MatrixView<const float> rows) {
+std::vector<float> nearest_neighbour_squares(VectorsView rows) {
   const Matrix<float> squares = measure_matrix(Measure::SquaredDistance, rows);
   std::vector<float> nearest(rows.rows);
   for (std::size_t i = 0; i < rows.rows; ++i) {
@@ -30,24 +29,26 @@ std::vector<float> nearest_neighbour_squares(MatrixView<const float> rows) {
 
 }  // namespace
 
-std::vector<ClassReference> class_references(const TrainingSet& set, std::uint64_t seed) {
+References class_references(const TrainingSet& set, std::uint64_t seed) {
   constexpr std::size_t kInAll = 8192;
   const std::size_t per_class = std::clamp<std::size_t>(kInAll / set.data.class_count(), 16, 256);
   Random random(seed);
-  std::vector<ClassReference> references;
+  References references;
+  Indices rows;
   std::vector<float> all_squares;
   for (const Indices& members : class_members(set.labels, set.data.class_count())) {
-    Matrix<float> samples = select_rows(set.features.view(), random.sample(members, per_class));
-    const std::vector<float> squares = nearest_neighbour_squares(samples);
+    const Indices chosen = random.sample(members, per_class);
+    const std::vector<float> squares = nearest_neighbour_squares(select_vectors(set.features, chosen));
     all_squares.insert(all_squares.end(), squares.begin(), squares.end());
-    references.push_back({std::move(samples), median_nonzero_root(squares)});
+    rows.insert(rows.end(), chosen.begin(), chosen.end());
+    references.sizes.push_back(chosen.size());
+    references.spacings.push_back(median_nonzero_root(squares));
   }
+  references.samples = select_vectors(set.features, rows);
   // A class whose samples are all alike has no spacing of its own.
   double usual = median_nonzero_root(all_squares);
   if (usual == 0) usual = data_unit(Measure::SquaredDistance, set.features, seed);
-  for (ClassReference& reference : references) {
-    if (reference.spacing == 0) reference.spacing = usual;
-  }
+  std::ranges::replace(references.spacings, 0.0, usual);
   return references;
 }
 

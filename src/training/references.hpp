@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "model/classifier.hpp"
 #include "training/training_set.hpp"
@@ -9,6 +8,6 @@
 namespace svmtool {
 
 /// A seeded, bounded sample of each class, against which novelty is measured. Every class has a sample in `set`.
-std::vector<ClassReference> class_references(const TrainingSet& set, std::uint64_t seed);
+References class_references(const TrainingSet& set, std::uint64_t seed);
 
 }  // namespace svmtool

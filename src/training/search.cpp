@@ -8,8 +8,8 @@
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "base/statistics.hpp"
-#include "features/block_weights.hpp"
 #include "features/feature_space.hpp"
+#include "features/weighting.hpp"
 #include "kernel/gram.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
@@ -21,6 +21,7 @@
 #include "training/held_out.hpp"
 #include "training/inner_fold.hpp"
 #include "training/memory_plan.hpp"
+#include "training/scales.hpp"
 #include "training/training_set.hpp"
 
 namespace svmtool {
@@ -39,14 +40,14 @@ class GridSearch {
         folds_(make_folds(set.data, select(set.rows, sample_), kInnerFolds, options.split, options.seed)) {
     if (folds_.size() < 2) {
       throw Error("the training samples are all one group, so none is left to choose the parameters on",
-                  "add more groups, or leave out the group column; identical images count as one group");
+                  "add more groups, or leave out the group column; copies count as one group");
     }
   }
 
   Search run(const KernelType& type, Progress& progress) {
     use_measure(type.measure);
     const std::vector<Kernel> kernels = options_.grid.candidates(type, unit_);
-    require_moderate_values(kernels, set_.features);
+    require_moderate_values(kernels, set_.features, set_.data.features);
 
     // Point c * kernels + k has the c-th cost and the k-th kernel.
     Matrix<ClassId> predicted(costs_.size() * kernels.size(), labels_.size());
@@ -99,7 +100,7 @@ class GridSearch {
     measure_ = measure;
     inner_folds_.clear();
     unit_ = data_unit(measure, set_.features, options_.seed);
-    const Matrix<float> measures = measure_matrix(measure, select_rows(set_.features.view(), sample_));
+    const Matrix<float> measures = measure_matrix(measure, select_vectors(set_.features, sample_));
     for (const Fold& fold : folds_) inner_folds_.emplace_back(fold, measures, labels_, class_count());
   }
 
@@ -149,7 +150,7 @@ double choose_mix(const LabelledData& data, const Indices& rows, const Subspace&
   std::vector<double> errors;
   std::size_t samples = 0;
   for (const double mix : options.mixes) {
-    const TrainingSet set(data, rows, part, mix);
+    const TrainingSet set(data, rows, part, mix, options.standardize);
     const ScoredSearch search = search_parameters(set, probe, plan, /*keep_held_out=*/false, progress).front();
     errors.push_back(search.chosen().validation_error);
     samples = search.samples;

@@ -7,8 +7,8 @@
 
 #include "base/indices.hpp"
 #include "base/progress.hpp"
-#include "features/block_weights.hpp"
 #include "features/feature_space.hpp"
+#include "features/weighting.hpp"
 #include "kernel/gram.hpp"
 #include "model/model.hpp"
 #include "solvers/machine.hpp"
@@ -24,6 +24,7 @@
 #include "training/fit.hpp"
 #include "training/memory_plan.hpp"
 #include "training/references.hpp"
+#include "training/scales.hpp"
 #include "training/search.hpp"
 #include "training/training_set.hpp"
 
@@ -43,7 +44,8 @@ Choice search_all(const LabelledData& data, std::span<const Subspace> parts, con
   Choice best;
   for (std::size_t p = 0; p < parts.size(); ++p) {
     const Indices rows = all_indices(data.size());
-    const TrainingSet set(data, rows, parts[p], choose_mix(data, rows, parts[p], options, plan, progress));
+    const TrainingSet set(data, rows, parts[p], choose_mix(data, rows, parts[p], options, plan, progress),
+                          options.standardize);
     for (ScoredSearch& search : search_parameters(set, options, plan, /*keep_held_out=*/plan.uses_libsvm(), progress)) {
       summary.candidates.push_back({set.space.name, search.chosen()});
       if (best.search.points.empty() || search.chosen().validation_error < best.search.chosen().validation_error) {
@@ -61,7 +63,7 @@ Search only_point(const TrainingSet& set, const TrainingOptions& options) {
   const KernelType& type = *options.grid.types.front();
   const std::vector<Kernel> kernels =
       options.grid.candidates(type, data_unit(type.measure, set.features, options.seed));
-  require_moderate_values(kernels, set.features);
+  require_moderate_values(kernels, set.features, set.data.features);
   return {.points = {{kernels.front(), options.grid.costs.front(), 0, true, set.mix}}};
 }
 
@@ -86,12 +88,12 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   const LabelledData labelled(data);
   const std::vector<Subspace> parts = select_subspaces(data.space, options.feature_sets);
   TrainingOptions adapted = options;
-  adapted.grid = grid_for_data(options.grid, data, parts, observer);
+  adapted.grid = grid_for_data(options, data, parts, observer);
 
   labelled.require_class_sizes(0);
   warn_of_scarce_groups(labelled, 2, observer);
-  warn_about_table(data, observer);
-  const MemoryPlan plan(data.vectors, labelled.size(), adapted);
+  warn_about_table(labelled, options.standardize, observer);
+  const MemoryPlan plan(data, labelled.size(), adapted, training_budget(options));
 
   // With libsvm, even a grid of one point is cross-validated, for the decisions that the calibration needs.
   const bool one_point = parts.size() * search_steps(adapted.grid) * adapted.grid.costs.size() == kInnerFolds;
@@ -99,7 +101,7 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   TrainingSummary summary;
   Choice choice = searches ? search_all(labelled, parts, adapted, plan, summary, observer) : Choice();
   const double mix = searches ? choice.search.chosen().mix.value_or(kUsualMix) : options.mixes.front();
-  const TrainingSet set(labelled, all_indices(labelled.size()), parts[choice.part], mix);
+  const TrainingSet set(labelled, all_indices(labelled.size()), parts[choice.part], mix, options.standardize);
   if (!searches) choice.search = {only_point(set, adapted)};
 
   Progress progress(observer, "training", machine_count(labelled.class_count()));
@@ -107,6 +109,7 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   fit.head.references = class_references(set, adapted.seed);
   if (!searches) fit.record.validation_error = fit.calibration_error;
   if (!fit.head.converged()) warn_of_unconverged_model(fit.head.kernel, observer);
+  warn_of_idle_model(fit.tally, labelled.labels.classes, options.balanced, observer);
   summary.calibration_samples = fit.calibration_samples;
   summary.calibration_error = fit.calibration_error;
   return {make_model(model_space(set.space), std::move(fit.head), std::move(fit.record)), summary};

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "base/disjoint_sets.hpp"
@@ -14,8 +15,8 @@
 #include "base/phrases.hpp"
 #include "data/labels.hpp"
 #include "data/readers/readers.hpp"
-#include "features/block_weights.hpp"
 #include "features/feature_space.hpp"
+#include "features/weighting.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/features.hpp"
@@ -25,33 +26,45 @@
 namespace svmtool {
 namespace {
 
+/// Equal rows of a table are copies, unless its columns allow so few different rows that some must be equal.
+bool equal_rows_are_copies(VectorsView vectors) {
+  if (vectors.is_sparse()) return true;
+  const std::size_t plenty = 10 * vectors.rows;
+  std::size_t possible = 1;
+  for (std::size_t j = 0; j < vectors.cols && possible < plenty; ++j) {
+    std::unordered_set<float> values;
+    for (std::size_t i = 0; i < vectors.rows; ++i) values.insert(vectors.row(i)[j]);
+    possible *= values.size();
+  }
+  return possible >= plenty;
+}
+
 Indices find_units(const Features& data) {
+  data.validate();
+  const bool has_copies = data.space.extractor || equal_rows_are_copies(data.vectors);
   Indices units(data.samples.size());
   DisjointSets sets(units.size());
   std::unordered_map<std::string_view, std::size_t> first_of_group;
-  std::unordered_map<std::uint64_t, std::size_t> first_with_pixels;
+  std::unordered_map<std::uint64_t, std::size_t> first_with_content;
   for (std::size_t i = 0; i < units.size(); ++i) {
     const Sample& sample = data.samples[i];
     if (!sample.group.empty()) sets.join(i, first_of_group.emplace(sample.group, i).first->second);
-    if (data.space.extractor && sample.content != 0)
-      sets.join(i, first_with_pixels.emplace(sample.content, i).first->second);
+    if (has_copies && sample.content != 0) sets.join(i, first_with_content.emplace(sample.content, i).first->second);
   }
   for (std::size_t i = 0; i < units.size(); ++i) units[i] = sets.root(i);
   return units;
 }
 
-bool all_rows_equal(const Matrix<float>& features) {
-  for (std::size_t i = 1; i < features.rows(); ++i) {
-    if (!std::ranges::equal(features.row(i), features.row(0))) return false;
-  }
-  return true;
+bool all_rows_equal(const Vectors& vectors) {
+  const Vectors first = select_vectors(vectors, Indices{0});
+  return std::ranges::all_of(all_indices(vectors.rows()),
+                             [&](std::size_t i) { return select_vectors(vectors, Indices{i}) == first; });
 }
 
 }  // namespace
 
 LabelledData::LabelledData(const Features& data)
     : features(data), labels(number_classes(data.samples)), units(find_units(data)) {
-  data.validate();
   require_classes(data.samples);
   if (class_count() < 2) {
     throw Error(fmt::format("there is only one class, {}", in_quotes(labels.classes[0])),
@@ -78,13 +91,14 @@ void LabelledData::require_class_sizes(std::size_t folds) const {
       {sizes[smallest] < 2 ? Diagnosis::Other : Diagnosis::TooManyFolds, std::to_string(sizes[smallest])});
 }
 
-TrainingSet::TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part, double chosen_mix)
+TrainingSet::TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part, double chosen_mix,
+                         bool standardize)
     : data(all),
       rows(std::move(chosen_rows)),
       space(part.space),
       mix(is_mixed(space) ? std::optional(chosen_mix) : std::nullopt),
-      block_weights(fit_block_weights(all.features.vectors, rows, part, chosen_mix)),
-      features(weigh_blocks(all.features.vectors, rows, part, block_weights)),
+      weighting(fit_weighting(all.features.vectors, rows, part, chosen_mix, standardize)),
+      features(weighting.apply(all.features.vectors, rows, part)),
       labels(select(all.labels.ids, rows)) {}
 
 }  // namespace svmtool

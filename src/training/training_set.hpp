@@ -5,10 +5,12 @@
 
 #include "data/labels.hpp"
 #include "features/feature_space.hpp"
+#include "features/weighting.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/vectors.hpp"
 
 namespace svmtool {
 
@@ -19,8 +21,8 @@ struct LabelledData {
 
   const Features& features;
   Labels labels;
-  /// For each sample, the first one that it may never be parted from: by a shared group or identical pixels, directly
-  /// or through others.
+  /// For each sample, the first one that it may never be parted from: by a shared group or by being its copy,
+  /// directly or through others.
   Indices units;
 
   [[nodiscard]] std::size_t size() const { return labels.ids.size(); }
@@ -32,14 +34,14 @@ struct LabelledData {
 
 /// The rows that one model learns from, in its feature space. Nothing in here has seen any other row.
 struct TrainingSet {
-  TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part, double chosen_mix);
+  TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part, double chosen_mix, bool standardize);
 
   const LabelledData& data;
   Indices rows;
   FeatureSpace space;
   std::optional<double> mix;
-  std::vector<double> block_weights;
-  Matrix<float> features;  ///< Weighted; one row for each of `rows`.
+  Weighting weighting;
+  Vectors features;  ///< Weighted; one row for each of `rows`.
   std::vector<ClassId> labels;
 };
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/control_group.hpp"
 #include "base/hash.hpp"
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
@@ -76,9 +77,22 @@ TEST(Memory, FindsTheTightestLimitAmongAControlGroupsAncestors) {
   root.write("jobs/memory.max", "1000\n");
   root.write("jobs/7/memory.max", "max\n");
   root.write("memory/old/memory.limit_in_bytes", "500\n");
-  EXPECT_EQ(control_group_limit(root.path(), "0::/jobs/7\n"), 1000);
-  EXPECT_EQ(control_group_limit(root.path(), "3:cpu:/jobs\n2:memory:/old\n"), 500);
-  EXPECT_EQ(control_group_limit(root.path(), "0::/\n"), std::numeric_limits<std::size_t>::max());
+  EXPECT_EQ(ControlGroup(root.path(), "0::/jobs/7\n").memory(), 1000);
+  EXPECT_EQ(ControlGroup(root.path(), "3:cpu:/jobs\n2:memory:/old\n").memory(), 500);
+  EXPECT_EQ(ControlGroup(root.path(), "0::/\n").memory(), std::numeric_limits<std::size_t>::max());
+}
+
+TEST(ControlGroup, TheTightestQuotaIsRoundedUpToCores) {
+  const TemporaryFolder root;
+  static_cast<void>(root.write("jobs/cpu.max", "250000 100000\n"));
+  static_cast<void>(root.write("jobs/7/cpu.max", "max 100000\n"));
+  static_cast<void>(root.write("cpu/old/cpu.cfs_quota_us", "50000\n"));
+  static_cast<void>(root.write("cpu/old/cpu.cfs_period_us", "100000\n"));
+  static_cast<void>(root.write("cpu/cpu.cfs_quota_us", "-1\n"));
+  static_cast<void>(root.write("cpu/cpu.cfs_period_us", "100000\n"));
+  EXPECT_EQ(ControlGroup(root.path(), "0::/jobs/7\n").cores(), 3);
+  EXPECT_EQ(ControlGroup(root.path(), "3:cpu,cpuacct:/old\n").cores(), 1);
+  EXPECT_EQ(ControlGroup(root.path(), "3:cpu:/\n2:cpuset:/old\n").cores(), std::numeric_limits<std::size_t>::max());
 }
 
 TEST(Memory, SaysHowMuchIsNeeded) {

@@ -85,10 +85,10 @@ TEST_F(Tables, FaultsAreNamedWithTheirPlace) {
   EXPECT_THAT(refusal("t.csv", "label,a\n\"x,1\ny,2\n"), HasSubstr("never closed"));
   EXPECT_THAT(refusal("t.csv", "label,a\nx,\"1,234\"\n"), HasSubstr("decimals or thousands"));
   EXPECT_THAT(refusal("t.csv", "label;a\nx;1.234\ny;0,5\n"), HasSubstr("mixes"));
-  EXPECT_THAT(refusal("t.csv", "class,a\nx,1\n"), HasSubstr("no \"label\" column"));
+  EXPECT_THAT(refusal("t.csv", "b,a\n1.5,1\n"), HasSubstr("no \"label\" column"));
   EXPECT_THAT(refusal("t.csv", "label,a,a\nx,1,2\n"), HasSubstr("twice"));
   EXPECT_THAT(refusal("t.csv", ""), HasSubstr("empty"));
-  EXPECT_THAT(refusal("t.csv", "PK\x03\x04"), HasSubstr("workbook"));
+  EXPECT_THAT(refusal("t.csv", "PK\x03\x04"), HasSubstr("unpack it"));
 }
 
 TEST_F(Tables, LibsvmTextIsReadUnderAnyName) {
@@ -121,7 +121,7 @@ TEST_F(Tables, LimitsAreRefusedByName) {
   EXPECT_THAT(refusal("t.features", "SVMTOOLF" + std::string{0x10, 0x27, 0, 0, 0, 0, 0, 0} + nested + "checksum"),
               HasSubstr("limit of 16"));
   options.memory.bytes = kMebibyte;
-  EXPECT_THAT(refusal("t.svm", "1 200000:1\n2 1:1\n"), HasSubstr("needs 2M"));
+  EXPECT_THAT(refusal("t.svm", join(std::vector<std::string>(300, "1 1000:1"), "\n")), HasSubstr("needs 2M"));
 }
 
 TEST_F(Tables, EveryFormatThatWeWriteReadsBackExactly) {

@@ -18,7 +18,7 @@
 
 namespace svmtool::fuzz {
 
-constexpr FeatureBudget kBudget{8 * kMebibyte};
+inline FeatureBudget budget() { return {8 * kMebibyte}; }
 
 /// Calls `parse` with the path of a file in memory that holds `bytes`. An Error is a right answer; all else is a bug.
 template <class Parse>

@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string bytes(data, data + size);
   fuzz::parse_as_file(bytes, [&](const std::string& path) {
     looks_like_libsvm({InputFile(path)});
-    read_libsvm(path, {size % 2 == 0, fuzz::kBudget}, Observer::none());
+    read_libsvm(path, {size % 2 == 0, fuzz::budget()}, {}, Observer::none());
   });
   return 0;
 }

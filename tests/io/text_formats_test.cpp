@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/random.hpp"
+#include "base/tokens.hpp"
 #include "io/csv.hpp"
 #include "io/encoding.hpp"
 #include "io/input_file.hpp"
@@ -26,11 +27,11 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-constexpr std::array<std::string_view, 1> kLabelKey{"label"};
+HeaderSign label_is_key(std::string_view cell) { return cell == "label" ? HeaderSign::Key : HeaderSign::None; }
 
 TEST(Csv, AnyNameSurvivesARoundTrip) {
-  const std::vector<std::string> pieces{"a", " ", ",", ";", "\"", "'",    "\n",   "\r", "\t",
-                                        "=", "-", "1", "@", "é",  "\xFF", "\x1B", "\\"};
+  const std::vector<std::string> pieces{"a", " ", ",", ";", "\"",   "'",    "\n", "\r", "\t",     "=",
+                                        "-", "1", "@", "é", "\xFF", "\x1B", "\\", "\a", "\u009B", "NA"};
   Random random(1);
   std::vector<std::string> names(2000);
   std::string text = "label,n\n";
@@ -41,11 +42,12 @@ TEST(Csv, AnyNameSurvivesARoundTrip) {
   ASSERT_TRUE(is_utf8(text));
   const TemporaryFolder folder;
   const InputFile file(folder.write("t.csv", text));
-  CsvReader reader({file}, kLabelKey);
+  CsvReader reader({file}, label_is_key);
   std::vector<std::string> cells;
   for (const std::string& name : names) {
     ASSERT_TRUE(reader.next(cells));
     ASSERT_EQ(undo_csv_guards(cells[0]), name);
+    ASSERT_EQ(reader.is_missing(cells, 0), trim(name).empty());
   }
   EXPECT_FALSE(reader.next(cells));
 }

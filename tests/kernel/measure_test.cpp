@@ -1,18 +1,21 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "features/block_weights.hpp"
+#include "base/random.hpp"
 #include "features/feature_space.hpp"
+#include "features/weighting.hpp"
 #include "kernel/gram.hpp"
 #include "support/synthetic.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/vectors.hpp"
 
 namespace svmtool::test {
 namespace {
@@ -101,8 +104,46 @@ TEST(BlockWeights, EqualiseBlocksButDoNotAmplifyAConstantOne) {
   features(1, 2) = 1e-6F;
   features(2, 0) = 1e6F;  // Not among the training rows.
   const Subspace all = whole_space({.blocks = {{"a", 1, 0.25}, {"b", 1, 0.25}, {"c", 1, 0.25}}});
-  EXPECT_EQ(fit_block_weights(features, Indices{0, 1}, all), (std::vector{0.5, 0.025, 4.0}));
-  EXPECT_EQ(fit_block_weights(features, Indices{0, 1}, whole_space(table_space(3))), std::vector{1.0});
+  EXPECT_EQ(fit_weighting(features, Indices{0, 1}, all).blocks, (std::vector{0.5, 0.025, 4.0}));
+  EXPECT_EQ(fit_weighting(features, Indices{0, 1}, whole_space(table_space(3))).blocks, std::vector{1.0});
+}
+
+TEST(Weighting, StandardisesByTheTrainingRowsAlone) {
+  Vectors dense(3, 2);
+  std::ranges::copy(std::array{0.F, 7.F, 4.F, 7.F, 100.F, 9.F}, dense.values().begin());
+  Vectors sparse = Vectors::sparse(2);
+  sparse.append(dense);
+  const Subspace all = whole_space(table_space(2));
+  const auto third = [&](const Vectors& training, const Vectors& rows) {
+    Vectors row(0, 2);
+    row.append(fit_weighting(training, Indices{0, 1}, all, kUsualMix, true).apply(rows, Indices{2}, all));
+    return std::vector{row(0, 0), row(0, 1)};
+  };
+  // The first column has the mean 2 and the deviation 2, and the second is constant.
+  EXPECT_EQ(third(dense, dense), (std::vector{49.F, 0.F}));
+  EXPECT_EQ(third(dense, sparse), (std::vector{49.F, 0.F}));
+  EXPECT_EQ(third(sparse, sparse), (std::vector{50.F, 0.F}));
+}
+
+TEST(SparseVectors, GiveTheKernelsOfTheirDenseSelves) {
+  Random random(3);
+  Vectors dense(70, 90);
+  for (float& value : dense.values()) value = random.below(6) == 0 ? static_cast<float>(random.below(1000)) / 700 : 0;
+  std::ranges::copy(dense.row(1), dense.row(40).begin());
+  std::ranges::fill(dense.row(2), 0);
+  Vectors sparse = Vectors::sparse(90);
+  sparse.append(dense);
+  for (const KernelType& type : kernel_types()) {
+    const Kernel kernel = KernelGrid().usual(type, 3);
+    const Matrix<float> expected = gram_matrix(kernel, dense);
+    for (const Matrix<float>& gram :
+         {gram_matrix(kernel, sparse), gram_matrix(kernel, dense, sparse), gram_matrix(kernel, sparse, dense)}) {
+      for (std::size_t i = 0; i < gram.values().size(); ++i)
+        ASSERT_NEAR(gram.values()[i], expected.values()[i], 1e-5 * (1 + std::abs(expected.values()[i]))) << type.name;
+    }
+  }
+  for (const Measure distance : {Measure::SquaredDistance, Measure::ChiSquared})
+    EXPECT_EQ(measure_matrix(distance, sparse)(1, 40), 0);
 }
 
 }  // namespace

@@ -88,7 +88,7 @@ TEST(Theory, PowerIsScaleInvariantWhenTheCostFollows) {
   const Kernel kernel = make_kernel("power", {{Parameter::Beta, 1.5}});
   const std::vector<double> original = decisions(gram_matrix(kernel, data.vectors), data, 0.1);
   for (const double a : {0.01, 30.0}) {
-    const Matrix<float> scaled = mapped(data.vectors, [&](double x) { return a * x; });
+    const Matrix<float> scaled = mapped(data.vectors.dense(), [&](double x) { return a * x; });
     const std::vector<double> values = decisions(gram_matrix(kernel, scaled), data, 0.1 * std::pow(a, -1.5));
     for (std::size_t i = 0; i < original.size(); ++i) EXPECT_NEAR(original[i], values[i], 1e-3);
   }

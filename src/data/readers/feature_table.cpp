@@ -5,16 +5,19 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "base/indices.hpp"
 #include "base/limits.hpp"
+#include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "base/tokens.hpp"
+#include "data/readers/naming.hpp"
 #include "data/readers/readers.hpp"
-#include "data/readers/sample_table.hpp"
+#include "data/readers/sample_rows.hpp"
 #include "io/csv.hpp"
-#include "io/input_file.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/matrix.hpp"
@@ -42,7 +45,11 @@ class NumberReader {
     if (text.empty()) fail(column, "the cell is empty", "fill it in, or remove the row");
     const std::optional<double> value = parse(text, column);
     if (!value) {
-      fail(column, in_quotes(text) + " is not a number", "every column but label, path and group must hold numbers");
+      const std::string name = in_quotes(csv_.header()[column]);
+      fail(column, in_quotes(text) + " is not a number",
+           fmt::format("correct it; or, if the column holds no features, name it with `ignore_columns` {0}, "
+                       "`label_column` {0} or `group_column` {0}",
+                       name));
     }
     if (!first_comma_.empty() && saw_point_) {
       fail(column, fmt::format("the table mixes decimal points with commas (first at {})", first_comma_),
@@ -71,7 +78,7 @@ class NumberReader {
     return parse_number(with_point);
   }
 
-  [[noreturn]] void fail(std::size_t column, const std::string& cause, const char* advice) const {
+  [[noreturn]] void fail(std::size_t column, const std::string& cause, const std::string& advice) const {
     throw Error(csv_.place(column) + ": " + cause, advice);
   }
 
@@ -93,39 +100,83 @@ void drop_total_row(VectorTable& data, const std::string& path, Observer& observ
   data.vectors.resize_rows(data.samples.size());
 }
 
+/// Takes the features out of the open columns: those that a model expects.
+Indices take_known_features(const SampleTable& table, Roles& roles, const Expected& target) {
+  std::unordered_set<std::string> wanted;
+  for (const std::string& name : target.columns) wanted.insert(lower_case(name));
+  const auto is_wanted = [&](std::size_t j) { return wanted.contains(lower_case(table.columns()[j].name)); };
+  const auto others = std::ranges::stable_partition(roles.open, is_wanted);
+  Indices features(roles.open.begin(), others.begin());
+  roles.open.erase(roles.open.begin(), others.begin());
+  return features;
+}
+
+/// All the open columns but those that only tell the rows apart, from which a model would learn their order.
+Indices take_all_features(const SampleTable& table, Roles& roles, Observer& observer) {
+  Indices features;
+  Indices ids;
+  for (const std::size_t j : std::exchange(roles.open, {})) {
+    const Column& column = table.columns()[j];
+    (suggests_ids(column.name) && column.tells_rows_apart() ? ids : features).push_back(j);
+  }
+  if (!ids.empty()) {
+    observer.warning(
+        {fmt::format("{}: left out {}, as the rows' ids", printable(table.path()), list_some(names_of(table, ids)))});
+  }
+  return features;
+}
+
+Indices settle_columns(const SampleTable& table, Roles& roles, const ReadOptions& options, const Expected& target,
+                       Observer& observer) {
+  Indices features = take_known_features(table, roles, target);
+  if (options.need_labels) find_labels(table, roles, /*is_sheet=*/false);
+  if (options.need_labels && target.dimensions == 0) hint_at_groups(table, roles, observer);
+  if (features.empty()) features = take_all_features(table, roles, observer);
+  if (!roles.open.empty()) {
+    observer.warning({fmt::format("left out {} that the training data did not have: {}",
+                                  count_of(roles.open.size(), "column"), list_some(names_of(table, roles.open)))});
+  }
+  if (features.empty()) {
+    throw Error(
+        "the table has neither a column of pictures nor feature columns; the columns are " + table.column_names(),
+        "its header could be path,label for images, or label,f0,f1,... for features");
+  }
+  if (features.size() > kMaxDimensions)
+    throw Error(fmt::format("the table has more than the limit of {} feature columns", kMaxDimensions));
+  return features;
+}
+
 }  // namespace
 
-VectorTable read_feature_table(const std::string& path, const ReadOptions& options, Observer& observer) {
-  const InputFile file(path);
-  SampleTable table({file, options.encoding}, options.need_labels);
-  const Indices& columns = table.other_columns();
-  if (columns.empty()) {
-    throw Error("the table has neither a \"path\" column nor feature columns",
-                "its header should be path,label for images, or label,f0,f1,... for features");
-  }
-  if (columns.size() > kMaxDimensions) {
-    throw Error(fmt::format("the table has more than the limit of {} feature columns", kMaxDimensions));
-  }
-  VectorTable data{.vectors = {0, columns.size()}, .columns = select(table.csv().header(), columns)};
+VectorTable read_feature_table(const SampleTable& table, Roles roles, const ReadOptions& options,
+                               const Expected& target, Account& account) {
+  const Indices columns = settle_columns(table, roles, options, target, account.observer());
+  VectorTable data{.vectors = {0, columns.size()}};
+  for (const std::size_t j : columns) data.columns.push_back(table.columns()[j].name);
 
-  NumberReader numbers(table.csv());
+  SampleRows rows(table, roles, options);
+  NumberReader numbers(rows.csv());
   std::vector<std::string> cells;
-  std::size_t rows = 0;
-  for (Sample sample; table.next(sample, cells); ++rows) {
-    throw_if_cancelled(observer);
+  std::size_t count = 0;
+  const auto size = [&] { return DataSize{count, columns.size(), rows.class_count()}; };
+  for (Sample sample; rows.next(sample, cells);) {
+    throw_if_cancelled(account.observer());
+    sample.row = ++count;
     // Past the budget, rows are only counted, so that the error can give the whole amount.
-    if (options.memory.needed(rows + 1, columns.size()) > options.memory.bytes) continue;
+    if (options.memory.needed(size()) > options.memory.bytes) continue;
     data.samples.push_back(sample);
-    data.vectors.resize_rows(rows + 1);
-    for (std::size_t j = 0; j < columns.size(); ++j)
-      data.vectors(rows, j) = numbers.read(cells[columns[j]], columns[j]);
+    data.vectors.resize_rows(count);
+    const std::span<float> values = data.vectors.row(count - 1);
+    for (std::size_t j = 0; j < columns.size(); ++j) values[j] = numbers.read(cells[columns[j]], columns[j]);
   }
-  if (rows == 0) throw Error("the table has a header but no rows");
-  options.memory.require(rows, columns.size());
+  options.memory.require(size());
   numbers.finish();
-  table.report(path, observer);
-  if (options.need_labels) drop_total_row(data, path, observer);
-
+  const Indices chosen = rows.chosen(/*is_sheet=*/false, account);
+  if (chosen.size() < count) {
+    data.samples = select(data.samples, chosen);
+    data.vectors = select_vectors(data.vectors, chosen);
+  }
+  if (options.need_labels) drop_total_row(data, table.path(), account.observer());
   return data;
 }
 

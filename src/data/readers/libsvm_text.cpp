@@ -63,7 +63,7 @@ Entry parse_entry(std::string_view word, const Words& words) {
   if (std::from_chars(word.data(), word.data() + colon, index).ec != std::errc() || index > kMaxDimensions) {
     words.fail(fmt::format("the index {} is over the limit of {} dimensions",
                            word.substr(0, std::min<std::size_t>(colon, 30)), kMaxDimensions),
-               "features are held as a dense matrix: number them without gaps, or reduce them first");
+               "number the features without gaps, or hash them into fewer");
   }
   const std::optional<double> value = parse_number(word.substr(colon + 1));
   if (!value) words.fail(in_quotes(word.substr(colon + 1)) + " is not a number");
@@ -106,7 +106,21 @@ void for_each_sample(LineReader& lines, bool need_labels, const Take& take) {
   }
 }
 
+/// scikit-learn says in its opening comment where the indices start, if it writes one.
+std::optional<std::size_t> declared_first_index(const TextFile& file) {
+  LineReader lines(file);
+  for (std::string line; lines.next(line) && (line.starts_with('#') || trim(line).empty());) {
+    if (line.find("indices are zero-based") != std::string::npos) return 0;
+    if (line.find("indices are one-based") != std::string::npos) return 1;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+bool suits_sparse(std::size_t rows, std::size_t dimensions, std::size_t values) {
+  return dimensions > 2048 && 16 * values < rows * dimensions;
+}
 
 bool looks_like_libsvm(const TextFile& file) {
   constexpr std::size_t kEnough = 3;
@@ -135,35 +149,45 @@ bool looks_like_libsvm(const TextFile& file) {
   }
 }
 
-VectorTable read_libsvm(const std::string& path, const ReadOptions& options, Observer& observer) {
+VectorTable read_libsvm(const std::string& path, const ReadOptions& options, const Expected& expected,
+                        Observer& observer) {
   const InputFile file(path);
   LineReader first_pass({file, options.encoding});
   LineReader second_pass({file, options.encoding});
   // The first pass finds the shape, so that nothing is allocated for a file that must be refused.
   std::size_t rows = 0;
-  std::size_t first = 1;
+  std::size_t values = 0;
+  const std::optional<std::size_t> declared = declared_first_index({file, options.encoding});
+  std::size_t first = declared.value_or(1);
   std::size_t end = 0;
   ClassLimit class_limit;
   for_each_sample(first_pass, options.need_labels, [&](const Sample& sample, const std::vector<Entry>& entries) {
     throw_if_cancelled(observer);
     ++rows;
     if (options.need_labels) class_limit.add(sample.label());
+    values += entries.size();
     if (entries.empty()) return;
     first = std::min(first, entries.front().index);
     end = std::max(end, entries.back().index + 1);
   });
   if (rows == 0) throw Error("the file has no samples");
-  const std::size_t dimensions = std::max(end, first + 1) - first;
+  if (declared == 1 && first == 0) throw Error("its comment says that the indices are one-based, but 0 occurs");
+  // Where the first index is certain, a model's last columns can only have been left out as zeros.
+  const std::size_t least = (declared || first == 0) && !expected.is_libsvm ? expected.dimensions : 0;
+  const std::size_t dimensions = std::max(std::max(end, first + 1) - first, least);
   if (dimensions > kMaxDimensions)
     throw Error(fmt::format("there are over the limit of {} dimensions", kMaxDimensions));
-  options.memory.require(rows, dimensions);
+  const bool sparse = suits_sparse(rows, dimensions, values);
+  options.memory.require({rows, dimensions, class_limit.count(), sparse ? 8 * values : 4 * rows * dimensions});
 
-  VectorTable data{.vectors = {rows, dimensions}, .first_index = first};
+  VectorTable data{.vectors = sparse ? Vectors::sparse(dimensions) : Vectors(rows, dimensions), .first_index = first};
+  data.vectors.resize_rows(0);  // The room stays.
   for_each_sample(second_pass, options.need_labels, [&](const Sample& sample, const std::vector<Entry>& entries) {
     throw_if_cancelled(observer);
+    data.vectors.resize_rows(data.samples.size() + 1);
     for (const Entry& entry : entries) {
       if (data.samples.size() >= rows || entry.index - first >= dimensions) throw Error("the file changed while read");
-      data.vectors(data.samples.size(), entry.index - first) = entry.value;
+      data.vectors.put(entry.index - first, entry.value);
     }
     data.samples.push_back(sample);
   });

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,10 +10,11 @@
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
 #include "data/readers/readers.hpp"
-#include "data/readers/sample_table.hpp"
+#include "data/readers/sample_rows.hpp"
 #include "io/input_file.hpp"
 #include "io/line_reader.hpp"
 #include "io/npy.hpp"
+#include "io/workbook.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/observer.hpp"
@@ -22,7 +24,7 @@ namespace {
 
 std::vector<std::string> labels_from_array(const InputFile& file) {
   const NpyReader array(file);
-  if (array.cols() != 1) {
+  if (array.cols() != 1 && array.rows() != 1) {
     throw Error(fmt::format("the labels have {} columns, not one", array.cols()),
                 "for one-hot labels, save labels.argmax(axis=1)");
   }
@@ -34,6 +36,7 @@ std::vector<std::string> labels_from_lines(const TextFile& file, Observer& obser
   std::vector<std::string> labels;
   for (std::string line; lines.next(line);) {
     std::string_view label = trim(line);
+    if (label == "NA") label = {};
     if (label.size() > 2 && label.starts_with('"') && label.ends_with('"')) label = label.substr(1, label.size() - 2);
     // numpy.savetxt writes 1 as 1.000000000000000000e+00, but "007" is a name.
     labels.push_back(label.find('.') == std::string_view::npos ? std::string(label) : numeric_class_name(label));
@@ -43,20 +46,39 @@ std::vector<std::string> labels_from_lines(const TextFile& file, Observer& obser
   return labels;
 }
 
-bool has_label_column(const TextFile& file) {
+bool is_table(const std::string& path, const ReadOptions& options) {
   try {
-    const SampleTable table(file, /*need_labels=*/true);
-    return true;
+    const SampleTable table(path, options);
+    const auto is_label = [](const Column& column) { return lower_case(column.name) == "label"; };
+    return std::ranges::any_of(table.columns(), is_label) || (table.is_recognised() && table.columns().size() > 1);
   } catch (const Error&) {
     return false;
   }
 }
 
+std::vector<Sample> samples_from_table(const std::string& path, const ReadOptions& options, Observer& observer) {
+  SampleTable table(path, options);
+  table.survey_all();
+  Roles roles = named_roles(table, options, Observer::none());
+  find_labels(table, roles, /*is_sheet=*/true);
+  hint_at_groups(table, roles, observer);
+  SampleRows rows(table, roles, options);
+  std::vector<Sample> samples;
+  std::vector<std::string> cells;
+  for (Sample sample; rows.next(sample, cells); samples.push_back(sample)) {
+    if (sample.label().empty()) throw Error(rows.csv().place(roles.labels[0]) + ": the label is missing");
+  }
+  rows.csv().lines().warn_of_guess(observer);
+  return samples;
+}
+
 }  // namespace
 
-VectorTable read_npy_table(const std::string& path, std::vector<Sample> labelled, const ReadOptions& options) {
+VectorTable read_npy_table(const std::string& path, std::vector<Sample> labelled, const ReadOptions& options,
+                           const Expected& expected) {
   const InputFile file(path);
-  const NpyReader array(file);
+  NpyReader array(file);
+  if (expected.dimensions > 1 && array.rows() == expected.dimensions) array.lay_vector_flat();
   if (labelled.empty() && options.need_labels) {
     throw UsageError("a .npy matrix has no labels of its own", "", {Diagnosis::NoLabels});
   }
@@ -65,7 +87,7 @@ VectorTable read_npy_table(const std::string& path, std::vector<Sample> labelled
                             count_of(labelled.size(), "label")),
                 "give one label for each row; a header line must be named \"label\"");
   }
-  options.memory.require(array.rows(), array.cols());
+  options.memory.require({array.rows(), array.cols(), count_classes(labelled)});
   VectorTable data{std::move(labelled), {array.rows(), array.cols()}};
   data.samples.resize(array.rows());
   array.read_numbers([&](std::size_t row, std::size_t column, double value) {
@@ -78,16 +100,13 @@ VectorTable read_npy_table(const std::string& path, std::vector<Sample> labelled
   return data;
 }
 
-std::vector<Sample> read_labels_file(const std::string& path, const std::string& encoding, Observer& observer) {
+std::vector<Sample> read_labels_file(const std::string& path, const ReadOptions& options, Observer& observer) {
   const InputFile file(path);
-  const TextFile text{file, encoding};
+  const TextFile text{file, options.encoding};
   std::vector<Sample> samples;
   const bool is_array = NpyReader::recognises(file);
-  if (!is_array && has_label_column(text)) {
-    SampleTable table(text, /*need_labels=*/true);
-    std::vector<std::string> cells;
-    for (Sample sample; table.next(sample, cells);) samples.push_back(sample);
-    table.csv().lines().warn_of_guess(observer);
+  if (!is_array && (!options.label_column.empty() || is_workbook(file) || is_table(path, options))) {
+    samples = samples_from_table(path, options, observer);
   } else {
     ClassLimit limit;
     for (const std::string& label : is_array ? labels_from_array(file) : labels_from_lines(text, observer)) {

@@ -2,17 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
+#include <string_view>
 #include <system_error>
+#include <utility>
 
 #include "base/limits.hpp"
-#include "data/readers/sample_table.hpp"
+#include "base/tokens.hpp"
 #include "image/format.hpp"
 #include "io/container.hpp"
 #include "io/input_file.hpp"
 #include "io/line_reader.hpp"
 #include "io/npy.hpp"
+#include "io/workbook.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/observer.hpp"
@@ -20,31 +25,49 @@
 namespace svmtool {
 namespace {
 
-Form table_form(const TextFile& file, bool need_labels) {
-  return SampleTable(file, need_labels).is_manifest() ? Form::Manifest : Form::Table;
+void refuse_archives(const InputFile& file) {
+  using namespace std::string_view_literals;
+  const std::string head = file.read_up_to(0, 262);
+  if (head.starts_with("\xD0\xCF\x11\xE0"))
+    throw Error("a workbook in Excel's old format, or one with a password", "save it as .xlsx or CSV");
+  const std::string extension = extension_of(file.path());
+  if (head.starts_with("PK") && (extension == ".xlsx" || extension == ".ods"))
+    throw Error("the workbook is cut off or damaged", "copy or save it again");
+  constexpr std::array kMagic{"PK\x03\x04"sv,  "PK\x05\x06"sv, "\x1F\x8B"sv, "BZh9"sv,
+                              "\xFD\x37zXZ"sv, "7z\xBC\xAF"sv, "Rar!\x1A"sv, "\x28\xB5\x2F\xFD"sv};
+  const bool is_tar = head.size() == 262 && head.ends_with("ustar");
+  if (is_tar || std::ranges::any_of(kMagic, [&](std::string_view magic) { return head.starts_with(magic); }))
+    throw Error("an archive or a compressed file", "unpack it, and give what it holds");
+}
+
+bool has_column(const SampleTable& table, const std::string& name) {
+  return std::ranges::count(table.columns(), lower_case(name),
+                            [](const Column& column) { return lower_case(column.name); }) > 0;
 }
 
 }  // namespace
 
-Form detect_form(const std::string& path, const std::string& encoding) {
+Form detect_form(const std::string& path, const ReadOptions& options) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) return Form::Folder;
   const InputFile file(path);
   if (has_image_signature(file.read_up_to(0, kSignatureBytes))) return Form::Image;
   if (kFeatureFile.matches(file)) return Form::Features;
   if (NpyReader::recognises(file)) return Form::Npy;
-  if (looks_like_libsvm({file, encoding})) return Form::Libsvm;
+  if (is_workbook(file)) return Form::Table;
+  refuse_archives(file);
+  if (looks_like_libsvm({file, options.encoding})) return Form::Libsvm;
 
   const std::string extension = extension_of(path);
   if (extension == ".features") return Form::Features;
   if (extension == ".npy") return Form::Npy;
   if (extension == ".libsvm" || extension == ".svm") return Form::Libsvm;
-  if (extension == ".csv" || extension == ".tsv") return table_form({file, encoding}, /*need_labels=*/false);
+  if (extension == ".csv" || extension == ".tsv") return Form::Table;
   if (has_image_extension(path)) return Form::Image;
   try {
-    return table_form({file, encoding}, /*need_labels=*/true);
+    return SampleTable(path, options).is_recognised() ? Form::Table : Form::Other;
   } catch (const Error& error) {
-    if (!encoding.empty() && error.diagnosis().kind == Diagnosis::WrongEncoding) throw;
+    if (!options.encoding.empty() && error.diagnosis().kind == Diagnosis::WrongEncoding) throw;
     return Form::Other;
   }
 }
@@ -56,16 +79,43 @@ std::optional<std::string> feature_value_fault(double value) {
   return fmt::format("the value {} is beyond the limit of {:g}", value, kMaxFeatureMagnitude);
 }
 
-Dataset read_dataset(const std::string& path, const ReadOptions& options, Observer& observer) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) {
-    return options.need_labels ? list_class_folders(path, observer) : list_images(path, observer);
+std::variant<Dataset, VectorTable> read_table(const std::string& path, const ReadOptions& options,
+                                              const Expected& expected, Account& account) {
+  SampleTable table(path, options, expected.columns);
+  const bool by_position = options.label_column.starts_with("column") ||
+                           (!expected.columns.empty() && expected.columns[0].starts_with("column"));
+  if (by_position && table.starts_with_numbers()) table.take_header_as_row();
+  const Roles roles = named_roles(table, options, account.observer());
+
+  // Exported features have a column of paths too, which may be empty.
+  const bool is_exported =
+      has_column(table, "f0") || (roles.path && table.columns()[*roles.path].filled == 0 && !roles.open.empty());
+  const bool suits_model = !expected.columns.empty() && has_column(table, expected.columns[0]);
+  if (!options.images.empty() || !options.path_column.empty() || !(is_exported || suits_model)) {
+    if (std::optional<Dataset> sheet = read_label_sheet(table, roles, options, account)) return std::move(*sheet);
   }
-  return naming_file(path, [&] {
-    if (detect_form(path, options.encoding) != Form::Manifest)
-      throw Error("neither a folder nor a table of paths", kExpectedLayout);
-    return read_manifest(path, options, observer);
-  });
+  if (table.starts_with_numbers()) {
+    throw Error(
+        "the table has no header row",
+        fmt::format("add a first row that names the columns, or name the labels' by its place: `label_column` column{}",
+                    table.columns().size()));
+  }
+  return read_feature_table(table, roles, options, expected, account);
+}
+
+Dataset read_dataset(const std::string& path, const ReadOptions& options, Observer& observer) {
+  const Form form = naming_file(path, [&] { return detect_form(path, options); });
+  if (form == Form::Folder && !options.need_labels) return list_images(path, observer);
+  Account account(observer);
+  Dataset images = form == Form::Folder
+                       ? list_class_folders(path, options, /*may_be_class=*/false, account)
+                       : naming_file(path, [&] {
+                           auto table = form == Form::Table ? read_table(path, options, {}, account) : VectorTable();
+                           if (auto* sheet = std::get_if<Dataset>(&table)) return std::move(*sheet);
+                           throw Error("neither a folder nor a table of pictures", kExpectedLayout);
+                         });
+  account.tell({&path, 1}, images.samples, "image", options.need_labels);
+  return images;
 }
 
 }  // namespace svmtool

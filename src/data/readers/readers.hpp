@@ -1,34 +1,48 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
-#include "image/decode.hpp"
+#include "data/readers/account.hpp"
+#include "data/readers/roles.hpp"
+#include "data/readers/sample_table.hpp"
 #include "io/line_reader.hpp"
 #include "svmtool/dataset.hpp"
-#include "svmtool/matrix.hpp"
 #include "svmtool/observer.hpp"
+#include "svmtool/vectors.hpp"
 
 // A reader for each form of DATA. Their errors leave out the name of the file: see `naming_file`.
 namespace svmtool {
 
-/// The kinds of thing that a path may name.
-enum class Form { Folder, Image, Manifest, Table, Libsvm, Npy, Features, Other };
+/// The kinds of thing that a path may name. A table is a label sheet, or holds features.
+enum class Form { Folder, Image, Table, Libsvm, Npy, Features, Other };
 
-/// Judges by content first, and by extension second.
-Form detect_form(const std::string& path, const std::string& encoding);
+/// Judges by content first, and by extension second. Throws on an archive.
+Form detect_form(const std::string& path, const ReadOptions& options);
 
 /// Samples that come with their numbers.
 struct VectorTable {
   std::vector<Sample> samples;
-  Matrix<float> vectors;
+  Vectors vectors;
   std::vector<std::string> columns;        ///< Their names, if they have any.
   std::optional<std::size_t> first_index;  ///< For libsvm text: the index of the first column, 0 or 1.
 };
 
+/// The features of a model that is to meet the data, which settle some doubts. Empty if there is none.
+struct Expected {
+  std::size_t dimensions = 0;
+  std::span<const std::string> columns{};
+  bool is_libsvm = false;
+};
+
 /// Why `value` cannot be a feature, or nothing if it can.
 std::optional<std::string> feature_value_fault(double value);
+
+/// Whether so few of so many values are not zero that the vectors are better kept sparse.
+bool suits_sparse(std::size_t rows, std::size_t dimensions, std::size_t values);
 
 /// Advice that shows how a folder of classes is laid out.
 constexpr const char* kExpectedLayout =
@@ -36,30 +50,36 @@ constexpr const char* kExpectedLayout =
     "  photos/cats/001.jpg\n"
     "  photos/dogs/001.jpg";
 
-/// The images under `folder`, at any depth, sorted by path. Hidden names and clutter are passed over. A file is an
-/// image if its extension or its first bytes say so; entries that cannot be examined are listed too, so that reading
-/// them reports why.
+/// The images under `folder`, at any depth, sorted by path. Folders that cannot be opened are listed too, so that
+/// reading them reports why.
 Dataset list_images(const std::string& folder, Observer& observer);
 
-/// The images of a folder with one sub-folder for each class. Errors name the folder.
-Dataset list_class_folders(const std::string& folder, Observer& observer);
+/// The images of a folder of classes, however it is wrapped and divided. Errors name the folder. If it `may_be_class`,
+/// a folder of loose images is one.
+Dataset list_class_folders(const std::string& folder, const ReadOptions& options, bool may_be_class, Account& account);
 
-/// A table of `path`, `label` and perhaps `group`. Its paths are relative to its own folder.
-Dataset read_manifest(const std::string& path, const ReadOptions& options, Observer& observer);
+/// A CSV file or a workbook: the pictures that it names, or else its features.
+std::variant<Dataset, VectorTable> read_table(const std::string& path, const ReadOptions& options,
+                                              const Expected& expected, Account& account);
 
-/// A CSV table in which every column but `label`, `path` and `group` is a feature.
-VectorTable read_feature_table(const std::string& path, const ReadOptions& options, Observer& observer);
+/// The two halves of that. The first gives nothing if no column names pictures.
+std::optional<Dataset> read_label_sheet(SampleTable& table, const Roles& roles, const ReadOptions& options,
+                                        Account& account);
+VectorTable read_feature_table(const SampleTable& table, Roles roles, const ReadOptions& options,
+                               const Expected& target, Account& account);
 
 /// Whether the first lines are libsvm's sparse text, as in "+1 3:0.5 7:-2 # comment".
 bool looks_like_libsvm(const TextFile& file);
 
-/// Indices start at 1, or at 0 if that occurs. A `qid:` is the sample's group.
-VectorTable read_libsvm(const std::string& path, const ReadOptions& options, Observer& observer);
+/// Indices start at 1, or at 0 if that occurs or a comment says so. A `qid:` is the sample's group.
+VectorTable read_libsvm(const std::string& path, const ReadOptions& options, const Expected& expected,
+                        Observer& observer);
 
 /// A .npy matrix with a row for each sample. `labelled` gives their labels, and may be empty unless they are needed.
-VectorTable read_npy_table(const std::string& path, std::vector<Sample> labelled, const ReadOptions& options);
+VectorTable read_npy_table(const std::string& path, std::vector<Sample> labelled, const ReadOptions& options,
+                           const Expected& expected);
 
-/// The labels of such a matrix: a .npy vector, a table with a `label` column, or text with one on each line.
-std::vector<Sample> read_labels_file(const std::string& path, const std::string& encoding, Observer& observer);
+/// The labels of such a matrix: a .npy vector, a table with a column of them, or text with one on each line.
+std::vector<Sample> read_labels_file(const std::string& path, const ReadOptions& options, Observer& observer);
 
 }  // namespace svmtool

@@ -2,71 +2,132 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <string_view>
-#include <unordered_set>
+#include <cmath>
+#include <unordered_map>
 
+#include "base/limits.hpp"
+#include "base/memory.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
-#include "data/sample.hpp"
-#include "io/csv.hpp"
-#include "io/line_reader.hpp"
-#include "svmtool/dataset.hpp"
+#include "data/readers/naming.hpp"
+#include "image/format.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
-#include "svmtool/observer.hpp"
 
 namespace svmtool {
 namespace {
 
-constexpr std::array<std::string_view, 2> kKeyColumns{"label", "path"};
+constexpr std::size_t kFirstRows = 1000;
+constexpr std::size_t kFirstCells = 100'000;
 
 }  // namespace
 
-SampleTable::SampleTable(const TextFile& file, bool need_labels) : csv_(file, kKeyColumns), need_labels_(need_labels) {
-  std::unordered_set<std::string> names;
-  for (std::size_t column = 0; column < csv_.header().size(); ++column) {
-    const std::string name = lower_case(csv_.header()[column]);
-    const bool reserved = name == "path" || name == "label" || name == "group";
-    if (name.empty() || name.starts_with("unnamed: ")) {
-      unnamed_.push_back(column);
-    } else if (!names.insert(reserved ? name : csv_.header()[column]).second) {
-      throw Error(csv_.place(column) + ": the header has this name twice", "give each column a name of its own");
-    } else if (reserved) {
-      (name == "path" ? path_ : name == "label" ? label_ : group_) = column;
-    } else {
-      others_.push_back(column);
-    }
-  }
-  manifest_ = path_ && !names.contains("f0") && !names.contains("F0");
-  if (need_labels && !label_) {
-    throw Error(fmt::format("the table has no \"label\" column; its header is: {}", list_some(csv_.header())),
-                "name the column of classes \"label\": path,label for images, or label,f0,f1,... for features");
-  }
+bool Column::is_numeric() const {
+  return mostly([](std::string value) {
+    std::ranges::replace(value, ',', '.');
+    return parse_number(value).has_value();
+  });
 }
 
-bool SampleTable::next(Sample& sample, std::vector<std::string>& cells) {
-  if (!csv_.next(cells)) return false;
-  const auto text = [&](const std::optional<std::size_t>& column, bool required) {
-    if (!column) return std::string();
-    if (required && trim(cells[*column]).empty()) {
-      throw Error(csv_.place(*column) + ": the cell is empty", "fill it in, or remove the row");
-    }
-    return undo_csv_guards(cells[*column]);
-  };
-  sample = {
-      .path = text(path_, manifest_), .target = class_target(text(label_, need_labels_)), .group = text(group_, false)};
-  if (need_labels_) class_limit_.add(sample.label());
-  for (const std::size_t column : unnamed_) unnamed_has_values_ = unnamed_has_values_ || !cells[column].empty();
-  return true;
+bool Column::tells_rows_apart() const {
+  const auto is_whole = [](const std::string& value) { return std::fmod(parse_number(value).value_or(0.5), 1) == 0; };
+  return 10 * values.size() >= 9 * filled && 2 * filled > cells.size() && (!is_numeric() || mostly(is_whole));
 }
 
-void SampleTable::report(const std::string& path, Observer& observer) const {
-  csv_.lines().warn_of_guess(observer);
-  if (unnamed_has_values_) {
-    observer.warning({fmt::format("{}: left out {} without a name, such as row numbers", printable(path),
-                                  count_of(unnamed_.size(), "column"))});
+SampleTable::SampleTable(const std::string& path, const ReadOptions& options, std::span<const std::string> known)
+    : options_(options), file_(path), keys_{"label", "path"} {
+  if (is_workbook(file_)) {
+    sheet_ = read_worksheet(file_, options.worksheet, options.memory);
+  } else if (!options.worksheet.empty()) {
+    throw UsageError("`worksheet` goes only with a workbook");
   }
+  for (const std::string& name : {options.path_column, options.label_column, options.group_column})
+    keys_.insert(lower_case(name));
+  // A name that is a small number could as well be a value.
+  if (!known.empty() && known[0] != "0") keys_.insert(lower_case(known[0]));
+  const std::vector<std::string> header = rows().header();
+  has_header_ =
+      std::ranges::none_of(header, [&](const std::string& name) { return sign_of(name) == HeaderSign::Datum; });
+  survey(std::clamp<std::size_t>(kFirstCells / std::max<std::size_t>(1, header.size()), 2, kFirstRows));
+}
+
+HeaderSign SampleTable::sign_of(std::string_view cell) const {
+  if (keys_.contains(lower_case(cell))) return HeaderSign::Key;
+  if (has_image_extension(cell)) return HeaderSign::Datum;
+  if (cell.size() > 40 || parse_number(cell)) return HeaderSign::None;
+  const bool hints = suggests_labels(cell) || suggests_pictures(cell) || suggests_ids(cell) || suggests_parts(cell);
+  return hints ? HeaderSign::Hint : HeaderSign::None;
+}
+
+CsvReader SampleTable::rows() const {
+  CsvReader reader({file_, options_.encoding, sheet_.csv.empty() ? nullptr : &sheet_.csv},
+                   [this](std::string_view cell) { return sign_of(cell); });
+  if (!has_header_) reader.take_header_as_row();
+  return reader;
+}
+
+int SampleTable::header_signs() const {
+  int signs = 0;
+  for (const Column& column : columns_) signs += column.name.empty() ? 0 : static_cast<int>(sign_of(column.name));
+  return signs;
+}
+
+bool SampleTable::is_recognised() const { return !has_header_ || header_signs() >= 2; }
+
+bool SampleTable::starts_with_numbers() const {
+  std::size_t numbers = 0;
+  bool counts_up = true;
+  for (const Column& column : columns_) {
+    if (parse_number(column.name)) counts_up = column.name == std::to_string(numbers++) && counts_up;
+  }
+  return header_signs() == 0 && 2 * numbers > columns_.size() && !counts_up;
+}
+
+void SampleTable::take_header_as_row() {
+  has_header_ = false;
+  survey(is_whole_ ? SIZE_MAX : columns_.front().cells.size() + 1);
+}
+
+void SampleTable::survey_all() {
+  if (!is_whole_) survey(SIZE_MAX);
+}
+
+void SampleTable::survey(std::size_t most_rows) {
+  surveyor_ = std::make_unique<CsvReader>(rows());
+  columns_.clear();
+  for (const std::string& name : surveyor_->header()) columns_.push_back({undo_csv_guards(name)});
+  if (columns_.empty()) throw Error("the table has no header row", "add a first row that names the columns");
+  std::vector<std::unordered_map<std::string, std::uint32_t>> positions(columns_.size());
+  std::vector<std::string> cells;
+  std::size_t bytes = 0;
+  std::size_t row = 0;
+  for (; row < most_rows && surveyor_->next(cells); ++row) {
+    if (row * columns_.size() > kMaxSheetCells)
+      throw Error(fmt::format("the sheet has more than the limit of {} cells", kMaxSheetCells));
+    for (std::size_t j = 0; j < columns_.size(); ++j) {
+      Column& column = columns_[j];
+      column.cells.push_back(Column::kMissing);
+      bytes += 2 * sizeof(std::uint32_t);
+      if (surveyor_->is_missing(cells, j)) continue;
+      const auto [known, is_new] = positions[j].emplace(cells[j], column.values.size());
+      if (is_new) column.values.push_back(cells[j]);
+      bytes += is_new ? 2 * cells[j].size() + 128 : 0;
+      column.cells.back() = known->second;
+      ++column.filled;
+    }
+    // What is asked for supposes that the rest of the file is like this, and goes on to the pictures.
+    if (most_rows == SIZE_MAX) require_memory("reading the sheet", bytes, options_.memory.bytes, 32 * file_.size());
+  }
+  is_whole_ = row < most_rows;
+}
+
+std::string SampleTable::column_names() const {
+  constexpr std::size_t kMostNamed = 60;
+  std::vector<std::string> names;
+  for (const Column& column : std::span(columns_).first(std::min(columns_.size(), kMostNamed)))
+    names.push_back(in_quotes(column.name));
+  return join(names, ", ") +
+         (columns_.size() > kMostNamed ? fmt::format(" and {} more", columns_.size() - kMostNamed) : "");
 }
 
 }  // namespace svmtool

@@ -1,47 +1,88 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <span>
 #include <string>
+#include <string_view>
+#include <unordered_set>
 #include <vector>
 
-#include "data/labels.hpp"
 #include "io/csv.hpp"
-#include "io/line_reader.hpp"
+#include "io/input_file.hpp"
+#include "io/workbook.hpp"
 #include "svmtool/dataset.hpp"
-#include "svmtool/matrix.hpp"
-#include "svmtool/observer.hpp"
 
 namespace svmtool {
 
-/// A CSV table whose rows are samples. It reads the columns `path`, `label` and `group`, in any letter case.
+/// The cells of one column, each different one held once.
+struct Column {
+  static constexpr std::uint32_t kMissing = UINT32_MAX;
+
+  std::string name;
+  std::vector<std::string> values{};   ///< In the order in which they first come.
+  std::vector<std::uint32_t> cells{};  ///< Positions in `values`.
+  std::size_t filled = 0;
+
+  template <class Test>
+  [[nodiscard]] bool all(const Test& test) const {
+    return !values.empty() && std::ranges::all_of(values, test);
+  }
+  template <class Test>
+  [[nodiscard]] bool mostly(const Test& test) const {
+    return 2 * static_cast<std::size_t>(std::ranges::count_if(values, test)) > values.size();
+  }
+
+  [[nodiscard]] bool is_numeric() const;
+  /// Nearly every row has a value of its own, and that is no fraction.
+  [[nodiscard]] bool tells_rows_apart() const;
+  /// Its values come twice on average, or more often.
+  [[nodiscard]] bool repeats() const { return 2 * values.size() <= filled; }
+};
+
+/// A CSV file or a workbook's sheet, whose rows are samples.
 class SampleTable {
  public:
-  SampleTable(const TextFile& file, bool need_labels);
+  /// `known` are names that mark the header, besides those in `options`.
+  SampleTable(const std::string& path, const ReadOptions& options, std::span<const std::string> known = {});
 
-  /// A manifest names images, and has no features.
-  [[nodiscard]] bool is_manifest() const { return manifest_; }
-  [[nodiscard]] const CsvReader& csv() const { return csv_; }
+  [[nodiscard]] const std::string& path() const { return file_.path(); }
+  /// Empty for a text file.
+  [[nodiscard]] const std::string& sheet_name() const { return sheet_.name; }
 
-  /// The positions of the remaining columns that have a name.
-  [[nodiscard]] const Indices& other_columns() const { return others_; }
+  /// A reader at the first row.
+  [[nodiscard]] CsvReader rows() const;
 
-  /// Reads the next row into `sample` and `cells`. False at the end of the table.
-  bool next(Sample& sample, std::vector<std::string>& cells);
+  /// Whether the header has names, or cells, that show this to be a table of samples.
+  [[nodiscard]] bool is_recognised() const;
+  /// Whether what stands for the header is mostly numbers, and not 0, 1, 2... as pandas writes it.
+  [[nodiscard]] bool starts_with_numbers() const;
+  [[nodiscard]] bool has_header() const { return has_header_; }
+  void take_header_as_row();
 
-  /// Tells of what was guessed or left out, once all rows are read.
-  void report(const std::string& path, Observer& observer) const;
+  /// The evidence for what each column is: the first rows, until `survey_all` is called.
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  void survey_all();
+  /// The reader that surveyed them, which knows their encoding.
+  [[nodiscard]] const LineReader& lines() const { return surveyor_->lines(); }
+
+  /// "a", "b" and all the others, for an error.
+  [[nodiscard]] std::string column_names() const;
 
  private:
-  CsvReader csv_;
-  bool need_labels_;
-  bool manifest_ = false;
-  std::optional<std::size_t> path_;
-  std::optional<std::size_t> label_;
-  std::optional<std::size_t> group_;
-  Indices others_;
-  Indices unnamed_;
-  bool unnamed_has_values_ = false;
-  ClassLimit class_limit_;
+  [[nodiscard]] HeaderSign sign_of(std::string_view cell) const;
+  [[nodiscard]] int header_signs() const;
+  void survey(std::size_t most_rows);
+
+  const ReadOptions& options_;
+  InputFile file_;
+  Worksheet sheet_;
+  std::unordered_set<std::string> keys_;
+  bool has_header_ = true;
+  bool is_whole_ = false;
+  std::unique_ptr<CsvReader> surveyor_;
+  std::vector<Column> columns_;
 };
 
 }  // namespace svmtool

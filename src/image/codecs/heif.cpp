@@ -46,6 +46,9 @@ const char* quiet_av1_decoder() {
   return nullptr;
 }
 
+/// In bytes: the codec's own frames, the planes, and the colours in two orders.
+constexpr double kDepth = 20;
+
 class HeifReader {
  public:
   explicit HeifReader(std::string_view bytes)
@@ -65,7 +68,7 @@ class HeifReader {
     check(heif_context_get_primary_image_handle(file.get(), &primary));
     const Owned<heif_image_handle, &heif_image_handle_release> release(primary);
     gate.admit(static_cast<std::uint32_t>(heif_image_handle_get_width(primary)),
-               static_cast<std::uint32_t>(heif_image_handle_get_height(primary)));
+               static_cast<std::uint32_t>(heif_image_handle_get_height(primary)), kDepth);
     return {.samples = read_pixels(primary), .premultiplied = heif_image_handle_is_premultiplied_alpha(primary) != 0};
   }
 
@@ -77,6 +80,15 @@ class HeifReader {
     if (error.code == heif_error_Unsupported_feature || error.code == heif_error_Unsupported_filetype ||
         error.code == heif_error_Plugin_loading_error || error.subcode == heif_suberror_Security_limit_exceeded) {
       throw unreadable(format + " (" + error.message + ")");
+    }
+    // iOS 18 adds a gain map, under the brand "tmap", and shares its auxiliary images in a way that was once forbidden.
+    constexpr std::uint32_t kReadsGainMaps = 0x01120000;
+    const bool has_gain_map = bytes_.substr(0, 256).find("tmap") != std::string_view::npos ||
+                              std::string_view(error.message).find("Too many auxiliary") != std::string_view::npos;
+    if (has_gain_map && heif_get_version_number() < kReadsGainMaps) {
+      throw Error(
+          std::string("libheif ") + heif_get_version() + " is too old for pictures from iOS 18, which need 1.18",
+          "upgrade libheif, or convert the picture to JPEG");
     }
     throw damaged(format, error.message);
   }

@@ -89,8 +89,12 @@ class JpegReader {
     if (codec_.data_precision != 8) throw failure();
     const cv::Size size = gate.check(codec_.image_width, codec_.image_height);
     const cv::Size output = choose_output(size, gate.reduced(size));
-    // Several scans are gathered at full size, however small the output.
-    gate.hold(jpeg_has_multiple_scans(&codec_) != 0 ? size : output);
+    const double output_depth = codec_.output_components == 4 ? 8 : codec_.output_components;
+    if (jpeg_has_multiple_scans(&codec_) == 0) {
+      gate.hold(output, output_depth);
+    } else {  // They are gathered at full size, however small the output.
+      gate.hold(size, coefficient_depth() + output_depth / (codec_.scale_denom * codec_.scale_denom));
+    }
     return {.samples = read_pixels(output), .orientation = orientation(), .full_size = size};
   }
 
@@ -106,6 +110,14 @@ class JpegReader {
     if (messages_.msg_code == JERR_SOF_UNSUPPORTED) return unreadable("lossless or hierarchical JPEG");
     if (codec_.input_scan_number > kMaxScans) return unreadable(fmt::format("JPEG of over {} scans", kMaxScans));
     return damaged("JPEG", messages_.last(codec_));
+  }
+
+  /// The bytes for each pixel of all components' coefficients, some of which may be subsampled.
+  [[nodiscard]] double coefficient_depth() const {
+    double blocks = 0;
+    for (int c = 0; c < codec_.num_components; ++c)
+      blocks += codec_.comp_info[c].h_samp_factor * codec_.comp_info[c].v_samp_factor;
+    return sizeof(JCOEF) * blocks / (codec_.max_h_samp_factor * codec_.max_v_samp_factor);
   }
 
   static void limit_scans(j_common_ptr codec) {

@@ -32,7 +32,7 @@ class PngReader {
   Raster read(SizeGate& gate) {
     if (info_ == nullptr) throw std::bad_alloc();
     read_header();
-    const cv::Size size = gate.admit(png_get_image_width(png_, info_), png_get_image_height(png_, info_));
+    const cv::Size size = gate.admit(png_get_image_width(png_, info_), png_get_image_height(png_, info_), depth());
     // The first pass of an interlaced image would touch much memory before the lack of data showed.
     if (png_get_rowbytes(png_, info_) * size.height / kBestCompression > rest_.size()) throw cut_off("PNG");
     const cv::Mat samples = read_samples(size);
@@ -57,6 +57,14 @@ class PngReader {
     if (reader.ran_out_) reader.trap_.spring();
     std::memcpy(destination, reader.rest_.data(), count);
     reader.rest_.remove_prefix(count);
+  }
+
+  /// In bytes: the samples, their levels if they are deep, and those laid over white if they have alpha.
+  [[nodiscard]] double depth() const {
+    const unsigned type = png_get_color_type(png_, info_);
+    const bool alpha = (type & PNG_COLOR_MASK_ALPHA) != 0 || png_get_valid(png_, info_, PNG_INFO_tRNS) != 0;
+    const int colours = (type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1;
+    return (colours + (alpha ? 1 : 0)) * (png_get_bit_depth(png_, info_) > 8 ? 3 : 1) + (alpha ? colours : 0);
   }
 
   void read_header() {

@@ -142,7 +142,7 @@ Raster decode_pnm(std::string_view bytes, SizeGate& gate) {
   ByteReader file(bytes, "PNM", std::endian::big);
   const Variant variant{file.take(2)[1]};
   const std::uint32_t width = next_number(file);
-  const cv::Size size = gate.admit(width, next_number(file));
+  const cv::Size size = gate.admit(width, next_number(file), variant.is_float() ? 28 : 12);
   if (variant.is_bitmap()) return read_bitmap(file, variant, size);
   return variant.is_float() ? read_floats(file, variant, size) : read_integers(file, variant, size);
 }

@@ -7,10 +7,12 @@
 #include <array>
 #include <cstdarg>
 #include <cstdio>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "base/tokens.hpp"
 #include "image/codecs/codecs.hpp"
 #include "image/codecs/tiff_samples.hpp"
 #include "image/refusal.hpp"
@@ -99,7 +101,10 @@ class TiffReader {
   }
 
   Raster read(SizeGate& gate) {
-    const cv::Size size = gate.admit(tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tag<std::uint32_t>(TIFFTAG_IMAGELENGTH));
+    // The samples, which may be split and merged again, and their levels.
+    const double depth = std::min<int>(tag(TIFFTAG_SAMPLESPERPIXEL), 5) * (2 + tag(TIFFTAG_BITSPERSAMPLE) / 4.0) + 1;
+    const cv::Size size =
+        gate.admit(tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tag<std::uint32_t>(TIFFTAG_IMAGELENGTH), depth);
     const std::uint16_t compression = tag(TIFFTAG_COMPRESSION);
     if (TIFFIsCODECConfigured(compression) == 0) throw unreadable(fmt::format("TIFF compression {}", compression));
     check_extents();
@@ -125,15 +130,40 @@ class TiffReader {
     if (!succeeded || source_.fault[0] != '\0') throw failure();
   }
 
-  /// Every strip or tile must start within the file. One that ends beyond it fails when it is read.
-  void check_extents() const {
+  /// A sparse file leaves out the strips or tiles that hold nothing.
+  [[nodiscard]] bool is_left_out(std::uint32_t block) const {
+    return TIFFGetStrileOffset(tiff_.get(), block) == 0 && TIFFGetStrileByteCount(tiff_.get(), block) == 0 &&
+           !source_.ran_out;
+  }
+
+  /// Every other strip or tile must start within the file. One that ends beyond it fails when it is read.
+  void check_extents() {
     TIFF* tiff = tiff_.get();
+    if (tag(TIFFTAG_COMPRESSION) == COMPRESSION_OJPEG && TIFFGetStrileOffset(tiff, 0) == 0) return;
     const std::uint32_t count = TIFFIsTiled(tiff) != 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    std::uint32_t present = 0;
     for (std::uint32_t i = 0; i < count; ++i) {
       const std::uint64_t offset = TIFFGetStrileOffset(tiff, i);
       if (offset >= source_.bytes.size()) throw cut_off("TIFF");
-      check(offset != 0 || tag(TIFFTAG_COMPRESSION) == COMPRESSION_OJPEG);
+      check(offset != 0 || is_left_out(i));
+      present += offset == 0 ? 0 : 1;
     }
+    check(present > 0);
+    is_sparse_ = present < count;
+  }
+
+  /// GDAL's tag is text. libtiff passes the length of a tag that it does not know.
+  [[nodiscard]] std::optional<double> no_data() const {
+    const TIFFField* field = TIFFFindField(tiff_.get(), TIFFTAG_GDAL_NODATA, TIFF_ASCII);
+    if (field == nullptr) return std::nullopt;
+    std::uint32_t length = 0;
+    const char* text = nullptr;
+    if (TIFFFieldPassCount(field) != 0) {
+      TIFFGetField(tiff_.get(), TIFFTAG_GDAL_NODATA, &length, &text);
+    } else if (TIFFGetField(tiff_.get(), TIFFTAG_GDAL_NODATA, &text) != 0) {
+      length = static_cast<std::uint32_t>(std::strlen(text));
+    }
+    return text == nullptr ? std::nullopt : parse_number(trim({text, ::strnlen(text, length)}));
   }
 
   static void check_block(std::uint64_t bytes) {
@@ -181,7 +211,8 @@ class TiffReader {
                       .number = number(),
                       .bits = tag(TIFFTAG_BITSPERSAMPLE),
                       .samples_per_pixel = tag(TIFFTAG_SAMPLESPERPIXEL),
-                      .planar = tag(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE};
+                      .planar = tag(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE,
+                      .no_data = no_data()};
     if (model == Model::kPalette && layout.bits <= 8) layout.palette = palette(std::size_t{1} << layout.bits);
 
     std::uint16_t count = 0;
@@ -213,6 +244,7 @@ class TiffReader {
 
   Raster read_samples(const TiffLayout& layout, cv::Size size) {
     TiffSamples samples(layout, size);
+    if (is_sparse_) samples.clear();
     for (int plane = 0; plane < layout.samples_per_pixel; ++plane) {
       if (!samples.needs(plane)) continue;
       if (TIFFIsTiled(tiff_.get()) != 0) {
@@ -231,6 +263,7 @@ class TiffReader {
     check(row_size == TIFFScanlineSize64(tiff_.get()));
     std::vector<std::uint8_t> row(row_size);
     for (int y = 0; y < size.height; ++y) {
+      if (is_sparse_ && is_left_out(TIFFComputeStrip(tiff_.get(), y, plane))) continue;
       check(TIFFReadScanline(tiff_.get(), row.data(), y, plane) == 1);
       samples.store(row.data(), plane, {0, y}, size.width);
     }
@@ -246,6 +279,7 @@ class TiffReader {
     std::vector<std::uint8_t> tile(row_size * height);
     for (cv::Point corner; corner.y < size.height; corner.y += static_cast<int>(height)) {
       for (corner.x = 0; corner.x < size.width; corner.x += static_cast<int>(width)) {
+        if (is_sparse_ && is_left_out(TIFFComputeTile(tiff_.get(), corner.x, corner.y, 0, plane))) continue;
         check(TIFFReadTile(tiff_.get(), tile.data(), corner.x, corner.y, 0, plane) >= 0);
         const auto count = static_cast<int>(std::min<std::int64_t>(width, size.width - corner.x));
         for (int y = 0; y < height && corner.y + y < size.height; ++y) {
@@ -275,6 +309,7 @@ class TiffReader {
 
   Source source_;
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_;
+  bool is_sparse_ = false;
 };
 
 }  // namespace

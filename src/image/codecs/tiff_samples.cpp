@@ -8,6 +8,7 @@
 
 #include "image/byte_reader.hpp"
 #include "image/intensity.hpp"
+#include "image/no_data.hpp"
 
 namespace svmtool {
 namespace {
@@ -149,7 +150,8 @@ void TiffSamples::store(const std::uint8_t* row, int plane, cv::Point start, int
   }
 }
 
-Raster TiffSamples::raster() const {
+Raster TiffSamples::raster() {
+  if (layout_.no_data) fill_no_data(samples_, layout_.colours(), *layout_.no_data);
   Raster raster{
       .samples = samples_, .premultiplied = layout_.premultiplied, .inverted = layout_.model == Model::kInvertedGrey};
   if (layout_.number != Number::kUnsigned) {

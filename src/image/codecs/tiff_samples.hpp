@@ -19,6 +19,7 @@ struct TiffLayout {
   unsigned bits = 8;
   int samples_per_pixel = 1;
   bool planar = false;              ///< Each sample has strips or tiles of its own.
+  std::optional<double> no_data;    ///< The value of the pixels at which nothing was measured.
   std::optional<int> alpha_sample;  ///< Its position among a pixel's samples.
   bool premultiplied = false;
   Palette<cv::Vec3b> palette{};
@@ -39,11 +40,14 @@ class TiffSamples {
   /// Whether a plane holds colour or alpha. Interleaved samples are all in plane 0.
   [[nodiscard]] bool needs(int plane) const;
 
+  /// Makes every pixel no-data, or else zero.
+  void clear() { samples_.reshape(1).setTo(layout_.no_data.value_or(0)); }
+
   /// Stores `count` pixels of `plane`, from `start` rightwards. Whole bytes of `row` are in the machine's order.
   void store(const std::uint8_t* row, int plane, cv::Point start, int count);
 
   /// The image, once every row is stored.
-  [[nodiscard]] Raster raster() const;
+  [[nodiscard]] Raster raster();
 
  private:
   /// The channel that receives a pixel's `sample`, if any does.

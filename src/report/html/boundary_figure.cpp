@@ -117,7 +117,7 @@ View panel_view(const Features& points, const DecisionMaps& plane, const Decisio
     margins += outline_above(map.scores[c], 1);
     classes.push_back({{"colour", class_colour(c)},
                        {"region", region},
-                       {"points", stamp(class_shape(c), points.vectors, members[c], plane)}});
+                       {"points", stamp(class_shape(c), points.vectors.dense(), members[c], plane)}});
   }
   const Matrix<float>& support = map.support_vectors;
   return {{"kernel", map.chosen.kernel.type->name},
@@ -127,7 +127,7 @@ View panel_view(const Features& points, const DecisionMaps& plane, const Decisio
           {"margins", margins},
           {"boundary", boundary},
           {"support", stamp(kRingShape, support, all_indices(support.rows()), plane)},
-          {"mistakes", stamp(kCrossShape, points.vectors, map.mistakes, plane)}};
+          {"mistakes", stamp(kCrossShape, points.vectors.dense(), map.mistakes, plane)}};
 }
 
 View axes_view(const Features& points, const DecisionMaps& plane) {

@@ -1,7 +1,7 @@
 #include <string>
 #include <utility>
 
-#include "features/block_weights.hpp"
+#include "features/weighting.hpp"
 #include "report/json/documents.hpp"
 #include "report/json/values.hpp"
 #include "report/text/cv_wording.hpp"
@@ -32,6 +32,7 @@ OrderedJson options_json(const CvReport& report) {
     if (row.features == report.result.rows.front().features) options["kernel"].push_back(row.kernel->name);
   }
   for (const auto& [parameter, values] : training.grid.given) options[std::string(info(parameter).name)] = values;
+  if (training.standardize) options["standardize"] = true;
   if (is_mixed(report.data.space)) options["mix"] = training.mixes;
   add_extractor_json(report.data.space, options);
   return options;
@@ -114,7 +115,7 @@ std::string cv_json(const CvReport& report) {
       {"samples", report.data.samples.size()},
       {"skipped", skipped_json(report.data.skipped)},
       {"results", std::move(results)}};
-  return document.dump(1) + '\n';
+  return json_text(document, 1);
 }
 
 }  // namespace svmtool

@@ -59,7 +59,7 @@ std::string eval_json(const Features& data, const Evaluation& result) {
       {"per_class", per_class_json(result.confusion, result.classes)},
       {"thresholds", thresholds},
       {"abstention", result.abstention ? coverage_json(*result.abstention) : OrderedJson()}};
-  return document.dump(1) + '\n';
+  return json_text(document, 1);
 }
 
 std::string audit_json(const Features& data, const Audit& audit) {
@@ -92,7 +92,7 @@ std::string audit_json(const Features& data, const Audit& audit) {
                              {"labels_judged", audit.why_unjudged.empty()},
                              {"suspect_labels", suspects},
                              {"skipped", skipped_json(data.skipped)}};
-  return document.dump(1) + '\n';
+  return json_text(document, 1);
 }
 
 std::string model_json(const Model& model) {
@@ -101,7 +101,7 @@ std::string model_json(const Model& model) {
   for (const Block& block : model.space().blocks) {
     blocks.push_back({{"name", as_utf8(block.name)},
                       {"size", block.size},
-                      {"weight", classifier_of(model).block_weights[blocks.size()]}});
+                      {"weight", classifier_of(model).weighting.blocks[blocks.size()]}});
   }
   OrderedJson document{
       {"version", record.release},
@@ -114,6 +114,7 @@ std::string model_json(const Model& model) {
       {"kernel", model.kernel().type->name},
       {"parameters", parameters_json({.kernel = model.kernel(), .cost = record.cost, .mix = record.mix})},
       {"class_weight", record.balanced ? "balanced" : "none"},
+      {"standardize", classifier_of(model).weighting.standardizes()},
       {"seed", record.seed},
       {"validation_error", record.validation_error},
       {"support_vectors", classifier_of(model).support_vectors.rows()},
@@ -122,7 +123,7 @@ std::string model_json(const Model& model) {
       {"has_confidence", model.gives_confidence()},
       {"has_novelty", model.gives_novelty()}};
   add_extractor_json(model.space(), document);
-  return document.dump(1) + '\n';
+  return json_text(document, 1);
 }
 
 std::string gram_json(const Features& data, const GramResult& result) {
@@ -145,7 +146,7 @@ std::string gram_json(const Features& data, const GramResult& result) {
     document["min_centred_eigenvalue"] = found.min_centred_eigenvalue;
     document["tolerance"] = found.tolerance;
   }
-  return document.dump(1) + '\n';
+  return json_text(document, 1);
 }
 
 }  // namespace svmtool

@@ -1,8 +1,11 @@
 #include "report/json/values.hpp"
 
+#include <fmt/format.h>
+
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "base/controls.hpp"
 #include "features/feature_space.hpp"
 #include "io/encoding.hpp"
 #include "svmtool/dataset.hpp"
@@ -15,6 +18,13 @@
 #include "svmtool/training.hpp"
 
 namespace svmtool {
+
+std::string json_text(const OrderedJson& value, int indent) {
+  const auto escape = [](std::uint32_t code, std::string_view /*bytes*/) {
+    return code == '\n' ? std::string("\n") : fmt::format("\\u{:04x}", code);  // Those in strings are escaped already.
+  };
+  return replace_controls(value.dump(indent), escape) + '\n';
+}
 
 OrderedJson location_json(const Sample& sample) {
   OrderedJson location = sample.path.empty() && sample.row > 0 ? OrderedJson{{"row", sample.row}}

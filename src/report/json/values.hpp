@@ -15,6 +15,9 @@ namespace svmtool {
 
 using OrderedJson = nlohmann::ordered_json;
 
+/// With its newline, and with every control character escaped. Without an `indent`, on one line.
+std::string json_text(const OrderedJson& value, int indent = -1);
+
 /// {"path": ...}, with "path_base64" too if it is not UTF-8; or {"row": ...} if there is no path.
 /// A part of a picture adds its "frame" and its "region".
 OrderedJson location_json(const Sample& sample);

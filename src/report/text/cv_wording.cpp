@@ -79,6 +79,7 @@ std::string training_flags(const TrainingOptions& options, const CvRow& row) {
     flags += fmt::format(" --{} {}", info(parameter).name, fmt::join(values, ","));
   if (row.folds.front().search.chosen().mix && options.mixes != TrainingOptions().mixes)
     flags += fmt::format(" --mix {}", fmt::join(options.mixes, ","));
+  if (options.standardize) flags += " --standardize";
   if (options.balanced) flags += " --class-weight balanced";
   if (options.solver == Solver::Libsvm) flags += " --solver libsvm";
   if (options.split == Split::Ordered) flags += " --split ordered";
@@ -152,6 +153,7 @@ std::string run_text(const CvReport& report) {
   if (options.training.split == Split::Ordered) text += ", in name order";
   text +=
       fmt::format(", seed {} (svmtool {}, data {}).", options.training.seed, release(), data_hash_text(report.data));
+  if (options.training.standardize) text += " Columns are standardised inside each fold.";
   if (options.training.balanced)
     text += " Classes are balanced: validation errors and comparisons use the mean error per class.";
   if (report.result.sampled_search) {

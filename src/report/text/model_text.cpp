@@ -54,7 +54,9 @@ std::string network_fields(const FeatureSpace& space) {
 std::string pipeline_fields(const Model& model) {
   const TrainingRecord& record = model.record();
   const std::array point{GridPoint{.kernel = model.kernel(), .cost = record.cost, .mix = record.mix}};
-  return field("features", features_text(model.space())) + network_fields(model.space()) +
+  return field("features",
+               features_text(model.space()) + (classifier_of(model).weighting.standardizes() ? "; standardised" : "")) +
+         network_fields(model.space()) +
          field("kernel", fmt::format("{}, {}", model.kernel().type->name, parameter_ranges(point))) +
          field("validation error",
                percent(record.validation_error, 2) + (record.balanced ? " %, with classes balanced" : " %")) +

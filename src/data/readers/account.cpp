@@ -1,0 +1,52 @@
+#include "data/readers/account.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "data/labels.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+std::string classes_text(std::span<const Sample> samples) {
+  constexpr std::size_t kMostShown = 12;
+  const Labels labels = number_classes(samples);
+  const Indices sizes = class_sizes(labels.ids, labels.classes.size());
+  std::vector<std::string> shown;
+  for (std::size_t c = 0; c < std::min(sizes.size(), kMostShown); ++c)
+    shown.push_back(fmt::format("{} {}", printable(labels.classes[c].substr(0, 60)), sizes[c]));
+  if (sizes.size() > kMostShown) {
+    const auto [least, most] = std::ranges::minmax(std::span(sizes).subspan(kMostShown));
+    shown.push_back(fmt::format("and {} more of {}", sizes.size() - kMostShown,
+                                least == most ? std::to_string(least) : fmt::format("{} to {}", least, most)));
+  }
+  return fmt::format(" in {} ({})", count_of(sizes.size(), "class"), join(shown, ", "));
+}
+
+/// "Cat" and "cat " are most likely one class, typed in two ways.
+void warn_of_similar_classes(std::span<const Sample> samples, Observer& observer) {
+  std::map<std::string, std::string> spellings;
+  std::vector<std::string> pairs;
+  for (const std::string& name : number_classes(samples).classes) {
+    const auto [first, is_new] = spellings.emplace(lower_case(numeric_class_name(trim(name))), name);
+    if (!is_new) pairs.push_back(in_quotes(first->second) + " and " + in_quotes(name));
+  }
+  if (!pairs.empty()) observer.warning({list_some(pairs) + " are treated as different classes"});
+}
+
+}  // namespace
+
+void Account::tell(std::span<const std::string> paths, std::span<const Sample> samples, std::string_view noun,
+                   bool labelled) {
+  if (!labelled && facts_.empty()) return;
+  facts_.insert(facts_.begin(), count_of(samples.size(), noun) + (labelled ? classes_text(samples) : ""));
+  observer_.note(list_some(paths) + ": " + join(std::exchange(facts_, {}), "; "));
+  if (labelled) warn_of_similar_classes(samples, observer_);
+}
+
+}  // namespace svmtool

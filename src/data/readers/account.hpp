@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+
+/// What a reader has inferred, gathered so that it can be said in one line before any long work.
+class Account {
+ public:
+  explicit Account(Observer& observer) : observer_(observer) {}
+
+  [[nodiscard]] Observer& observer() const { return observer_; }
+  void add(std::string fact) { facts_.push_back(std::move(fact)); }
+
+  /// "photos: 90 images in 2 classes (cat 50, dog 40); the part train". Without labels or facts, nothing is said.
+  void tell(std::span<const std::string> paths, std::span<const Sample> samples, std::string_view noun, bool labelled);
+
+ private:
+  Observer& observer_;
+  std::vector<std::string> facts_;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,250 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
+#include <map>
+#include <set>
+#include <system_error>
+#include <unordered_map>
+#include <utility>
+
+#include "base/phrases.hpp"
+#include "base/progress.hpp"
+#include "base/tokens.hpp"
+#include "data/readers/naming.hpp"
+#include "data/readers/picture_finder.hpp"
+#include "data/readers/readers.hpp"
+#include "data/readers/sample_rows.hpp"
+#include "image/format.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool holds_file_names(const Column& column) {
+  return column.mostly([](std::string_view cell) {
+    return has_image_extension(trim(cell)) || has_image_extension(cell.substr(0, cell.find('?')));
+  });
+}
+
+class SheetReader {
+ public:
+  SheetReader(SampleTable& table, Roles roles, const ReadOptions& options, Account& account)
+      : table_(table),
+        roles_(std::move(roles)),
+        options_(options),
+        account_(account),
+        root_(options.images.empty() ? fs::path(table.path()).parent_path() : fs::path(options.images)),
+        finder_(root_, account.observer()) {}
+
+  std::optional<Dataset> read() {
+    if (!find_pictures()) return std::nullopt;
+    // Without a header, the first row stands in its place, and names a picture too.
+    const std::string& name = column(*roles_.path).name;
+    if (table_.has_header() && !table_.is_recognised() && !finder_.find(name, rule_, table_.lines()).empty())
+      table_.take_header_as_row();
+    if (options_.need_labels) {
+      if (rule_.found == 0 && column(*roles_.path).filled > 0) refuse_absent({*roles_.path});
+      find_labels(table_, roles_, /*is_sheet=*/true);
+      hint_at_groups(table_, roles_, account_.observer());
+    }
+    mind_numbers();
+    return samples();
+  }
+
+ private:
+  [[nodiscard]] const Column& column(std::size_t j) const { return table_.columns()[j]; }
+
+  /// The columns whose cells could name pictures. Whole numbers are more often features, so they need a reason.
+  [[nodiscard]] Indices candidates() const {
+    Indices found = roles_.open;
+    std::erase_if(found, [&](std::size_t j) { return !holds_file_names(column(j)); });
+    if (!found.empty()) return found;
+    std::ranges::copy_if(roles_.open, std::back_inserter(found), [&](std::size_t j) {
+      const bool is_named = suggests_ids(column(j).name) || suggests_pictures(column(j).name);
+      const bool leads = j == roles_.open.front() && (roles_.labels.empty() || roles_.open.size() == 1);
+      return (is_named || column(j).tells_rows_apart()) &&
+             (is_named || leads || !column(j).is_numeric() || !options_.images.empty());
+    });
+    return found;
+  }
+
+  [[nodiscard]] std::size_t numeric_columns() const {
+    return std::ranges::count_if(roles_.open, [&](std::size_t j) { return column(j).is_numeric(); });
+  }
+
+  /// Settles the column of pictures. False if the table has none.
+  bool find_pictures() {
+    if (roles_.path) {
+      table_.survey_all();
+      rule_ = finder_.rule_for(column(*roles_.path), table_.lines());
+      return true;
+    }
+    const Indices columns = candidates();
+    // Beside features, the first rows must show the pictures. It would cost much to survey all of such a table.
+    const bool may_be_features = options_.images.empty() && numeric_columns() > 2;
+    const auto shows_pictures = [&](std::size_t j) {
+      return holds_file_names(column(j)) ||
+             2 * finder_.rule_for(column(j), table_.lines()).found > column(j).values.size();
+    };
+    if (may_be_features && std::ranges::none_of(columns, shows_pictures)) return false;
+    if (!columns.empty()) table_.survey_all();
+
+    std::map<std::size_t, PictureFinder::Rule> rules;
+    std::size_t most = 0;
+    for (const std::size_t j : columns)
+      most = std::max(most, (rules[j] = finder_.rule_for(column(j), table_.lines())).found);
+    if (most == 0 && !columns.empty() && holds_file_names(column(columns[0]))) refuse_absent(columns);
+    if (most == 0) {
+      const auto is_feature = [&](std::size_t j) {
+        return column(j).is_numeric() && !suggests_ids(column(j).name) && !suggests_pictures(column(j).name);
+      };
+      const bool lacks_features = std::ranges::all_of(
+          roles_.open, [&](std::size_t j) { return !is_feature(j) || suggests_labels(column(j).name); });
+      if (!options_.images.empty() || (lacks_features && !columns.empty())) refuse_absent(columns);
+      return false;
+    }
+    std::erase_if(rules, [&](const auto& entry) { return 2 * entry.second.found <= most; });
+    settle(rules);
+    return true;
+  }
+
+  /// Several columns may name the same pictures, or pictures and their masks.
+  void settle(std::map<std::size_t, PictureFinder::Rule> rules) {
+    const auto names_masks = [&](const auto& entry) {
+      return std::ranges::any_of(words_of(column(entry.first).name), is_mask_word);
+    };
+    if (!std::ranges::all_of(rules, names_masks)) std::erase_if(rules, names_masks);
+    std::set<std::vector<std::string>> meanings;
+    std::vector<std::string> choices;
+    for (const auto& [j, rule] : rules) {
+      meanings.insert(finder_.find(column(j).values.front(), rule, table_.lines()));
+      choices.push_back("`path_column` " + in_quotes(column(j).name));
+    }
+    if (meanings.size() > 1) throw Error("several columns name pictures", "choose one: " + list_some(choices));
+    for (const auto& entry : rules) roles_.take(entry.first);
+    roles_.path = rules.begin()->first;
+    rule_ = rules.begin()->second;
+  }
+
+  [[noreturn]] void refuse_absent(const Indices& columns) const {
+    const std::string where = printable(root_.empty() ? "." : root_.string());
+    if (columns.empty() || column(columns[0]).values.empty()) {
+      throw Error(fmt::format("no column names pictures in {}; the columns are {}", where, table_.column_names()),
+                  "name that column with `path_column`");
+    }
+    const Column& first = column(columns[0]);
+    throw Error(
+        fmt::format("none of the {} in the column {}, such as {}, is in {} or below it; the columns are {}",
+                    count_of(first.values.size(), "picture"), in_quotes(first.name), in_quotes(first.values[0]), where,
+                    table_.column_names()),
+        "paths are relative to the sheet's own folder: name the pictures' folder with `images`" +
+            (numeric_columns() > 1 ? "\nor learn from the numbers, with `ignore_columns` " + in_quotes(first.name)
+                                   : ""));
+  }
+
+  /// Pictures with nothing but numbers beside them: either could be what is to be learned from.
+  void mind_numbers() const {
+    if (roles_.open.size() < 2 || numeric_columns() < roles_.open.size() || !options_.path_column.empty()) return;
+    const Column& pictures = column(*roles_.path);
+    const std::string numbers = list_some(names_of(table_, roles_.open));
+    if (pictures.is_numeric() && options_.images.empty() && options_.need_labels) {
+      throw Error(
+          fmt::format("the column {} names pictures, and {} could be features", in_quotes(pictures.name), numbers),
+          fmt::format("learn from the pictures with `path_column` {0}, or from the numbers with `ignore_columns` {0}",
+                      in_quotes(pictures.name)));
+    }
+    if (!options_.need_labels) return;
+    account_.observer().warning({fmt::format(
+        "{} lists images, so the columns {} are not used; to train on those instead, use `ignore_columns` {}",
+        printable(table_.path()), numbers, in_quotes(pictures.name))});
+  }
+
+  /// The one file that a row names, or else the path that it spells.
+  std::string file_of(const std::string& cell, const SampleRows& rows, std::size_t row) {
+    if (trim(cell).empty())
+      throw Error(rows.place(row, *roles_.path) + ": the cell is empty", "fill it in, or remove the row");
+    if (!rule_.dropped) return finder_.as_written(cell, table_.lines());
+    std::vector<std::string> files = finder_.find(cell, rule_, table_.lines());
+    const auto is_elsewhere = [&](const std::string& file) {
+      return std::ranges::none_of(fs::path(file).lexically_relative(root_.empty() ? "." : root_).parent_path(),
+                                  [&](const fs::path& folder) {
+                                    const std::optional<PartName> named = part_named(folder.string());
+                                    return named && named->part == rows.part_of(row);
+                                  });
+    };
+    if (!std::ranges::all_of(files, is_elsewhere)) std::erase_if(files, is_elsewhere);
+    if (files.empty()) return finder_.as_written(cell, table_.lines());
+    if (files.size() > 1) {
+      throw Error(fmt::format("{}: {} matches {}: {}", rows.place(row, *roles_.path), in_quotes(cell),
+                              count_of(files.size(), "picture"), list_some(files)),
+                  fmt::format("name the right folder, as in `images` {}, or put more of the path into the sheet",
+                              in_quotes(fs::path(files.back()).parent_path().string())));
+    }
+    const std::string& earlier = claims_.emplace(files[0], cell).first->second;
+    if (earlier != cell) {
+      throw Error(fmt::format("{}: {} and {} both match {}", rows.place(row, *roles_.path), in_quotes(earlier),
+                              in_quotes(cell), printable(files[0])),
+                  "name a folder that has all the pictures with `images`");
+    }
+    return files[0];
+  }
+
+  Dataset samples() {
+    SampleRows rows(table_, roles_, options_);
+    std::vector<Sample> all;
+    std::vector<std::string> cells;
+    for (Sample sample; rows.next(sample, cells); all.push_back(sample)) {
+      throw_if_cancelled(account_.observer());
+      sample.path = cells[*roles_.path];
+    }
+    Dataset list;
+    for (const std::size_t row : rows.chosen(/*is_sheet=*/true, account_)) {
+      all[row].path = file_of(all[row].path, rows, row);
+      list.samples.push_back(std::move(all[row]));
+    }
+    if (rule_.dropped)
+      account_.add("found by name, as in " + printable(claims_.empty() ? root_.string() : claims_.begin()->first));
+    if (!roles_.open.empty() && options_.need_labels)
+      account_.add("not used: " + list_some(names_of(table_, roles_.open)));
+    if (options_.need_labels) warn_of_contradictions(list.samples);
+    return list;
+  }
+
+  void warn_of_contradictions(std::span<const Sample> samples) const {
+    std::unordered_map<std::string_view, std::string_view> labels;
+    std::set<std::string> torn;
+    for (const Sample& sample : samples) {
+      if (labels.emplace(sample.path, sample.label()).first->second != sample.label()) torn.insert(sample.path);
+    }
+    if (torn.empty()) return;
+    account_.observer().warning(
+        {fmt::format("{} gives more than one label to {}, and each row is a sample: {}", printable(table_.path()),
+                     count_of(torn.size(), "picture"), list_some(std::vector(torn.begin(), torn.end())))});
+  }
+
+  SampleTable& table_;
+  Roles roles_;
+  const ReadOptions& options_;
+  Account& account_;
+  fs::path root_;
+  PictureFinder finder_;
+  PictureFinder::Rule rule_;
+  std::map<std::string, std::string> claims_;  ///< Each file that was searched for, and by which cell.
+};
+
+}  // namespace
+
+std::optional<Dataset> read_label_sheet(SampleTable& table, const Roles& roles, const ReadOptions& options,
+                                        Account& account) {
+  std::error_code ignored;
+  if (!options.images.empty() && !fs::is_directory(options.images, ignored))
+    throw Error(fmt::format("`images` names {}, which is not a folder", printable(options.images)));
+  return SheetReader(table, roles, options, account).read();
+}
+
+}  // namespace svmtool

@@ -1,0 +1,126 @@
+#include "data/readers/masks.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <opencv2/core/mat.hpp>
+#include <set>
+#include <span>
+#include <unordered_map>
+#include <utility>
+
+#include "data/readers/naming.hpp"
+#include "image/decode.hpp"
+#include "io/input_file.hpp"
+#include "svmtool/error.hpp"
+
+namespace svmtool {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Name {
+  std::string bare;  ///< Its stem up to a word for masks, or after one at its start: "7" of "7_mask_2" and "mask_7".
+  std::size_t words_in_folder = 0;
+  std::size_t mask_words = 0;  ///< In folder and stem.
+};
+
+Name analyse(const fs::path& image) {
+  Name name{.words_in_folder =
+                static_cast<std::size_t>(std::ranges::count_if(words_of(image.parent_path().string()), is_mask_word))};
+  name.mask_words = name.words_in_folder;
+  for (const std::string& word : words_of(image.stem().string())) {
+    if (!is_mask_word(word)) {
+      name.bare += word + ' ';
+      continue;
+    }
+    ++name.mask_words;
+    if (!name.bare.empty()) break;
+  }
+  return name;
+}
+
+/// Whether nearly every pixel is like its neighbour, or there are only a few colours.
+bool is_flat(const fs::path& file) {
+  constexpr std::size_t kFewColours = 8;
+  try {
+    const cv::Mat_<cv::Vec3b> pixels = decode_image(FileBytes(file.string()).view(), {.max_side = 1024}).pixels;
+    const std::span all(pixels[0], pixels.total());
+    std::vector<cv::Vec3b> colours;
+    std::size_t changes = 0;
+    for (std::size_t i = 1; i < all.size(); ++i) {
+      if (all[i] == all[i - 1]) continue;
+      ++changes;
+      if (colours.size() <= kFewColours && std::ranges::count(colours, all[i]) == 0) colours.push_back(all[i]);
+    }
+    return colours.size() <= kFewColours || 4 * changes < all.size();
+  } catch (const Error&) {
+    return false;  // Reading it will say why.
+  }
+}
+
+struct Suspect {
+  std::size_t image;
+  fs::path file;
+  fs::path original;
+
+  /// Across folders, two flat pictures may as well be drawings of two classes.
+  [[nodiscard]] bool is_mask() const {
+    return is_flat(file) && (file.parent_path() == original.parent_path() || !is_flat(original));
+  }
+};
+
+/// Which of one folder's suspects are masks. If some that are spread over it agree, they speak for all.
+std::vector<bool> judge(const std::vector<Suspect>& suspects) {
+  constexpr std::size_t kEnough = 20;
+  const std::size_t step = suspects.size() / kEnough;
+  std::size_t masks = 0;
+  for (std::size_t k = 0; step > 1 && k < kEnough; ++k) masks += suspects[k * step].is_mask() ? 1 : 0;
+  std::vector<bool> verdicts(suspects.size(), masks > 0);
+  if (step > 1 && masks % kEnough == 0) return verdicts;
+  for (std::size_t i = 0; i < suspects.size(); ++i) verdicts[i] = suspects[i].is_mask();
+  return verdicts;
+}
+
+}  // namespace
+
+std::vector<std::string> take_masks(const std::string& folder, std::vector<std::string>& images) {
+  std::vector<Name> names(images.size());
+  std::ranges::transform(images, names.begin(), analyse);
+  if (std::ranges::all_of(names, [](const Name& name) { return name.mask_words == 0; })) return {};
+
+  // The plainest picture of each bare name: in each folder, and anywhere.
+  const auto folder_of = [&](std::size_t i) { return fs::path(images[i]).parent_path().string(); };
+  std::unordered_map<std::string, std::size_t> plainest;
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    for (const std::string& key : {folder_of(i) + '/' + names[i].bare, names[i].bare}) {
+      std::size_t& best = plainest.emplace(key, i).first->second;
+      if (names[i].mask_words < names[best].mask_words) best = i;
+    }
+  }
+  std::map<std::string, std::vector<Suspect>> suspects;
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    std::size_t original = plainest[folder_of(i) + '/' + names[i].bare];
+    if (names[original].mask_words == names[i].mask_words) original = plainest[names[i].bare];
+    if (names[original].mask_words == names[i].mask_words) continue;
+    suspects[folder_of(i)].push_back({i, fs::path(folder) / images[i], fs::path(folder) / images[original]});
+  }
+
+  std::vector<bool> is_mask(images.size());
+  std::set<std::string> mask_folders;  // A mask there may have lost its picture.
+  for (const auto& [name, some] : suspects) {
+    const std::vector<bool> verdicts = judge(some);
+    for (std::size_t k = 0; k < some.size(); ++k) is_mask[some[k].image] = verdicts[k];
+    const bool apart = some[0].file.parent_path() != some[0].original.parent_path();
+    if (apart && names[some[0].image].words_in_folder > 0 && std::ranges::count(verdicts, false) == 0)
+      mask_folders.insert(name);
+  }
+  std::vector<std::string> masks;
+  std::vector<std::string> others;
+  for (std::size_t i = 0; i < images.size(); ++i)
+    (is_mask[i] || mask_folders.contains(folder_of(i)) ? masks : others).push_back(images[i]);
+  images = std::move(others);
+  return masks;
+}
+
+}  // namespace svmtool

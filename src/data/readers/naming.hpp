@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "svmtool/dataset.hpp"
+
+// Every word that the readers know. A name only suggests: the data must bear it out.
+namespace svmtool {
+
+/// "ClassId" and "class_id" are both {"class", "id"}. Digits are words of their own.
+std::vector<std::string> words_of(std::string_view name);
+
+struct PartName {
+  Part part;
+  std::string rest;  ///< Its other words: "seg" for "seg_train", and none for "train2017" or "training_set".
+};
+
+std::optional<PartName> part_named(std::string_view name);
+
+/// The part to read, of those that the data have. Throws, listing them, if it is not there.
+Part choose_part(const std::set<Part>& present, const ReadOptions& options);
+
+/// "train", "val", "test" or "all".
+const char* name_of(Part part);
+
+/// What the name of a column suggests that it holds.
+bool suggests_labels(std::string_view name);
+bool suggests_pictures(std::string_view name);
+bool suggests_ids(std::string_view name);
+bool suggests_groups(std::string_view name);
+bool suggests_parts(std::string_view name);
+
+bool is_mask_word(std::string_view word);
+
+}  // namespace svmtool

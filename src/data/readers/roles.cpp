@@ -1,0 +1,185 @@
+#include "data/readers/roles.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "data/readers/naming.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+/// By its exact name, or else in any letter case.
+std::optional<std::size_t> find_column(const SampleTable& table, const std::string& name) {
+  const std::vector<Column>& columns = table.columns();
+  auto found = std::ranges::find(columns, name, &Column::name);
+  if (found == columns.end())
+    found = std::ranges::find(columns, lower_case(name), [](const Column& column) { return lower_case(column.name); });
+  return found == columns.end() ? std::nullopt : std::optional<std::size_t>(found - columns.begin());
+}
+
+Indices columns_with_names(const SampleTable& table, Observer& observer) {
+  Indices named;
+  std::size_t unnamed = 0;
+  std::unordered_set<std::string> names;
+  for (std::size_t j = 0; j < table.columns().size(); ++j) {
+    const Column& column = table.columns()[j];
+    const std::string name = lower_case(column.name);
+    if (name.empty() || name.starts_with("unnamed: ")) {
+      unnamed += column.filled > 0 ? 1 : 0;
+    } else if (names.insert(name == "path" || name == "label" || name == "group" ? name : column.name).second) {
+      named.push_back(j);
+    } else {
+      throw Error(table.rows().place(j) + ": the header has this name twice", "give each column a name of its own");
+    }
+  }
+  if (unnamed > 0) {
+    observer.warning({fmt::format("{}: left out {} without a name, such as row numbers", printable(table.path()),
+                                  count_of(unnamed, "column"))});
+  }
+  return named;
+}
+
+bool holds_parts(const Column& column) {
+  const auto is_part = [](const std::string& value) { return part_named(value).has_value(); };
+  const auto is_plain_part = [](const std::string& value) {
+    return part_named(value).value_or(PartName{.rest = "?"}).rest.empty();
+  };
+  if (column.values.size() > 10 || suggests_labels(column.name)) return false;
+  return suggests_parts(column.name) ? std::ranges::any_of(column.values, is_part) : column.all(is_plain_part);
+}
+
+template <class Test>
+Indices those(const SampleTable& table, Indices columns, const Test& test) {
+  std::erase_if(columns, [&](std::size_t j) { return !test(table.columns()[j]); });
+  return columns;
+}
+
+/// One of `columns`, if all divide the rows alike, as a class's number and its name do. Names are preferred.
+std::optional<std::size_t> one_meaning(const SampleTable& table, const Indices& columns) {
+  const auto is_alike = [&](std::size_t j) { return table.columns()[j].cells == table.columns()[columns[0]].cells; };
+  if (columns.empty() || !std::ranges::all_of(columns, is_alike)) return std::nullopt;
+  return std::ranges::min(columns, {}, [&](std::size_t j) { return table.columns()[j].is_numeric(); });
+}
+
+/// Whether nine rows in ten say yes in just one of `columns`. The others are found out when they are read.
+bool is_one_hot(const SampleTable& table, const Indices& columns) {
+  std::vector<std::size_t> yeses(table.columns().front().cells.size());
+  for (const std::size_t j : columns) {
+    const Column& column = table.columns()[j];
+    for (std::size_t i = 0; i < yeses.size(); ++i)
+      yeses[i] += column.cells[i] != Column::kMissing && truth_of(column.values[column.cells[i]]) == true ? 1 : 0;
+  }
+  return columns.size() > 1 && 10 * static_cast<std::size_t>(std::ranges::count(yeses, 1)) >= 9 * yeses.size();
+}
+
+}  // namespace
+
+std::optional<bool> truth_of(std::string_view cell) {
+  const std::string word = lower_case(cell);
+  const double value = word == "true" ? 1 : word == "false" ? 0 : parse_number(word).value_or(-1);
+  return value == 0 || value == 1 ? std::optional(value == 1) : std::nullopt;
+}
+
+std::vector<std::string> names_of(const SampleTable& table, const Indices& columns) {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const std::size_t j : columns) names.push_back(in_quotes(table.columns()[j].name));
+  return names;
+}
+
+Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer& observer) {
+  Roles roles{.open = columns_with_names(table, observer)};
+  Indices taken;
+  const auto take = [&](const std::string& name, const char* setting) {
+    const std::optional<std::size_t> column = find_column(table, name);
+    if (!column) {
+      throw Error(fmt::format("there is no column {}, which `{}` names", in_quotes(name), setting),
+                  "the columns are " + table.column_names());
+    }
+    if (std::ranges::count(taken, *column) > 0)
+      throw UsageError("the column " + in_quotes(name) + " is given two roles");
+    return taken.emplace_back(roles.take(*column));
+  };
+  const auto take_usual = [&](const char* name) -> std::optional<std::size_t> {
+    const std::optional<std::size_t> column = find_column(table, name);
+    return column && std::ranges::count(roles.open, *column) > 0 ? std::optional(roles.take(*column)) : std::nullopt;
+  };
+
+  for (const std::string& name : options.ignore_columns) take(name, "ignore_columns");
+  if (!options.path_column.empty()) roles.path = take(options.path_column, "path_column");
+  if (!options.group_column.empty()) roles.group = take(options.group_column, "group_column");
+  if (const std::string& names = options.label_column; !names.empty()) {
+    for (const std::string& name : find_column(table, names) ? std::vector{names} : split(names, ','))
+      roles.labels.push_back(take(std::string(trim(name)), "label_column"));
+  }
+  // A column that has lost its usual role to another is still no feature.
+  if (const auto usual = take_usual("path"); usual && !roles.path) roles.path = usual;
+  if (const auto usual = take_usual("group"); usual && !roles.group) roles.group = usual;
+  if (const auto usual = take_usual("label"); usual && roles.labels.empty()) roles.labels = {*usual};
+
+  const Indices parts = those(table, roles.open, holds_parts);
+  if (parts.size() > 1) {
+    throw Error("several columns divide the rows into parts: " + list_some(names_of(table, parts)),
+                "name all but one in `ignore_columns`");
+  }
+  if (!parts.empty()) roles.part = roles.take(parts[0]);
+  return roles;
+}
+
+void find_labels(const SampleTable& table, Roles& roles, bool is_sheet) {
+  if (!roles.labels.empty()) return;
+  const Indices named = those(table, roles.open, [](const Column& column) { return suggests_labels(column.name); });
+  const Indices flags = those(table, roles.open, [](const Column& column) {
+    return column.all([](const std::string& value) { return truth_of(value).has_value(); });
+  });
+  // In a table of features any number may be a feature, so only text at either end is taken for labels.
+  const Indices categories = those(table, roles.open, [&](const Column& column) {
+    const bool at_an_end =
+        &column == &table.columns()[roles.open.front()] || &column == &table.columns()[roles.open.back()];
+    return column.repeats() &&
+           (is_sheet ? column.values.size() > 1 && !suggests_groups(column.name) : at_an_end && !column.is_numeric());
+  });
+
+  if (is_sheet && std::ranges::includes(flags, named) && is_one_hot(table, flags)) {
+    roles.labels = flags;
+  } else if (const auto column = one_meaning(table, named.empty() ? categories : named)) {
+    roles.labels = {*column};
+  } else if (is_sheet && roles.open.size() == 1) {
+    roles.labels = roles.open;
+  } else {
+    const Indices& rivals = named.empty() ? categories : named;
+    std::vector<std::string> choices = names_of(table, rivals);
+    for (std::string& choice : choices) choice = "`label_column` " + choice;
+    throw Error(
+        fmt::format("{}; the columns are {}",
+                    rivals.empty() ? "the table has no \"label\" column" : "several columns could hold the labels",
+                    table.column_names()),
+        rivals.empty()
+            ? "name the column of classes with `label_column`"
+            : "choose one: " + list_some(choices) +
+                  (flags.size() > 1 ? "\nor, if each row has one class, join its columns of 0 and 1 by commas" : ""));
+  }
+  for (const std::size_t column : roles.labels) roles.take(column);
+}
+
+void hint_at_groups(const SampleTable& table, const Roles& roles, Observer& observer) {
+  const Indices likely = those(table, roles.open, [&](const Column& column) {
+    const bool is_label = roles.labels.size() == 1 && column.cells == table.columns()[roles.labels[0]].cells;
+    return (suggests_groups(column.name) || suggests_ids(column.name)) && !is_label && column.values.size() > 1 &&
+           column.values.size() < column.filled;
+  });
+  if (roles.group || likely.empty()) return;
+  const std::string name = names_of(table, likely).front();
+  observer.warning(
+      {fmt::format("{}: rows share values of the column {}; if those belong together, as one patient's do, "
+                   "the error will look too low without `group_column` {}",
+                   printable(table.path()), name, name)});
+}
+
+}  // namespace svmtool

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/readers/sample_table.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+
+/// What each column of a table is for. They are settled in turn: by name, then the pictures, then the labels.
+struct Roles {
+  std::optional<std::size_t> path;
+  Indices labels;  ///< One column of classes; or several of 0 and 1, which are named after theirs.
+  std::optional<std::size_t> group;
+  std::optional<std::size_t> part;
+  Indices open;  ///< Those that have a name, and no role so far.
+
+  /// Takes `column` out of `open`, and returns it.
+  std::size_t take(std::size_t column) {
+    std::erase(open, column);
+    return column;
+  }
+};
+
+/// The roles that `options` give, those of the columns named path, label and group, and the column of parts.
+Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer& observer);
+
+/// Settles the labels among the open columns, unless they are named. Throws, listing the choices, if there is doubt.
+void find_labels(const SampleTable& table, Roles& roles, bool is_sheet);
+
+/// Warns of an open column that seems to say which samples belong together.
+void hint_at_groups(const SampleTable& table, const Roles& roles, Observer& observer);
+
+/// 1 or 0 for a cell that says yes or no, as spreadsheets and pandas write them.
+std::optional<bool> truth_of(std::string_view cell);
+
+/// The names of `columns`, each in quotes.
+std::vector<std::string> names_of(const SampleTable& table, const Indices& columns);
+
+}  // namespace svmtool

@@ -1,0 +1,102 @@
+#include "data/readers/sample_rows.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+
+#include "base/indices.hpp"
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "data/readers/naming.hpp"
+#include "data/sample.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+
+SampleRows::SampleRows(const SampleTable& table, const Roles& roles, const ReadOptions& options)
+    : table_(table), roles_(roles), options_(options), csv_(table.rows()) {}
+
+std::string SampleRows::text(const std::vector<std::string>& cells, std::optional<std::size_t> column) const {
+  return !column || csv_.is_missing(cells, *column) ? "" : undo_csv_guards(cells[*column]);
+}
+
+std::string SampleRows::label(const std::vector<std::string>& cells) const {
+  if (roles_.labels.size() == 1) {
+    const std::string name = text(cells, roles_.labels[0]);
+    return name.find("000000e+") == std::string::npos ? name : numeric_class_name(name);  // As numpy.savetxt has it.
+  }
+  std::string name;
+  for (const std::size_t column : roles_.labels) {
+    const std::optional<bool> truth = csv_.is_missing(cells, column) ? false : truth_of(cells[column]);
+    if (!truth) throw Error(csv_.place(column) + ": " + in_quotes(cells[column]) + " is neither 0 nor 1");
+    if (*truth && !name.empty()) {
+      throw Error(fmt::format("{}: the row has the class {} too", csv_.place(column), in_quotes(name)),
+                  "give each row one class, or learn one of the columns with `label_column`");
+    }
+    if (*truth) name = table_.columns()[column].name;
+  }
+  return name;
+}
+
+bool SampleRows::next(Sample& sample, std::vector<std::string>& cells) {
+  if (!csv_.next(cells)) return false;
+  sample = {.path = text(cells, roles_.path), .target = class_target(label(cells)), .group = text(cells, roles_.group)};
+  if (options_.need_labels && !sample.label().empty()) classes_.add(sample.label());
+  const std::optional<PartName> part = part_named(text(cells, roles_.part));
+  rows_.push_back({csv_.line(), part ? std::optional(part->part) : std::nullopt, !sample.label().empty(),
+                   roles_.labels.size() == 1 && trim(cells[roles_.labels[0]]).empty()});
+  return true;
+}
+
+std::string SampleRows::place(std::size_t row, std::size_t column) const {
+  return fmt::format("line {}, column {} ({})", rows_[row].line, column + 1, in_quotes(table_.columns()[column].name));
+}
+
+void SampleRows::add_columns(Account& account) const {
+  if (!table_.sheet_name().empty()) account.add("the sheet " + in_quotes(table_.sheet_name()));
+  if (!table_.has_header()) account.add("there is no header");
+  const auto add = [&](const char* what, const Indices& columns, const char* usual) {
+    if (columns.empty() || lower_case(table_.columns()[columns[0]].name) == usual) return;
+    account.add(fmt::format("{} from {}", what, list_some(names_of(table_, columns))));
+  };
+  if (roles_.path) add("pictures", {*roles_.path}, "path");
+  if (options_.need_labels) add("labels", roles_.labels, "label");
+  if (options_.need_labels && roles_.group) add("groups", {*roles_.group}, "");
+}
+
+Indices SampleRows::chosen(bool is_sheet, Account& account) const {
+  if (rows_.empty()) throw Error("the table has a header but no rows");
+  csv_.lines().warn_of_guess(account.observer());
+  add_columns(account);
+  std::set<Part> present;
+  for (const Row& row : rows_) {
+    if (row.part) present.insert(*row.part);
+  }
+  const Part part = options_.need_labels || options_.part ? choose_part(present, options_) : Part::All;
+  Indices rows = all_indices(rows_.size());
+  const std::size_t others =
+      std::erase_if(rows, [&](std::size_t i) { return part != Part::All && rows_[i].part != part; });
+  if (roles_.part && part != Part::All) {
+    account.add(fmt::format("`part` {} by the column {}, and not {}", name_of(part),
+                            names_of(table_, {*roles_.part})[0], count_of(others, "other row")));
+  }
+  if (!options_.need_labels) return rows;
+
+  Indices missing;
+  std::ranges::copy_if(rows, std::back_inserter(missing), [&](std::size_t i) { return !rows_[i].labelled; });
+  if (missing.empty()) return rows;
+  const auto empty = std::ranges::find_if(missing, [&](std::size_t i) { return rows_[i].empty; });
+  if (!is_sheet && empty != missing.end())
+    throw Error(place(*empty, roles_.labels[0]) + ": the cell is empty", "fill it in, or remove the row");
+  const std::string first = place(missing[0], roles_.labels[0]);
+  if (missing.size() == rows.size()) throw Error(first + ": the label is missing, and so are all the others");
+  account.observer().warning({fmt::format("{}: left out {} whose label is empty or a bare NA, first at {}",
+                                          printable(table_.path()), count_of(missing.size(), "row"), first)});
+  std::erase_if(rows, [&](std::size_t i) { return !rows_[i].labelled; });
+  return rows;
+}
+
+}  // namespace svmtool

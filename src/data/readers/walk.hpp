@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+
+/// What a folder holds at any depth, relative to it. Hidden names and clutter are passed over.
+struct Listing {
+  std::vector<std::string> images;  ///< Sorted.
+  std::vector<std::string> folders;
+  std::vector<std::string> unreadable_folders;
+  std::vector<std::string> data_files;  ///< Tables and archives, to which an error may point.
+};
+
+enum class Finding {
+  ByName,     ///< An image is a file with such an extension. Nothing is opened, and nothing said.
+  ByContent,  ///< Its first bytes may say so too. A file that cannot be examined counts, so that reading it reports
+              ///< why.
+};
+
+Listing walk(const std::string& folder, Finding finding, Observer& observer);
+
+}  // namespace svmtool

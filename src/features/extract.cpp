@@ -1,0 +1,211 @@
+#include "features/extract.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <system_error>
+#include <utility>
+
+#include "base/indices.hpp"
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "data/labels.hpp"
+#include "data/sample.hpp"
+#include "features/conform.hpp"
+#include "features/feature_space.hpp"
+#include "features/rows.hpp"
+#include "image/intensity.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/network.hpp"
+
+namespace svmtool {
+namespace {
+
+/// Fills the `rows` of `data` and of `readings` from `samples`, which are theirs.
+void extract_rows(std::span<const Sample> samples, const Indices& rows, const LoadOptions& options, Features& data,
+                  std::vector<Reading>& readings, Observer& observer) {
+  const auto take = [&](Batch& batch) {
+    for (std::size_t i = 0; i < batch.readings.size(); ++i) {
+      const std::size_t row = rows[batch.first + i];
+      std::ranges::copy(batch.vectors.row(i), data.vectors.row(row).begin());
+      readings[row] = std::move(batch.readings[i]);
+      if (!options.shard || !lacks_range(readings[row].seen, data.space.extractor->decode.ranges)) continue;
+      throw Error(printable(data.samples[row].name()) +
+                      " has more than 8 bits a sample, and shards must share one intensity range",
+                  "", {Diagnosis::UnsharedRange});
+    }
+  };
+  ExtractorOptions extracting = options.features;
+  extracting.memory = {options.memory.bytes, FeatureBudget{.held = options.memory.held}.needed(size_of(data))};
+  Extractor(data.space, extracting, options.target ? Unranged::FullScale : Unranged::Deferred)
+      .extract(samples, take, observer);
+}
+
+/// Skipping a picture for lack of memory would make the result depend on the machine.
+void require_room_for_all(const std::vector<Reading>& readings, const Features& data) {
+  const auto needs = [](const Reading& reading) { return reading.failure ? reading.failure->diagnosis().bytes : 0; };
+  const auto largest = std::ranges::max_element(readings, {}, needs);
+  if (largest == readings.end() || needs(*largest) == 0) return;
+  naming_file(data.samples[largest - readings.begin()].name(), [&] { throw Error(*largest->failure); });
+}
+
+/// What it takes to decode the largest of a few of the largest files.
+std::size_t decoding_bytes(std::span<const Sample> samples, DecodeOptions options) {
+  std::multimap<std::uintmax_t, const Sample*, std::greater<>> by_size;
+  for (const Sample& sample : samples) {
+    std::error_code error;
+    const std::uintmax_t size = std::filesystem::file_size(sample.path, error);
+    if (!error) by_size.emplace(size, &sample);
+    if (by_size.size() > 8) by_size.erase(std::prev(by_size.end()));
+  }
+  options.memory = 0;
+  std::size_t most = 0;
+  for (const auto& entry : by_size) {
+    try {
+      SampleReader(options).read(*entry.second);
+    } catch (const Error& error) {
+      most = std::max(most, error.diagnosis().bytes);
+    }
+  }
+  return most;
+}
+
+/// The pictures are measured first, and the work comes after them. A refusal asks for enough for both.
+void require_room(const Dataset& images, const FeatureSpace& space, FeatureBudget memory) {
+  const DataSize size{images.samples.size(), space.dimensions(), count_classes(images.samples)};
+  const std::size_t work = memory.work ? memory.work(size) : size.bytes;
+  std::size_t measuring = size.bytes + extraction_bytes(space);
+  memory.work = [&](const DataSize& /*size*/) { return std::max(work, measuring); };
+  if (memory.needed(size) > memory.bytes) measuring += decoding_bytes(images.samples, space.extractor->decode);
+  memory.require(size);
+}
+
+/// Images deeper than 8 bits share one intensity range. Unless a model fixes it, it is known only once all have been
+/// seen, and those images are then read again.
+void extract_all(const LoadOptions& options, Features& data, Observer& observer) {
+  std::vector<Reading> readings(data.samples.size());
+  Indices rows = all_indices(readings.size());
+  extract_rows(data.samples, rows, options, data, readings, observer);
+
+  require_room_for_all(readings, data);
+
+  IntensityRanges seen;
+  for (const Reading& reading : readings) seen = widest(seen, reading.seen);
+  IntensityRanges& ranges = data.space.extractor->decode.ranges;
+  if (!options.target && lacks_range(seen, ranges)) {
+    Indices deep = rows;
+    std::erase_if(deep, [&](std::size_t row) { return !lacks_range(readings[row].seen, ranges); });
+    ranges = widest(ranges, rounded_up(seen));
+    extract_rows(select(data.samples, deep), deep, options, data, readings, observer);
+  }
+  warn_of_unsuited_range(seen, ranges, observer);
+
+  for (const std::size_t row : rows) {
+    data.samples[row].content = readings[row].content;
+    const std::optional<Error>& failure = readings[row].failure;
+    if (failure) data.skipped.push_back({data.samples[row].name(), failure->what(), failure->advice()});
+  }
+  std::erase_if(rows, [&](std::size_t row) { return readings[row].failure.has_value(); });
+  keep_rows(data, rows);
+}
+
+}  // namespace
+
+void require_use_of_options(const FeatureOptions& asked, const FeatureSpace& space) {
+  if (asked.bins && std::ranges::count(space.blocks, "rgb", &Block::name) == 0) {
+    throw UsageError(fmt::format("`bins` belongs to rgb, which the features {} do not have", in_quotes(space.name)),
+                     "leave it out, or add +rgb to `features`");
+  }
+  if (network_of(space) != nullptr || !(asked.network || asked.network_side || asked.precision)) return;
+  throw UsageError(
+      fmt::format("the features {} use no network, so `network`, `network_side` and `precision` do not apply",
+                  in_quotes(space.name)),
+      "leave those out, or use `features` deep");
+}
+
+void report_skipped(const Features& data, bool strict, Observer& observer) {
+  constexpr std::size_t kMostNamed = 20;
+  constexpr std::size_t kExamples = 3;
+  const std::span<const Skipped> all = data.skipped;
+  for (const Skipped& skipped : all.size() > kMostNamed ? all.first(kExamples) : all) {
+    observer.warning(
+        {fmt::format("skipped {}: {}", printable(skipped.path), printable(skipped.reason)), {Diagnosis::SkippedImage}});
+  }
+  if (all.size() > kMostNamed) {
+    std::map<std::string_view, std::size_t> reasons;
+    for (const Skipped& skipped : all) ++reasons[skipped.reason];
+    const auto& [reason, count] =
+        *std::ranges::max_element(reasons, {}, [](const auto& entry) { return entry.second; });
+    const bool are_absent = lower_case(reason).find("no such file") != std::string::npos;
+    observer.warning(
+        {fmt::format("skipped {} in all, {} of them for this reason: {}{}", count_of(all.size(), "file"), count,
+                     printable(reason), are_absent ? "; if they are in another folder, name it with `images`" : ""),
+         {Diagnosis::SkippedImage}});
+  }
+  if (!strict || all.empty()) return;
+  throw Error(fmt::format("cannot read {}: {}", printable(all[0].path), printable(all[0].reason)),
+              "repair or remove the " + count_of(all.size(), "file"), {Diagnosis::UnreadableImages});
+}
+
+ExtractorSettings FeatureOptions::applied_to(ExtractorSettings settings) const {
+  settings.bins = bins.value_or(settings.bins);
+  settings.decode.max_side = max_side.value_or(settings.decode.max_side);
+  settings.decode.max_pixels = max_pixels.value_or(settings.decode.max_pixels);
+  if (range) settings.decode.ranges = {range, range};
+  if (std::optional<NetworkSettings>& chosen = settings.network) {
+    chosen->side = network_side.value_or(chosen->side);
+    chosen->precision = precision.value_or(chosen->precision);
+  }
+  return settings;
+}
+
+FeatureSet FeatureOptions::joined_sets() const {
+  std::vector<std::string> names;
+  names.reserve(sets.size());
+  for (const FeatureSet& set : sets) names.push_back(set.name);
+  return parse_feature_set(names.empty() ? "rgb" : join(names, "+"));
+}
+
+FeatureSpace FeatureOptions::space(Observer& observer) const {
+  const FeatureSet set = joined_sets();
+  ExtractorSettings settings;
+  if (set.has_network()) {
+    settings.network = choose_network(network.value_or(kDefaultNetwork), observer);
+    // Reducing a picture below the network's side would lose what that was raised to see.
+    settings.decode.max_side = std::max(settings.decode.max_side, network_side.value_or(settings.network->side));
+  }
+  return image_space(set, applied_to(settings));
+}
+
+Features extract_features(Dataset images, const LoadOptions& options, Observer& observer) {
+  Features data{options.target ? *options.target : options.features.space(observer)};
+  if (!data.space.extractor) throw Error("the training data were a table of features, not images");
+  require_use_of_options(options.features, data.space);
+  if (options.target) require_same_settings(data.space, options.features.applied_to(*data.space.extractor));
+  data.space.extractor = options.features.applied_to(*data.space.extractor);
+  std::error_code ignored;
+  for (const std::string& output : options.outputs) {
+    if (!std::filesystem::exists(output, ignored)) continue;
+    for (const Sample& sample : images.samples) check_not_an_input(output, sample.path);
+  }
+  if (options.shard) data.shard = keep_shard(images, *options.shard);
+  require_room(images, data.space, options.memory);
+
+  data.samples = std::move(images.samples);
+  data.skipped = std::move(images.skipped);
+  data.vectors = {data.samples.size(), data.space.dimensions()};
+  extract_all(options, data, observer);
+  report_skipped(data, options.strict, observer);
+  return data;
+}
+
+}  // namespace svmtool

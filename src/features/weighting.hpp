@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "features/feature_space.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/vectors.hpp"
+
+namespace svmtool {
+
+/// Whether `space` has both the network and other descriptors, and so a mix to choose.
+bool is_mixed(const FeatureSpace& space);
+
+/// Of each column of some rows.
+struct ColumnMoments {
+  std::vector<double> means;
+  std::vector<double> variances;  ///< Of a sample; 0 for a single row.
+};
+
+ColumnMoments column_moments(VectorsView features, std::span<const std::size_t> rows);
+
+/// What is fitted on training samples, and done to any vector before a kernel sees it:
+/// x -> (x - centre of its column) * factor of its column * weight of its block.
+struct Weighting {
+  std::vector<double> blocks;
+  std::vector<double> factors{};  ///< Empty unless the columns are standardised.
+  std::vector<double> centres{};  ///< The same; and empty for sparse data, whose zeros must stay zeros.
+
+  [[nodiscard]] bool standardizes() const { return !factors.empty(); }
+
+  /// The `rows` of `features`, cut down to the blocks of `part`.
+  [[nodiscard]] Vectors apply(VectorsView features, std::span<const std::size_t> rows, const Subspace& part) const;
+};
+
+/// Each block is divided by its root-mean-square pair distance on `rows`, or by its floor if that is larger, so that
+/// all weigh the same in a squared distance. Beside a network, the other blocks share `mix` of that, and the class
+/// token counts twice as much as each of the network's means. A lone block is left as it is.
+///
+/// If `standardize`, each column first gets the mean 0 and the deviation 1. One that is constant then counts for
+/// nothing.
+Weighting fit_weighting(VectorsView features, std::span<const std::size_t> rows, const Subspace& part,
+                        double mix = kUsualMix, bool standardize = false);
+
+/// The weighting that changes nothing.
+inline Weighting no_weighting(const Subspace& part) { return {std::vector<double>(part.offsets.size(), 1)}; }
+
+/// Throws a UsageError.
+void require_valid_mix(double mix);
+
+}  // namespace svmtool

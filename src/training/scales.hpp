@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "features/feature_space.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/kernel.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/training.hpp"
+#include "svmtool/vectors.hpp"
+#include "training/training_set.hpp"
+
+// Whether the sizes of the feature values suit the kernels.
+namespace svmtool {
+
+/// The grid of `options`, validated, and without the kernels that cannot take the features of `parts`: for their signs,
+/// or because single precision would lose their differences.
+KernelGrid grid_for_data(const TrainingOptions& options, const Features& data, std::span<const Subspace> parts,
+                         Observer& observer);
+
+/// Throws, naming the largest value of `data`, if one of `kernels` could overflow on its `weighted` rows.
+void require_moderate_values(std::span<const Kernel> kernels, VectorsView weighted, const Features& data);
+
+/// Warns of what makes a table mislead: a cell or a column that drowns the others, and a column that counts the rows.
+/// Descriptors of images have none of these faults.
+void warn_about_table(const LabelledData& data, bool standardize, Observer& observer);
+
+}  // namespace svmtool
