@@ -11,7 +11,7 @@ packages=(g++ cmake ninja-build pkg-config
 # Newer releases ship libheif's codecs as packages of their own.
 if_available=(libheif-plugin-libde265 libheif-plugin-aomdec)
 if [[ $level != build ]]; then
-  packages+=(libgtest-dev libgmock-dev python3 python3-numpy python3-pil libsvm-tools make dpkg-dev file)
+  packages+=(libgtest-dev libgmock-dev python3 python3-numpy python3-pil libsvm-tools make dpkg-dev file time)
   if_available+=(libheif-plugin-x265 libheif-plugin-aomenc)
 fi
 if [[ $level == ci ]]; then

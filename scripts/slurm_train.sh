@@ -25,7 +25,7 @@ fail() {
 }
 
 read_arguments() {
-  shards=16 work='' network='' weights='' extract_sbatch=() train_sbatch=() extract_flags=()
+  shards=16 work='' network='' images='' weights='' extract_sbatch=() train_sbatch=() extract_flags=()
   while [[ ${1-} == -* ]]; do
     case $1 in
       -h | --help) usage && exit ;;
@@ -49,13 +49,16 @@ read_arguments() {
     case $1 in
       --network) network=${2-} && shift ;;
       --network=*) network=${1#*=} ;;
+      --images) images=${2-} && shift ;;
+      --images=*) images=${1#*=} ;;
       *) extract_flags+=("$1") ;;
     esac
-    shift || fail 2 "--network needs a value"
+    shift || fail 2 "the last flag needs a value"
   done
   # The jobs run in another folder.
   if [[ -d $network ]]; then network=$(realpath "$network"); fi
   if [[ -n $network ]]; then extract_flags+=(--network "$network"); fi
+  if [[ -n $images ]]; then images=$(realpath "$images") && extract_flags+=(--images "$images"); fi
   train_flags=("${@:2}")
 }
 
@@ -66,7 +69,7 @@ fingerprint() {
     printf '%s\0' "$data" "$shards" "${extract_flags[@]}"
     if [[ -n $weights ]]; then sha256sum "$weights/config.json" "$weights/model.safetensors"; fi
     # What cannot be listed cannot be read either, and svmtool will say so.
-    { find -L "$data" -type f -printf '%P %s %T@\0' || true; } | LC_ALL=C sort -z
+    { find -L "$data" ${images:+"$images"} -type f -printf '%P %s %T@\0' || true; } | LC_ALL=C sort -z
   } | sha256sum | cut -c 1-12
 }
 
@@ -75,6 +78,14 @@ missing_shards() {
   for ((shard = 1; shard <= shards; shard++)); do
     [[ -e $folder/$shard.features ]] || echo "$shard"
   done
+}
+
+# An array's indices must stay below the cluster's MaxArraySize. With more shards, each task takes several.
+task_count() {
+  local limit
+  limit=$(scontrol show config | awk '$1 == "MaxArraySize" { print $3 }')
+  ((${limit:=1001} > 1)) || fail 1 "this cluster allows no job arrays"
+  echo $((shards < limit ? shards : limit - 1))
 }
 
 # Submits the commands on stdin with the given flags of sbatch, and prints the job's number.
@@ -98,9 +109,15 @@ mkdir -p "$folder"
 missing=$(missing_shards | paste -sd ,)
 dependency=()
 if [[ -n $missing ]]; then
-  array=$(submit --array "$missing" --output extract-%a.log "${extract_sbatch[@]}" <<END
-exec ${svmtool@Q} extract ${data@Q} --threads "\$SLURM_CPUS_ON_NODE" ${extract_flags[*]@Q} \
-  --shard "\$SLURM_ARRAY_TASK_ID/$shards" -o "\$SLURM_ARRAY_TASK_ID.features"
+  tasks=$(task_count)
+  needed=$(missing_shards | awk -v tasks="$tasks" '{ print ($1 - 1) % tasks + 1 }' | sort -nu | paste -sd ,)
+  array=$(submit --array "$needed" --output extract-%a.log "${extract_sbatch[@]}" <<END
+status=0
+for ((shard = SLURM_ARRAY_TASK_ID; shard <= $shards; shard += $tasks)); do
+  [[ -e \$shard.features ]] || ${svmtool@Q} extract ${data@Q} --threads "\$SLURM_CPUS_ON_NODE" ${extract_flags[*]@Q} \
+    --shard "\$shard/$shards" -o "\$shard.features" || status=1
+done
+exit \$status
 END
   )
   echo "Job $array extracts shards $missing of $shards"

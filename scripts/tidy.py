@@ -36,7 +36,9 @@ def with_headers(source: Path) -> list[Path]:
 def flags_of(command: str) -> list[str]:
     """Without the precompiled header, so that a missing include is found, and without the names of files."""
     command = re.sub(r"-Xclang -include(-pch)? -Xclang \S+| -o \S+ -c .*", "", command)
-    return [*shlex.split(command)[1:], "-fno-caret-diagnostics", "-DHWY_COMPILE_ONLY_STATIC"]
+    # At its default of 225,000 steps a function, the path analyser takes longer than all other checks together.
+    analyser = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000"]
+    return [*shlex.split(command)[1:], "-fno-caret-diagnostics", "-DHWY_COMPILE_ONLY_STATIC", *analyser]
 
 
 def passes(source: Path, flags: list[str], tool: str) -> bool:

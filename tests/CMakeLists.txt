@@ -26,7 +26,7 @@ foreach(script IN LISTS scripts)
   if(name MATCHES "real_|audit|main_job")
     set_tests_properties(${name} PROPERTIES COST 100)  # The longest start first.
   endif()
-  if(name MATCHES "real_|docs|install|slurm|limits")
+  if(name MATCHES "real_|docs|install|slurm|limits|memory")
     set_tests_properties(${name} PROPERTIES LABELS optimised)  # Too slow, or not meaningful, under sanitizers.
   endif()
 endforeach()

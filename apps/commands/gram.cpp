@@ -53,9 +53,7 @@ Features load_columns(const Arguments& arguments, LoadOptions loading, Terminal&
   }
   loading.part.reset();  // That is for DATA.
   loading.labels_file = arguments.text("--against-labels").value_or("");
-  for (const std::string& output : loading.outputs) {
-    check_output_path(output, std::vector{*against, loading.labels_file});
-  }
+
   return load_data({*against}, loading, terminal);
 }
 
@@ -64,9 +62,14 @@ int run_gram(const Arguments& arguments, Terminal& terminal) {
                                    arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
                                    arguments.number("--mix", 0, 1).value_or(kUsualMix), arguments.has("--standardize")};
   const Format format = read_format(arguments);
-  const std::optional<std::string> output = output_name(arguments, "--output", {".npy", ".gram", ".txt"});
+  const std::optional<std::string> output = arguments.text("--output");
   LoadOptions loading =
       read_load_options(arguments, output ? FixedKernel::file_paths(*output) : std::vector<std::string>());
+  for (const std::string& path : loading.outputs) {
+    check_output_path(
+        path, std::vector{arguments.text("--against").value_or(""), arguments.text("--against-labels").value_or("")});
+  }
+  output_name(arguments, "--output", {".npy", ".gram", ".txt"});
   loading.memory.work = FixedKernel::work_bytes;
   options.validate();
   if (arguments.numbers("-C").size() > 1) throw UsageError("-C takes one value here, since nothing is searched");

@@ -4,9 +4,11 @@
 
 #include "base/memory.hpp"
 #include "features/rows.hpp"
+#include "kernel/measure.hpp"
 #include "solvers/libsvm.hpp"
 #include "svmtool/training.hpp"
 #include "training/folds.hpp"
+#include "training/references.hpp"
 
 namespace svmtool {
 namespace {
@@ -24,6 +26,16 @@ std::size_t libsvm_shared_bytes(std::size_t samples) {
 }
 std::size_t libsvm_bytes(std::size_t samples) {
   return libsvm_shared_bytes(samples) + LibsvmGram::training_bytes(samples);
+}
+
+/// What one run on `samples` of the rows takes besides its matrices.
+std::size_t run_bytes(const DataSize& size, std::size_t samples) {
+  // The features weighted, packed and as support vectors; and the references for novelty, with their packed copy.
+  const std::size_t references = std::min(samples, size.classes * references_per_class(size.classes));
+  const std::size_t rows = 3 * samples + 2 * references + 2 * PackedRows::kPanel;
+  // For a sample and a class, at most a coefficient, and a held-out decision with its copy.
+  return rows * (size.bytes / std::max<std::size_t>(1, size.samples)) +
+         size.classes * (12 * samples + 16 * std::min(samples, kLargeSet));
 }
 
 std::size_t how_many_fit(std::size_t room, std::size_t taken, std::size_t each) {
@@ -44,9 +56,7 @@ MemoryPlan::MemoryPlan(const DataSize& size, std::size_t samples, const Training
       classes_(size.classes),
       costs_(options.grid.costs.size()),
       libsvm_searches_(options.solver == Solver::Libsvm),
-      // Weighted, packed and as support vectors; and a coefficient and a decision for a sample and a class, at most.
-      own_(3 * size.bytes / std::max<std::size_t>(1, size.samples) * samples +
-           classes_ * (12 * samples + 16 * std::min(samples, kLargeSet))),
+      own_(run_bytes(size, samples)),
       search_samples_(std::min(samples, kLargeSet)) {}
 
 MemoryPlan::MemoryPlan(const Features& data, std::size_t samples, const TrainingOptions& options,

@@ -30,8 +30,7 @@ std::vector<float> nearest_neighbour_squares(VectorsView rows) {
 }  // namespace
 
 References class_references(const TrainingSet& set, std::uint64_t seed) {
-  constexpr std::size_t kInAll = 8192;
-  const std::size_t per_class = std::clamp<std::size_t>(kInAll / set.data.class_count(), 16, 256);
+  const std::size_t per_class = references_per_class(set.data.class_count());
   Random random(seed);
   References references;
   Indices rows;

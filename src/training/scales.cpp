@@ -113,10 +113,10 @@ KernelGrid grid_for_data(const TrainingOptions& options, const Features& data, s
 void require_moderate_values(std::span<const Kernel> kernels, VectorsView weighted, const Features& data) {
   const Kernel* kernel = find_overflowing(kernels, weighted);
   if (kernel == nullptr) return;
-  throw Error(fmt::format("the {} kernel's values would overflow on these features: {}", kernel->type->name,
-                          largest_cell(data)),
-              has_lone_giant(data) ? "correct that cell, or remove its row"
-                                   : "use `standardize`, or leave the kernel's parameters to the search");
+  throw Error(
+      fmt::format("the {} kernel's values would exceed single precision: {}", kernel->type->name, largest_cell(data)),
+      has_lone_giant(data) ? "correct that cell, or remove its row"
+                           : "use `standardize`, or leave the kernel's parameters to the search");
 }
 
 void warn_about_table(const LabelledData& data, bool standardize, Observer& observer) {

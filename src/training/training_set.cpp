@@ -68,7 +68,8 @@ LabelledData::LabelledData(const Features& data)
   require_classes(data.samples);
   if (class_count() < 2) {
     throw Error(fmt::format("there is only one class, {}", in_quotes(labels.classes[0])),
-                data.space.extractor ? kExpectedLayout : "at least two different labels are needed");
+                data.space.extractor ? kExpectedLayout + std::string("\nor a sheet that labels the pictures")
+                                     : "at least two different labels are needed");
   }
   if (all_rows_equal(data.vectors)) {
     throw Error(fmt::format("there is nothing to learn: all {} have identical features", count_of(size(), data.noun())),

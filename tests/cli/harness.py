@@ -1,4 +1,6 @@
 """What the tests of the command line share. They run the real program, which $SVMTOOL names."""
+import collections
+import csv
 import hashlib
 import json
 import os
@@ -71,6 +73,16 @@ class CliTest(unittest.TestCase):
         output = self.svmtool("predict", *arguments, "--format", "jsonl", status=status).stdout
         return [json.loads(line) for line in output.split("\n") if line]
 
+    def said(self, *data):
+        """What reading DATA prints on stderr."""
+        return self.svmtool("extract", *data, "-o", self.cache / "said.csv").stderr
+
+    def counts(self, *data):
+        """The size of each class that is read."""
+        self.said(*data)
+        with open(self.cache / "said.csv", encoding="utf-8") as file:
+            return dict(sorted(collections.Counter(row["label"] for row in csv.DictReader(file)).items()))
+
     def refused(self, status, *arguments):
         """The message of a run that must fail."""
         return self.svmtool(*arguments, status=status).stderr
@@ -86,7 +98,7 @@ class CliTest(unittest.TestCase):
         for name, colour in colours.items():
             for i in range(count):
                 self.write(f"{folder}/{name}/{i}.ppm", noisy_image(colour, f"{seed} {colour} {i}"))
-        return self.dir / folder
+        return self.dir / str(folder)
 
     def manifest(self, name, images, label=lambda path: path.parent.name):
         """Writes a manifest of `images`, which have plain names."""

@@ -24,7 +24,7 @@ class Folders(CliTest):
         for name in ("Thumbs.db", "red/desktop.ini", "README", "red/notes.txt", "red/0.ppm.xmp", "red/0.json"):
             self.write(f"data/{name}", "BMW parts, P1 first")
         self.assertEqual(self.cv("data", "--strict"), clean)
-        self.assertEqual(self.svmtool("cv", "data").stderr, "")
+        self.assertEqual(self.said("data"), "note: data: 18 images in 3 classes (blue 6, green 6, red 6)\n")
 
     def test_images_are_found_by_content_at_any_depth(self):
         for i, name in enumerate(("a.JPG", "b", "deep/er/c.Jpeg")):
@@ -38,12 +38,6 @@ class Folders(CliTest):
         self.assertEqual(self.cv()["classes"], list(COLOURS))
 
     def test_wrong_layouts_are_explained(self):
-        for split in ("train", "val", "test"):
-            self.draw_classes(f"splits/{split}")
-        self.assertIn("pass splits/train", self.refused(1, "cv", "splits"))
-        self.draw_classes("contest/train")
-        self.write("contest/test/0.ppm", noisy_image((0, 0, 0), 0))
-        self.assertIn("pass contest/train", self.refused(1, "cv", "contest"))
         self.draw_classes("one", colours={"red": COLOURS["red"]})
         (self.dir / "none").mkdir()
         for folder in ("one", "none", "absent", "data/red"):

@@ -37,3 +37,4 @@ class Limits(CliTest):
         self.write("conflict.csv", "label,x,y\n" + rows)
         result = self.svmtool("train", "conflict.csv", "--kernel", "linear", "-C", "1e12", "-o", "m")
         self.assertIn("did not converge", result.stderr)
+        self.assertNotIn("WARNING", result.stderr)

@@ -47,7 +47,7 @@ TEST(Csv, AnyNameSurvivesARoundTrip) {
   for (const std::string& name : names) {
     ASSERT_TRUE(reader.next(cells));
     ASSERT_EQ(undo_csv_guards(cells[0]), name);
-    ASSERT_EQ(reader.is_missing(cells, 0), trim(name).empty());
+    ASSERT_EQ(reader.is_missing(cells, 0), trim(cells[0]).empty());
   }
   EXPECT_FALSE(reader.next(cells));
 }

@@ -42,14 +42,14 @@ class NumberReader {
 
   float read(const std::string& cell, std::size_t column) {
     const std::string_view text = trim(cell);
-    if (text.empty()) fail(column, "the cell is empty", "fill it in, or remove the row");
+
     const std::optional<double> value = parse(text, column);
     if (!value) {
-      const std::string name = in_quotes(csv_.header()[column]);
-      fail(column, in_quotes(text) + " is not a number",
-           fmt::format("correct it; or, if the column holds no features, name it with `ignore_columns` {0}, "
-                       "`label_column` {0} or `group_column` {0}",
-                       name));
+      fail(column, text.empty() ? "the cell is empty" : in_quotes(text) + " is not a number",
+           fmt::format(
+               "correct it, or remove the row; if the column holds no features, name it with `ignore_columns` {0} "
+               "or `group_column` {0}",
+               in_quotes(csv_.header()[column])));
     }
     if (!first_comma_.empty() && saw_point_) {
       fail(column, fmt::format("the table mixes decimal points with commas (first at {})", first_comma_),

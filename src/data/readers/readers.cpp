@@ -65,7 +65,8 @@ Form detect_form(const std::string& path, const ReadOptions& options) {
   if (extension == ".csv" || extension == ".tsv") return Form::Table;
   if (has_image_extension(path)) return Form::Image;
   try {
-    return SampleTable(path, options).is_recognised() ? Form::Table : Form::Other;
+    const bool is_named = !(options.images + options.label_column + options.path_column).empty();
+    return SampleTable(path, options).is_recognised() || is_named ? Form::Table : Form::Other;
   } catch (const Error& error) {
     if (!options.encoding.empty() && error.diagnosis().kind == Diagnosis::WrongEncoding) throw;
     return Form::Other;

@@ -155,7 +155,7 @@ void find_labels(const SampleTable& table, Roles& roles, bool is_sheet) {
   } else {
     const Indices& rivals = named.empty() ? categories : named;
     std::vector<std::string> choices = names_of(table, rivals);
-    for (std::string& choice : choices) choice = "`label_column` " + choice;
+    for (std::string& choice : choices) choice.insert(0, "`label_column` ");
     throw Error(
         fmt::format("{}; the columns are {}",
                     rivals.empty() ? "the table has no \"label\" column" : "several columns could hold the labels",

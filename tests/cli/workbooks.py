@@ -1,0 +1,58 @@
+"""Writes small workbooks. `sheets` maps each name to its rows; a cell is text, a number or None."""
+import zipfile
+from xml.sax.saxutils import escape
+
+MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+def write_zip(path, entries):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in entries.items():
+            archive.writestr(name, text)
+
+
+def write_xlsx(path, sheets, inline=False, merged=()):
+    """Excel shares its strings, in runs and with phonetic guides; pandas writes them inline."""
+    strings = []
+
+    def cell(place, value):
+        if not isinstance(value, str):
+            return "" if value is None else f'<c r="{place}"><v>{value}</v></c>'
+        if inline:
+            return f'<c r="{place}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+        strings.append(f"<si><r><t>{escape(value[:1])}</t></r>\n<r><t>{escape(value[1:])}</t></r><rPh><t>x</t></rPh></si>")
+        return f'<c r="{place}" t="s"><v>{len(strings) - 1}</v></c>'
+
+    def row(number, values):
+        return f'<row r="{number}">' + "".join(cell(f"{chr(65 + j)}{number}", v) for j, v in enumerate(values)) + "</row>"
+
+    entries = {}
+    for n, rows in enumerate(sheets.values()):
+        data = "".join(row(i, values) for i, values in enumerate(rows, 1) if values)
+        merges = "".join(f'<mergeCell ref="{area}"/>' for area in merged)
+        entries[f"xl/s{n}.xml"] = f"<worksheet {MAIN}><sheetData>{data}</sheetData><mergeCells>{merges}</mergeCells></worksheet>"
+    entries["xl/strings.xml"] = f"<sst {MAIN}>{''.join(strings)}</sst>"
+    index = "".join(f'<sheet name="{name}" r:id="r{n}"/>' for n, name in enumerate(sheets))
+    entries["xl/workbook.xml"] = f'<workbook {MAIN} xmlns:r="{LINKS}"><sheets>{index}</sheets></workbook>'
+    links = "".join(f'<Relationship Id="r{n}" Type="{LINKS}/worksheet" Target="/xl/s{n}.xml"/>' for n in range(len(sheets)))
+    links += f'<Relationship Id="s" Type="{LINKS}/sharedStrings" Target="strings.xml"/>'
+    entries["xl/_rels/workbook.xml.rels"] = f"<Relationships>{links}</Relationships>"
+    write_zip(path, entries)
+
+
+def write_ods(path, sheets):
+    """As LibreOffice does, it fills each sheet up with repeated empty cells."""
+    def cell(value):
+        kind = 'office:value-type="string"' if isinstance(value, str) else f'office:value-type="float" office:value="{value}"'
+        note = "<office:annotation><text:p>a comment</text:p></office:annotation>"
+        return f"<table:table-cell {kind}>{note}<text:p>{escape(str(value))}</text:p></table:table-cell>"
+
+    filler = '<table:table-cell table:number-columns-repeated="16000"/>'
+    tables = "".join(
+        f'<table:table table:name="{name}">'
+        + "".join(f"<table:table-row>{''.join(map(cell, row))}{filler}</table:table-row>" for row in rows)
+        + f'<table:table-row table:number-rows-repeated="1048000">{filler}</table:table-row></table:table>'
+        for name, rows in sheets.items())
+    body = f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
+    write_zip(path, {"content.xml": f"<office:document-content>{body}</office:document-content>"})
