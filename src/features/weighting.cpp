@@ -32,12 +32,11 @@ ColumnMoments column_moments(VectorsView features, std::span<const std::size_t> 
   std::vector<double> zeros(features.cols, count);  // Those that sparse rows leave out.
   for (const std::size_t row : rows) {
     features.for_each(row, [&](std::size_t j, float value) {
-      moments.variances[j] += (value - means[j]) * (value - means[j]);
+      moments.squares[j] += (value - means[j]) * (value - means[j]);
       --zeros[j];
     });
   }
-  for (std::size_t j = 0; j < features.cols; ++j)
-    moments.variances[j] = (moments.variances[j] + zeros[j] * means[j] * means[j]) / std::max(1.0, count - 1);
+  for (std::size_t j = 0; j < features.cols; ++j) moments.squares[j] += zeros[j] * means[j] * means[j];
   return moments;
 }
 
@@ -47,19 +46,18 @@ Weighting fit_weighting(VectorsView features, std::span<const std::size_t> rows,
   Weighting weighting = no_weighting(part);
   if (blocks.size() == 1 && !standardize) return weighting;
   const ColumnMoments moments = column_moments(features, rows);
-  // As in scikit-learn, a column is divided by the deviation of these very rows, and not of their population.
-  const double shrink = 1 - 1 / static_cast<double>(rows.size());
+  const auto count = static_cast<double>(rows.size());
   for (std::size_t b = 0; b < blocks.size(); ++b) {
-    double variance = 0;
+    double squares = 0;
     for (std::size_t j = part.offsets[b]; j < part.offsets[b] + blocks[b].size; ++j) {
-      const double own = moments.variances[j];
-      const double factor = !standardize ? 1 : own > 0 ? 1 / std::sqrt(own * shrink) : 0;
-      variance += own * factor * factor;
+      const double own = moments.squares[j];
+      const double factor = !standardize ? 1 : own > 0 ? std::sqrt(count / own) : 0;
+      squares += own * factor * factor;
       if (standardize) weighting.factors.push_back(factor);
       if (standardize && !features.is_sparse()) weighting.centres.push_back(moments.means[j]);
     }
     // The mean of |x - y|^2 over all pairs is twice the summed sample variance, so no pair need be visited.
-    const double divisor = std::max(std::sqrt(2 * variance), blocks[b].spread_floor);
+    const double divisor = std::max(std::sqrt(2 * squares / std::max(1.0, count - 1)), blocks[b].spread_floor);
     if (divisor > 0 && blocks.size() > 1)
       weighting.blocks[b] = std::sqrt(share_of(blocks[b], part.space, mix)) / divisor;
   }

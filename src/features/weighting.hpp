@@ -16,7 +16,7 @@ bool is_mixed(const FeatureSpace& space);
 /// Of each column of some rows.
 struct ColumnMoments {
   std::vector<double> means;
-  std::vector<double> variances;  ///< Of a sample; 0 for a single row.
+  std::vector<double> squares;  ///< The sums of squared deviations from those.
 };
 
 ColumnMoments column_moments(VectorsView features, std::span<const std::size_t> rows);

@@ -42,7 +42,7 @@ const char* blindness(const KernelType& type, double variance, double length, do
 
 void drop_blind_kernels(KernelGrid& grid, const Features& data, Observer& observer) {
   const ColumnMoments moments = column_moments(data.vectors, all_indices(data.samples.size()));
-  const double variance = sum_of(moments.variances);
+  const double variance = sum_of(moments.squares) / static_cast<double>(data.samples.size());
   const double length = std::inner_product(moments.means.begin(), moments.means.end(), moments.means.begin(), variance);
   for (const KernelType* type : std::vector(grid.types)) {
     const char* fault = blindness(*type, variance, length, std::ranges::max(grid.costs));
@@ -67,9 +67,9 @@ bool has_lone_giant(const Features& data) {
 
 void warn_of_dominant_column(const Features& data, Observer& observer) {
   constexpr double kNearlyAll = 0.99;
-  const std::vector<double> variances = column_moments(data.vectors, all_indices(data.samples.size())).variances;
-  const std::size_t largest = argmax(variances);
-  if (variances[largest] == sum_of(variances) || variances[largest] < kNearlyAll * sum_of(variances)) return;
+  const std::vector<double> squares = column_moments(data.vectors, all_indices(data.samples.size())).squares;
+  const std::size_t largest = argmax(squares);
+  if (squares[largest] == sum_of(squares) || squares[largest] < kNearlyAll * sum_of(squares)) return;
   observer.warning(
       {fmt::format("column {} varies so much more than the others that they hardly count; use `standardize`",
                    column_name(data.space, largest))});

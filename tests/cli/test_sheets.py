@@ -141,6 +141,8 @@ class Sheets(CliTest):
         self.assertEqual((result["samples"], result["seen_in_training"]), (4, 0))
         self.assertEqual(len(self.rows("s.csv", "--part", "all")), 12)
         self.assertEqual([len(self.predict("m", "s.csv", *part)) for part in ((), ("--part", "val"))], [12, 2])
+        self.write("s.csv", (self.dir / "s.csv").read_text().replace("train", "trian", 1))
+        self.assertRegex(self.said("s.csv"), "1 row in none of the parts.*line 2")
         self.write("s.csv", "file,class\n" + "".join(f"p{i}.png,{('train', 'test')[i % 2]}\n" for i in range(12)))
         self.assertEqual(self.counts("s.csv"), {"test": 6, "train": 6})
 
@@ -150,6 +152,7 @@ class Sheets(CliTest):
         self.assertIn('--group-column "patient_id"', self.said(sheet))
         result = self.json("cv", sheet, "--kernel", "log", "--group-column", "patient_id")["results"][0]
         self.assertEqual(len({(i // 3, row["fold"]) for i, row in enumerate(result["predictions"])}), 6)
+        self.assertIn("--label-column", self.refused(1, "cv", self.sheet("path,patient_id", "p{i}.png,P{third}")))
         self.assertNotIn("--group-column", self.said(self.sheet("path,label,scan_id,width", "p{i}.png,{label},{i},w{third}")))
 
     def test_a_bare_na_is_missing_and_a_quoted_one_is_a_name(self):

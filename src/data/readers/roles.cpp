@@ -67,6 +67,16 @@ std::optional<std::size_t> one_meaning(const SampleTable& table, const Indices& 
   return std::ranges::min(columns, {}, [&](std::size_t j) { return table.columns()[j].is_numeric(); });
 }
 
+/// 0 and 1. A stray cell does not change that: reading it will name it.
+bool holds_flags(const Column& column) {
+  std::size_t strays = 0;
+  for (const std::uint32_t cell : column.cells) {
+    strays += cell == Column::kMissing || truth_of(column.values[cell]).has_value() ? 0 : 1;
+    if (strays > 1) return false;
+  }
+  return column.filled > 4 * strays;
+}
+
 /// Whether nine rows in ten say yes in just one of `columns`. The others are found out when they are read.
 bool is_one_hot(const SampleTable& table, const Indices& columns) {
   std::vector<std::size_t> yeses(table.columns().front().cells.size());
@@ -134,38 +144,37 @@ Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer
 
 void find_labels(const SampleTable& table, Roles& roles, bool is_sheet) {
   if (!roles.labels.empty()) return;
-  const Indices named = those(table, roles.open, [](const Column& column) { return suggests_labels(column.name); });
-  const Indices flags = those(table, roles.open, [](const Column& column) {
-    return column.all([](const std::string& value) { return truth_of(value).has_value(); });
+  const Indices named = those(table, roles.open, [](const Column& one) { return suggests_labels(one.name); });
+  const Indices flags = those(table, roles.open, holds_flags);
+  const Indices categories = those(table, roles.open, [&](const Column& one) {
+    return one.repeats() && !suggests_groups(one.name) && (is_sheet ? one.values.size() > 1 : !one.is_numeric());
   });
-  // In a table of features any number may be a feature, so only text at either end is taken for labels.
-  const Indices categories = those(table, roles.open, [&](const Column& column) {
-    const bool at_an_end =
-        &column == &table.columns()[roles.open.front()] || &column == &table.columns()[roles.open.back()];
-    return column.repeats() &&
-           (is_sheet ? column.values.size() > 1 && !suggests_groups(column.name) : at_an_end && !column.is_numeric());
-  });
+  std::optional<std::size_t> column = one_meaning(table, named.empty() ? categories : named);
+  // Among features, text may be one more feature. Labels stand at an end.
+  if (!is_sheet && named.empty() && column && column != roles.open.front() && column != roles.open.back())
+    column.reset();
 
   if (is_sheet && std::ranges::includes(flags, named) && is_one_hot(table, flags)) {
     roles.labels = flags;
-  } else if (const auto column = one_meaning(table, named.empty() ? categories : named)) {
+  } else if (column) {
     roles.labels = {*column};
-  } else if (is_sheet && roles.open.size() == 1) {
+  } else if (is_sheet && roles.open.size() == 1 && !suggests_groups(table.columns()[roles.open[0]].name)) {
     roles.labels = roles.open;
   } else {
     const Indices& rivals = named.empty() ? categories : named;
     std::vector<std::string> choices = names_of(table, rivals);
     for (std::string& choice : choices) choice.insert(0, "`label_column` ");
     throw Error(
-        fmt::format("{}; the columns are {}",
-                    rivals.empty() ? "the table has no \"label\" column" : "several columns could hold the labels",
-                    table.column_names()),
+        fmt::format(
+            "{}; the columns are {}",
+            rivals.empty() ? "the table has no \"label\" column" : "it is unclear which column holds the labels",
+            table.column_names()),
         rivals.empty()
             ? "name the column of classes with `label_column`"
             : "choose one: " + list_some(choices) +
                   (flags.size() > 1 ? "\nor, if each row has one class, join its columns of 0 and 1 by commas" : ""));
   }
-  for (const std::size_t column : roles.labels) roles.take(column);
+  for (const std::size_t j : roles.labels) roles.take(j);
 }
 
 void hint_at_groups(const SampleTable& table, const Roles& roles, Observer& observer) {

@@ -67,22 +67,40 @@ void SampleRows::add_columns(Account& account) const {
   if (options_.need_labels && roles_.group) add("groups", {*roles_.group}, "");
 }
 
+Indices SampleRows::rows_of_part(Account& account) const {
+  std::set<Part> present;
+  Indices strays;
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    if (const std::optional<Part> part = rows_[i].part) {
+      present.insert(*part);
+    } else if (roles_.part) {
+      strays.push_back(i);
+    }
+  }
+  ReadOptions asked = options_;
+  if (!asked.need_labels) asked.usual_part = Part::All;
+  // The wanted part may be among the rows that are in none, under a word that we do not know.
+  if (!strays.empty() && present.size() == 1 && !asked.part) asked.part = asked.usual_part;
+  const Part part = choose_part(present, asked);
+  Indices rows = all_indices(rows_.size());
+  if (part == Part::All || !roles_.part) return rows;
+
+  const std::size_t others = std::erase_if(rows, [&](std::size_t i) { return rows_[i].part != part; });
+  account.add(fmt::format("`part` {} by the column {}, and not {}", name_of(part), names_of(table_, {*roles_.part})[0],
+                          count_of(others, "other row")));
+  if (!strays.empty()) {
+    account.observer().warning(
+        {fmt::format("{}: left out {} in none of the parts train, val and test, first at {}", printable(table_.path()),
+                     count_of(strays.size(), "row"), place(strays[0], *roles_.part))});
+  }
+  return rows;
+}
+
 Indices SampleRows::chosen(bool is_sheet, Account& account) const {
   if (rows_.empty()) throw Error("the table has a header but no rows");
   csv_.lines().warn_of_guess(account.observer());
   add_columns(account);
-  std::set<Part> present;
-  for (const Row& row : rows_) {
-    if (row.part) present.insert(*row.part);
-  }
-  const Part part = options_.need_labels || options_.part ? choose_part(present, options_) : Part::All;
-  Indices rows = all_indices(rows_.size());
-  const std::size_t others =
-      std::erase_if(rows, [&](std::size_t i) { return part != Part::All && rows_[i].part != part; });
-  if (roles_.part && part != Part::All) {
-    account.add(fmt::format("`part` {} by the column {}, and not {}", name_of(part),
-                            names_of(table_, {*roles_.part})[0], count_of(others, "other row")));
-  }
+  Indices rows = rows_of_part(account);
   if (!options_.need_labels) return rows;
 
   Indices missing;

@@ -42,6 +42,7 @@ class SampleRows {
   [[nodiscard]] std::string text(const std::vector<std::string>& cells, std::optional<std::size_t> column) const;
   [[nodiscard]] std::string label(const std::vector<std::string>& cells) const;
   void add_columns(Account& account) const;
+  Indices rows_of_part(Account& account) const;
 
   const SampleTable& table_;
   const Roles& roles_;
