@@ -67,7 +67,7 @@ OptionGroup table_options(const std::string& usual_part) {
             fmt::format("Of data that come divided: train, val, test or all (default: {})", usual_part),
             {"train", "val", "test", "all"}},
            {"--images", Value::Folder, "DIR", "Where a sheet's pictures are, if not beside or below it"},
-           {"--path-column", Value::Text, "NAME", "The column that names the pictures"},
+           {"--path-column", Value::Text, "NAME", "The column that names the pictures; none for a table of features"},
            {"--ignore-columns", Value::List, "A,B", "Columns to leave out"},
            {"--worksheet", Value::Text, "NAME", "The sheet of a workbook that has several tables"},
            {"--encoding", Value::Text, "NAME",

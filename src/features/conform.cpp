@@ -64,12 +64,15 @@ Indices match_positions(const FeatureSpace& given, const FeatureSpace& target, O
   const bool both_sparse = given.first_index && target.first_index;
   const bool may_be_shorter = given.first_index && given.dimensions() < target.dimensions();
   // Numbered from 0 with nothing in column 0, libsvm text looks just like text that is numbered from 1.
-  const bool off_by_one = !both_sparse && (given.first_index == 1 ? given.dimensions() + 1 == target.dimensions()
-                                                                  : target.first_index == 1 &&
-                                                                        given.dimensions() == target.dimensions() + 1);
+  const bool off_by_one =
+      both_sparse              ? given.first_index != target.first_index && given.dimensions() == target.dimensions()
+      : given.first_index == 1 ? given.dimensions() + 1 == target.dimensions()
+                               : target.first_index == 1 && given.dimensions() == target.dimensions() + 1;
   if (off_by_one || (given.dimensions() != target.dimensions() && !both_sparse && !may_be_shorter)) {
-    throw Error(fmt::format("it has {}, but the training data had {}", count_of(given.dimensions(), "feature"),
-                            target.dimensions()),
+    throw Error(both_sparse ? fmt::format("its indices start at {}, but the training data's at {}", *given.first_index,
+                                          *target.first_index)
+                            : fmt::format("it has {}, but the training data had {}",
+                                          count_of(given.dimensions(), "feature"), target.dimensions()),
                 off_by_one
                     ? "libsvm text may be numbered from 0, as scikit-learn does, or from 1: say which in its first "
                       "line, as \"# Column indices are zero-based\" or \"# Column indices are one-based\""

@@ -102,7 +102,8 @@ Indices group_numbers(std::span<const Sample> samples) {
   return numbers;
 }
 
-void write_libsvm(std::span<const Sample> samples, VectorsView features, const std::string& path, Observer& observer) {
+void write_libsvm(std::span<const Sample> samples, VectorsView features, std::size_t first_index,
+                  const std::string& path, Observer& observer) {
   if (!samples.empty()) require_classes(samples);
   const Labels labels = number_classes(samples);
   const std::vector<std::string> numbers = libsvm_labels(labels.classes, observer);
@@ -116,11 +117,15 @@ void write_libsvm(std::span<const Sample> samples, VectorsView features, const s
   for (std::size_t i = 0; i < samples.size(); ++i) {
     throw_if_cancelled(observer);
     std::string line = numbers[labels.ids[i]] + (groups.empty() ? "" : fmt::format(" qid:{}", groups[i]));
-    std::size_t last = 0;
+    // The first row has its first and last value even if they are 0, where that shows the numbering and the width.
+    if (i == 0 && first_index == 0 && features.cols > 1 && dense_row(features, 0).row(0)[0] == 0) line += " 0:0";
+    std::size_t end = 0;
     features.for_each(i, [&](std::size_t j, float value) {
-      if (value != 0) fmt::format_to(std::back_inserter(line), FMT_COMPILE(" {}:{}"), last = j + 1, value);
+      if (value == 0) return;
+      fmt::format_to(std::back_inserter(line), FMT_COMPILE(" {}:{}"), j + first_index, value);
+      end = j + 1;
     });
-    if (i == 0 && last < features.cols) line += fmt::format(" {}:0", features.cols);  // This shows the width.
+    if (i == 0 && end < features.cols) line += fmt::format(" {}:0", features.cols - 1 + first_index);
     file.write(line += '\n');
   }
   file.commit();
@@ -187,7 +192,7 @@ void save_features(const Features& data, const std::string& path, Observer& obse
   const Vectors weighted =
       (several ? fit_weighting(data.vectors, rows, all) : no_weighting(all)).apply(data.vectors, rows, all);
   if (format == ExportFormat::Libsvm) {
-    write_libsvm(data.samples, weighted, path, observer);
+    write_libsvm(data.samples, weighted, data.space.first_index.value_or(1), path, observer);
   } else if (format == ExportFormat::Npy) {
     write_npy(data.samples, weighted, path);
   } else {

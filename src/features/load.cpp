@@ -50,12 +50,11 @@ void check_options_suit(Form form, const ReadOptions& options) {
       !options.ignore_columns.empty();
   if (form != Form::Table && (!options.images.empty() || (names_columns && options.labels_file.empty())))
     throw UsageError("`images`, `worksheet` and the names of columns go only with a table");
-  if (form != Form::Table && form != Form::Folder) choose_part({}, options);
+  if (form != Form::Table && form != Form::Folder && options.labels_file.empty()) choose_part({}, options);
 }
 
 Expected expected_by(const FeatureSpace* target) {
-  return target == nullptr ? Expected()
-                           : Expected{target->dimensions(), target->columns, target->first_index.has_value()};
+  return target == nullptr ? Expected() : Expected{target->dimensions(), target->columns, target->first_index};
 }
 
 Features features_of(VectorTable table) {
@@ -67,7 +66,7 @@ Features features_of(VectorTable table) {
 
 /// `labelled` are the samples of a .npy matrix, if they are known.
 Contents read_file(const std::string& path, Form form, const ReadOptions& options, const Expected& expected,
-                   Account& account, std::vector<Sample> labelled = {}) {
+                   Account& account, MatrixLabels labelled = {}) {
   if (form == Form::Features) return read_feature_file(path, options.memory);
   if (form == Form::Libsvm) return features_of(read_libsvm(path, options, expected, account.observer()));
   if (form == Form::Npy) return features_of(read_npy_table(path, std::move(labelled), options, expected));
@@ -83,9 +82,9 @@ Contents read_one(const std::string& path, bool is_alone, const LoadOptions& opt
     return options.need_labels ? list_class_folders(path, options, !is_alone, account)
                                : list_images(path, account.observer());
   }
-  std::vector<Sample> labelled;
+  MatrixLabels labelled;
   if (const std::string& file = options.labels_file; !file.empty())
-    labelled = naming_file(file, [&] { return read_labels_file(file, options, account.observer()); });
+    labelled = naming_file(file, [&] { return read_labels_file(file, options, account); });
   const Expected expected = expected_by(options.target ? &*options.target : nullptr);
   return naming_file(path, [&] { return read_file(path, form, options, expected, account, std::move(labelled)); });
 }

@@ -23,12 +23,6 @@ bool is_blank(const std::vector<std::string>& cells) {
   return std::ranges::all_of(cells, [](const std::string& cell) { return cell.empty(); });
 }
 
-/// What R, pandas, spreadsheets and databases write for a missing value.
-bool means_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 5> kWords{"NA", "#N/A", "<NA>", "NaN", "NULL"};
-  return std::ranges::count(kWords, text) > 0;
-}
-
 /// Text that merely looks guarded is guarded too, so that the guard can always be undone.
 bool needs_formula_guard(std::string_view text) {
   const std::size_t first = text.find_first_not_of('\'');
@@ -53,6 +47,11 @@ std::string unspell_bytes(std::string_view text) {
 }
 
 }  // namespace
+
+bool means_missing(std::string_view text) {
+  constexpr std::array<std::string_view, 7> kWords{"NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL"};
+  return std::ranges::count(kWords, text) > 0;
+}
 
 CsvReader::CsvReader(const TextFile& file, const HeaderJudge& judge) : lines_(file) {
   const HeaderPlace place = find_header(file, judge);

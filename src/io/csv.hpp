@@ -45,6 +45,9 @@ class CsvReader {
   std::size_t record_line_ = 0;
 };
 
+/// Whether `text` is what R, pandas, spreadsheets or databases write for a missing value.
+bool means_missing(std::string_view text);
+
 /// `text` as a CSV cell in valid UTF-8, quoted where needed. Stray bytes and control characters
 /// are spelt \xNN. An apostrophe goes before anything that a spreadsheet would run as a formula.
 std::string csv_cell(std::string_view text);

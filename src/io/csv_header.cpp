@@ -29,13 +29,13 @@ struct Row {
   std::size_t numbers = 0;
   int signs = 0;
   bool has_key = false;
+  bool has_datum = false;
 };
 
 Row split_row(const Line& line, char separator, const HeaderJudge& judge) {
   std::vector<std::string> cells;
   RecordParser(separator, cells).feed(line.text);
   Row row;
-  bool has_datum = false;
   for (const std::string& cell : cells) {
     ++row.cells;
     if (cell.empty()) continue;
@@ -44,9 +44,9 @@ Row split_row(const Line& line, char separator, const HeaderJudge& judge) {
     row.numbers += parse_number(cell) ? 1 : 0;
     row.signs += std::max(0, static_cast<int>(sign));
     row.has_key = row.has_key || sign == HeaderSign::Key;
-    has_datum = has_datum || sign == HeaderSign::Datum;
+    row.has_datum = row.has_datum || sign == HeaderSign::Datum;
   }
-  if (has_datum) row = {row.cells, row.width};
+  if (row.has_datum) row = {.cells = row.cells, .width = row.width, .has_datum = true};
   return row;
 }
 
@@ -74,9 +74,10 @@ std::pair<int, std::size_t> rank(std::span<const Line> lines, std::size_t i, cha
   const bool fits = row.width > 1 && next.width <= row.width && next.cells >= row.width && next.width > 1;
   // A comment is a header only right above a row of data. Spaces part cells only where nothing else does.
   if (lines[i].is_comment && !(fits && next.signs == 0 && (row.signs >= 2 || next.numbers == next.width))) return {};
-  if (separator == ' ') return {fits && lines[i].text.find_first_of(",;|\t") == std::string::npos ? 2 : 0, row.width};
+  if (separator == ' ') return {fits && lines[i].text.find_first_of(",;|\t#") == std::string::npos ? 2 : 0, row.width};
   if (row.has_key && (row.width > 1 || next.width <= 1)) return {5, row.width};
-  return {row.signs >= 2 && row.width > 1 ? 4 : fits ? 3 : row.has_key ? 2 : 1, row.width};
+  const bool tops_data = fits && next.has_datum && !row.has_datum;
+  return {tops_data || (row.signs >= 2 && row.width > 1) ? 4 : fits ? 3 : row.has_key ? 2 : 1, row.width};
 }
 
 }  // namespace
@@ -92,6 +93,7 @@ HeaderPlace find_header(const TextFile& file, const HeaderJudge& judge) {
       best = own;
       place = {lines[i].number, separator, lines[i].is_comment};
     }
+    if (best.first >= 3 && split_row(lines[i], place.separator, judge).has_datum) break;  // No header comes after data.
   }
   if (place.line == 0) throw Error("the table has no header row", "add a first row that names the columns");
   return place;

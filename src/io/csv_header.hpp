@@ -17,8 +17,8 @@ struct HeaderPlace {
   bool is_comment = false;  ///< It follows "# ", as numpy.savetxt writes it.
 };
 
-/// Finds the header below any title. It is the first row with a key or two hints; or else the first that is as wide as
-/// the row after it, which may also be the first row of a table that has no header.
+/// Finds the header below any title. It is the first row with a key, with two hints, or above a datum; or else the
+/// first that is as wide as the row after it, which may also be the first row of a table that has no header.
 HeaderPlace find_header(const TextFile& file, const HeaderJudge& judge);
 
 }  // namespace svmtool

@@ -43,6 +43,14 @@ std::string InputFile::read_up_to(std::size_t offset, std::size_t count) const {
   return bytes;
 }
 
+bool have_same_bytes(const std::string& a, const std::string& b) {
+  try {
+    return FileBytes(a).view() == FileBytes(b).view();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 std::string extension_of(const std::string& path) {
   return lower_case(std::filesystem::path(path).extension().string());
 }

@@ -79,6 +79,9 @@ auto naming_file(const std::string& path, const Action& action) {
 /// The end of a file name from its last dot, in lower case: ".csv".
 std::string extension_of(const std::string& path);
 
+/// False too if either cannot be read.
+bool have_same_bytes(const std::string& a, const std::string& b);
+
 /// The whole content of a file. A large file is mapped, so that refusing it by its header costs no memory.
 class FileBytes {
  public:

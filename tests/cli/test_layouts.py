@@ -31,6 +31,12 @@ class Layouts(CliTest):
         self.draw_classes("d/train_more", 3, TWO, seed=9)
         self.assertRegex(self.refused(1, "cv", "d"), "d/train/, d/train_more/")
 
+    def test_parts_inside_the_classes(self):
+        for name, colour in TWO.items():
+            self.draw_classes(f"d/{name}", 4, {"train": colour})
+            self.draw_classes(f"d/{name}", 2, {"test": colour}, seed=1)
+        self.assertEqual([self.counts("d", *part)["red"] for part in ((), ("--part", "test"), ("--part", "all"))], [4, 2, 6])
+
     def test_a_test_part_without_labels_gives_way_to_validation_or_asks_for_its_sheet(self):
         self.draw_classes("d/train", 6, TWO)
         self.write("d/test/images/0.ppm", noisy_image((0, 0, 0), 0))
@@ -46,7 +52,8 @@ class Layouts(CliTest):
             self.assertEqual(set(self.counts(i)), {name.split("/")[0] for name in names})
 
     def test_flat_parts_ask_for_the_sheet(self):
-        for i, names in enumerate((("train", "test"), ("train_images", "test_images"), ("train", "val", "sample"))):
+        for i, names in enumerate((("train", "test"), ("train_images", "test_images"), ("train", "val", "sample"),
+                                   ("train/train", "test1/test1"), ("train", "public_test", "private_test"))):
             self.draw_classes(i, 3, {name: (40 * n, 90, 90) for n, name in enumerate(names)})
             self.write(f"{i}/labels.csv", "")
             self.assertRegex(self.refused(1, "cv", i), f"(?s)none in class folders.*sheet.*{i}/labels.csv")
@@ -65,14 +72,16 @@ class Layouts(CliTest):
         self.draw_classes("d", 6, TWO)
         for name in TWO:
             for i in range(2):
-                self.write(f"d/mixed/{name}/new{i}.ppm", noisy_image((9, 9, 9), name + str(i)))
+                self.write(f"d/mixed/{name}/{i}.ppm", noisy_image((9, 9, 9), name + str(i)))
         self.assertEqual(self.counts("d"), {"blue": 6, "mixed": 4, "red": 6})
         self.assertIn("d/mixed/ is read as one class", self.said("d"))
 
     def test_masks_are_left_out(self):
         for i, (picture, mask) in enumerate((("{c}/{n}", "{c}/{n}_mask"), ("{c}/{c} ({n})", "{c}/{c} ({n})_mask_1"),
                                              ("{c}/images/{n}", "{c}/masks/{n}"), ("images/{c}/{n}", "masks/{c}/{n}"),
-                                             ("{c}/{n}", "ground_truth/{c}/{n}_mask"), ("{c}/a{n}", "{c}/mask-a{n}"))):
+                                             ("{c}/{n}", "ground_truth/{c}/{n}_mask"), ("{c}/a{n}", "{c}/mask-a{n}"),
+                                             ("{c}/image_{n}", "{c}/mask_{n}"), ("{c}/{n}_sat", "{c}/{n}_mask"),
+                                             ("{c}/a{n}", "{c}/a{n}_lesion"))):
             with self.subTest(mask):
                 for name, colour in TWO.items():
                     for n in range(45 if i == 0 else 4):
@@ -84,8 +93,9 @@ class Layouts(CliTest):
     def test_photographs_with_mask_in_their_names_stay(self):
         self.draw_classes("d", 4, {"mask": COLOURS["red"], "no_mask": COLOURS["green"], "none": COLOURS["blue"]})
         self.write("d/none/1_mask.ppm", noisy_image(COLOURS["blue"], "photograph"))
-        self.write("d/none/carnival_mask.pgm", MASK)
-        self.assertEqual(self.counts("d"), {"mask": 4, "no_mask": 4, "none": 6})
+        self.write("d/none/1_left.ppm", noisy_image(COLOURS["blue"], "another"))
+        self.write("d/label/1.pgm", MASK)
+        self.assertEqual(self.counts("d"), {"label": 1, "mask": 4, "no_mask": 4, "none": 6})
 
     def test_what_predict_set_aside_is_no_class(self):
         self.draw_classes("d", 3, {**TWO, "_unsure": (0, 0, 0), "unsure": (9, 200, 9), "_other": (200, 200, 9)})

@@ -25,7 +25,7 @@ class PublicLayouts(CliTest):
         self.draw("tiny/test/images/test_{i}.JPEG")
         self.assert_learns("tiny")
         notes = self.sheet("tiny/val/val_annotations.txt", "", "val_{i}.JPEG\t{c}\t0\t{half}\t44\t62")
-        self.assert_learns(notes)
+        self.assert_learns(notes, "--label-column", "column2")
 
     def test_ham10000(self):
         self.draw("ham/HAM10000_images_part_1/ISIC_002{i}.jpg")

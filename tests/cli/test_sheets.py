@@ -29,7 +29,8 @@ class Sheets(CliTest):
     def test_columns_are_found_under_any_names(self):
         self.pictures("p{i}.png")
         for header, row in (("filename,label", "p{i}.png,{label}"), ("Image,Class", "p{i}.png,{label}"),
-                            ("Art;Datei", "{label};p{i}.png"), ("Title, of two parts\n\nImage,Class", "p{i}.png,{label}"),
+                            ("Art;Datei", "{label};p{i}.png"), ("Project,Birds\nYear,2024\n\nFoto,Art", "p{i}.png,{label}"),
+                            ("Title, of two parts\n\nImage,Class", "p{i}.png,{label}"),
                             ("n,Bild,Sorte,Notiz", "{i},p{i}.png,{label},seen {i}"), ("", "p{i}.png,{label}"),
                             ("", "p{i}.png {label}"), ("", "p{i},{label}"), ("a\tb", "p{i}\t{label}"),
                             ("file,class_id,class_name", "p{i}.png,{n},{label}")):
@@ -51,6 +52,8 @@ class Sheets(CliTest):
         self.assertRegex(self.refused(1, "cv", sheet), '(?s)"image", "colour", "ripe".*--label-column "colour", --label-column "ripe"')
         self.assert_reads("p{i}.png", sheet, "--label-column", "Colour")
         self.assertIn('"image", "colour", "ripe"', self.refused(1, "cv", sheet, "--label-column", "size"))
+        for header, row in (("image,kind,male,female", "{m},{n}"), ("image,kind,age_category", "r{n}")):
+            self.assertIn('--label-column "kind"', self.refused(1, "cv", self.sheet(header, "p{i}.png,k{third}," + row)))
         sheet = self.sheet("left,right,label", "p{i}.png,q{i}.png,{label}")
         self.assertIn('--path-column "left", --path-column "right"', self.refused(1, "cv", sheet))
         self.assert_reads("q{i}.png", sheet, "--path-column", "right")
@@ -71,13 +74,21 @@ class Sheets(CliTest):
         self.pictures("{i}.png")
         self.assertEqual(list(self.rows(self.sheet("label,age,size", "{label},{i},{n}.5"))[0]), ["path", "label", "age", "size"])
         both = self.sheet("id,label,age,size", "{i},{label},{third},{n}.5")
-        self.assertRegex(self.refused(1, "cv", both), '--path-column "id".*--ignore-columns "id"')
+        self.assertRegex(self.refused(1, "cv", both), '--path-column "id".*--path-column none')
         self.assert_reads("{i}.png", both, "--path-column", "id")
-        self.assertEqual(list(self.rows(both, "--ignore-columns", "id")[0])[2:], ["age", "size"])
+        self.assertEqual(list(self.rows(both, "--path-column", "none")[0])[2:], ["age", "size"])
+        self.assertIn("--path-column none", self.refused(1, "cv", self.sheet("width,class", "{i},{label}")))
 
     def test_pictures_may_be_spread_over_folders(self):
         self.pictures("part_{label}/ISIC_{i}.jpg")
+        self.write("same/ISIC_0.jpg", (self.dir / "part_blue/ISIC_0.jpg").read_bytes())
         self.assert_reads("part_{label}/ISIC_{i}.jpg", self.sheet("image_id,label", "ISIC_{i},{label}"))
+        self.pictures("p{i}.png", 6)
+        for i in (6, 7):
+            self.write(f"more/p{i}.png", noisy_image((0, 0, 0), i))
+        self.assertEqual(self.counts(self.sheet("path,label", "p{i}.png,{label}")), {"blue": 4, "red": 4})
+        self.pictures("more/p{i}.png")
+        self.assertEqual(self.counts("sheet.csv"), {"blue": 3, "red": 3})
 
     def test_paths_from_another_computer(self):
         self.pictures("photos/{label}/p {i}.jpg")
@@ -92,6 +103,13 @@ class Sheets(CliTest):
         for start in ("d", "/old/d"):
             self.write("s.csv", "path,label\n" + "".join(f"{start}/{c}/{i}.ppm,{c}\n" for c in ("blue", "red") for i in range(4)))
             self.assertEqual(self.counts("s.csv"), {"blue": 4, "red": 3})
+
+    def test_a_match_that_the_sheet_contradicts_is_refused(self):
+        self.pictures("test/{i}.png")
+        for name, header, row in (("s.csv", "path,label", "train/{i}.png,{label}"), ("trainLabels.csv", "id,label", "{i},{label}"),
+                                  ("s.csv", "id,label,split", "{i},{label},train"), ("s.csv", "path,label", "{label}/{i}.png,{label}")):
+            self.assertIn("another picture of that name", self.refused(1, "cv", self.sheet(header, row, name)))
+            self.assert_reads("test/{i}.png", name, "--images", "test")
 
     def test_one_hot_columns(self):
         self.pictures("p{i}.png")

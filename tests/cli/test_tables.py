@@ -68,6 +68,24 @@ class Tables(CliTest):
         for same in (marked, self.libsvm("one.svm", values, 1)):
             self.assertEqual(self.answers(same), list(LABELS))
 
+    def test_libsvm_text_keeps_its_numbering(self):
+        self.svmtool("train", self.libsvm("zero.svm", POINTS, 0), "-o", "m")
+        self.svmtool("extract", "zero.svm", "-o", "x.svm")
+        for same in ("x.svm", self.libsvm("one.svm", POINTS, 1, "# Column indices are one-based\n")):
+            self.assertEqual(self.answers(same), list(LABELS))
+        self.assertIn("start at 1", self.refused(1, "predict", "m", self.libsvm("one.svm", POINTS, 1)))
+
+    def test_the_labels_in_another_form_are_no_feature(self):
+        self.svmtool("train", self.points("t.csv", np.c_[POINTS, LABELS + 1], "label,a,b,c,d,class_id"), "-o", "m")
+        self.assertEqual(self.json("info", "m")["dimensions"], 4)
+
+    def test_the_labels_of_a_matrix_may_have_parts(self):
+        np.save(self.dir / "x.npy", POINTS)
+        self.write("y.csv", "target,split\n" + "".join(f"{c},{'test' if i % 4 else 'train'}\n" for i, c in enumerate(LABELS)))
+        self.svmtool("train", "x.npy", "--labels", "y.csv", "-o", "m")
+        result = self.json("eval", "m", "x.npy", "--labels", "y.csv")
+        self.assertEqual((result["samples"], result["seen_in_training"], result["error"]), (45, 0, 0))
+
     def test_extract_keeps_the_names_of_columns_and_the_groups(self):
         self.svmtool("train", self.points("t.csv"), "-o", "m")
         self.svmtool("extract", self.points("turned.csv", POINTS[:, ::-1], "label,d,c,b,a"), "-o", "x.csv")

@@ -22,7 +22,7 @@ inline void parse_as_table(std::string_view bytes, const ReadOptions& options) {
     detect_form(path, options);
     Account account(Observer::none());
     read_table(path, options, {}, account);
-    read_labels_file(path, options, Observer::none());
+    read_labels_file(path, options, account);
   } catch (const Error&) {
     return;
   }

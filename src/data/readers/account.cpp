@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
@@ -40,6 +41,10 @@ void warn_of_similar_classes(std::span<const Sample> samples, Observer& observer
 }
 
 }  // namespace
+
+void Account::add(std::string fact) {
+  if (std::ranges::count(facts_, fact) == 0) facts_.push_back(std::move(fact));
+}
 
 void Account::tell(std::span<const std::string> paths, std::span<const Sample> samples, std::string_view noun,
                    bool labelled) {

@@ -3,7 +3,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "svmtool/dataset.hpp"
@@ -17,7 +16,7 @@ class Account {
   explicit Account(Observer& observer) : observer_(observer) {}
 
   [[nodiscard]] Observer& observer() const { return observer_; }
-  void add(std::string fact) { facts_.push_back(std::move(fact)); }
+  void add(std::string fact);
 
   /// "photos: 90 images in 2 classes (cat 50, dog 40); the part train". Without labels or facts, nothing is said.
   void tell(std::span<const std::string> paths, std::span<const Sample> samples, std::string_view noun, bool labelled);

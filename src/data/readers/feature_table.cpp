@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -105,23 +106,25 @@ Indices take_known_features(const SampleTable& table, Roles& roles, const Expect
   std::unordered_set<std::string> wanted;
   for (const std::string& name : target.columns) wanted.insert(lower_case(name));
   const auto is_wanted = [&](std::size_t j) { return wanted.contains(lower_case(table.columns()[j].name)); };
-  const auto others = std::ranges::stable_partition(roles.open, is_wanted);
-  Indices features(roles.open.begin(), others.begin());
-  roles.open.erase(roles.open.begin(), others.begin());
+  Indices features = roles.open;
+  std::erase_if(features, std::not_fn(is_wanted));
+  std::erase_if(roles.open, is_wanted);
   return features;
 }
 
-/// All the open columns but those that only tell the rows apart, from which a model would learn their order.
+/// All the open columns but those that would give the labels away: the ids of the rows, and the labels in another form.
 Indices take_all_features(const SampleTable& table, Roles& roles, Observer& observer) {
   Indices features;
-  Indices ids;
+  Indices others;
   for (const std::size_t j : std::exchange(roles.open, {})) {
     const Column& column = table.columns()[j];
-    (suggests_ids(column.name) && column.tells_rows_apart() ? ids : features).push_back(j);
+    const bool is_label = roles.labels.size() == 1 && suggests_labels(column.name) &&
+                          column.cells == table.columns()[roles.labels[0]].cells;
+    (is_label || (suggests_ids(column.name) && column.tells_rows_apart()) ? others : features).push_back(j);
   }
-  if (!ids.empty()) {
-    observer.warning(
-        {fmt::format("{}: left out {}, as the rows' ids", printable(table.path()), list_some(names_of(table, ids)))});
+  if (!others.empty()) {
+    observer.warning({fmt::format("{}: left out {}, since ids and copies of the labels are no features",
+                                  printable(table.path()), list_some(names_of(table, others)))});
   }
   return features;
 }

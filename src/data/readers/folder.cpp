@@ -43,12 +43,16 @@ namespace fs = std::filesystem;
 void warn_of_doubtful_classes(const fs::path& folder, const ClassLevel& level, Observer& observer) {
   std::map<std::vector<std::string>, std::vector<std::string>> owners;
   for (const auto& [name, tree] : level.classes) {
+    const std::optional<PartName> part = part_named(name);
+    if (part && part->rest.empty() && part->part != Part::Train) {
+      observer.warning({fmt::format("{} is read as a class; if it is a part of the data, move it away",
+                                    printable((folder / tree.prefix).string()))});
+    }
     std::vector<std::string> inner;
     for (const auto& entry : tree.folders()) inner.push_back(entry.first);
     if (inner.size() < 2 || !tree.loose().empty()) continue;
     const bool are_classes =
         std::ranges::all_of(inner, [&](const std::string& other) { return level.classes.contains(other); });
-    const std::optional<PartName> part = part_named(name);
     if (are_classes || (part && part->rest.empty()) || !owners[inner].empty()) {
       observer.warning({fmt::format("{} is read as one class; if its folders {} are the classes, give it instead",
                                     printable((folder / tree.prefix).string()), list_some(inner))});
@@ -89,7 +93,8 @@ void add_layout(const Layout& layout, Account& account) {
   std::vector<std::string> read;
   for (const ClassLevel& level : layout.levels) read.push_back(level.tree.prefix);
   if (layout.part) {
-    account.add(fmt::format("`part` {}: {}{}", name_of(*layout.part), list_some(read),
+    account.add(fmt::format("`part` {}: {}{}", name_of(*layout.part),
+                            layout.unread.empty() && read.size() == 1 ? "of each class" : list_some(read),
                             layout.unread.empty() ? "" : ", and not " + list_some(layout.unread)));
   } else if (!read[0].empty()) {
     account.add("the classes are inside " + printable(read[0]));
@@ -101,7 +106,7 @@ void add_layout(const Layout& layout, Account& account) {
 }  // namespace
 
 Dataset list_images(const std::string& folder, Observer& observer) {
-  Listing listing = walk(folder, Finding::ByContent, observer);
+  Listing listing = walk(folder, Recognition::ByContent, observer);
   std::ranges::copy(listing.unreadable_folders, std::back_inserter(listing.images));
   std::ranges::sort(listing.images);
   Dataset list;
@@ -110,7 +115,7 @@ Dataset list_images(const std::string& folder, Observer& observer) {
 }
 
 Dataset list_class_folders(const std::string& folder, const ReadOptions& options, bool may_be_class, Account& account) {
-  Listing listing = walk(folder, Finding::ByContent, account.observer());
+  Listing listing = walk(folder, Recognition::ByContent, account.observer());
   std::set<std::string> with_images;
   for (const std::string& image : listing.images) {
     for (std::size_t slash = image.find('/'); slash != image.npos; slash = image.find('/', slash + 1))
@@ -143,7 +148,7 @@ Dataset list_class_folders(const std::string& folder, const ReadOptions& options
     }
     if (is_class) continue;
     warn_of_leftovers(folder, listing, with_images, level, account.observer());
-    warn_of_doubtful_classes(folder, level, account.observer());
+    if (!layout.part) warn_of_doubtful_classes(folder, level, account.observer());
   }
   std::ranges::stable_sort(list.samples, {}, &Sample::path);
   return list;

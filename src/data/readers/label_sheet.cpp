@@ -15,6 +15,7 @@
 #include "data/readers/naming.hpp"
 #include "data/readers/picture_finder.hpp"
 #include "data/readers/readers.hpp"
+#include "data/readers/row_pictures.hpp"
 #include "data/readers/sample_rows.hpp"
 #include "image/format.hpp"
 #include "svmtool/error.hpp"
@@ -147,51 +148,21 @@ class SheetReader {
                                    : ""));
   }
 
-  /// Pictures with nothing but numbers beside them: either could be what is to be learned from.
+  /// Numbers that match pictures may do so by chance, and numbers beside them may be what is to be learned from.
   void mind_numbers() const {
-    if (roles_.open.size() < 2 || numeric_columns() < roles_.open.size() || !options_.path_column.empty()) return;
+    if (!options_.need_labels || !options_.path_column.empty()) return;
     const Column& pictures = column(*roles_.path);
-    const std::string numbers = list_some(names_of(table_, roles_.open));
-    if (pictures.is_numeric() && options_.images.empty() && options_.need_labels) {
+    const std::string name = in_quotes(pictures.name);
+    const bool are_features = !roles_.open.empty() && numeric_columns() == roles_.open.size();
+    const bool is_named = suggests_ids(pictures.name) || suggests_pictures(pictures.name);
+    if (pictures.is_numeric() && options_.images.empty() && (are_features || !is_named)) {
       throw Error(
-          fmt::format("the column {} names pictures, and {} could be features", in_quotes(pictures.name), numbers),
-          fmt::format("learn from the pictures with `path_column` {0}, or from the numbers with `ignore_columns` {0}",
-                      in_quotes(pictures.name)));
+          fmt::format("the numbers in the column {} match pictures, but the table could as well hold features", name),
+          fmt::format("learn from the pictures with `path_column` {}, or from the numbers with `path_column` {}", name,
+                      kNoColumn));
     }
-    if (!options_.need_labels) return;
-    account_.observer().warning({fmt::format(
-        "{} lists images, so the columns {} are not used; to train on those instead, use `ignore_columns` {}",
-        printable(table_.path()), numbers, in_quotes(pictures.name))});
-  }
-
-  /// The one file that a row names, or else the path that it spells.
-  std::string file_of(const std::string& cell, const SampleRows& rows, std::size_t row) {
-    if (trim(cell).empty())
-      throw Error(rows.place(row, *roles_.path) + ": the cell is empty", "fill it in, or remove the row");
-    if (!rule_.dropped) return finder_.as_written(cell, table_.lines());
-    std::vector<std::string> files = finder_.find(cell, rule_, table_.lines());
-    const auto is_elsewhere = [&](const std::string& file) {
-      return std::ranges::none_of(fs::path(file).lexically_relative(root_.empty() ? "." : root_).parent_path(),
-                                  [&](const fs::path& folder) {
-                                    const std::optional<PartName> named = part_named(folder.string());
-                                    return named && named->part == rows.part_of(row);
-                                  });
-    };
-    if (!std::ranges::all_of(files, is_elsewhere)) std::erase_if(files, is_elsewhere);
-    if (files.empty()) return finder_.as_written(cell, table_.lines());
-    if (files.size() > 1) {
-      throw Error(fmt::format("{}: {} matches {}: {}", rows.place(row, *roles_.path), in_quotes(cell),
-                              count_of(files.size(), "picture"), list_some(files)),
-                  fmt::format("name the right folder, as in `images` {}, or put more of the path into the sheet",
-                              in_quotes(fs::path(files.back()).parent_path().string())));
-    }
-    const std::string& earlier = claims_.emplace(files[0], cell).first->second;
-    if (earlier != cell) {
-      throw Error(fmt::format("{}: {} and {} both match {}", rows.place(row, *roles_.path), in_quotes(earlier),
-                              in_quotes(cell), printable(files[0])),
-                  "name a folder that has all the pictures with `images`");
-    }
-    return files[0];
+    if (!are_features || roles_.open.size() < 2 || !options_.classes.empty()) return;
+    account_.add("`ignore_columns` " + name + " would learn from the numbers instead");
   }
 
   Dataset samples() {
@@ -203,12 +174,16 @@ class SheetReader {
       sample.path = cells[*roles_.path];
     }
     Dataset list;
+    RowPictures pictures(table_, finder_, rule_, options_);
     for (const std::size_t row : rows.chosen(/*is_sheet=*/true, account_)) {
-      all[row].path = file_of(all[row].path, rows, row);
-      list.samples.push_back(std::move(all[row]));
+      Sample& sample = list.samples.emplace_back(std::move(all[row]));
+      try {
+        sample.path = pictures.file_of(sample.path, sample.label(), rows.part_of(row));
+      } catch (const Error& error) {
+        throw Error(rows.place(row, *roles_.path) + ": " + error.what(), error.advice());
+      }
     }
-    if (rule_.dropped)
-      account_.add("found by name, as in " + printable(claims_.empty() ? root_.string() : claims_.begin()->first));
+    if (!pictures.example().empty()) account_.add("found by name, as in " + printable(pictures.example()));
     if (!roles_.open.empty() && options_.need_labels)
       account_.add("not used: " + list_some(names_of(table_, roles_.open)));
     if (options_.need_labels) warn_of_contradictions(list.samples);
@@ -234,7 +209,6 @@ class SheetReader {
   fs::path root_;
   PictureFinder finder_;
   PictureFinder::Rule rule_;
-  std::map<std::string, std::string> claims_;  ///< Each file that was searched for, and by which cell.
 };
 
 }  // namespace

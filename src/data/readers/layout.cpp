@@ -9,6 +9,7 @@
 
 #include "base/phrases.hpp"
 #include "data/readers/naming.hpp"
+#include "io/input_file.hpp"
 #include "svmtool/error.hpp"
 
 namespace svmtool {
@@ -29,7 +30,8 @@ struct PartFolder {
 /// one and another share a class or are named alike, or if there are no others and one holds classes.
 bool are_parts(const std::vector<PartFolder>& parts, std::size_t folder_count) {
   for (const PartFolder& a : parts) {
-    if (parts.size() == folder_count && a.level.classes.size() > 1) return true;
+    if (parts.size() == folder_count && (a.level.classes.size() > 1 || (parts.size() > 2 && a.name.rest.empty())))
+      return true;
     for (const PartFolder& b : parts) {
       if (a.name.part != Part::Train || b.name.part == Part::Train) continue;
       const bool stand_out = !a.level.classes.empty() || 2 * parts.size() >= folder_count;
@@ -51,6 +53,7 @@ class LayoutFinder {
         parts.push_back({*part, unwrap(folder, /*past_parts=*/true)});
     }
     if (!are_parts(parts, top.classes.size())) {
+      if (choose_inside_classes(top)) return layout_;
       choose_part({}, options_);
       const bool lone = top.classes.size() == 1;
       layout_.levels = {lone ? unwrap(top.tree, /*past_parts=*/true) : top};
@@ -70,7 +73,8 @@ class LayoutFinder {
  private:
   [[nodiscard]] bool is_class(const std::string& name) const { return std::ranges::count(options_.classes, name) > 0; }
 
-  /// Whether nearly all of `inner` is also in two or more other folders of `outer`, by name and size.
+  /// Whether nearly all of `inner` is also in two or more other folders of `outer`, by name and size, and in
+  /// some files by content.
   [[nodiscard]] bool is_copy(const Tree& inner, const Tree& outer) const {
     const Folders own = inner.folders();
     if (own.size() == 1 && inner.loose().empty()) return is_copy(own.begin()->second, outer);
@@ -82,6 +86,8 @@ class LayoutFinder {
       const bool is_same =
           std::ranges::binary_search(outer.files, twin) &&
           std::filesystem::file_size(root_ / file, ignored) == std::filesystem::file_size(root_ / twin, ignored);
+      const bool is_checked = is_same && same % (inner.files.size() / 10 + 1) == 0;
+      if (is_checked && !have_same_bytes(root_ / file, root_ / twin)) return false;
       same += is_same ? 1 : 0;
     }
     return 10 * same >= 9 * inner.files.size();
@@ -97,7 +103,10 @@ class LayoutFinder {
     });
     if (folders.size() != 1) return {tree, folders};
     const auto& [name, lone] = *folders.begin();
-    const bool wraps = 2 * lone.loose().size() < lone.files.size() && tree.loose().size() < lone.files.size();
+    const bool is_repeated_part =
+        past_parts && !tree.prefix.empty() && part_named(name) && tree.prefix.ends_with(name + '/');
+    const bool wraps =
+        (is_repeated_part || 2 * lone.loose().size() < lone.files.size()) && tree.loose().size() < lone.files.size();
     if (!wraps || is_class(name) || (!past_parts && part_named(name) && !holds_parts(lone))) return {tree, folders};
     return unwrap(lone, past_parts);
   }
@@ -105,6 +114,25 @@ class LayoutFinder {
   static bool holds_parts(const Tree& tree) {
     return std::ranges::count_if(tree.folders(),
                                  [](const auto& entry) { return part_named(entry.first).has_value(); }) > 1;
+  }
+
+  /// The other way round: cats/train, cats/test, dogs/train, dogs/test. False unless every class is divided so.
+  bool choose_inside_classes(const ClassLevel& top) {
+    std::map<Part, Folders> parts;
+    std::set<Part> present;
+    for (const auto& [name, folder] : top.classes) {
+      if (!folder.loose().empty()) return false;
+      for (const auto& [inner, tree] : folder.folders()) {
+        const std::optional<PartName> part = part_named(inner);
+        if (!part || !part->rest.empty() || !parts[part->part].emplace(name, tree).second) return false;
+        present.insert(part->part);
+      }
+    }
+    if (present.size() < 2 || top.classes.size() < 2) return false;
+    const Part chosen = choose_part(present, options_);
+    layout_.part = chosen;
+    layout_.levels = {{top.tree, chosen == Part::All ? top.classes : parts[chosen]}};
+    return true;
   }
 
   void choose(std::vector<PartFolder> parts) {

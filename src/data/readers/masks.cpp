@@ -1,9 +1,11 @@
 #include "data/readers/masks.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <set>
 #include <span>
 #include <unordered_map>
@@ -26,12 +28,15 @@ struct Name {
 };
 
 Name analyse(const fs::path& image) {
+  const auto names_masks = [](const std::string& word) {
+    return is_mask_word(word) && word != "label";
+  };  // A class, perhaps.
   Name name{.words_in_folder =
-                static_cast<std::size_t>(std::ranges::count_if(words_of(image.parent_path().string()), is_mask_word))};
+                static_cast<std::size_t>(std::ranges::count_if(words_of(image.parent_path().string()), names_masks))};
   name.mask_words = name.words_in_folder;
   for (const std::string& word : words_of(image.stem().string())) {
     if (!is_mask_word(word)) {
-      name.bare += word + ' ';
+      if (!suggests_pictures(word)) name.bare += word + ' ';
       continue;
     }
     ++name.mask_words;
@@ -63,11 +68,10 @@ struct Suspect {
   std::size_t image;
   fs::path file;
   fs::path original;
+  bool is_twin = false;  ///< Its name is that of its neighbour `original`, and a word for masks.
 
-  /// Across folders, two flat pictures may as well be drawings of two classes.
-  [[nodiscard]] bool is_mask() const {
-    return is_flat(file) && (file.parent_path() == original.parent_path() || !is_flat(original));
-  }
+  /// With less to go on than that, two flat pictures may as well be two drawings.
+  [[nodiscard]] bool is_mask() const { return is_flat(file) && (is_twin || !is_flat(original)); }
 };
 
 /// Which of one folder's suspects are masks. If some that are spread over it agree, they speak for all.
@@ -82,30 +86,47 @@ std::vector<bool> judge(const std::vector<Suspect>& suspects) {
   return verdicts;
 }
 
-}  // namespace
+std::string folder_of(const std::string& image) { return image.substr(0, image.rfind('/') + 1); }
 
-std::vector<std::string> take_masks(const std::string& folder, std::vector<std::string>& images) {
-  std::vector<Name> names(images.size());
-  std::ranges::transform(images, names.begin(), analyse);
-  if (std::ranges::all_of(names, [](const Name& name) { return name.mask_words == 0; })) return {};
-
-  // The plainest picture of each bare name: in each folder, and anywhere.
-  const auto folder_of = [&](std::size_t i) { return fs::path(images[i]).parent_path().string(); };
+/// By folder, the images whose names set them apart from another, which is not suspect itself.
+std::map<std::string, std::vector<Suspect>> find_suspects(const fs::path& root, const std::vector<std::string>& images,
+                                                          const std::vector<Name>& names) {
+  const auto stem_of = [](const std::string& image) { return image.substr(0, image.rfind('.')); };
+  // The plainest picture of a bare name in a folder, of a bare name anywhere, and of a folder.
+  const auto keys = [&](std::size_t i) {
+    return std::array{folder_of(images[i]) + '/' + names[i].bare, "?" + names[i].bare, folder_of(images[i])};
+  };
+  const bool has_words = std::ranges::any_of(names, [](const Name& name) { return name.mask_words > 0; });
   std::unordered_map<std::string, std::size_t> plainest;
-  for (std::size_t i = 0; i < images.size(); ++i) {
-    for (const std::string& key : {folder_of(i) + '/' + names[i].bare, names[i].bare}) {
+  for (std::size_t i = 0; has_words && i < images.size(); ++i) {
+    for (const std::string& key : keys(i)) {
       std::size_t& best = plainest.emplace(key, i).first->second;
       if (names[i].mask_words < names[best].mask_words) best = i;
     }
   }
   std::map<std::string, std::vector<Suspect>> suspects;
   for (std::size_t i = 0; i < images.size(); ++i) {
-    std::size_t original = plainest[folder_of(i) + '/' + names[i].bare];
-    if (names[original].mask_words == names[i].mask_words) original = plainest[names[i].bare];
-    if (names[original].mask_words == names[i].mask_words) continue;
-    suspects[folder_of(i)].push_back({i, fs::path(folder) / images[i], fs::path(folder) / images[original]});
+    std::optional<Suspect> suspect;
+    for (std::size_t k = 0; names[i].mask_words > 0 && k < keys(i).size() && !suspect; ++k) {
+      const std::size_t other = plainest[keys(i)[k]];
+      if (names[other].mask_words < names[i].mask_words) suspect = {i, root / images[i], root / images[other], k == 0};
+    }
+    // Without any such word: "7_lesion.png" beside "7.png".
+    const std::string shorter = stem_of(images[i]).substr(0, stem_of(images[i]).find_last_of("_-"));
+    const auto other = std::ranges::lower_bound(images, shorter + '.');
+    if (!suspect && shorter != stem_of(images[i]) && other != images.end() && stem_of(*other) == shorter)
+      suspect = {i, root / images[i], root / *other};
+    if (suspect) suspects[folder_of(images[i])].push_back(*suspect);
   }
+  return suspects;
+}
 
+}  // namespace
+
+std::vector<std::string> take_masks(const std::string& folder, std::vector<std::string>& images) {
+  std::vector<Name> names(images.size());
+  std::ranges::transform(images, names.begin(), analyse);
+  const auto suspects = find_suspects(folder, images, names);
   std::vector<bool> is_mask(images.size());
   std::set<std::string> mask_folders;  // A mask there may have lost its picture.
   for (const auto& [name, some] : suspects) {
@@ -118,7 +139,7 @@ std::vector<std::string> take_masks(const std::string& folder, std::vector<std::
   std::vector<std::string> masks;
   std::vector<std::string> others;
   for (std::size_t i = 0; i < images.size(); ++i)
-    (is_mask[i] || mask_folders.contains(folder_of(i)) ? masks : others).push_back(images[i]);
+    (is_mask[i] || mask_folders.contains(folder_of(images[i])) ? masks : others).push_back(images[i]);
   images = std::move(others);
   return masks;
 }

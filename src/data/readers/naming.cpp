@@ -26,11 +26,9 @@ constexpr std::array<std::pair<Part, std::string_view>, 3> kPartWords{{
 constexpr std::string_view kFillers = " set data dataset split images imgs ";
 constexpr std::string_view kLabelWords = " label labels class classes classname category target choice ";
 constexpr std::string_view kPictureWords = " path filepath file filename fname image img picture photo ";
-constexpr std::string_view kIdWords = " id uid uuid idx index ";
+constexpr std::string_view kIdWords = " id uid uuid idx index nr ";
 constexpr std::string_view kNameWords = " name no nr number code ";
-constexpr std::string_view kGroupWords =
-    " group patient subject person participant individual animal lesion case specimen slide study site plot video "
-    "session batch lot ";
+constexpr std::string_view kGroupWords = " group patient subject participant slide video session batch lot ";
 constexpr std::string_view kSplitWords = " split set subset part partition usage ";
 constexpr std::string_view kMaskWords =
     " mask masks seg segmentation segmentations gt truth groundtruth label labels annotation annotations trimaps ";
@@ -88,9 +86,17 @@ Part choose_part(const std::set<Part>& present, const ReadOptions& options) {
               fmt::format("choose `part` {} or all", join(names, ", ")));
 }
 
-bool suggests_labels(std::string_view name) { return is_about(name, kLabelWords); }
+bool suggests_labels(std::string_view name) {
+  // "age_category" and "predicted_label" are about something else.
+  const std::vector<std::string> words = words_of(name);
+  return is_about(name, kLabelWords) && (is_among(words[0], kLabelWords) || is_among(words[0], " image img true "));
+}
+
+bool suggests_no_label(std::string_view name) { return is_among(lower_case(name), " unlabeled unlabelled "); }
 bool suggests_pictures(std::string_view name) { return is_about(name, kPictureWords); }
-bool suggests_groups(std::string_view name) { return is_about(name, kGroupWords); }
+bool suggests_groups(std::string_view name) {
+  return is_about(name, kGroupWords) || (suggests_ids(name) && words_of(name).size() > 1);
+}
 bool suggests_parts(std::string_view name) { return is_about(name, kSplitWords); }
 
 bool suggests_ids(std::string_view name) {

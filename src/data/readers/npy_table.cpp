@@ -6,11 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
+#include "data/readers/naming.hpp"
 #include "data/readers/readers.hpp"
 #include "data/readers/sample_rows.hpp"
+#include "io/csv.hpp"
 #include "io/input_file.hpp"
 #include "io/line_reader.hpp"
 #include "io/npy.hpp"
@@ -36,7 +39,7 @@ std::vector<std::string> labels_from_lines(const TextFile& file, Observer& obser
   std::vector<std::string> labels;
   for (std::string line; lines.next(line);) {
     std::string_view label = trim(line);
-    if (label == "NA") label = {};
+    if (means_missing(label)) label = {};
     if (label.size() > 2 && label.starts_with('"') && label.ends_with('"')) label = label.substr(1, label.size() - 2);
     // numpy.savetxt writes 1 as 1.000000000000000000e+00, but "007" is a name.
     labels.push_back(label.find('.') == std::string_view::npos ? std::string(label) : numeric_class_name(label));
@@ -49,33 +52,35 @@ std::vector<std::string> labels_from_lines(const TextFile& file, Observer& obser
 bool is_table(const std::string& path, const ReadOptions& options) {
   try {
     const SampleTable table(path, options);
-    const auto is_label = [](const Column& column) { return lower_case(column.name) == "label"; };
+    const auto is_label = [](const Column& column) {
+      return lower_case(column.name) == "label" ||
+             (suggests_labels(column.name) && std::ranges::count(column.values, column.name) == 0);
+    };
     return std::ranges::any_of(table.columns(), is_label) || (table.is_recognised() && table.columns().size() > 1);
   } catch (const Error&) {
     return false;
   }
 }
 
-std::vector<Sample> samples_from_table(const std::string& path, const ReadOptions& options, Observer& observer) {
+MatrixLabels labels_from_table(const std::string& path, const ReadOptions& options, Account& account) {
   SampleTable table(path, options);
   table.survey_all();
   Roles roles = named_roles(table, options, Observer::none());
   find_labels(table, roles, /*is_sheet=*/true);
-  hint_at_groups(table, roles, observer);
+  hint_at_groups(table, roles, account.observer());
   SampleRows rows(table, roles, options);
-  std::vector<Sample> samples;
+  MatrixLabels labels;
   std::vector<std::string> cells;
-  for (Sample sample; rows.next(sample, cells); samples.push_back(sample)) {
-    if (sample.label().empty()) throw Error(rows.csv().place(roles.labels[0]) + ": the label is missing");
-  }
-  rows.csv().lines().warn_of_guess(observer);
-  return samples;
+  for (Sample sample; rows.next(sample, cells);) labels.samples.push_back(sample);
+  labels.chosen = rows.chosen(/*is_sheet=*/false, account);
+  return labels;
 }
 
 }  // namespace
 
-VectorTable read_npy_table(const std::string& path, std::vector<Sample> labelled, const ReadOptions& options,
+VectorTable read_npy_table(const std::string& path, MatrixLabels labels, const ReadOptions& options,
                            const Expected& expected) {
+  std::vector<Sample>& labelled = labels.samples;
   const InputFile file(path);
   NpyReader array(file);
   if (expected.dimensions > 1 && array.rows() == expected.dimensions) array.lay_vector_flat();
@@ -96,28 +101,28 @@ VectorTable read_npy_table(const std::string& path, std::vector<Sample> labelled
     }
     data.vectors(row, column) = static_cast<float>(value);
   });
-
-  return data;
+  for (std::size_t i = 0; i < data.samples.size(); ++i) data.samples[i].row = i + 1;
+  if (labels.chosen.empty() || labels.chosen.size() == array.rows()) return data;
+  return {select(data.samples, labels.chosen), select_vectors(data.vectors, labels.chosen)};
 }
 
-std::vector<Sample> read_labels_file(const std::string& path, const ReadOptions& options, Observer& observer) {
+MatrixLabels read_labels_file(const std::string& path, const ReadOptions& options, Account& account) {
   const InputFile file(path);
-  const TextFile text{file, options.encoding};
-  std::vector<Sample> samples;
   const bool is_array = NpyReader::recognises(file);
-  if (!is_array && (!options.label_column.empty() || is_workbook(file) || is_table(path, options))) {
-    samples = samples_from_table(path, options, observer);
-  } else {
-    ClassLimit limit;
-    for (const std::string& label : is_array ? labels_from_array(file) : labels_from_lines(text, observer)) {
-      if (label.empty())
-        throw Error(fmt::format("{} {}: the label is missing", is_array ? "row" : "line", samples.size() + 1));
-      limit.add(label);
-      samples.push_back({.target = label});
-    }
+  if (!is_array && (!options.label_column.empty() || is_workbook(file) || is_table(path, options)))
+    return labels_from_table(path, options, account);
+  choose_part({}, options);
+  std::vector<Sample> samples;
+  ClassLimit limit;
+  for (const std::string& label :
+       is_array ? labels_from_array(file) : labels_from_lines({file, options.encoding}, account.observer())) {
+    if (label.empty())
+      throw Error(fmt::format("{} {}: the label is missing", is_array ? "row" : "line", samples.size() + 1));
+    limit.add(label);
+    samples.push_back({.target = label});
   }
   if (samples.empty()) throw Error("the file has no labels");
-  return samples;
+  return {samples, all_indices(samples.size())};
 }
 
 }  // namespace svmtool

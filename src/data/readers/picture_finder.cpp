@@ -92,7 +92,7 @@ std::string PictureFinder::as_written(const std::string& cell, const LineReader&
 
 void PictureFinder::index_pictures() {
   if (std::exchange(is_indexed_, true)) return;
-  pictures_ = walk(root_.string(), Finding::ByName, observer_).images;
+  pictures_ = walk(root_.string(), Recognition::ByName, observer_).images;
   take_masks(root_.string(), pictures_);
   // A cell may well start with the name of the root itself.
   const std::string own_name = fs::absolute(root_ / ".").lexically_normal().parent_path().filename().string();
@@ -114,8 +114,10 @@ std::span<const PictureFinder::Entry> PictureFinder::look_up(const std::string& 
     if (steps.empty()) break;
     const auto folders = std::span(steps).first(steps.size() - 1).subspan(std::min(dropped, steps.size() - 1));
     for (const std::string_view name : {std::string_view(steps.back()), without_upload_prefix(steps.back())}) {
-      const auto found = std::ranges::equal_range(index_, key_of(folders, name), {}, &Entry::first);
-      if (!found.empty()) return found;
+      const std::uint64_t key = key_of(folders, name);
+      const auto first = std::ranges::lower_bound(index_, key, {}, &Entry::first);
+      const auto last = std::ranges::upper_bound(index_, key, {}, &Entry::first);
+      if (first != last) return {first, last};
     }
   }
   return {};
@@ -128,9 +130,14 @@ PictureFinder::Rule PictureFinder::rule_for(const Column& column, const LineRead
   };
   const auto is_there = [&](const std::string& cell) { return is_file(as_written(cell, lines)); };
   const Rule written{count(is_there)};
-  if (2 * written.found >= column.values.size()) return written;
+  const bool is_mostly_there = 2 * written.found >= column.values.size();
+  const auto is_bare = [](const std::string& cell) { return cell.find_first_of("/\\") == std::string::npos; };
+  if (written.found == column.values.size() || (is_mostly_there && !column.all(is_bare))) return written;
 
   index_pictures();
+  // Where those that are there have namesakes, such as thumbnails, a namesake is no missing picture.
+  const auto has_namesake = [&](const std::string& cell) { return look_up(cell, 0).size() > 1 && is_there(cell); };
+  if (is_mostly_there && count(has_namesake) > 0) return written;
   std::size_t deepest = 0;
   for (const std::string& cell : column.values)
     deepest = std::max<std::size_t>(deepest, std::ranges::count(without_url_escapes(with_slashes(cell)), '/'));

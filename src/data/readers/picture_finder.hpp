@@ -16,12 +16,15 @@ namespace svmtool {
 
 /// Finds the files that the cells of a label sheet name.
 ///
-/// A cell is first taken as a path from the root. If half of a column are found so, the rest are missing. Otherwise the
-/// pictures below the root are searched by the end of their path, with or without extension. Every cell then loses the
-/// same number of leading folders, the fewest with which any is found: so "dogs/1.jpg" never becomes "cats/1.jpg".
+/// A cell is first taken as a path from the root. If half of a column's paths are found so, the rest are missing.
+/// Otherwise the pictures below the root are searched by the end of their path, with or without extension. Every cell
+/// then loses the same number of leading folders, the fewest with which any is found: so where "cats/1.jpg" is found,
+/// "dogs/1.jpg" never becomes it.
 class PictureFinder {
  public:
   PictureFinder(std::filesystem::path root, Observer& observer) : root_(std::move(root)), observer_(observer) {}
+
+  [[nodiscard]] const std::string& root() const { return root_.native(); }
 
   /// How one column is looked up.
   struct Rule {

@@ -85,21 +85,22 @@ std::variant<Dataset, VectorTable> read_table(const std::string& path, const Rea
   SampleTable table(path, options, expected.columns);
   const bool by_position = options.label_column.starts_with("column") ||
                            (!expected.columns.empty() && expected.columns[0].starts_with("column"));
-  if (by_position && table.starts_with_numbers()) table.take_header_as_row();
+
   const Roles roles = named_roles(table, options, account.observer());
 
   // Exported features have a column of paths too, which may be empty.
   const bool is_exported =
       has_column(table, "f0") || (roles.path && table.columns()[*roles.path].filled == 0 && !roles.open.empty());
   const bool suits_model = !expected.columns.empty() && has_column(table, expected.columns[0]);
-  if (!options.images.empty() || !options.path_column.empty() || !(is_exported || suits_model)) {
+  const bool is_named = !options.images.empty() || !options.path_column.empty();
+  if ((roles.path || options.path_column != kNoColumn) && (is_named || !(is_exported || suits_model))) {
     if (std::optional<Dataset> sheet = read_label_sheet(table, roles, options, account)) return std::move(*sheet);
   }
-  if (table.starts_with_numbers()) {
-    throw Error(
-        "the table has no header row",
-        fmt::format("add a first row that names the columns, or name the labels' by its place: `label_column` column{}",
-                    table.columns().size()));
+  if (table.starts_with_numbers() && !by_position) {
+    const std::string by_place =
+        fmt::format(", or name the labels' by its place: `label_column` column{}", table.columns().size());
+    throw Error("the table has no header row",
+                "add a first row that names the columns" + (options.need_labels ? by_place : ""));
   }
   return read_feature_table(table, roles, options, expected, account);
 }

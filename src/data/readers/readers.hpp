@@ -35,7 +35,7 @@ struct VectorTable {
 struct Expected {
   std::size_t dimensions = 0;
   std::span<const std::string> columns{};
-  bool is_libsvm = false;
+  std::optional<std::size_t> first_index{};
 };
 
 /// Why `value` cannot be a feature, or nothing if it can.
@@ -75,11 +75,16 @@ bool looks_like_libsvm(const TextFile& file);
 VectorTable read_libsvm(const std::string& path, const ReadOptions& options, const Expected& expected,
                         Observer& observer);
 
-/// A .npy matrix with a row for each sample. `labelled` gives their labels, and may be empty unless they are needed.
-VectorTable read_npy_table(const std::string& path, std::vector<Sample> labelled, const ReadOptions& options,
+struct MatrixLabels {
+  std::vector<Sample> samples;  ///< One for each row.
+  Indices chosen;               ///< The rows to be used.
+};
+
+/// A .npy matrix with a row for each sample. `labels` may be empty unless they are needed.
+VectorTable read_npy_table(const std::string& path, MatrixLabels labels, const ReadOptions& options,
                            const Expected& expected);
 
 /// The labels of such a matrix: a .npy vector, a table with a column of them, or text with one on each line.
-std::vector<Sample> read_labels_file(const std::string& path, const ReadOptions& options, Observer& observer);
+MatrixLabels read_labels_file(const std::string& path, const ReadOptions& options, Account& account);
 
 }  // namespace svmtool

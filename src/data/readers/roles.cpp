@@ -122,7 +122,8 @@ Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer
   };
 
   for (const std::string& name : options.ignore_columns) take(name, "ignore_columns");
-  if (!options.path_column.empty()) roles.path = take(options.path_column, "path_column");
+  const bool has_pictures = options.path_column != kNoColumn || find_column(table, kNoColumn);
+  if (!options.path_column.empty() && has_pictures) roles.path = take(options.path_column, "path_column");
   if (!options.group_column.empty()) roles.group = take(options.group_column, "group_column");
   if (const std::string& names = options.label_column; !names.empty()) {
     for (const std::string& name : find_column(table, names) ? std::vector{names} : split(names, ','))
@@ -147,14 +148,20 @@ void find_labels(const SampleTable& table, Roles& roles, bool is_sheet) {
   const Indices named = those(table, roles.open, [](const Column& one) { return suggests_labels(one.name); });
   const Indices flags = those(table, roles.open, holds_flags);
   const Indices categories = those(table, roles.open, [&](const Column& one) {
-    return one.repeats() && !suggests_groups(one.name) && (is_sheet ? one.values.size() > 1 : !one.is_numeric());
+    const bool is_few = one.repeats() && (is_sheet || (one.values.size() <= 30 && one.mostly(is_whole_number)));
+    const bool divides = one.is_numeric() ? is_few : one.filled > 0 && !one.tells_rows_apart();
+    return divides && !suggests_groups(one.name) && (one.values.size() > 1 || !(is_sheet || one.is_numeric()));
   });
   std::optional<std::size_t> column = one_meaning(table, named.empty() ? categories : named);
-  // Among features, text may be one more feature. Labels stand at an end.
-  if (!is_sheet && named.empty() && column && column != roles.open.front() && column != roles.open.back())
-    column.reset();
+  // Among features, any column may be one more. Only text at an end is taken for the labels.
+  if (!is_sheet && named.empty() && column) {
+    const bool at_an_end = column == roles.open.front() || column == roles.open.back();
+    if (!at_an_end || table.columns()[*column].is_numeric()) column.reset();
+  }
+  const Indices texts = those(table, categories, [](const Column& one) { return !one.is_numeric(); });
 
-  if (is_sheet && std::ranges::includes(flags, named) && is_one_hot(table, flags)) {
+  if (is_sheet && std::ranges::includes(flags, named) && std::ranges::includes(flags, texts) &&
+      is_one_hot(table, flags)) {
     roles.labels = flags;
   } else if (column) {
     roles.labels = {*column};

@@ -12,6 +12,9 @@
 
 namespace svmtool {
 
+/// As `path_column`, this says that the table holds features.
+constexpr const char* kNoColumn = "none";
+
 /// What each column of a table is for. They are settled in turn: by name, then the pictures, then the labels.
 struct Roles {
   std::optional<std::size_t> path;

@@ -26,7 +26,8 @@ std::string SampleRows::text(const std::vector<std::string>& cells, std::optiona
 std::string SampleRows::label(const std::vector<std::string>& cells) const {
   if (roles_.labels.size() == 1) {
     const std::string name = text(cells, roles_.labels[0]);
-    return name.find("000000e+") == std::string::npos ? name : numeric_class_name(name);  // As numpy.savetxt has it.
+    const bool is_from_numpy = name.find('.') != std::string::npos && name.find("e+0") != std::string::npos;
+    return is_from_numpy ? numeric_class_name(name) : name;
   }
   std::string name;
   for (const std::size_t column : roles_.labels) {
@@ -38,7 +39,7 @@ std::string SampleRows::label(const std::vector<std::string>& cells) const {
     }
     if (*truth) name = table_.columns()[column].name;
   }
-  return name;
+  return suggests_no_label(name) ? "" : name;
 }
 
 bool SampleRows::next(Sample& sample, std::vector<std::string>& cells) {
@@ -86,8 +87,8 @@ Indices SampleRows::rows_of_part(Account& account) const {
   if (part == Part::All || !roles_.part) return rows;
 
   const std::size_t others = std::erase_if(rows, [&](std::size_t i) { return rows_[i].part != part; });
-  account.add(fmt::format("`part` {} by the column {}, and not {}", name_of(part), names_of(table_, {*roles_.part})[0],
-                          count_of(others, "other row")));
+  account.add(fmt::format("`part` {} by the column {}{}", name_of(part), names_of(table_, {*roles_.part})[0],
+                          others == 0 ? "" : ", and not " + count_of(others, "other row")));
   if (!strays.empty()) {
     account.observer().warning(
         {fmt::format("{}: left out {} in none of the parts train, val and test, first at {}", printable(table_.path()),
@@ -111,7 +112,7 @@ Indices SampleRows::chosen(bool is_sheet, Account& account) const {
     throw Error(place(*empty, roles_.labels[0]) + ": the cell is empty", "fill it in, or remove the row");
   const std::string first = place(missing[0], roles_.labels[0]);
   if (missing.size() == rows.size()) throw Error(first + ": the label is missing, and so are all the others");
-  account.observer().warning({fmt::format("{}: left out {} whose label is empty or a bare NA, first at {}",
+  account.observer().warning({fmt::format("{}: left out {} whose label is empty or a bare word such as NA, first at {}",
                                           printable(table_.path()), count_of(missing.size(), "row"), first)});
   std::erase_if(rows, [&](std::size_t i) { return !rows_[i].labelled; });
   return rows;

@@ -22,6 +22,8 @@ constexpr std::size_t kFirstCells = 100'000;
 
 }  // namespace
 
+bool is_whole_number(const std::string& cell) { return std::fmod(parse_number(cell).value_or(0.5), 1) == 0; }
+
 bool Column::is_numeric() const {
   return mostly([](std::string value) {
     std::ranges::replace(value, ',', '.');
@@ -30,8 +32,7 @@ bool Column::is_numeric() const {
 }
 
 bool Column::tells_rows_apart() const {
-  const auto is_whole = [](const std::string& value) { return std::fmod(parse_number(value).value_or(0.5), 1) == 0; };
-  return 10 * values.size() >= 9 * filled && 2 * filled > cells.size() && (!is_numeric() || mostly(is_whole));
+  return 10 * values.size() >= 9 * filled && 2 * filled > cells.size() && (!is_numeric() || mostly(is_whole_number));
 }
 
 SampleTable::SampleTable(const std::string& path, const ReadOptions& options, std::span<const std::string> known)
@@ -46,13 +47,15 @@ SampleTable::SampleTable(const std::string& path, const ReadOptions& options, st
   // A name that is a small number could as well be a value.
   if (!known.empty() && known[0] != "0") keys_.insert(lower_case(known[0]));
   const std::vector<std::string> header = rows().header();
-  has_header_ =
-      std::ranges::none_of(header, [&](const std::string& name) { return sign_of(name) == HeaderSign::Datum; });
+  starts_with_numbers_ = is_mostly_numbers(header);
+  has_header_ = !starts_with_numbers_ && std::ranges::none_of(header, [&](const std::string& name) {
+    return sign_of(name) == HeaderSign::Datum;
+  });
   survey(std::clamp<std::size_t>(kFirstCells / std::max<std::size_t>(1, header.size()), 2, kFirstRows));
 }
 
 HeaderSign SampleTable::sign_of(std::string_view cell) const {
-  if (keys_.contains(lower_case(cell))) return HeaderSign::Key;
+  if (!cell.empty() && keys_.contains(lower_case(cell))) return HeaderSign::Key;
   if (has_image_extension(cell)) return HeaderSign::Datum;
   if (cell.size() > 40 || parse_number(cell)) return HeaderSign::None;
   const bool hints = suggests_labels(cell) || suggests_pictures(cell) || suggests_ids(cell) || suggests_parts(cell);
@@ -66,21 +69,20 @@ CsvReader SampleTable::rows() const {
   return reader;
 }
 
-int SampleTable::header_signs() const {
+bool SampleTable::is_recognised() const {
   int signs = 0;
-  for (const Column& column : columns_) signs += column.name.empty() ? 0 : static_cast<int>(sign_of(column.name));
-  return signs;
+  for (const Column& column : columns_) signs += static_cast<int>(sign_of(column.name));
+  return signs >= 2 || (!has_header_ && (!starts_with_numbers_ || columns_.size() > 1));
 }
 
-bool SampleTable::is_recognised() const { return !has_header_ || header_signs() >= 2; }
-
-bool SampleTable::starts_with_numbers() const {
+bool SampleTable::is_mostly_numbers(const std::vector<std::string>& header) const {
   std::size_t numbers = 0;
   bool counts_up = true;
-  for (const Column& column : columns_) {
-    if (parse_number(column.name)) counts_up = column.name == std::to_string(numbers++) && counts_up;
+  for (const std::string& name : header) {
+    if (sign_of(name) == HeaderSign::Key || sign_of(name) == HeaderSign::Datum || suggests_labels(name)) return false;
+    if (parse_number(name)) counts_up = name == std::to_string(numbers++) && counts_up;
   }
-  return header_signs() == 0 && 2 * numbers > columns_.size() && !counts_up;
+  return 2 * numbers > header.size() && !counts_up;
 }
 
 void SampleTable::take_header_as_row() {

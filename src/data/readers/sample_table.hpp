@@ -16,6 +16,8 @@
 
 namespace svmtool {
 
+bool is_whole_number(const std::string& cell);
+
 /// The cells of one column, each different one held once.
 struct Column {
   static constexpr std::uint32_t kMissing = UINT32_MAX;
@@ -56,8 +58,9 @@ class SampleTable {
 
   /// Whether the header has names, or cells, that show this to be a table of samples.
   [[nodiscard]] bool is_recognised() const;
-  /// Whether what stands for the header is mostly numbers, and not 0, 1, 2... as pandas writes it.
-  [[nodiscard]] bool starts_with_numbers() const;
+  /// Whether what stands for the header is mostly numbers, and not 0, 1, 2... as pandas writes it. It is then
+  /// taken as a row.
+  [[nodiscard]] bool starts_with_numbers() const { return starts_with_numbers_; }
   [[nodiscard]] bool has_header() const { return has_header_; }
   void take_header_as_row();
 
@@ -72,7 +75,7 @@ class SampleTable {
 
  private:
   [[nodiscard]] HeaderSign sign_of(std::string_view cell) const;
-  [[nodiscard]] int header_signs() const;
+  [[nodiscard]] bool is_mostly_numbers(const std::vector<std::string>& header) const;
   void survey(std::size_t most_rows);
 
   const ReadOptions& options_;
@@ -80,6 +83,7 @@ class SampleTable {
   Worksheet sheet_;
   std::unordered_set<std::string> keys_;
   bool has_header_ = true;
+  bool starts_with_numbers_ = false;
   bool is_whole_ = false;
   std::unique_ptr<CsvReader> surveyor_;
   std::vector<Column> columns_;

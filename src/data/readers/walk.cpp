@@ -52,8 +52,8 @@ bool contains(const fs::path& outer, const fs::path& inner) {
 /// is read once, under its own name.
 class Walk {
  public:
-  Walk(const std::string& root, Finding finding, Observer& observer)
-      : root_(root), finding_(finding), observer_(observer) {
+  Walk(const std::string& root, Recognition recognition, Observer& observer)
+      : root_(root), recognition_(recognition), observer_(observer) {
     visit({});
     for (; !links_.empty(); links_.pop_front()) follow(links_.front());
     std::ranges::sort(found.images);
@@ -68,7 +68,7 @@ class Walk {
     const bool loops = contains(target, fs::canonical((root_ / link).parent_path(), ignored)) ||
                        contains(target, fs::canonical(root_, ignored));
     if (loops || visited_.contains(target)) {
-      if (finding_ == Finding::ByName) return;
+      if (recognition_ == Recognition::ByName) return;
       observer_.warning({fmt::format("not following the link {}: {}", printable((root_ / link).string()),
                                      loops ? "it makes a loop" : "its folder is already read")});
     } else {
@@ -100,7 +100,7 @@ class Walk {
       const fs::path name = folder / entry.path().filename();
       if (!entry.is_directory(error)) {
         const bool is_image = has_image_extension(entry.path().filename().string()) ||
-                              (finding_ == Finding::ByContent && may_be_image(entry.path()));
+                              (recognition_ == Recognition::ByContent && may_be_image(entry.path()));
         if (is_image) found.images.push_back(name.string());
         if (!is_image && may_hold_data(name)) found.data_files.push_back(name.string());
       } else if (entry.is_symlink(error)) {
@@ -112,7 +112,7 @@ class Walk {
   }
 
   fs::path root_;
-  Finding finding_;
+  Recognition recognition_;
   std::size_t entries_ = 0;
   Observer& observer_;
   std::set<fs::path> visited_;
@@ -121,8 +121,8 @@ class Walk {
 
 }  // namespace
 
-Listing walk(const std::string& folder, Finding finding, Observer& observer) {
-  Walk done(folder.empty() ? "." : folder, finding, observer);
+Listing walk(const std::string& folder, Recognition recognition, Observer& observer) {
+  Walk done(folder.empty() ? "." : folder, recognition, observer);
   return std::move(done.found);
 }
 

@@ -15,12 +15,12 @@ struct Listing {
   std::vector<std::string> data_files;  ///< Tables and archives, to which an error may point.
 };
 
-enum class Finding {
+enum class Recognition {
   ByName,     ///< An image is a file with such an extension. Nothing is opened, and nothing said.
   ByContent,  ///< Its first bytes may say so too. A file that cannot be examined counts, so that reading it reports
               ///< why.
 };
 
-Listing walk(const std::string& folder, Finding finding, Observer& observer);
+Listing walk(const std::string& folder, Recognition recognition, Observer& observer);
 
 }  // namespace svmtool
