@@ -18,11 +18,11 @@ LAYERS: dict[str, list[str]] = {
     "kernel": ["kernel.hpp"],
     "solvers": [],
     "model": ["model.hpp", "prediction.hpp"],
-    "training": ["training.hpp"],
+    "training": ["good_parts.hpp", "training.hpp"],
     "evaluation": ["cross_validation.hpp", "evaluation.hpp"],
     "audit": ["audit.hpp"],
     "inspect": ["inspect.hpp"],
-    "report": ["report.hpp"],
+    "report": ["heat_maps.hpp", "report.hpp"],
     "svmtool.cpp": ["svmtool.hpp"],
 }
 # These know matrices, and no files, pictures or data sets.

@@ -13,9 +13,10 @@ namespace svmtool::cli {
 namespace {
 
 constexpr std::array kSettings{
-    "beta",   "bins",        "C",          "coef0",    "degree", "features", "folds",        "gamma",
-    "kernel", "labels_file", "max_pixels", "max_side", "mix",    "network",  "network_side", "precision",
-    "range",  "repeats",     "scale",      "shard",    "sigma",  "split"};
+    "beta",   "bins",        "C",          "coef0",    "degree",   "features", "folds",        "gamma",
+    "kernel", "labels_file", "max_pixels", "max_side", "mix",      "network",  "network_side", "precision",
+    "range",  "repeats",     "scale",      "shard",    "sigma",    "split",    "false_alarms", "good",
+    "maps",   "masks",       "miss_rate",  "positive", "threshold"};
 
 std::string flag_of(std::string setting) {
   if (setting == "C") return "-C";

@@ -10,6 +10,7 @@
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
+#include "commands/detection_options.hpp"
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
 #include "svmtool/cross_validation.hpp"
@@ -89,6 +90,7 @@ Command cv_command() {
            searched_network_options(),
            kernel_options(kDefaultKernels),
            training_options(),
+           miss_rate_options(),
            data_options()},
       .examples = {{"The error table of four kernels, on the best features", "photos --features deep"},
                    {"Is the network worth it? Both feature sets on the same folds",

@@ -2,12 +2,16 @@
 #include <string>
 #include <vector>
 
+#include "cli/advice.hpp"
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
+#include "commands/detection_options.hpp"
 #include "commands/result_options.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
 #include "svmtool/evaluation.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/model.hpp"
@@ -17,12 +21,29 @@
 namespace svmtool::cli {
 namespace {
 
+Inspection inspect(const Model& model, const LoadOptions& loading, const Arguments& arguments, Terminal& terminal) {
+  if (arguments.operands().size() > 2) throw UsageError("a good-parts model takes one folder, or one table of paths");
+  InspectionOptions options{
+      .masks = arguments.text("--masks"), .unseen_only = arguments.has("--unseen-only"), .loading = loading};
+  options.good = arguments.text("--good").value_or(options.good);
+  Inspection result = evaluate(model, read_dataset(arguments.operands().back(), loading, terminal), options, terminal);
+  for (Skipped& skipped : result.pictures.skipped) skipped.reason = with_flags(skipped.reason);
+  return result;
+}
+
 int run_eval(const Arguments& arguments, Terminal& terminal) {
-  const EvaluationOptions options{read_abstention(arguments), arguments.has("--unseen-only")};
+  const EvaluationOptions options{read_abstention(arguments), arguments.has("--unseen-only"),
+                                  arguments.text("--positive")};
   const Format format = read_format(arguments);
   const std::optional<std::string> page = arguments.text("--report");
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
-  const Model model = Model::load(arguments.operands().front());
+  const Model model = load_model(arguments);
+  if (model.finds_defects()) {
+    const Inspection inspection = inspect(model, loading, arguments, terminal);
+    if (page) write_file(*page, report(inspection, Format::Html));
+    terminal.print(report(inspection, format));
+    return 0;
+  }
   require_support_for(options.abstention, model);
   loading.target = model.space();
   const Features data = load_data({arguments.operands().begin() + 1, arguments.operands().end()}, loading, terminal);
@@ -43,13 +64,21 @@ Command eval_command() {
           .description =
               "Scores a model on labelled data: the error, each class's precision, recall and F1, and what each "
               "threshold for abstaining would do. Images of classes that the model does not know count as \"should be "
-              "rejected\". Training images are recognised by their content, under any name, and reported.",
+              "rejected\". Training images are recognised by their content, under any name, and reported. Two-class "
+              "and good-parts models also get the ROC curve, misses and false alarms.",
           .operands = {{"MODEL", "A file from svmtool train"}, data_operand()},
           .groups = {{"Evaluation",
                       {{.flag = "--unseen-only", .help = "Leave out what the model was trained on"},
                        format_option(),
                        {"--report", Value::File, "FILE.html",
                         "Also write a page with plots, and the images behind the mistakes"}}},
+                     {"Good parts (for a model from train --good-only)",
+                      {{"--good", Value::Text, "CLASS",
+                        "The class of good parts; every other is a kind of defect (default: good)"},
+                       {"--masks", Value::Folder, "DIR",
+                        "Masks of the defects, as KIND/NAME_mask.png, for the pixel AUROC (default: a ground_truth "
+                        "beside test)"}}},
+                     threshold_options(),
                      abstention_options(),
                      stored_network_options(),
                      data},

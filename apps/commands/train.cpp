@@ -1,14 +1,19 @@
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
+#include "commands/detection_options.hpp"
 #include "commands/training_options.hpp"
+#include "svmtool/error.hpp"
 #include "svmtool/features.hpp"
+#include "svmtool/good_parts.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/report.hpp"
 #include "svmtool/training.hpp"
@@ -18,7 +23,42 @@ namespace {
 
 constexpr const char* kDefaultKernel = "log";
 
+OptionGroup good_parts_options() {
+  return {"Good parts only",
+          {{.flag = "--good-only",
+            .help = fmt::format(
+                "DATA is a folder of good parts, at any depth, or holds train/good. The model finds what is unlike "
+                "them, and shows where. --network-side is then a picture's shorter side (default: {})",
+                14 * kGoodPartsPatches)},
+           {"--false-alarms", Value::Text, "P",
+            fmt::format("The share of good parts that may be called defective (default: {})",
+                        GoodPartsOptions().false_alarms)}}};
+}
+
+int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
+  std::vector<std::string> others{"--features", "--bins", "--mix", "--labels"};
+  for (const OptionGroup& group : {kernel_options(kDefaultKernel), training_options(), miss_rate_options()}) {
+    for (const Option& option : group.options) others.push_back(option.flag);
+  }
+  refuse_flags(arguments, others, "with --good-only, which trains no SVM");
+  if (arguments.operands().size() > 1) throw UsageError("--good-only takes one folder, or one table of paths");
+  const std::string output = *arguments.text("--output");
+  GoodPartsOptions options{.loading = read_load_options(arguments, {output})};
+  options.false_alarms = arguments.number("--false-alarms", 0, 1).value_or(options.false_alarms);
+  options.seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(options.seed);
+  options.validate();
+
+  TrainedOnGoodParts trained =
+      train_on_good_parts(read_good_parts(arguments.operands().front(), options.loading, terminal), options, terminal);
+  if (arguments.has("--self-contained")) trained.model = trained.model.self_contained(terminal);
+  trained.model.save(output);
+  terminal.print(fmt::format("{}\nWrote {}\n", report(trained), printable(output)));
+  return 0;
+}
+
 int run_train(const Arguments& arguments, Terminal& terminal) {
+  if (arguments.has("--good-only")) return run_on_good_parts(arguments, terminal);
+  refuse_flags(arguments, {"--false-alarms"}, "without --good-only; for two classes, use --positive and --miss-rate");
   const TrainingOptions options = read_training_options(arguments, kDefaultKernel);
   const std::string output = *arguments.text("--output");
   LoadOptions loading = read_load_options(arguments, {output});
@@ -48,12 +88,15 @@ Command train_command() {
                       {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true},
                        {.flag = "--self-contained",
                         .help = "Put the network's weights inside the model, for a machine that is offline"}}},
+                     good_parts_options(),
                      feature_options(),
                      searched_network_options(),
                      kernel_options(kDefaultKernel),
                      training_options(),
+                     miss_rate_options(),
                      data_options()},
           .examples = {{"The most accurate kind of model", "photos --features deep -o photos.model"},
+                       {"Find defects, from pictures of good parts alone", "good-parts --good-only -o parts.model"},
                        {"Fixed parameters, on data in libsvm's format",
                         "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
                        {"A large set that was extracted in shards", "shard*.features --memory 4G -o large.model"}},

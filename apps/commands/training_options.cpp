@@ -84,6 +84,8 @@ TrainingOptions read_training_options(const Arguments& arguments, const std::str
                           .memory = memory_budget(arguments),
                           .feature_sets = read_feature_sets(arguments)};
   if (arguments.has("--mix")) options.mixes = arguments.numbers("--mix");
+  options.positive = arguments.text("--positive");
+  options.miss_rate = arguments.number("--miss-rate", 0, 1);
   options.validate();
   return options;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,7 +48,8 @@ struct SVMTOOL_API CvRow {
   std::vector<FoldResult> folds;  ///< By repeat, then by fold.
   MeanAndDeviation validation_error;
   MeanAndDeviation test_error;
-  Confusion confusion;  ///< Summed over the repeats.
+  Confusion confusion;                   ///< Summed over the repeats.
+  std::optional<Detection> detection{};  ///< With two classes, over the outcomes of all folds.
 
   /// Those of all its folds.
   [[nodiscard]] std::vector<Outcome> outcomes() const;

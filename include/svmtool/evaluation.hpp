@@ -25,6 +25,7 @@ struct Outcome {
   std::optional<double> confidence;
   std::optional<double> label_probability;  ///< The probability given to `label`.
   std::optional<double> novelty;
+  std::optional<double> score{};  ///< With two classes: the decision value of the first, or a finding's score.
 
   [[nodiscard]] bool right() const { return label == predicted; }
 };
@@ -59,9 +60,33 @@ SVMTOOL_API std::vector<ReliabilityBin> reliability(std::span<const Outcome> out
 /// The mean gap between confidence and accuracy, with each bin weighted by its samples.
 SVMTOOL_API double expected_calibration_error(std::span<const ReliabilityBin> bins);
 
+/// What comes of flagging the samples that score above `threshold`.
+struct RocPoint {
+  double threshold = 0;
+  double false_alarm_rate = 0;  ///< The share of the negative samples that is flagged.
+  double miss_rate = 0;         ///< The share of the positive ones that is not.
+};
+
+/// How well a score tells positive samples from negative ones, at every threshold.
+struct Roc {
+  std::vector<RocPoint> points;  ///< The corners of the curve, from flagging nothing to flagging all.
+  double auroc = 0;              ///< The chance that a positive sample outscores a negative one; a tie counts half.
+  double average_precision = 0;
+};
+
+/// How well one of two classes is detected. A figure is unset if it lacks the samples.
+struct Detection {
+  ClassId positive = 1;
+  std::optional<double> miss_rate;  ///< Of the labels that were given, like the next.
+  std::optional<double> false_alarm_rate;
+  std::optional<Roc> roc;
+};
+
 struct EvaluationOptions {
   Abstention abstention{};
   bool unseen_only = false;  ///< Leave out the samples that the model was trained on.
+  /// Of two classes, the one whose misses are counted. By default the model's own, or else the second.
+  std::optional<std::string> positive{};
 };
 
 /// What a rule for abstaining does.
@@ -81,11 +106,44 @@ struct Evaluation {
   Confusion confusion;                                 ///< Of the known classes, without abstaining.
   std::vector<Coverage> by_confidence;
   std::vector<Coverage> by_novelty;
-  std::optional<Coverage> abstention;  ///< For the rule in the options, if there is one.
+  std::optional<Coverage> abstention;    ///< For the rule in the options, if there is one.
+  std::optional<Detection> detection{};  ///< If the model has two classes.
 };
 
 /// Scores a model on labelled `data`. Classes and columns are matched by name.
 SVMTOOL_API Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options = {},
+                                Observer& observer = Observer::none());
+
+struct InspectionOptions {
+  std::string good = "good";  ///< Every other class is a kind of defect.
+  /// A folder with a picture for each defect that is black elsewhere: KIND/NAME_mask.png or KIND/NAME.png, or the same
+  /// without KIND. By default, a `ground_truth` beside the pictures' `test`, if there is one.
+  std::optional<std::string> masks{};
+  bool unseen_only = false;
+  LoadOptions loading{};  ///< How pictures are read. What they are measured by is the model's to say.
+};
+
+/// What became of the pictures of one class.
+struct KindResult {
+  std::string name;
+  bool good = false;
+  std::size_t pictures = 0;
+  std::size_t flagged = 0;
+  std::optional<double> auroc{};  ///< Of a kind of defect, against the good pictures.
+};
+
+/// A good-parts model's test.
+struct Inspection {
+  Model model;
+  Dataset pictures;
+  Evaluation evaluation;          ///< As a classifier of "defect" and "good".
+  std::vector<Finding> findings;  ///< One for each of its outcomes.
+  std::vector<KindResult> kinds;
+  std::optional<double> pixel_auroc;  ///< Over all pixels of the good pictures, and of the defects that have masks.
+};
+
+/// Scores a good-parts model on labelled pictures. Those that cannot be read move to `skipped`.
+SVMTOOL_API Inspection evaluate(const Model& model, Dataset pictures, const InspectionOptions& options = {},
                                 Observer& observer = Observer::none());
 
 }  // namespace svmtool

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/kernel.hpp"
@@ -27,6 +28,16 @@ struct TrainingRecord {
   std::vector<std::uint64_t> content;  ///< The training samples' content hashes, sorted.
 };
 
+/// How a model of two classes decides: a picture that scores above `threshold` is `positive`. A classifier's score is
+/// the decision value of that class.
+struct Alarm {
+  ClassId positive = 0;
+  double threshold = 0;
+  /// What the threshold was chosen for, if anything: the share of false alarms for good parts, or else of misses.
+  std::optional<double> rate{};
+  std::size_t held_out = 0;  ///< On how many samples it was chosen.
+};
+
 /// The whole way from a picture to an answer: an extractor's settings, and a head that was learned on its features.
 /// It never changes, so copies are cheap and any number of threads may use one at once.
 class SVMTOOL_API Model {
@@ -42,6 +53,15 @@ class SVMTOOL_API Model {
 
   /// The same model with its network's weights inside, so that it works on a machine that is offline.
   [[nodiscard]] Model self_contained(Observer& observer = Observer::none()) const;
+
+  /// The same model with another threshold. A classifier must have two classes, and needs `positive` unless it has an
+  /// alarm already.
+  [[nodiscard]] Model with_threshold(double threshold, const std::optional<std::string>& positive = {}) const;
+
+  /// Whether it was trained on good parts alone. Its classes are then "defect" and "good", and it has no kernel.
+  [[nodiscard]] bool finds_defects() const;
+  /// Set for good parts, and for a classifier that was given a positive class.
+  [[nodiscard]] std::optional<Alarm> alarm() const;
 
   [[nodiscard]] const FeatureSpace& space() const;
   [[nodiscard]] const TrainingRecord& record() const;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <opencv2/core/types.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,19 +14,35 @@
 #include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/image.hpp"
+#include "svmtool/matrix.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/observer.hpp"
 
 // What a model makes of new samples. The answer for one never depends on the others that come with it.
 namespace svmtool {
 
+/// A box around a defect, in the pixels of the upright, full-sized picture.
+struct DefectRegion {
+  cv::Rect box;
+  double score = 0;  ///< That of its worst patch.
+};
+
+/// What a good-parts model sees in a picture. Scores are in units of the threshold that training chose.
+struct Finding {
+  double score = 0;                   ///< The mean over the worst few patches.
+  std::vector<DefectRegion> regions;  ///< The worst first. A good picture has none, and a defective one at least one.
+  Matrix<float> patches;              ///< The score of each cell of a grid that covers the picture.
+  cv::Size size;                      ///< Of the picture.
+};
+
 struct Prediction {
   ClassId best = 0;                   ///< A position in `Model::classes`.
-  std::vector<double> scores;         ///< The decision value of each class. Empty if there is a `failure`.
+  std::vector<double> scores;         ///< The decision value of each class. Empty for good parts, or a `failure`.
   std::vector<double> probabilities;  ///< Empty if the model has no calibration.
   /// How far the sample lies from the training samples of `best`. Ordinary ones score about 1.
   std::optional<double> novelty;
-  std::optional<Error> failure;  ///< Why there is no answer. It leaves out the name of the sample.
+  std::optional<Error> failure;      ///< Why there is no answer. It leaves out the name of the sample.
+  std::optional<Finding> finding{};  ///< From a good-parts model.
 
   [[nodiscard]] std::optional<double> confidence() const {
     return probabilities.empty() ? std::nullopt : std::optional(probabilities[best]);
@@ -58,6 +75,7 @@ SVMTOOL_API std::vector<Prediction> predict(const Model& model, std::span<const 
 struct Answer {
   Sample sample;
   Prediction prediction;
+  std::string map{};  ///< The file of its heat map, once a `HeatMapFolder` has written that.
 };
 
 /// Answers inputs as they come, and hands the answers on in batches, so memory does not grow with their number. Every
@@ -89,6 +107,8 @@ class SVMTOOL_API PredictionStream {
   void add_images(std::span<const Sample> samples);
   bool in_shard();
   void answer_waiting();
+  void classify(std::span<const Sample> samples);
+  void inspect(std::span<const Sample> samples);
 
   Model model_;
   Options options_;

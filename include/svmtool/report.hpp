@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +12,7 @@
 #include "svmtool/error.hpp"
 #include "svmtool/evaluation.hpp"
 #include "svmtool/features.hpp"
+#include "svmtool/good_parts.hpp"
 #include "svmtool/inspect.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/model.hpp"
@@ -33,6 +35,9 @@ SVMTOOL_API std::string report(const Features& data, const CvResult& result, For
 /// Any format but Svg.
 SVMTOOL_API std::string report(const Features& data, const Evaluation& evaluation, Format format);
 
+/// Any format but Svg.
+SVMTOOL_API std::string report(const Inspection& inspection, Format format);
+
 /// Table, Json or Html.
 SVMTOOL_API std::string report(const Features& data, const Audit& audit, Format format);
 
@@ -41,6 +46,7 @@ SVMTOOL_API std::string report(const Model& model, Format format);
 
 /// What `train` did with `data`, for a terminal.
 SVMTOOL_API std::string report(const Features& data, const Trained& trained);
+SVMTOOL_API std::string report(const TrainedOnGoodParts& trained);
 
 /// "1000 images in 10 classes, 64 features each"
 SVMTOOL_API std::string report(const Features& data);
@@ -77,6 +83,8 @@ class SVMTOOL_API PredictionWriter {
   };
 
   PredictionWriter(std::span<const std::string> classes, const Options& options);
+  /// Takes a good-parts model too, whose lines have a score and regions.
+  PredictionWriter(const Model& model, const Options& options);
 
   [[nodiscard]] std::string header() const;
   [[nodiscard]] std::string line(const Answer& answer) const;
@@ -94,6 +102,29 @@ class SVMTOOL_API PredictionWriter {
   std::vector<std::string> classes_;
   Options options_;
   std::size_t label_width_;
+  bool findings_ = false;
+};
+
+/// Gathers answers for a page with a gallery for each label. It keeps only those that it may show: the highest scores
+/// of a good-parts model, and the least confident labels of a classifier.
+class SVMTOOL_API PredictionPage {
+ public:
+  explicit PredictionPage(Model model, const Abstention& abstention = {});
+
+  void add(const Answer& answer);
+  [[nodiscard]] std::string html() const;
+
+ private:
+  struct Pile {
+    std::size_t count = 0;
+    std::vector<Answer> shown;
+  };
+
+  Model model_;
+  Abstention abstention_;
+  std::map<std::string, Pile> piles_;  ///< By label.
+  std::size_t failed_ = 0;
+  std::vector<Skipped> failures_;  ///< The first few.
 };
 
 /// Breaks `text` at spaces into lines of at most `width` characters, and puts `indent` spaces before all but the first.

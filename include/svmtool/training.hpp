@@ -39,6 +39,11 @@ struct SVMTOOL_API TrainingOptions {
   /// Beside a network, the shares of the squared distance to try for the other descriptors. They help on surfaces, and
   /// do harm on objects.
   std::vector<double> mixes{kUsualMix, 0.05, 0.6};
+  /// Of two classes, the one to look out for, such as the defects.
+  std::optional<std::string> positive{};
+  /// The share of unseen `positive` samples that may be missed. The model gets a threshold for that, chosen on
+  /// out-of-fold decisions.
+  std::optional<double> miss_rate{};
 
   /// Throws a UsageError.
   void validate() const;

@@ -67,7 +67,7 @@ Image SampleReader::read(const Sample& sample) {
   }
   if (!sample.region) return decode_image(FileBytes(sample.path).view(), options_, sample.frame);
   const Image frame = whole_frame(sample);
-  return {image_from_pixels(cut(frame.pixels, *sample.region), options_).pixels, frame.seen};
+  return {image_from_pixels(cut(frame.pixels, *sample.region), options_).pixels, frame.seen, sample.region->size()};
 }
 
 Image SampleReader::whole_frame(const Sample& sample) {

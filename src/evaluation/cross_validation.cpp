@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,6 +16,7 @@
 #include "data/labels.hpp"
 #include "evaluation/comparison.hpp"
 #include "evaluation/metrics.hpp"
+#include "evaluation/roc.hpp"
 #include "features/feature_space.hpp"
 #include "model/classifier.hpp"
 #include "solvers/machine.hpp"
@@ -23,6 +25,7 @@
 #include "svmtool/evaluation.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/kernel.hpp"
+#include "svmtool/model.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/prediction.hpp"
 #include "svmtool/training.hpp"
@@ -31,6 +34,7 @@
 #include "training/folds.hpp"
 #include "training/memory_plan.hpp"
 #include "training/search.hpp"
+#include "training/threshold.hpp"
 #include "training/training_set.hpp"
 
 namespace svmtool {
@@ -54,11 +58,12 @@ std::vector<Fold> outer_folds(const LabelledData& data, const CvOptions& options
   return all;
 }
 
-/// Returns a result for each kernel type.
+/// Returns a result for each kernel type, and adds each one's threshold to `alarms`.
 std::vector<FoldResult> run_fold(const LabelledData& data, const Subspace& part, const Fold& fold,
-                                 const CvOptions& options, const MemoryPlan& plan, Progress& progress) {
-  // Balancing shifts the decisions by the calibration's offsets, so it cannot do without it.
-  const bool calibrated = options.calibrated || options.training.balanced;
+                                 const CvOptions& options, const MemoryPlan& plan, std::vector<Alarm>& alarms,
+                                 Progress& progress) {
+  // Balancing shifts the decisions by the calibration's offsets, and a miss rate needs the same held-out decisions.
+  const bool calibrated = options.calibrated || options.training.balanced || options.training.miss_rate;
   const TrainingSet set(data, fold.training, part,
                         choose_mix(data, fold.training, part, options.training, plan, progress));
   std::vector<FoldResult> results;
@@ -67,9 +72,10 @@ std::vector<FoldResult> run_fold(const LabelledData& data, const Subspace& part,
     const PackedClassifier classifier(fit_model(set, search, options.training, plan, calibrated, progress).head);
     FoldResult result{.search = static_cast<const Search&>(search), .converged = classifier.head().converged()};
     search.held_out = {};
+    alarms.push_back(classifier.head().alarm.value_or(Alarm()));
     for (const Prediction& prediction : classifier.predict(data.features.vectors, fold.held_out, part)) {
       const std::size_t sample = fold.held_out[result.outcomes.size()];
-      result.outcomes.push_back(outcome_of(data.features, sample, data.labels.ids[sample], prediction));
+      result.outcomes.push_back(outcome_of(data.features.samples, sample, data.labels.ids[sample], prediction));
     }
     result.test_error = share(std::ranges::count(result.outcomes, false, &Outcome::right), result.outcomes.size());
     results.push_back(std::move(result));
@@ -118,6 +124,8 @@ CvResult cross_validate(const Features& data, const CvOptions& options, Observer
 
 CvResult cross_validate(const LabelledData& data, const CvOptions& options, Observer& observer) {
   options.validate();
+  const std::optional<std::string>& named = options.training.positive;
+  const ClassId positive = named ? positive_class(data.labels.classes, *named) : 1;
   const std::vector<Subspace> parts = select_subspaces(data.features.space, options.training.feature_sets);
   CvOptions adapted = options;
   const KernelGrid& grid = adapted.training.grid = grid_for_data(options.training.grid, data.features, parts, observer);
@@ -147,11 +155,13 @@ CvResult cross_validate(const LabelledData& data, const CvOptions& options, Obse
   std::size_t steps = runs * (search_steps(grid) + grid.types.size() * machine_count(data.class_count()));
   for (const Subspace& part : parts) steps += folds.size() * mix_steps(part.space, options.training);
   Progress progress(observer, "cross-validating", steps);
+  std::vector<std::vector<Alarm>> alarms(runs);
   const auto run_one = [&](std::size_t run) {
     const std::size_t p = run / folds.size();
     const std::size_t f = run % folds.size();
     std::size_t row = p * grid.types.size();
-    for (FoldResult& fold : run_fold(data, parts[p], folds[f], adapted, plans[f].shared_by(workers), progress)) {
+    for (FoldResult& fold :
+         run_fold(data, parts[p], folds[f], adapted, plans[f].shared_by(workers), alarms[run], progress)) {
       fold.repeat = f / options.folds;
       fold.fold = f % options.folds;
       result.rows[row++].folds[f] = std::move(fold);
@@ -159,7 +169,12 @@ CvResult cross_validate(const LabelledData& data, const CvOptions& options, Obse
   };
   parallel_for(runs, run_one, workers);
 
-  for (CvRow& row : result.rows) summarise(row, data.class_count(), observer);
+  const auto held_out = [](const std::vector<Alarm>& of_run) { return of_run.front().held_out; };
+  warn_of_few_positives(std::ranges::min_element(alarms, {}, held_out)->front(), observer);
+  for (CvRow& row : result.rows) {
+    summarise(row, data.class_count(), observer);
+    if (data.class_count() == 2) row.detection = detection_of(row.outcomes(), positive);
+  }
   const auto validation_error = [](const CvRow& row) { return row.validation_error.mean; };
   result.best = std::ranges::min_element(result.rows, {}, validation_error) - result.rows.begin();
   result.verdict = compare_rows(result, data);

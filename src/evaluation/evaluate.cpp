@@ -1,3 +1,5 @@
+#include "evaluation/evaluate.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,10 +12,11 @@
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "base/statistics.hpp"
-#include "base/tokens.hpp"
 #include "data/labels.hpp"
 #include "evaluation/metrics.hpp"
+#include "evaluation/roc.hpp"
 #include "features/conform.hpp"
+#include "model/classifier.hpp"
 #include "model/model.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
@@ -63,45 +66,39 @@ std::vector<double> novelty_thresholds(std::span<const Outcome> outcomes) {
   return thresholds;
 }
 
-/// By name, or else as a number: a table's "1.0" is the model's "1".
-std::optional<ClassId> match_class(std::span<const std::string> classes, const std::string& name) {
-  const std::optional<ClassId> exact = find_class(classes, name);
-  if (exact || !parse_number(name)) return exact;
-  const auto same = std::ranges::find(classes, numeric_class_name(name), numeric_class_name);
-  return same == classes.end() ? std::nullopt : std::optional(static_cast<ClassId>(same - classes.begin()));
-}
+}  // namespace
 
-/// The rows to score. Counts and reports those that the model was trained on.
-Indices rows_to_score(const Model& model, const Features& data, bool unseen_only, Evaluation& result,
-                      Observer& observer) {
+Indices rows_to_score(const Model& model, std::span<const Sample> samples, bool are_images, bool unseen_only,
+                      Evaluation& result, Observer& observer) {
   Indices rows;
-  for (std::size_t row = 0; row < data.samples.size(); ++row) {
-    const bool seen = std::ranges::binary_search(model.record().content, data.samples[row].content);
+  for (std::size_t row = 0; row < samples.size(); ++row) {
+    const bool seen = std::ranges::binary_search(model.record().content, samples[row].content);
     result.seen_in_training += seen ? 1 : 0;
     if (!seen || !unseen_only) rows.push_back(row);
   }
-  const std::string all = count_of(data.samples.size(), data.noun());
+  const std::string all = count_of(samples.size(), are_images ? "image" : "sample");
   if (rows.empty())
     throw Error(fmt::format("the model was trained on all {}", all), "give data that it has not seen",
                 {Diagnosis::AllSeen});
-  if (model.space().extractor && !data.space.extractor) {
+  if (model.space().extractor && !are_images) {
     observer.warning({"training images cannot be recognised in a table; give the images, or a .features file"});
   }
   if (result.seen_in_training > 0 && !unseen_only) {
     observer.warning({fmt::format("{} of the {} {}, so the scores flatter the model", result.seen_in_training, all,
-                                  data.space.extractor ? "were seen in training" : "equal a row seen in training"),
+                                  are_images ? "were seen in training" : "equal a row seen in training"),
                       {Diagnosis::SomeSeen}});
   }
   return rows;
 }
 
-}  // namespace
-
 Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options, Observer& observer) {
   require_classes(data.samples);
+  const ClassId positive = options.positive ? positive_class(model.classes(), *options.positive)
+                                            : classifier_of(model).alarm.value_or(Alarm{1}).positive;
   const InSpace conformed(data, model.space(), observer);
   Evaluation result{.classes = model.classes(), .confusion = {model.classes().size(), model.classes().size()}};
-  const Indices rows = rows_to_score(model, conformed.get(), options.unseen_only, result, observer);
+  const Indices rows = rows_to_score(model, data.samples, conformed.get().space.extractor.has_value(),
+                                     options.unseen_only, result, observer);
 
   constexpr std::size_t kBatch = 4096;
   Progress progress(observer, "classifying", rows.size());
@@ -110,7 +107,7 @@ Evaluation evaluate(const Model& model, const Features& data, const EvaluationOp
     for (const Prediction& prediction : predict_rows(model, conformed.get().vectors, batch)) {
       const std::size_t row = rows[result.outcomes.size()];
       const std::optional<ClassId> label = match_class(model.classes(), data.samples[row].label());
-      result.outcomes.push_back(outcome_of(data, row, label, prediction));
+      result.outcomes.push_back(outcome_of(data.samples, row, label, prediction));
       ++(label ? result.confusion(*label, prediction.best) : result.unknown_classes[data.samples[row].label()]);
     }
     progress.advance(batch.size());
@@ -130,6 +127,7 @@ Evaluation evaluate(const Model& model, const Features& data, const EvaluationOp
     result.by_novelty.push_back(apply_rule({.max_novelty = threshold}, result.outcomes));
   }
   if (options.abstention.active()) result.abstention = apply_rule(options.abstention, result.outcomes);
+  if (result.classes.size() == 2) result.detection = detection_of(result.outcomes, positive);
   return result;
 }
 

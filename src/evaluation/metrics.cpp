@@ -12,7 +12,6 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/evaluation.hpp"
-#include "svmtool/features.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/prediction.hpp"
 
@@ -80,12 +79,14 @@ double expected_calibration_error(std::span<const ReliabilityBin> bins) {
   return samples > 0 ? gaps / samples : 0;
 }
 
-Outcome outcome_of(const Features& data, std::size_t sample, std::optional<ClassId> label,
+Outcome outcome_of(std::span<const Sample> samples, std::size_t sample, std::optional<ClassId> label,
                    const Prediction& prediction) {
   if (prediction.failure)
-    throw Error(fmt::format("{}: {}", printable(data.samples[sample].name()), prediction.failure->what()));
+    throw Error(fmt::format("{}: {}", printable(samples[sample].name()), prediction.failure->what()));
   Outcome outcome{sample, label, prediction.best, prediction.confidence(), std::nullopt, prediction.novelty};
   if (label && outcome.confidence) outcome.label_probability = prediction.probabilities[*label];
+  if (prediction.scores.size() == 2) outcome.score = prediction.scores[0];
+  if (prediction.finding) outcome.score = prediction.finding->score;
   return outcome;
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -12,15 +11,13 @@
 #include <utility>
 #include <vector>
 
-#include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "data/sample.hpp"
 #include "features/cache.hpp"
 #include "features/descriptors/descriptor.hpp"
 #include "features/feature_space.hpp"
-#include "features/networks/hub.hpp"
-#include "features/networks/safetensors.hpp"
+#include "features/networks/lazy_transformer.hpp"
 #include "features/networks/transformer.hpp"
 #include "features/steps/picture.hpp"  // Descriptors only name it.
 #include "image/decode.hpp"
@@ -29,17 +26,11 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
-#include "svmtool/names.hpp"
 #include "svmtool/network.hpp"
 #include "svmtool/observer.hpp"
 
 namespace svmtool {
 namespace {
-
-/// A fault of the weights, which must not be taken for that of the picture that showed it.
-struct BrokenNetwork : Error {
-  using Error::Error;
-};
 
 /// Turns one sample into its row. Safe to use from several threads.
 class Measurer {
@@ -81,9 +72,8 @@ class Measurer {
  private:
   [[nodiscard]] std::vector<float> run_network(const cv::Mat& pixels) const {
     std::vector<float> features = transformer_->describe(pixels);
-    if (std::ranges::all_of(features, [](float value) { return std::abs(value) <= kMaxFeatureMagnitude; }))
-      return features;
-    throw BrokenNetwork(printable(network_of(space_)->name) + ": the network's values overflow", "check its weights");
+    require_no_overflow(features, *network_of(space_));
+    return features;
   }
 
   void fill_blocks(const cv::Mat& pixels, std::span<const float> network_features, std::span<float> row) const {
@@ -111,19 +101,8 @@ class Measurer {
 
 }  // namespace
 
-class Extractor::LazyNetwork {
+class Extractor::LazyNetwork : public LazyTransformer {
  public:
-  const Transformer& get(const NetworkSettings& settings, const std::optional<std::string>& elsewhere,
-                         Observer& observer) {
-    const std::scoped_lock lock(mutex_);
-    if (!transformer_) {
-      const NetworkWeights weights(settings, elsewhere, observer);
-      isolated(
-          [&] { naming_file(weights.name(), [&] { transformer_.emplace(settings, Safetensors(weights.bytes())); }); });
-    }
-    return *transformer_;
-  }
-
   /// Null for no cache. Extractors that share a network may differ in these two options.
   FeatureCache* cache(const ExtractorSettings& settings, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
@@ -133,7 +112,6 @@ class Extractor::LazyNetwork {
 
  private:
   std::mutex mutex_;
-  std::optional<Transformer> transformer_;
   std::map<std::pair<std::uint64_t, std::size_t>, FeatureCache> caches_;
 };
 

@@ -20,10 +20,10 @@
 #include "features/conform.hpp"
 #include "features/feature_file.hpp"
 #include "features/feature_space.hpp"
+#include "features/pictures.hpp"
 #include "features/rows.hpp"
 #include "image/intensity.hpp"
 #include "io/input_file.hpp"
-#include "io/output_file.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
@@ -129,16 +129,6 @@ Features load_images(const std::string& path, Form form, const LoadOptions& opti
               form == Form::Manifest ? "a manifest's paths are relative to its own folder" : kExpectedLayout);
 }
 
-void report_skipped(const Features& data, bool strict, Observer& observer) {
-  for (const Skipped& skipped : data.skipped) {
-    observer.warning(
-        {fmt::format("skipped {}: {}", printable(skipped.path), printable(skipped.reason)), {Diagnosis::SkippedImage}});
-  }
-  if (!strict || data.skipped.empty()) return;
-  throw Error(fmt::format("cannot read {}: {}", printable(data.skipped[0].path), printable(data.skipped[0].reason)),
-              "repair or remove the " + count_of(data.skipped.size(), "file"), {Diagnosis::UnreadableImages});
-}
-
 Features load_vectors(std::span<const std::string> paths, Form form, const LoadOptions& options, Observer& observer) {
   const std::string& path = paths.front();
   Features data;
@@ -171,7 +161,7 @@ Features load_vectors(std::span<const std::string> paths, Form form, const LoadO
     }
   });
   require_use_of_network_options(asked, data.space);
-  report_skipped(data, options.strict, observer);
+  report_skipped(data.skipped, options.strict, observer);
   if (data.samples.empty()) throw Error(fmt::format("{} has no readable images", printable(path)), kExpectedLayout);
   return data;
 }
@@ -225,11 +215,7 @@ Features extract_features(Dataset images, const LoadOptions& options, Observer& 
   require_use_of_network_options(options.features, data.space);
   if (options.target) require_same_settings(data.space, options.features.applied_to(*data.space.extractor));
   data.space.extractor = options.features.applied_to(*data.space.extractor);
-  std::error_code ignored;
-  for (const std::string& output : options.outputs) {
-    if (!std::filesystem::exists(output, ignored)) continue;
-    for (const Sample& sample : images.samples) check_not_an_input(output, sample.path);
-  }
+  protect_pictures(images.samples, options.outputs);
   if (options.shard) data.shard = keep_shard(images, *options.shard);
   options.memory.require(images.samples.size(), data.space.dimensions());
 
@@ -237,7 +223,7 @@ Features extract_features(Dataset images, const LoadOptions& options, Observer& 
   data.skipped = std::move(images.skipped);
   data.vectors = {data.samples.size(), data.space.dimensions()};
   extract_all(options, data, observer);
-  report_skipped(data, options.strict, observer);
+  report_skipped(data.skipped, options.strict, observer);
   return data;
 }
 

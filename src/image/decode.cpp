@@ -21,11 +21,13 @@ Image develop(Raster raster, const SizeGate& gate, const IntensityRanges& ranges
   if (raster.inverted) cv::bitwise_xor(pixels, raster.has_alpha() ? cv::Scalar(255, 0) : cv::Scalar(255), pixels);
   if (raster.has_alpha()) pixels = over_white(pixels, raster.premultiplied);
 
-  const cv::Size size = gate.reduced(raster.full_size.empty() ? pixels.size() : raster.full_size);
+  cv::Size full_size = raster.full_size.empty() ? pixels.size() : raster.full_size;
+  const cv::Size size = gate.reduced(full_size);
   if (size != pixels.size()) cv::resize(pixels, pixels, size, 0, 0, cv::INTER_AREA);
   pixels = upright(pixels, raster.orientation);
   if (pixels.channels() == 1) cv::cvtColor(pixels, pixels, cv::COLOR_GRAY2BGR);
-  return {pixels, seen};
+  if (raster.orientation >= 5 && raster.orientation <= 8) std::swap(full_size.width, full_size.height);
+  return {pixels, seen, full_size};
 }
 
 /// Develops the Raster that `unpack(gate)` returns.

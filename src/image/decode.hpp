@@ -12,6 +12,7 @@ struct Image {
   cv::Mat pixels;
   /// The least and greatest sample of a deep image, in the slot for its kind; both unset for an 8-bit image.
   IntensityRanges seen;
+  cv::Size full_size{};  ///< Upright, before it was reduced.
 };
 
 /// Decodes a file's bytes, whatever its name says. Throws an Error with the reason, which leaves out the file's name.

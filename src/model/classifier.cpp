@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "base/parallel.hpp"
+#include "base/phrases.hpp"
 #include "base/statistics.hpp"
+#include "base/tokens.hpp"
+#include "data/labels.hpp"
 #include "features/block_weights.hpp"
 #include "features/feature_space.hpp"
 #include "kernel/gram.hpp"
@@ -16,9 +20,24 @@
 #include "svmtool/error.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/names.hpp"
 #include "svmtool/prediction.hpp"
 
 namespace svmtool {
+
+std::optional<ClassId> match_class(std::span<const std::string> classes, const std::string& name) {
+  const std::optional<ClassId> exact = find_class(classes, name);
+  if (exact || !parse_number(name)) return exact;
+  const auto same = std::ranges::find(classes, numeric_class_name(name), numeric_class_name);
+  return same == classes.end() ? std::nullopt : std::optional(static_cast<ClassId>(same - classes.begin()));
+}
+
+ClassId positive_class(std::span<const std::string> classes, const std::string& name) {
+  if (classes.size() != 2)
+    throw UsageError(fmt::format("`positive` needs two classes, not {}: {}", classes.size(), list_some(classes)));
+  if (const std::optional<ClassId> found = match_class(classes, name)) return *found;
+  throw UsageError(fmt::format("`positive` is {}, but the classes are {}", in_quotes(name), list_some(classes)));
+}
 
 PackedClassifier::PackedClassifier(ClassifierHead head)
     : head_(std::move(head)), support_vectors_(head_.support_vectors) {
@@ -53,6 +72,8 @@ Prediction PackedClassifier::decide(MatrixView<const float> sample, std::span<co
   }
   complete_scores(prediction.scores);
   prediction.best = static_cast<ClassId>(argmax(prediction.scores));
+  if (const std::optional<Alarm>& alarm = head_.alarm)
+    prediction.best = prediction.scores[alarm->positive] > alarm->threshold ? alarm->positive : 1 - alarm->positive;
   if (head_.calibration) prediction.probabilities = head_.calibration->probabilities(prediction.scores);
   if (!references_.empty()) prediction.novelty = novelty(sample, prediction.best);
   return prediction;

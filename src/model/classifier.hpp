@@ -13,6 +13,7 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
 #include "svmtool/prediction.hpp"
 
 namespace svmtool {
@@ -32,9 +33,16 @@ struct ClassifierHead {
   std::vector<Machine> machines;  ///< `machine_count` of them. Their `support` names rows of `support_vectors`.
   std::optional<Calibration> calibration;
   std::vector<ClassReference> references;  ///< One for each class, or none.
+  std::optional<Alarm> alarm{};            ///< Only with two classes. Without it, the largest score wins.
 
   [[nodiscard]] bool converged() const { return std::ranges::all_of(machines, &Machine::converged); }
 };
+
+/// By name, or else as a number: a table's "1.0" is the model's "1".
+std::optional<ClassId> match_class(std::span<const std::string> classes, const std::string& name);
+
+/// The position of `name` among `classes`. Throws unless it is one of exactly two.
+ClassId positive_class(std::span<const std::string> classes, const std::string& name);
 
 /// A ClassifierHead, laid out for prediction. Safe to use from several threads.
 class PackedClassifier {

@@ -1,13 +1,17 @@
 #include "model/model.hpp"
 
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
+#include <variant>
 
 #include "features/feature_space.hpp"
 #include "features/networks/hub.hpp"
 #include "model/classifier.hpp"
+#include "model/good_parts.hpp"
+#include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
@@ -17,28 +21,73 @@
 #include "svmtool/prediction.hpp"
 
 namespace svmtool {
+namespace {
+
+const PackedClassifier& packed_classifier_of(const Model& model) {
+  if (const auto* head = std::get_if<PackedClassifier>(&model.contents().head)) return *head;
+  throw UsageError("a good-parts model has no kernel, and takes pictures rather than their features");
+}
+
+}  // namespace
 
 Model make_model(FeatureSpace space, ClassifierHead head, TrainingRecord record) {
   return Model(std::make_shared<const Model::Contents>(
       Model::Contents{Extractor(std::move(space)), PackedClassifier(std::move(head)), std::move(record)}));
 }
 
-const ClassifierHead& classifier_of(const Model& model) {
-  return std::get<PackedClassifier>(model.contents().head).head();
+Model make_model(FeatureSpace space, GoodPartsHead head, TrainingRecord record) {
+  return Model(std::make_shared<const Model::Contents>(
+      Model::Contents{Extractor(std::move(space)), std::move(head), std::move(record)}));
+}
+
+const ClassifierHead& classifier_of(const Model& model) { return packed_classifier_of(model).head(); }
+
+const GoodPartsHead& good_parts_of(const Model& model) {
+  if (const auto* head = std::get_if<GoodPartsHead>(&model.contents().head)) return *head;
+  throw UsageError("the model is a classifier, and was not trained on good parts alone");
 }
 
 std::vector<Prediction> predict_rows(const Model& model, MatrixView<const float> features,
                                      std::span<const std::size_t> rows) {
-  return std::visit([&](const auto& head) { return head.predict(features, rows, whole_space(model.space())); },
-                    model.contents().head);
+  return packed_classifier_of(model).predict(features, rows, whole_space(model.space()));
 }
 
 const FeatureSpace& Model::space() const { return contents_->extractor.space(); }
 const TrainingRecord& Model::record() const { return contents_->record; }
-const std::vector<std::string>& Model::classes() const { return classifier_of(*this).classes; }
 const Kernel& Model::kernel() const { return classifier_of(*this).kernel; }
-bool Model::gives_confidence() const { return classifier_of(*this).calibration.has_value(); }
-bool Model::gives_novelty() const { return !classifier_of(*this).references.empty(); }
+bool Model::finds_defects() const { return std::holds_alternative<GoodPartsHead>(contents_->head); }
+bool Model::gives_confidence() const { return !finds_defects() && classifier_of(*this).calibration.has_value(); }
+bool Model::gives_novelty() const { return !finds_defects() && !classifier_of(*this).references.empty(); }
+
+const std::vector<std::string>& Model::classes() const {
+  static const std::vector<std::string> verdicts{"defect", "good"};
+  return finds_defects() ? verdicts : classifier_of(*this).classes;
+}
+
+std::optional<Alarm> Model::alarm() const {
+  return finds_defects() ? good_parts_of(*this).alarm : classifier_of(*this).alarm;
+}
+
+Model Model::with_threshold(double threshold, const std::optional<std::string>& positive) const {
+  if (!std::isfinite(threshold)) throw UsageError("`threshold` must be a finite number");
+  if (finds_defects()) {
+    if (positive) throw UsageError("a good-parts model looks for defects, so `positive` does not apply");
+    if (threshold < 0) throw UsageError("`threshold` must be at least 0, as the scores of a good-parts model are");
+    GoodPartsHead head = good_parts_of(*this);
+    head.alarm = {kDefect, threshold};
+    return Model(std::make_shared<const Contents>(Contents{contents_->extractor, std::move(head), record()}));
+  }
+  ClassifierHead head = classifier_of(*this);
+  if (positive) {
+    head.alarm = {positive_class(head.classes, *positive), threshold};
+  } else if (head.alarm) {
+    head.alarm = {head.alarm->positive, threshold};
+  } else {
+    throw UsageError("`threshold` needs a model of two classes, and `positive` to say whose score it applies to");
+  }
+  return Model(
+      std::make_shared<const Contents>(Contents{contents_->extractor, PackedClassifier(std::move(head)), record()}));
+}
 
 Model Model::self_contained(Observer& observer) const {
   const NetworkSettings* network = network_of(space());
@@ -46,7 +95,9 @@ Model Model::self_contained(Observer& observer) const {
   FeatureSpace whole = space();
   whole.extractor.value().network.value().weights =
       std::make_shared<const std::string>(NetworkWeights(*network, std::nullopt, observer).bytes());
-  return Model(std::make_shared<const Contents>(Contents{Extractor(whole), contents_->head, record()}));
+  Head head = contents_->head;
+  if (auto* parts = std::get_if<GoodPartsHead>(&head)) parts->extractor = PatchExtractor(whole.extractor.value());
+  return Model(std::make_shared<const Contents>(Contents{Extractor(whole), std::move(head), record()}));
 }
 
 }  // namespace svmtool

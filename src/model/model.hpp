@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/classifier.hpp"
+#include "model/good_parts.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/model.hpp"
@@ -13,7 +14,7 @@
 namespace svmtool {
 
 /// A new kind of model is another alternative here, with a name and arrays of its own in model_file.cpp.
-using Head = std::variant<PackedClassifier>;
+using Head = std::variant<PackedClassifier, GoodPartsHead>;
 
 struct Model::Contents {
   Extractor extractor;
@@ -22,10 +23,13 @@ struct Model::Contents {
 };
 
 Model make_model(FeatureSpace space, ClassifierHead head, TrainingRecord record);
+Model make_model(FeatureSpace space, GoodPartsHead head, TrainingRecord record);
 
+/// Each throws a UsageError if the model is of the other kind.
 const ClassifierHead& classifier_of(const Model& model);
+const GoodPartsHead& good_parts_of(const Model& model);
 
-/// Asks the model's head about `rows` of the unweighted `features`, which are in the model's space.
+/// Asks a classifier about `rows` of the unweighted `features`, which are in the model's space.
 std::vector<Prediction> predict_rows(const Model& model, MatrixView<const float> features,
                                      std::span<const std::size_t> rows);
 

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <span>
@@ -8,15 +10,19 @@
 #include <utility>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "base/indices.hpp"
 #include "base/limits.hpp"
 #include "features/feature_space.hpp"
+#include "features/patches.hpp"
 #include "features/stored_space.hpp"
 #include "io/container.hpp"
 #include "io/input_file.hpp"
 #include "model/calibration.hpp"
 #include "model/classifier.hpp"
+#include "model/good_parts.hpp"
 #include "model/model.hpp"
+#include "model/patch_memory.hpp"
 #include "solvers/machine.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
@@ -155,8 +161,46 @@ std::vector<ClassReference> read_references(const ContainerReader& reader, std::
   return references;
 }
 
+json alarm_json(const Alarm& alarm) {
+  json field{{"positive", alarm.positive}, {"threshold", alarm.threshold}, {"held_out", alarm.held_out}};
+  if (alarm.rate) field["rate"] = *alarm.rate;
+  return field;
+}
+
+Alarm read_alarm(const json& field, const ContainerReader& reader) {
+  const Alarm alarm{.positive = static_cast<ClassId>(reader.count(field.at("positive"), 0, 1)),
+                    .threshold = field.at("threshold"),
+                    .rate = field.contains("rate") ? std::optional(reader.positive(field["rate"])) : std::nullopt,
+                    .held_out = reader.count(field.at("held_out"), 0, SIZE_MAX)};
+  reader.require(std::isfinite(alarm.threshold) && alarm.rate.value_or(0) < 1, "its threshold is out of range");
+  return alarm;
+}
+
+void write_good_parts(const GoodPartsHead& head, json& header, ContainerWriter& writer) {
+  const Tokens& tokens = head.memory->tokens();
+  header.update(
+      {{"head", "good_parts"}, {"patches", tokens.rows()}, {"unit", head.unit}, {"alarm", alarm_json(head.alarm)}});
+  writer.put_bytes("patch_tokens", bytes_of(tokens.values()));
+}
+
+GoodPartsHead read_good_parts(const json& header, const ContainerReader& reader, const FeatureSpace& space) {
+  const NetworkSettings* network = network_of(space);
+  if (network == nullptr) reader.damaged("it has patches, but no network");
+  const std::size_t count = reader.count(header.at("patches"), 1, PatchMemory::kCapacity);
+  const auto levels = reader.numbers<std::uint8_t>("patch_tokens", count * token_size(*network));
+  Tokens tokens(count, token_size(*network));
+  std::ranges::copy(levels, tokens.values().begin());
+  GoodPartsHead head{PatchExtractor(space.extractor.value()), std::make_shared<const PatchMemory>(std::move(tokens)),
+                     reader.positive(header.at("unit")), read_alarm(header.at("alarm"), reader)};
+  reader.require(head.unit > 1e-9 && head.unit < 1e9 && head.alarm.positive == kDefect && head.alarm.threshold >= 0,
+                 "its threshold is out of range");
+  return head;
+}
+
 void write_classifier(const ClassifierHead& head, json& header, ContainerWriter& writer) {
-  header.update({{"head", "classifier"},
+  // A release that knows no thresholds must refuse the model, and not pass over that.
+  if (head.alarm) header["alarm"] = alarm_json(*head.alarm);
+  header.update({{"head", head.alarm ? "detector" : "classifier"},
                  {"classes", head.classes.size()},
                  {"kernel", kernel_json(head.kernel)},
                  {"support_vectors", head.support_vectors.rows()}});
@@ -189,6 +233,8 @@ ClassifierHead read_classifier(const json& header, const ContainerReader& reader
                  "a block's weight is out of range");
   if (header.contains("calibration")) head.calibration = read_calibration(header["calibration"], reader);
   if (reader.has("references")) head.references = read_references(reader, class_count, space.dimensions());
+  if (header.contains("alarm")) head.alarm = read_alarm(header["alarm"], reader);
+  reader.require(!head.alarm || class_count == 2, "it has a threshold, but not two classes");
   return head;
 }
 
@@ -200,7 +246,11 @@ void Model::save(const std::string& path) const {
   const NetworkSettings* network = network_of(space());
   if (network != nullptr && network->weights) writer.put_bytes("network_weights", *network->weights);
   write_record(record(), header, writer);
-  write_classifier(classifier_of(*this), header, writer);
+  if (finds_defects()) {
+    write_good_parts(good_parts_of(*this), header, writer);
+  } else {
+    write_classifier(classifier_of(*this), header, writer);
+  }
   writer.write(path, kModelFile, header);
 }
 
@@ -210,9 +260,11 @@ Model Model::load(const std::string& path) {
     const ContainerReader reader(file, kModelFile);
     return reader.with_header([&](const json& header) {
       const std::string kind = header.at("head");
-      if (kind != "classifier")
+      if (kind != "classifier" && kind != "detector" && kind != "good_parts")
         throw Error("the model is of the unknown kind " + in_quotes(kind) + ": upgrade svmtool");
       FeatureSpace space = read_feature_space(header.at("features"), reader);
+      if (kind == "good_parts")
+        return make_model(space, read_good_parts(header, reader, space), read_record(header, reader, 1));
       ClassifierHead head = read_classifier(header, reader, space);
       TrainingRecord record = read_record(header, reader, head.classes.size());
       return make_model(std::move(space), std::move(head), std::move(record));

@@ -104,6 +104,8 @@ void PredictionStream::add(const std::string& path) {
       add_images(images.samples);
     } else if (form == Form::Manifest) {
       add_images(read_manifest(path, reading, observer_).samples);
+    } else if (model_.finds_defects()) {
+      throw Error("a good-parts model takes pictures, and this file holds features");
     } else {
       conform(vectors.emplace(read_vectors(path, form, reading, observer_)), model_.space(), observer_);
     }
@@ -148,6 +150,24 @@ void PredictionStream::add_vectors(const Features& data) {
 
 void PredictionStream::answer_waiting() {
   const std::vector<Sample> samples = std::exchange(waiting_, {});
+  if (samples.empty()) return;
+  model_.finds_defects() ? inspect(samples) : classify(samples);
+}
+
+void PredictionStream::inspect(std::span<const Sample> samples) {
+  const auto answer_batch = [&](std::size_t first, std::span<const Reading> readings,
+                                std::span<Prediction> predictions) {
+    std::vector<Answer> answers;
+    for (std::size_t i = 0; i < readings.size(); ++i) {
+      seen_ = widest(seen_, readings[i].seen);
+      answers.push_back({samples[first + i], std::move(predictions[i])});
+    }
+    receiver_(answers);
+  };
+  good_parts_of(model_).inspect(samples, options_, options_.memory, answer_batch, observer_);
+}
+
+void PredictionStream::classify(std::span<const Sample> samples) {
   const auto answer_batch = [&](Batch& batch) {
     std::vector<Answer> answers;
     Indices readable;
@@ -160,7 +180,7 @@ void PredictionStream::answer_waiting() {
     for (std::size_t i = 0; i < readable.size(); ++i) answers[readable[i]].prediction = std::move(predictions[i]);
     receiver_(answers);
   };
-  if (!samples.empty()) extractor_.extract(samples, answer_batch, observer_);
+  extractor_.extract(samples, answer_batch, observer_);
 }
 
 }  // namespace svmtool

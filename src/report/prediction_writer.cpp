@@ -11,8 +11,11 @@
 #include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "io/csv.hpp"
+#include "report/finding_lines.hpp"
 #include "report/json/values.hpp"
+#include "svmtool/error.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/prediction.hpp"
 #include "svmtool/report.hpp"
@@ -37,13 +40,22 @@ PredictionWriter::PredictionWriter(std::span<const std::string> classes, const O
   for (const std::string& name : classes) label_width_ = std::max(label_width_, character_count(printable(name)));
 }
 
+PredictionWriter::PredictionWriter(const Model& model, const Options& options)
+    : PredictionWriter(model.classes(), options) {
+  findings_ = model.finds_defects();
+}
+
 std::string PredictionWriter::header() const {
+  if (findings_) return finding_header(options_.format);
   if (options_.format == Format::Json) return "";
   return options_.format == Format::Csv ? csv_line(csv_columns())
                                         : table_columns("label", "confidence", "novelty") + "path\n";
 }
 
 std::string PredictionWriter::line(const Answer& answer) const {
+  if (findings_) return finding_line(answer, options_.format);
+  if (answer.prediction.finding)
+    throw UsageError("a good-parts model's answers need a writer that is made from the model");
   if (options_.format == Format::Json) return json_line(answer);
   return options_.format == Format::Csv ? csv_row(answer) : table_line(answer);
 }

@@ -9,8 +9,10 @@
 #include "data/labels.hpp"
 #include "report/html/figures.hpp"
 #include "report/html/pages.hpp"
+#include "report/json/detection_json.hpp"
 #include "report/json/documents.hpp"
 #include "report/text/cv_wording.hpp"
+#include "report/text/detection_text.hpp"
 #include "report/text/text.hpp"
 #include "report/text/wording.hpp"
 #include "svmtool/audit.hpp"
@@ -18,6 +20,7 @@
 #include "svmtool/error.hpp"
 #include "svmtool/evaluation.hpp"
 #include "svmtool/features.hpp"
+#include "svmtool/good_parts.hpp"
 #include "svmtool/inspect.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/report.hpp"
@@ -53,6 +56,12 @@ std::string report(const Features& data, const Evaluation& evaluation, Format fo
   return format == Format::Html ? eval_html(data, evaluation) : eval_text(data, evaluation, format);
 }
 
+std::string report(const Inspection& inspection, Format format) {
+  if (format == Format::Svg) refuse_format("evaluation");
+  if (format == Format::Json) return inspection_json(inspection);
+  return format == Format::Html ? inspection_html(inspection) : inspection_text(inspection, format);
+}
+
 std::string report(const Features& data, const Audit& audit, Format format) {
   require_samples(data, audit.suspects);
   const auto is_there = [&](const DuplicateGroup& group) { return group.samples.back() < data.samples.size(); };
@@ -65,11 +74,13 @@ std::string report(const Features& data, const Audit& audit, Format format) {
 
 std::string report(const Model& model, Format format) {
   if (format == Format::Table) return model_text(model);
-  if (format == Format::Json) return model_json(model);
+  if (format == Format::Json) return model.finds_defects() ? good_parts_json(model) : model_json(model);
   refuse_format("model");
 }
 
 std::string report(const Features& data, const Trained& trained) { return training_text(trained, data); }
+
+std::string report(const TrainedOnGoodParts& trained) { return training_text(trained); }
 
 std::string report(const Features& data) {
   return fmt::format("{}, {} each", data_summary(data, number_classes(data.samples).classes.size()),

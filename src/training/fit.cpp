@@ -29,6 +29,7 @@
 #include "training/held_out.hpp"
 #include "training/memory_plan.hpp"
 #include "training/search.hpp"
+#include "training/threshold.hpp"
 #include "training/training_set.hpp"
 
 namespace svmtool {
@@ -150,6 +151,15 @@ void add_calibration(const HeldOutScores& held_out, bool balanced, Fit& fit) {
   if (!predicted.empty()) fit.calibration_error = error_rate(held_out.labels, predicted, head.classes.size(), balanced);
 }
 
+/// The machine's bias has grown by `shift` since it gave the decisions in `held_out`.
+void add_alarm(const HeldOutScores& held_out, double shift, const TrainingOptions& options, ClassifierHead& head) {
+  const ClassId positive = positive_class(head.classes, options.positive.value());
+  head.alarm = {positive};
+  if (!options.miss_rate) return;
+  head.alarm = alarm_for_miss_rate(held_out, positive, *options.miss_rate);
+  head.alarm->threshold += positive == 0 ? shift : -shift;
+}
+
 }  // namespace
 
 Fit fit_model(const TrainingSet& set, const ScoredSearch& search, const TrainingOptions& options,
@@ -165,7 +175,9 @@ Fit fit_model(const TrainingSet& set, const ScoredSearch& search, const Training
            .support_vectors = std::move(support_vectors),
            .machines = std::move(solution.machines)},
           record_of(set, point, options, plan)};
+  const double raw_bias = fit.head.machines[0].bias;
   if (calibrated) add_calibration(solution.held_out, options.balanced, fit);
+  if (options.positive) add_alarm(solution.held_out, fit.head.machines[0].bias - raw_bias, options, fit.head);
   return fit;
 }
 

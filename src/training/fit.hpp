@@ -24,7 +24,8 @@ struct Fit {
 ///
 /// If `calibrated`, the model gets probabilities. With libsvm they are fitted on `search.held_out`. A set that is
 /// trained by blocks may be far larger than the search's sample, and its machines far better; so these are first
-/// solved without a bounded hold-out, scored on it, and then solved on with it.
+/// solved without a bounded hold-out, scored on it, and then solved on with it. A threshold for
+/// `options.miss_rate` is chosen on the same decisions, and so needs `calibrated` too.
 Fit fit_model(const TrainingSet& set, const ScoredSearch& search, const TrainingOptions& options,
               const MemoryPlan& plan, bool calibrated, Progress& progress);
 

@@ -10,6 +10,7 @@
 #include "features/block_weights.hpp"
 #include "features/feature_space.hpp"
 #include "kernel/gram.hpp"
+#include "model/classifier.hpp"
 #include "model/model.hpp"
 #include "solvers/machine.hpp"
 #include "svmtool/error.hpp"
@@ -25,6 +26,7 @@
 #include "training/memory_plan.hpp"
 #include "training/references.hpp"
 #include "training/search.hpp"
+#include "training/threshold.hpp"
 #include "training/training_set.hpp"
 
 namespace svmtool {
@@ -79,11 +81,14 @@ void TrainingOptions::validate() const {
   grid.validate();
   if (mixes.empty()) throw UsageError("`mix` needs a value");
   for (const double mix : mixes) require_valid_mix(mix);
+  if (miss_rate) require_valid_rate("miss_rate", *miss_rate);
+  if (miss_rate && !positive) throw UsageError("`miss_rate` needs `positive`, the class that must not be missed");
 }
 
 Trained train(const Features& data, const TrainingOptions& options, Observer& observer) {
   options.validate();
   const LabelledData labelled(data);
+  if (options.positive) positive_class(labelled.labels.classes, *options.positive);
   const std::vector<Subspace> parts = select_subspaces(data.space, options.feature_sets);
   TrainingOptions adapted = options;
   adapted.grid = grid_for_data(options.grid, data, parts, observer);
@@ -107,6 +112,7 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   fit.head.references = class_references(set, adapted.seed);
   if (!searches) fit.record.validation_error = fit.calibration_error;
   if (!fit.head.converged()) warn_of_unconverged_model(fit.head.kernel, observer);
+  if (fit.head.alarm) warn_of_few_positives(*fit.head.alarm, observer);
   summary.calibration_samples = fit.calibration_samples;
   summary.calibration_error = fit.calibration_error;
   return {make_model(model_space(set.space), std::move(fit.head), std::move(fit.record)), summary};

@@ -169,7 +169,11 @@ HWY_INLINE void multiply_tile(MatrixView<const typename Terms::Input> rows,
       if (finish.bias != nullptr) y = hn::Add(y, load(finish.bias + j));
       if (finish.step == Finish::Gelu) y = gelu(y);
       if (finish.step == Finish::Accumulate) y = hn::Add(y, load(out + j));
-      store(y, out + j);
+      if (finish.step == Finish::Largest) {
+        store(hn::Max(y, load(out)), out);
+      } else {
+        store(y, out + j);
+      }
     }
   }
 }

@@ -32,7 +32,9 @@ struct Levels {
 
 /// What becomes of each value of a product, while it is still in a register.
 struct Finish {
-  enum Step { Store, Gelu, Accumulate };
+  /// Largest keeps no product: `out` has kRowAlignment columns, and the largest of each of its rows is raised to the
+  /// largest of that row of the product.
+  enum Step { Store, Gelu, Accumulate, Largest };
 
   MatrixView<float> out;
   const float* bias = nullptr;  ///< Added first, if there is one.

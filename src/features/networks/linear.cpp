@@ -17,7 +17,8 @@ std::size_t storage_size(std::size_t width, std::size_t depth, std::size_t panel
   return (width + panel - 1) / panel * panel * depth;
 }
 
-/// Fills `levels`, from -127 to 127, and returns the value of one.
+}  // namespace
+
 float round_to_levels(std::span<const float> row, std::int8_t* levels) {
   // The bits of positive floats are in the order of their values, and a loop over integers is vectorised.
   auto largest = std::bit_cast<std::int32_t>(1e-20F);
@@ -27,8 +28,6 @@ float round_to_levels(std::span<const float> row, std::int8_t* levels) {
   for (const float weight : row) *levels++ = static_cast<std::int8_t>(weight * gain + std::copysign(0.5F, weight));
   return scale;
 }
-
-}  // namespace
 
 Panels<float> pack_transposed(MatrixView<const float> rows, std::size_t panel, AlignedVector<float>& storage) {
   storage.resize(storage_size(aligned(rows.rows), rows.cols, panel));
@@ -69,9 +68,8 @@ Linear::Linear(const Arithmetic& arithmetic, std::span<const float> weights, std
   }
 }
 
-void Linear::apply(MatrixView<const float> in, MatrixView<float> out, Finish::Step step) const {
+void Linear::apply(MatrixView<const float> in, const Finish& finish) const {
   const std::size_t panel = arithmetic_.panel;
-  const Finish finish{out, bias_.data(), step};
   if (levels_.empty())
     return arithmetic_.multiply(in, {floats_.data(), depth_, bias_.size(), panel, panel * depth_}, finish);
   const Panels<std::int8_t> levels{levels_.data(), depth_, bias_.size(), panel * arithmetic_.group, panel * depth_};

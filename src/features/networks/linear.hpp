@@ -18,7 +18,11 @@ class Linear {
          Precision precision);
 
   /// The rows of `in` and `out` are padded.
-  void apply(MatrixView<const float> in, MatrixView<float> out, Finish::Step step = Finish::Store) const;
+  void apply(MatrixView<const float> in, MatrixView<float> out, Finish::Step step = Finish::Store) const {
+    apply(in, {out, bias_.data(), step});
+  }
+  /// The same with the bias of `finish` in the place of b.
+  void apply(MatrixView<const float> in, const Finish& finish) const;
 
  private:
   Arithmetic arithmetic_{};
@@ -29,6 +33,9 @@ class Linear {
   AlignedVector<float> scale_;
   AlignedVector<float> sums_;
 };
+
+/// Fills `levels`, from -127 to 127, and returns the value of one.
+float round_to_levels(std::span<const float> row, std::int8_t* levels);
 
 /// Lays out the transpose of `rows` as Panels of `panel` columns. `storage` is reused if it is large enough.
 Panels<float> pack_transposed(MatrixView<const float> rows, std::size_t panel, AlignedVector<float>& storage);

@@ -66,7 +66,6 @@ void validate(const NetworkShape& shape) {
 }
 
 void validate(const NetworkSettings& settings) {
-  constexpr int kMostPatches = 80;  // Attention costs the fourth power of this.
   validate(settings.shape);
   const auto patch = static_cast<int>(settings.shape.patch);
   if (settings.side >= patch && settings.side <= kMostPatches * patch && settings.side % patch == 0) return;

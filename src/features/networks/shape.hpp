@@ -8,6 +8,8 @@ namespace svmtool {
 
 /// The default side of the square, in patches.
 constexpr int kUsualPatches = 12;
+/// The longest. Attention costs the fourth power of this.
+constexpr int kMostPatches = 80;
 
 /// Reads the text of a config.json. Throws unless it describes a DINOv2 within our limits.
 NetworkShape parse_network_config(std::string_view text);

@@ -46,10 +46,10 @@ Matrix<double> bicubic_taps(std::size_t from, std::size_t to, bool antialias) {
 }
 
 /// Each axis is shrunk by averaging, or enlarged bicubically.
-cv::Mat scaled_to(cv::Mat pixels, int side) {
+cv::Mat scaled_to(cv::Mat pixels, cv::Size wanted) {
   for (const bool shrinking : {true, false}) {
     const cv::Size size =
-        shrinking ? cv::Size(std::min(pixels.cols, side), std::min(pixels.rows, side)) : cv::Size(side, side);
+        shrinking ? cv::Size(std::min(pixels.cols, wanted.width), std::min(pixels.rows, wanted.height)) : wanted;
     if (size == pixels.size()) continue;
     cv::Mat scaled;
     cv::resize(pixels, scaled, size, 0, 0, shrinking ? cv::INTER_AREA : cv::INTER_CUBIC);
@@ -95,25 +95,18 @@ class Transformer::Loader {
             read(name + ".bias", {shape_.width}), Precision::Float};
   }
 
-  [[nodiscard]] Matrix<float> start(std::size_t grid) const {
+  [[nodiscard]] std::vector<float> positions() const {
+    return read("embeddings.position_embeddings", {1, 1 + shape_.positions * shape_.positions, shape_.width});
+  }
+
+  [[nodiscard]] Matrix<float> leading_tokens(std::span<const float> positions) const {
     const std::size_t width = shape_.width;
-    const std::size_t stored = shape_.positions;
-    const std::vector<float> positions = read("embeddings.position_embeddings", {1, 1 + stored * stored, width});
-    Matrix<float> tokens(1 + shape_.registers + grid * grid, aligned(width));
+    Matrix<float> tokens(1 + shape_.registers, aligned(width));
     std::ranges::transform(read("embeddings.cls_token", {1, 1, width}), positions, tokens.row(0).begin(), std::plus());
     if (shape_.registers > 0 || file_.has(prefix_ + "embeddings.register_tokens")) {
       const std::vector<float> registers = read("embeddings.register_tokens", {1, shape_.registers, width});
       for (std::size_t r = 0; r < shape_.registers; ++r)
         std::copy_n(&registers[r * width], width, tokens.row(1 + r).begin());
-    }
-    const Matrix<double> taps = bicubic_taps(stored, grid, shape_.antialias);
-    for (std::size_t to = 0; to < grid * grid; ++to) {
-      for (std::size_t from = 0; from < stored * stored; ++from) {
-        const auto weight = static_cast<float>(taps(to / grid, from / stored) * taps(to % grid, from % stored));
-        if (weight == 0) continue;
-        for (std::size_t j = 0; j < width; ++j)
-          tokens(1 + shape_.registers + to, j) += weight * positions[(1 + from) * width + j];
-      }
     }
     return tokens;
   }
@@ -167,81 +160,128 @@ class Transformer::Loader {
 };
 
 Transformer::Transformer(const NetworkSettings& settings, const Safetensors& file)
-    : shape_(settings.shape), side_(settings.side), arithmetic_(best_arithmetic()) {
+    : shape_(settings.shape), arithmetic_(best_arithmetic()) {
   validate(settings);
   const Loader loader(settings, file, arithmetic_);
   patch_projection_ = loader.patch_projection();
-  start_ = loader.start(side_ / shape_.patch);
+  positions_ = loader.positions();
+  leading_ = loader.leading_tokens(positions_);
+  square_.width = square_.height = settings.side / static_cast<int>(shape_.patch);
+  square_start_ = start(square_);
   last_norm_ = loader.norm("layernorm");
   layers_.resize(shape_.layers);
   parallel_for(layers_.size(), [&](std::size_t number) { layers_[number] = loader.layer(number); });
 }
 
 std::vector<float> Transformer::describe(const cv::Mat& pixels) const {
-  Matrix<float> tokens = embed(pixels);
-  const std::size_t count = tokens.rows();
   const std::size_t width = shape_.width;
-  // Attention reads and writes whole vectors from the start of any head, so these two have one to spare.
-  Matrix<float> narrow(count, aligned(width) + kRowAlignment);
-  Matrix<float> query_key_value(count, aligned(3 * width) + kRowAlignment);
-  Matrix<float> wide(count, aligned(shape_.hidden) + kRowAlignment);
-
   std::vector<float> features(kBlocks * width);
-  std::size_t third = 1;
-  for (std::size_t done = 1; done <= layers_.size(); ++done) {
-    const Layer& layer = layers_[done - 1];
-    normalise(layer.norm1, tokens, narrow);
-    layer.query_key_value.apply(narrow, query_key_value.view());
-    attend(query_key_value, narrow);
-    layer.attention_output.apply(narrow, tokens.view(), Finish::Accumulate);
-    normalise(layer.norm2, tokens, narrow);
-    layer.expand.apply(narrow, wide.view(), Finish::Gelu);
-    layer.contract.apply(wide, tokens.view(), Finish::Accumulate);
-
-    for (; third < kBlocks && 3 * done >= third * layers_.size(); ++third) {
-      normalise(last_norm_, tokens, narrow);
-      const std::size_t first = 1 + shape_.registers;
-      mean_of_rows(narrow.view().row_range(first, count - first), std::span(features).subspan(third * width, width));
-    }
-  }
-  std::copy_n(narrow.row(0).begin(), width, features.begin());
+  run(embed(pixels, square_), kBlocks - 1, 1, [&](std::size_t third, MatrixView<const float> tokens) {
+    std::copy_n(tokens.data, width, features.begin());
+    mean_of_rows(tokens.row_range(leading_.rows(), square_.area()),
+                 std::span(features).subspan((1 + third) * width, width));
+  });
   return features;
 }
 
-Matrix<float> Transformer::embed(const cv::Mat& pixels) const {
+Matrix<float> Transformer::describe_patches(const cv::Mat& pixels, cv::Size grid, std::size_t threads) const {
+  const std::size_t width = shape_.width;
+  Matrix<float> patches(grid.area(), 2 * width);
+  run(embed(pixels, grid), 2, threads, [&](std::size_t third, MatrixView<const float> tokens) {
+    for (std::size_t p = 0; p < patches.rows(); ++p)
+      std::copy_n(&tokens(leading_.rows() + p, 0), width, &patches(p, third * width));
+  });
+  return patches;
+}
+
+/// Only attention looks beyond a token's own row, so threads meet twice in a layer.
+void Transformer::run(Matrix<float> tokens, std::size_t thirds, std::size_t threads, const Tap& tap) const {
+  const std::size_t count = tokens.rows();
+  const std::size_t each = (count + threads - 1) / threads;
+  // Attention reads and writes whole vectors from the start of any head, so these two have one to spare.
+  Matrix<float> narrow(count, aligned(shape_.width) + kRowAlignment);
+  Matrix<float> query_key_value(count, aligned(3 * shape_.width) + kRowAlignment);
+  Matrix<float> wide(count, aligned(shape_.hidden) + kRowAlignment);
+
+  for (std::size_t done = 1, third = 0; third < thirds; ++done) {
+    const Layer& layer = layers_[done - 1];
+    parallel_chunks(count, each, [&](std::size_t first, std::size_t size) {
+      const auto own = [&](Matrix<float>& all) { return all.view().row_range(first, size); };
+      normalise(layer.norm1, own(tokens), own(narrow));
+      layer.query_key_value.apply(own(narrow), own(query_key_value));
+    });
+    parallel_chunks(count, each, [&](std::size_t first, std::size_t size) {
+      const auto own = [&](Matrix<float>& all) { return all.view().row_range(first, size); };
+      attend(query_key_value, first, own(narrow));
+      layer.attention_output.apply(own(narrow), own(tokens), Finish::Accumulate);
+      normalise(layer.norm2, own(tokens), own(narrow));
+      layer.expand.apply(own(narrow), own(wide), Finish::Gelu);
+      layer.contract.apply(own(wide), own(tokens), Finish::Accumulate);
+    });
+    for (; third < thirds && 3 * done >= (third + 1) * layers_.size(); ++third) {
+      normalise(last_norm_, tokens, narrow.view());
+      tap(third, narrow);
+    }
+  }
+}
+
+/// The tokens before the pixels are added: the leading ones, then the positions, resampled to `grid`.
+Matrix<float> Transformer::start(cv::Size grid) const {
+  const std::size_t width = shape_.width;
+  const std::size_t stored = shape_.positions;
+  const Matrix<double> down = bicubic_taps(stored, grid.height, shape_.antialias);
+  const Matrix<double> across = bicubic_taps(stored, grid.width, shape_.antialias);
+  Matrix<float> tokens = leading_;
+  tokens.resize_rows(leading_.rows() + grid.area());
+  for (std::size_t to = 0; to < down.rows() * across.rows(); ++to) {
+    float* token = &tokens(leading_.rows() + to, 0);
+    for (std::size_t y = 0; y < stored; ++y) {
+      const double row_weight = down(to / across.rows(), y);
+      for (std::size_t x = 0; row_weight != 0 && x < stored; ++x) {
+        const auto weight = static_cast<float>(row_weight * across(to % across.rows(), x));
+        if (weight == 0) continue;
+        const float* position = &positions_[(1 + y * stored + x) * width];
+        for (std::size_t j = 0; j < width; ++j) token[j] += weight * position[j];
+      }
+    }
+  }
+  return tokens;
+}
+
+Matrix<float> Transformer::embed(const cv::Mat& pixels, cv::Size grid) const {
   // Those of ImageNet, in the order red, green, blue.
   constexpr std::array kMeans{0.485F, 0.456F, 0.406F};
   constexpr std::array kDeviations{0.229F, 0.224F, 0.225F};
-  const cv::Mat square = scaled_to(pixels, side_);
   const std::size_t patch = shape_.patch;
-  const std::size_t grid = side_ / patch;
-  Matrix<float> patches(grid * grid, 3 * patch * patch);
+  const cv::Mat scaled = scaled_to(pixels, grid * static_cast<int>(patch));
+  const std::size_t across = grid.width;
+  Matrix<float> patches(grid.area(), 3 * patch * patch);
   for (std::size_t p = 0; p < patches.rows(); ++p) {
     float* out = patches.row(p).data();
     for (int channel = 0; channel < 3; ++channel) {
       const float gain = 1 / (255 * kDeviations[channel]);
       const float offset = -kMeans[channel] / kDeviations[channel];
       for (std::size_t y = 0; y < patch; ++y) {
-        const cv::Vec3b* row = square.ptr<cv::Vec3b>(static_cast<int>(p / grid * patch + y)) + p % grid * patch;
+        const cv::Vec3b* row = scaled.ptr<cv::Vec3b>(static_cast<int>(p / across * patch + y)) + p % across * patch;
         for (std::size_t x = 0; x < patch; ++x) *out++ = gain * static_cast<float>(row[x][2 - channel]) + offset;
       }
     }
   }
-  Matrix<float> tokens = start_;
-  patch_projection_.apply(patches, tokens.view().row_range(1 + shape_.registers, patches.rows()), Finish::Accumulate);
+  Matrix<float> tokens = grid == square_ ? square_start_ : start(grid);
+  patch_projection_.apply(patches, tokens.view().row_range(leading_.rows(), patches.rows()), Finish::Accumulate);
   return tokens;
 }
 
-void Transformer::normalise(const Norm& norm, const Matrix<float>& tokens, Matrix<float>& out) const {
-  arithmetic_.normalise(tokens.view().col_range(0, shape_.width), norm.gain.data(), norm.shift.data(),
-                        static_cast<float>(shape_.epsilon), out.view());
+void Transformer::normalise(const Norm& norm, MatrixView<const float> tokens, MatrixView<float> out) const {
+  arithmetic_.normalise(tokens.col_range(0, shape_.width), norm.gain.data(), norm.shift.data(),
+                        static_cast<float>(shape_.epsilon), out);
 }
 
-/// softmax(Q K' / sqrt(d)) V for each head, in float, and for a band of queries at a time. A head may write past its
-/// own columns; the next one then writes over that, and the last writes zeros.
-void Transformer::attend(const Matrix<float>& query_key_value, Matrix<float>& out) const {
+/// softmax(Q K' / sqrt(d)) V for each head, in float, for the queries from `first` on, a band at a time. A head may
+/// write past its own columns; the next one then writes over that, and the last writes zeros.
+void Transformer::attend(MatrixView<const float> query_key_value, std::size_t first, MatrixView<float> out) const {
   constexpr std::size_t kBand = 48;
-  const std::size_t count = out.rows();
+  const std::size_t count = query_key_value.rows;
   const std::size_t width = shape_.width;
   const std::size_t depth = width / shape_.heads;
   const MatrixView<const float> all = query_key_value;
@@ -250,11 +290,11 @@ void Transformer::attend(const Matrix<float>& query_key_value, Matrix<float>& ou
   for (std::size_t left = 0; left < width; left += depth) {
     const Panels<float> keys = pack_transposed(all.col_range(width + left, depth), arithmetic_.panel, storage);
     const Panels<float> values{&all(0, 2 * width + left), count, aligned(depth), all.stride, arithmetic_.panel};
-    for (std::size_t top = 0; top < count; top += kBand) {
-      const MatrixView<float> band = scores.view().row_range(0, std::min(kBand, count - top)).col_range(0, count);
-      arithmetic_.multiply(all.row_range(top, band.rows).col_range(left, depth), keys, {band});
+    for (std::size_t top = 0; top < out.rows; top += kBand) {
+      const MatrixView<float> band = scores.view().row_range(0, std::min(kBand, out.rows - top)).col_range(0, count);
+      arithmetic_.multiply(all.row_range(first + top, band.rows).col_range(left, depth), keys, {band});
       arithmetic_.softmax(band, 1 / std::sqrt(static_cast<float>(depth)));
-      arithmetic_.multiply(band, values, {out.view().row_range(top, band.rows).col_range(left, depth)});
+      arithmetic_.multiply(band, values, {out.row_range(top, band.rows).col_range(left, depth)});
     }
   }
 }

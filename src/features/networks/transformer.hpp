@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
@@ -16,7 +17,7 @@ namespace svmtool {
 ///
 ///   x += scale1 attention(norm1(x)),   x += scale2 W2 gelu(W1 norm2(x)).
 ///
-/// One thread takes a picture all the way, so its features depend on nothing else. Safe to use from several threads.
+/// A picture's features depend on no other picture, nor on the number of threads. Safe to use from several threads.
 class Transformer {
  public:
   /// The class token, then the mean of the patch tokens after each third of the layers; all through the final norm.
@@ -27,6 +28,10 @@ class Transformer {
 
   /// Scales `pixels`, which are 8-bit BGR, to the network's square, and returns kBlocks x width features.
   [[nodiscard]] std::vector<float> describe(const cv::Mat& pixels) const;
+
+  /// Scales `pixels` to `grid` patches, and returns a row of 2 x width for each, row by row: its tokens after the first
+  /// and the second third of the layers, through the final norm. The work is divided among `threads`.
+  [[nodiscard]] Matrix<float> describe_patches(const cv::Mat& pixels, cv::Size grid, std::size_t threads) const;
 
  private:
   struct Norm {
@@ -42,16 +47,22 @@ class Transformer {
     Linear contract;
   };
   class Loader;
+  /// Receives all tokens after a third of the layers, counted from 0, through the final norm.
+  using Tap = std::function<void(std::size_t third, MatrixView<const float> tokens)>;
 
-  [[nodiscard]] Matrix<float> embed(const cv::Mat& pixels) const;
-  void normalise(const Norm& norm, const Matrix<float>& tokens, Matrix<float>& out) const;
-  void attend(const Matrix<float>& query_key_value, Matrix<float>& out) const;
+  [[nodiscard]] Matrix<float> start(cv::Size grid) const;
+  [[nodiscard]] Matrix<float> embed(const cv::Mat& pixels, cv::Size grid) const;
+  void run(Matrix<float> tokens, std::size_t thirds, std::size_t threads, const Tap& tap) const;
+  void normalise(const Norm& norm, MatrixView<const float> tokens, MatrixView<float> out) const;
+  void attend(MatrixView<const float> query_key_value, std::size_t first, MatrixView<float> out) const;
 
   NetworkShape shape_;
-  int side_;
+  cv::Size square_;  ///< In patches.
   Arithmetic arithmetic_;
   Linear patch_projection_;
-  Matrix<float> start_;  ///< The tokens before the patches are added: the class token, the registers, the positions.
+  Matrix<float> leading_;         ///< The class token and the registers.
+  std::vector<float> positions_;  ///< As they were trained: the class token's, then those of a square of patches.
+  Matrix<float> square_start_;    ///< `start(square_)`
   std::vector<Layer> layers_;
   Norm last_norm_;
 };

@@ -6,9 +6,11 @@
 #include <cstdio>
 #include <cstring>
 #include <new>
+#include <string>
 
 #include "image/codecs/codecs.hpp"
 #include "image/codecs/error_trap.hpp"
+#include "image/encode.hpp"
 #include "image/intensity.hpp"
 #include "image/orientation.hpp"
 #include "image/refusal.hpp"
@@ -109,5 +111,21 @@ class PngReader {
 }  // namespace
 
 Raster decode_png(std::string_view bytes, SizeGate& gate) { return PngReader(bytes).read(gate); }
+
+std::string encode_png(const cv::Mat& bgr) {
+  if (bgr.type() != CV_8UC3) throw Error("a PNG is made from 8-bit BGR pixels");
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(bgr.cols),
+                  .height = static_cast<png_uint_32>(bgr.rows),
+                  .format = PNG_FORMAT_BGR,
+                  .flags = PNG_IMAGE_FLAG_FAST};
+  std::string bytes(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
+  png_alloc_size_t size = bytes.size();
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, bgr.data, static_cast<png_int_32>(bgr.step), nullptr) ==
+      0)
+    throw Error(std::string("cannot encode a PNG: ") + image.message);
+  bytes.resize(size);
+  return bytes;
+}
 
 }  // namespace svmtool

@@ -176,6 +176,7 @@ std::vector<FigureFile> figure_files(const Features& data, const CvResult& resul
   add("errors", error_figure(report));
   add("confusion", confusion_figure(report.best().confusion, report.result.classes, CellLinks::None));
   add("reliability", reliability_figure(reliability(report.best().outcomes())));
+  if (const auto& detection = report.best().detection; detection && detection->roc) add("roc", roc_figure(*detection));
   for (std::size_t row = 0; row < report.result.rows.size(); ++row) {
     add(search_file_stem(report.result.rows[row]), search_figure(report, row));
   }

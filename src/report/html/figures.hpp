@@ -27,6 +27,9 @@ Figure search_figure(const CvReport& report, std::size_t row);
 /// Accuracy against confidence.
 Figure reliability_figure(std::span<const ReliabilityBin> bins);
 
+/// The ROC curve, which `detection` must have, with a dot for the labels that were given.
+Figure roc_figure(const Detection& detection);
+
 constexpr std::size_t kMostClassesInHeatMap = 25;
 
 /// The classes that `confusion_figure` draws, ascending: all if they fit, else those of the most frequent mistakes.

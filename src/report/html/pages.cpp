@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -14,6 +13,7 @@
 #include "report/html/gallery.hpp"
 #include "report/html/mustache.hpp"
 #include "report/html/outcome_galleries.hpp"
+#include "report/html/page_parts.hpp"
 #include "report/text/class_tables.hpp"
 #include "report/text/cv_wording.hpp"
 #include "report/text/table.hpp"
@@ -23,16 +23,9 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/evaluation.hpp"
 #include "svmtool/features.hpp"
-#include "svmtool/version.hpp"
 
 namespace svmtool {
 namespace {
-
-View table_cells(std::span<const std::string> cells, const std::string& alignment) {
-  View views = View::array();
-  for (std::size_t c = 0; c < cells.size(); ++c) views.push_back({{"text", cells[c]}, {"number", alignment[c] == 'r'}});
-  return views;
-}
 
 /// The best row's first.
 View search_views(const CvReport& report) {
@@ -68,28 +61,6 @@ GallerySection suspect_gallery(const Features& data, std::span<const SuspectLabe
   return {.galleries = {gallery}, .budget = kSuspectTiles, .most_each = kSuspectTiles};
 }
 
-/// For templates/table.html. The row `highlighted` stands out.
-View table_view(const Table& table, std::optional<std::size_t> highlighted = std::nullopt) {
-  View rows = View::array();
-  for (const std::vector<std::string>& row : table.rows) {
-    rows.push_back({{"cells", table_cells(row, table.alignment)}, {"highlighted", rows.size() == highlighted}});
-  }
-  return {{"header", table_cells(table.header, table.alignment)}, {"rows", rows}, {"caption", table.caption}};
-}
-
-View skipped_view(std::span<const Skipped> skipped) {
-  constexpr std::size_t kMostListed = 200;
-  if (skipped.empty()) return nullptr;
-  Table table{{"file", "reason"}, "ll"};
-  for (const Skipped& file : skipped.first(std::min(skipped.size(), kMostListed))) {
-    table.rows.push_back({file.path, file.reason});
-  }
-  if (skipped.size() > kMostListed) {
-    table.caption = fmt::format("The first {} of {}. The JSON output has them all.", kMostListed, skipped.size());
-  }
-  return table_view(table);
-}
-
 /// For templates/confusion.html. Null if the matrix is empty.
 View confusion_view(const Confusion& confusion, std::span<const std::string> classes) {
   if (std::ranges::max(confusion.values()) == 0) return nullptr;
@@ -106,13 +77,9 @@ View reliability_view(std::span<const Outcome> outcomes) {
   return {{"svg", figure.svg}, {"gap", percent(expected_calibration_error(bins))}};
 }
 
-/// A whole page: the template `body` filled with `view`, and then the files of `data` that were skipped.
-std::string html_page(const std::string& title, const std::string& body, View view, const Features& data) {
+std::string data_page(const std::string& title, const std::string& body, View view, const Features& data) {
   view["noun"] = data.noun();
-  return fill_template("page.html", {{"title", title},
-                                     {"body", fill_template(body, view)},
-                                     {"skipped", skipped_view(data.skipped)},
-                                     {"version", std::string(release())}});
+  return html_page(title, body, view, data.skipped);
 }
 
 }  // namespace
@@ -132,10 +99,11 @@ std::string cv_html(const CvReport& report) {
   view["error_table"] = table_view(cv_error_table(report), report.result.best);
   view["error_svg"] = error_figure(report).svg;
   view["confusion"] = confusion_view(confusion, classes);
+  view["roc"] = roc_view(report.best().detection, classes);
   view["searches"] = search_views(report);
   view["reliability"] = reliability_view(outcomes);
   view["command"] = train_command(report);
-  return html_page("Cross-validation", "cv.html", std::move(view), report.data);
+  return data_page("Cross-validation", "cv.html", std::move(view), report.data);
 }
 
 std::string eval_html(const Features& data, const Evaluation& result) {
@@ -148,8 +116,9 @@ std::string eval_html(const Features& data, const Evaluation& result) {
   view["verdict"] = eval_summary(data, result);
   view["confusion"] = confusion_view(result.confusion, result.classes);
   view["reliability"] = reliability_view(result.outcomes);
+  view["roc"] = roc_view(result.detection, result.classes);
   view["thresholds"] = thresholds.rows.empty() ? View() : table_view(thresholds);
-  return html_page("Evaluation", "eval.html", std::move(view), data);
+  return data_page("Evaluation", "eval.html", std::move(view), data);
 }
 
 std::string audit_html(const Features& data, const Audit& audit) {
@@ -161,7 +130,7 @@ std::string audit_html(const Features& data, const Audit& audit) {
                   count_of(audit.suspects.size(), "suspect label"), count_of(data.skipped.size(), "unreadable file"));
   view["run"] = data_summary(data, number_classes(data.samples).classes.size());
   view["more_groups"] = audit.duplicates.size() > kDuplicateTiles / 2;
-  return html_page("Data audit", "audit.html", std::move(view), data);
+  return data_page("Data audit", "audit.html", std::move(view), data);
 }
 
 }  // namespace svmtool

@@ -12,6 +12,7 @@ namespace svmtool {
 
 std::string cv_html(const CvReport& report);
 std::string eval_html(const Features& data, const Evaluation& result);
+std::string inspection_html(const Inspection& result);
 std::string audit_html(const Features& data, const Audit& audit);
 
 }  // namespace svmtool

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "features/block_weights.hpp"
+#include "report/json/detection_json.hpp"
 #include "report/json/documents.hpp"
 #include "report/json/values.hpp"
 #include "report/text/cv_wording.hpp"
@@ -33,6 +34,8 @@ OrderedJson options_json(const CvReport& report) {
   }
   for (const auto& [parameter, values] : training.grid.given) options[std::string(info(parameter).name)] = values;
   if (is_mixed(report.data.space)) options["mix"] = training.mixes;
+  if (training.positive) options["positive"] = as_utf8(*training.positive);
+  if (training.miss_rate) options["miss_rate"] = *training.miss_rate;
   add_extractor_json(report.data.space, options);
   return options;
 }
@@ -77,15 +80,17 @@ OrderedJson predictions_json(const CvRow& row, const CvReport& report) {
 OrderedJson row_json(const CvRow& row, const CvReport& report) {
   OrderedJson folds = OrderedJson::array();
   for (const FoldResult& fold : row.folds) folds.push_back(fold_json(fold));
-  return {{"features", as_utf8(row.features)},
-          {"kernel", row.kernel->name},
-          {"validation_error", spread_json(row.validation_error)},
-          {"test_error", spread_json(row.test_error)},
-          {"balanced_accuracy", balanced_accuracy(row.confusion)},
-          {"per_class", per_class_json(row.confusion, report.result.classes)},
-          {"folds", std::move(folds)},
-          {"confusion", confusion_json(row.confusion)},
-          {"predictions", predictions_json(row, report)}};
+  OrderedJson entry{{"features", as_utf8(row.features)},
+                    {"kernel", row.kernel->name},
+                    {"validation_error", spread_json(row.validation_error)},
+                    {"test_error", spread_json(row.test_error)},
+                    {"balanced_accuracy", balanced_accuracy(row.confusion)},
+                    {"per_class", per_class_json(row.confusion, report.result.classes)},
+                    {"folds", std::move(folds)},
+                    {"confusion", confusion_json(row.confusion)},
+                    {"predictions", predictions_json(row, report)}};
+  add_detection_json(row.detection, report.result.classes, entry);
+  return entry;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "data/labels.hpp"
 #include "model/model.hpp"
+#include "report/json/detection_json.hpp"
 #include "report/json/values.hpp"
 #include "svmtool/audit.hpp"
 #include "svmtool/dataset.hpp"
@@ -46,7 +47,7 @@ std::string eval_json(const Features& data, const Evaluation& result) {
   const bool any_known =
       std::ranges::any_of(result.outcomes, [](const Outcome& outcome) { return outcome.label.has_value(); });
   const auto if_any_known = [&](double value) { return any_known ? OrderedJson(value) : OrderedJson(); };
-  const OrderedJson document{
+  OrderedJson document{
       {"classes", names_json(result.classes)},
       {"samples", result.outcomes.size()},
       {"skipped", skipped_json(data.skipped)},
@@ -59,6 +60,7 @@ std::string eval_json(const Features& data, const Evaluation& result) {
       {"per_class", per_class_json(result.confusion, result.classes)},
       {"thresholds", thresholds},
       {"abstention", result.abstention ? coverage_json(*result.abstention) : OrderedJson()}};
+  add_detection_json(result.detection, result.classes, document);
   return document.dump(1) + '\n';
 }
 
@@ -121,6 +123,7 @@ std::string model_json(const Model& model) {
       {"converged", classifier_of(model).converged()},
       {"has_confidence", model.gives_confidence()},
       {"has_novelty", model.gives_novelty()}};
+  add_alarm_json(model, document);
   add_extractor_json(model.space(), document);
   return document.dump(1) + '\n';
 }

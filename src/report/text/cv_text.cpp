@@ -4,6 +4,7 @@
 
 #include "report/text/class_tables.hpp"
 #include "report/text/cv_wording.hpp"
+#include "report/text/detection_text.hpp"
 #include "report/text/table.hpp"
 #include "report/text/text.hpp"
 #include "report/text/wording.hpp"
@@ -44,13 +45,14 @@ std::string cv_text(const CvReport& report, Format format) {
   Table errors = cv_error_table(report);
   const Table confusion = confusion_table(report.best().confusion, report.result.classes,
                                           "Confusion matrix of " + row_name(report, report.result.best));
+  const std::string detection = detection_text(report.best().detection, report.result.classes, format);
   if (format != Format::Table) {
     errors.caption = run_text(report) + ' ' + verdict_text(report);
-    return render(errors, format) + '\n' + render(confusion, format);
+    return render(errors, format) + '\n' + render(confusion, format) + detection;
   }
   return fmt::format("{}\n{}\n{}\n{}\nTo train it:  {}\n", render_paragraph(run_text(report), format),
-                     render(errors, format), render_paragraph(verdict_text(report), format), render(confusion, format),
-                     printable(train_command(report)));
+                     render(errors, format), render_paragraph(verdict_text(report), format),
+                     render(confusion, format) + detection, printable(train_command(report)));
 }
 
 Table error_numbers(const CvResult& result) {

@@ -165,8 +165,11 @@ std::string run_text(const CvReport& report) {
 std::string train_command(const CvReport& report) {
   std::string command = "svmtool train";
   for (const std::string& word : report.data_words) command += ' ' + shell_word(word);
-  return command + feature_flags(report.data.space, report.best().features) +
-         training_flags(report.result.options.training, report.best()) + " -o best.model";
+  const TrainingOptions& options = report.result.options.training;
+  command += feature_flags(report.data.space, report.best().features) + training_flags(options, report.best());
+  if (options.positive) command += " --positive " + shell_word(*options.positive);
+  if (options.miss_rate) command += fmt::format(" --miss-rate {}", *options.miss_rate);
+  return command + " -o best.model";
 }
 
 std::string data_hash_text(const Features& data) { return fmt::format("{:016x}", data_hash(data)); }

@@ -6,6 +6,7 @@
 
 #include "base/phrases.hpp"
 #include "report/text/class_tables.hpp"
+#include "report/text/detection_text.hpp"
 #include "report/text/table.hpp"
 #include "report/text/text.hpp"
 #include "report/text/wording.hpp"
@@ -90,7 +91,7 @@ std::string eval_text(const Features& data, const Evaluation& result, Format for
   }
   return text + render(per_class, format) + '\n' +
          render(confusion_table(result.confusion, result.classes, "Confusion matrix"), format) + '\n' +
-         render(threshold_table(result), format);
+         render(threshold_table(result), format) + detection_text(result.detection, result.classes, format);
 }
 
 }  // namespace svmtool

@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <numeric>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,12 +17,14 @@
 #include "report/text/wording.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
+#include "svmtool/good_parts.hpp"
 #include "svmtool/image.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/network.hpp"
 #include "svmtool/report.hpp"
 #include "svmtool/training.hpp"
+#include "training/threshold.hpp"
 
 namespace svmtool {
 namespace {
@@ -28,13 +33,10 @@ std::string field(std::string_view name, const std::string& value) {
   return fmt::format("{:<18}{}\n", name, wrap(printable(value), 82, 18));
 }
 
-std::string features_text(const FeatureSpace& space) {
-  const std::string parts = join(space.descriptors(), "+");
-  std::string text = fmt::format("{}{}, {}", space.name, parts == space.name ? "" : " = " + parts,
-                                 count_of(space.dimensions(), "value"));
-  if (!space.extractor) return text;
+std::string decoding_text(const FeatureSpace& space) {
+  if (!space.extractor) return "";
   const DecodeOptions& decode = space.extractor->decode;
-  text += fmt::format(", from images of at most {} pixels a side", decode.max_side);
+  std::string text = fmt::format(", from images of at most {} pixels a side", decode.max_side);
   if (const auto& range = decode.ranges.integer)
     text += fmt::format("; deep images span {} to {}", range->low, range->high);
   if (const auto& range = decode.ranges.floating)
@@ -42,13 +44,39 @@ std::string features_text(const FeatureSpace& space) {
   return text;
 }
 
-std::string network_fields(const FeatureSpace& space) {
+std::string features_text(const FeatureSpace& space) {
+  const std::string parts = join(space.descriptors(), "+");
+  return fmt::format("{}{}, {}{}", space.name, parts == space.name ? "" : " = " + parts,
+                     count_of(space.dimensions(), "value"), decoding_text(space));
+}
+
+std::string network_fields(const FeatureSpace& space, std::string_view side = "a side") {
   const NetworkSettings* network = network_of(space);
   if (network == nullptr) return "";
   return field("network",
-               fmt::format("{}, at {} pixels a side, in {}{}", network->name, network->side,
+               fmt::format("{}, at {} pixels {}, in {}{}", network->name, network->side, side,
                            precision_name(network->precision), network->weights ? ", inside the model" : "")) +
          field("its SHA-256", network->sha256);
+}
+
+std::string threshold_field(const Model& model) {
+  const std::optional<Alarm> alarm = model.alarm();
+  if (!alarm) return "";
+  std::string text =
+      fmt::format("{} above a score of {}", model.classes()[alarm->positive], short_number(alarm->threshold));
+  if (alarm->rate) {
+    text += fmt::format(", {} {} % {} on {}",
+                        alarm->held_out < samples_to_promise(*alarm->rate) ? "estimated for" : "set for",
+                        short_number(100 * *alarm->rate), model.finds_defects() ? "false alarms" : "misses",
+                        count_of(alarm->held_out, model.finds_defects() ? "held-out part" : "held-out sample"));
+  }
+  return field("threshold", text);
+}
+
+std::string good_parts_fields(const Model& model) {
+  return field("memory", fmt::format("{} patches{}", good_parts_of(model).memory->tokens().rows(),
+                                     decoding_text(model.space()))) +
+         network_fields(model.space(), "on the shorter side") + threshold_field(model);
 }
 
 std::string pipeline_fields(const Model& model) {
@@ -60,7 +88,8 @@ std::string pipeline_fields(const Model& model) {
                percent(record.validation_error, 2) + (record.balanced ? " %, with classes balanced" : " %")) +
          field("support vectors", fmt::format("{}, found by {}{}", classifier_of(model).support_vectors.rows(),
                                               record.solver == "blocks" ? "exact training in blocks" : record.solver,
-                                              classifier_of(model).converged() ? "" : ", which did not converge"));
+                                              classifier_of(model).converged() ? "" : ", which did not converge")) +
+         threshold_field(model);
 }
 
 Table candidate_table(const TrainingSummary& summary) {
@@ -76,6 +105,11 @@ Table candidate_table(const TrainingSummary& summary) {
 
 std::string model_text(const Model& model) {
   const std::vector<std::size_t>& sizes = model.record().class_sizes;
+  if (model.finds_defects()) {
+    return field("trained on", fmt::format("{}, by svmtool {} with seed {}", count_of(sizes.front(), "good image"),
+                                           model.record().release, model.record().seed)) +
+           good_parts_fields(model);
+  }
   Table classes{{"class", "trained on"}, "lr"};
   for (std::size_t c = 0; c < sizes.size(); ++c) classes.rows.push_back({model.classes()[c], std::to_string(sizes[c])});
   const std::size_t samples = std::accumulate(sizes.begin(), sizes.end(), std::size_t{0});
@@ -100,6 +134,28 @@ std::string training_text(const Trained& trained, const Features& data) {
                                              percent(summary.calibration_error, 2)));
   }
   return text;
+}
+
+std::string training_text(const TrainedOnGoodParts& trained) {
+  constexpr std::size_t kMostListed = 20;
+  const Dataset& pictures = trained.pictures;
+  std::string learned = count_of(pictures.samples.size(), "good image");
+  const std::size_t copies = pictures.samples.size() - good_parts_of(trained.model).alarm.held_out;
+  if (copies > 0) learned += fmt::format(", {} of them held out with a near-copy or their group", copies);
+  if (!pictures.skipped.empty()) learned += fmt::format(" ({} skipped)", pictures.skipped.size());
+  std::string text = field("trained on", learned) + good_parts_fields(trained.model);
+  if (trained.suspects.empty()) return text;
+
+  Table table{{"score", "image"},
+              "rl",
+              {},
+              "These training images look defective. The model has learned to accept what they show, so remove any "
+              "that are, and train again."};
+  for (const std::size_t i : std::span(trained.suspects).first(std::min(trained.suspects.size(), kMostListed)))
+    table.rows.push_back({fmt::format("{:.2f}", trained.scores[i]), pictures.samples[i].name()});
+  if (trained.suspects.size() > kMostListed)
+    table.caption += fmt::format(" The worst {} of {}:", kMostListed, trained.suspects.size());
+  return text + '\n' + render(table, Format::Table);
 }
 
 }  // namespace svmtool

@@ -8,6 +8,7 @@
 #include "svmtool/cross_validation.hpp"
 #include "svmtool/evaluation.hpp"
 #include "svmtool/features.hpp"
+#include "svmtool/good_parts.hpp"
 #include "svmtool/inspect.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/report.hpp"
@@ -23,6 +24,7 @@ std::string eval_text(const Features& data, const Evaluation& result, Format for
 std::string audit_text(const Features& data, const Audit& audit);
 std::string model_text(const Model& model);
 std::string training_text(const Trained& trained, const Features& data);
+std::string training_text(const TrainedOnGoodParts& trained);
 std::string gram_text(const Features& data, const GramResult& result);
 std::string boundary_text(const Features& points, const DecisionMaps& plane);
 

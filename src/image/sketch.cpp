@@ -1,4 +1,4 @@
-#include "audit/sketch.hpp"
+#include "image/sketch.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,44 @@
+#include "commands/detection_options.hpp"
+
+#include <fmt/format.h>
+
+#include "svmtool/error.hpp"
+
+namespace svmtool::cli {
+
+OptionGroup miss_rate_options() {
+  return {"Two classes",
+          {{"--positive", Value::Text, "CLASS", "The class to look out for, such as the defects"},
+           {"--miss-rate", Value::Text, "P",
+            "Set the threshold so that this share of that class is missed, such as 0.02. It is chosen on out-of-fold "
+            "decisions"}}};
+}
+
+OptionGroup threshold_options() {
+  return {"Threshold (for a good-parts model, or one of two classes; svmtool eval shows what each would do)",
+          {{"--threshold", Value::Text, "X",
+            "Flag what scores above X, in the place of the model's own threshold. That of a good-parts model is 1"},
+           {"--positive", Value::Text, "CLASS", "Of two classes, the one to look out for (default: as in training)"}}};
+}
+
+Model load_model(const Arguments& arguments) {
+  const std::vector<double> threshold = arguments.numbers("--threshold", ',', "a number");
+  if (threshold.size() > 1) arguments.refuse("--threshold", "a number");
+  Model model = Model::load(arguments.operands().front());
+  if (model.finds_defects()) {
+    refuse_flags(arguments, {"--positive", "--min-confidence", "--max-novelty", "--top", "--scores", "--labels"},
+                 "to a good-parts model");
+  } else {
+    refuse_flags(arguments, {"--maps", "--masks", "--good"},
+                 "to a classifier: it needs a model from train --good-only");
+  }
+  return threshold.empty() ? model : model.with_threshold(threshold.front(), arguments.text("--positive"));
+}
+
+void refuse_flags(const Arguments& arguments, const std::vector<std::string>& flags, std::string_view where) {
+  for (const std::string& flag : flags) {
+    if (arguments.has(flag)) throw UsageError(fmt::format("{} does not apply {}", flag, where));
+  }
+}
+
+}  // namespace svmtool::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/observer.hpp"
+
+// Learning from good parts alone, in order to find defects that nobody has seen yet. The model remembers what patches
+// of good pictures look like to the network, and flags a picture that has patches unlike any of them. It is a Model
+// like any other: `predict` gives each picture a `Finding`, and `evaluate` scores it. docs/inspection.md has the
+// method.
+namespace svmtool {
+
+/// The default length of a picture's shorter side, in the network's patches.
+constexpr int kGoodPartsPatches = 28;
+
+struct SVMTOOL_API GoodPartsOptions {
+  double false_alarms = 0.05;  ///< The share of unseen good pictures that may be called defective.
+  std::uint64_t seed = 0;
+  /// The network, how pictures are read, and the memory at hand. Here `network_side` is the length of a picture's
+  /// shorter side, and there are no descriptors to choose.
+  LoadOptions loading{};
+
+  /// Throws a UsageError.
+  void validate() const;
+};
+
+struct TrainedOnGoodParts {
+  Model model;
+  Dataset pictures;  ///< Those that were learned, and those that could not be read.
+  /// Of each picture, while it and its near-copies were held out of the memory. 1 is the threshold.
+  std::vector<double> scores;
+  Indices suspects;  ///< The pictures that look defective themselves, the worst first.
+};
+
+/// Lists a folder at every depth, or its train/good if it has that; or a table of `path` and perhaps `group`.
+SVMTOOL_API Dataset read_good_parts(const std::string& path, const ReadOptions& options = {},
+                                    Observer& observer = Observer::none());
+
+/// Takes every picture for good, whatever its label. Those of one group count as near-copies.
+SVMTOOL_API TrainedOnGoodParts train_on_good_parts(Dataset pictures, const GoodPartsOptions& options = {},
+                                                   Observer& observer = Observer::none());
+
+}  // namespace svmtool

@@ -1,0 +1,150 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "base/memory.hpp"
+#include "base/parallel.hpp"
+#include "base/phrases.hpp"
+#include "base/progress.hpp"
+#include "data/labels.hpp"
+#include "evaluation/evaluate.hpp"
+#include "evaluation/masks.hpp"
+#include "evaluation/metrics.hpp"
+#include "evaluation/roc.hpp"
+#include "features/pictures.hpp"
+#include "model/good_parts.hpp"
+#include "model/model.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/evaluation.hpp"
+#include "svmtool/names.hpp"
+
+// A good-parts model's test: that of a classifier of two classes, and then each kind of defect, and the pixels.
+namespace svmtool {
+namespace {
+
+/// Defects alone are a fair test of misses. But a good class under another name must not be taken for a defect.
+void check_good_class(std::span<const Sample> samples, const std::string& good, Observer& observer) {
+  const std::vector<std::string> classes = number_classes(samples).classes;
+  if (find_class(classes, good)) return;
+  const std::string lack = fmt::format("there is no class {} among {}", in_quotes(good), list_some(classes));
+  if (classes.size() > 1 || good != InspectionOptions().good)
+    throw Error(lack, "name the class of good parts with `good`");
+  observer.warning({lack + ", so all pictures count as defects; if they are good, name their class with `good`"});
+}
+
+/// Returns the prediction of each picture that could be read. The others move to `skipped`.
+std::vector<Prediction> predict_readable(const GoodPartsHead& head, Dataset& pictures, const LoadOptions& options,
+                                         Observer& observer) {
+  const std::size_t kept = pictures.samples.size() * (most_patches(head.extractor.network()) * sizeof(float) + 1024);
+  require_memory("scoring " + count_of(pictures.samples.size(), "picture"),
+                 head.extractor.workspace(1) + head.size() + kept, options.memory.bytes);
+  std::vector<Reading> readings;
+  std::vector<Prediction> predictions;
+  const auto keep = [&](std::size_t /*first*/, std::span<const Reading> more, std::span<Prediction> answers) {
+    readings.insert(readings.end(), more.begin(), more.end());
+    for (Prediction& answer : answers) {
+      if (!answer.failure) predictions.push_back(std::move(answer));
+    }
+  };
+  head.inspect(pictures.samples, options.features, options.memory.bytes - kept, keep, observer);
+  keep_readable(pictures, readings, head.extractor.settings().decode.ranges, options.strict, observer);
+  if (pictures.samples.empty()) throw Error("none of the pictures can be read");
+  return predictions;
+}
+
+std::vector<KindResult> kinds_of(const Inspection& result, const std::string& good) {
+  const Labels labels = number_classes(result.pictures.samples);
+  std::vector<std::vector<Outcome>> members(labels.classes.size());
+  std::vector<Outcome> good_ones;
+  for (const Outcome& outcome : result.evaluation.outcomes) {
+    members[labels.ids[outcome.sample]].push_back(outcome);
+    if (outcome.label == kGood) good_ones.push_back(outcome);
+  }
+  std::vector<KindResult> kinds;
+  for (std::size_t c = 0; c < members.size(); ++c) {
+    std::vector<Outcome> outcomes = std::move(members[c]);
+    if (outcomes.empty()) continue;
+    KindResult& kind = kinds.emplace_back(KindResult{labels.classes[c], labels.classes[c] == good, outcomes.size()});
+    kind.flagged = std::ranges::count(outcomes, kDefect, &Outcome::predicted);
+    outcomes.insert(outcomes.end(), good_ones.begin(), good_ones.end());
+    if (const std::optional<Roc> roc = detection_of(outcomes, kDefect).roc) kind.auroc = roc->auroc;
+  }
+  return kinds;
+}
+
+/// The mask of each picture, by its name; nothing if there are no masks.
+std::map<std::string, std::string> find_masks(std::span<const Sample> samples, const InspectionOptions& options,
+                                              Observer& observer) {
+  std::error_code ignored;
+  if (options.masks && !std::filesystem::is_directory(*options.masks, ignored))
+    throw Error(printable(*options.masks) + ": not a folder", "give `masks` the folder that holds the masks");
+  const std::optional<std::string> folder = options.masks ? options.masks : shipped_masks(samples.front());
+  if (!folder) return {};
+  const std::vector<std::string> paired = pair_masks(samples, options.good, *folder, observer);
+  std::map<std::string, std::string> masks;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (paired[i].empty()) continue;
+    masks[samples[i].name()] = paired[i];
+    protect_pictures(std::array{Sample{paired[i]}}, options.loading.outputs);
+  }
+  if (masks.empty() && options.masks) {
+    throw Error(printable(*folder) + " has no mask for any defect",
+                "the mask of crack/007.jpg is crack/007_mask.png or crack/007.png");
+  }
+  return masks;
+}
+
+std::optional<double> pixel_auroc(const Inspection& result, const std::map<std::string, std::string>& masks,
+                                  const LoadOptions& options, Observer& observer) {
+  const std::uint64_t max_pixels = options.features.max_pixels.value_or(DecodeOptions().max_pixels);
+  const GoodPartsHead& head = good_parts_of(result.model);
+  PixelScores scores;
+  Progress progress(observer, "comparing with masks", result.findings.size());
+  const auto add_one = [&](std::size_t i) {
+    const Outcome& outcome = result.evaluation.outcomes[i];
+    const auto mask = masks.find(result.pictures.samples[outcome.sample].name());
+    if (mask != masks.end() || outcome.label == kGood)
+      scores.add(result.findings[i], mask == masks.end() ? "" : mask->second, max_pixels);
+    progress.advance();
+  };
+  parallel_for(result.findings.size(), add_one, head.extractor.threads_within(options.memory.bytes, head.size()));
+  return scores.auroc();
+}
+
+}  // namespace
+
+Inspection evaluate(const Model& model, Dataset pictures, const InspectionOptions& options, Observer& observer) {
+  const GoodPartsHead& head = good_parts_of(model);
+  require_classes(pictures.samples);
+  check_good_class(pictures.samples, options.good, observer);
+  protect_pictures(pictures.samples, options.loading.outputs);
+  const std::map<std::string, std::string> masks = find_masks(pictures.samples, options, observer);
+  std::vector<Prediction> predictions = predict_readable(head, pictures, options.loading, observer);
+
+  Inspection result{model, std::move(pictures), {.classes = model.classes(), .confusion = {2, 2}}};
+  Evaluation& evaluation = result.evaluation;
+  const std::vector<Sample>& samples = result.pictures.samples;
+  for (const std::size_t row :
+       rows_to_score(model, samples, /*are_images=*/true, options.unseen_only, evaluation, observer)) {
+    const ClassId label = samples[row].label() == options.good ? kGood : kDefect;
+    evaluation.outcomes.push_back(outcome_of(samples, row, label, predictions[row]));
+    ++evaluation.confusion(label, predictions[row].best);
+    result.findings.push_back(std::move(predictions[row].finding).value());
+  }
+  evaluation.detection = detection_of(evaluation.outcomes, kDefect);
+  result.kinds = kinds_of(result, options.good);
+  if (!masks.empty()) result.pixel_auroc = pixel_auroc(result, masks, options.loading, observer);
+  return result;
+}
+
+}  // namespace svmtool

@@ -1,0 +1,101 @@
+#include "evaluation/roc.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "base/statistics.hpp"
+
+namespace svmtool {
+namespace {
+
+/// A number of few decimals, for a person to type, that is at least `low` and below `high`.
+double round_between(double low, double high) {
+  double scale = 100;
+  for (int decimals = 2; decimals < 16; ++decimals, scale *= 10) {
+    const double rounded = std::round((low + high) / 2 * scale) / scale + 0.0;  // The sum turns -0 into 0.
+    if (rounded >= low && rounded < high) return rounded;
+  }
+  return low;
+}
+
+/// One for each score that occurs, the highest first.
+std::vector<Tally> merged(std::vector<Tally> tallies) {
+  std::ranges::sort(tallies, std::greater(), &Tally::score);
+  std::vector<Tally> steps;
+  for (const Tally& tally : tallies) {
+    if (tally.positives + tally.negatives == 0) continue;
+    if (steps.empty() || steps.back().score != tally.score) steps.push_back({tally.score});
+    steps.back().positives += tally.positives;
+    steps.back().negatives += tally.negatives;
+  }
+  return steps;
+}
+
+bool goes_straight_on(const Tally& step, const Tally& next) {
+  return step.positives + next.positives == 0 || step.negatives + next.negatives == 0;
+}
+
+}  // namespace
+
+std::optional<Roc> roc_curve(std::vector<Tally> tallies) {
+  const std::vector<Tally> steps = merged(std::move(tallies));
+  Tally all;
+  for (const Tally& step : steps) all = {0, all.positives + step.positives, all.negatives + step.negatives};
+  if (all.positives == 0 || all.negatives == 0) return std::nullopt;
+
+  constexpr double kBeyond = 0.02;
+  Roc roc{{{round_between(steps.front().score, steps.front().score + kBeyond), 0, 1}}};
+  Tally flagged;
+  for (std::size_t s = 0; s < steps.size(); ++s) {
+    const Tally& step = steps[s];
+    roc.auroc += step.negatives * (flagged.positives + step.positives / 2);
+    flagged = {0, flagged.positives + step.positives, flagged.negatives + step.negatives};
+    roc.average_precision += step.positives * flagged.positives / (flagged.positives + flagged.negatives);
+    const bool last = s + 1 == steps.size();
+    if (!last && goes_straight_on(step, steps[s + 1])) continue;
+    roc.points.push_back({round_between(last ? step.score - kBeyond : steps[s + 1].score, step.score),
+                          flagged.negatives / all.negatives, (all.positives - flagged.positives) / all.positives});
+  }
+  roc.auroc /= all.positives * all.negatives;
+  roc.average_precision /= all.positives;
+  return roc;
+}
+
+Detection detection_of(std::span<const Outcome> outcomes, ClassId positive) {
+  std::vector<Tally> tallies;
+  Confusion confusion(2, 2);
+  for (const Outcome& outcome : outcomes) {
+    if (!outcome.label || !outcome.score) continue;
+    const double is_positive = *outcome.label == positive ? 1 : 0;
+    tallies.push_back({positive == 0 ? *outcome.score : -*outcome.score, is_positive, 1 - is_positive});
+    ++confusion(*outcome.label, outcome.predicted);
+  }
+  const auto error_on = [&](ClassId label) {
+    const std::size_t count = confusion(label, 0) + confusion(label, 1);
+    return count == 0 ? std::nullopt : std::optional(share(confusion(label, 1 - label), count));
+  };
+  return {positive, error_on(positive), error_on(1 - positive), roc_curve(std::move(tallies))};
+}
+
+std::vector<RocPoint> operating_points(const Roc& roc) {
+  const std::vector<RocPoint>& points = roc.points;
+  const auto first_within = [&](double misses) {
+    return std::ranges::find_if(points, [&](const RocPoint& point) { return point.miss_rate <= misses; });
+  };
+  const auto last_within = [&](double false_alarms) {
+    return std::ranges::upper_bound(points, false_alarms, {}, &RocPoint::false_alarm_rate) - 1;
+  };
+  std::set<std::vector<RocPoint>::const_iterator> chosen;
+  for (const double rate : {0.0, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2}) {
+    chosen.insert(first_within(last_within(rate)->miss_rate));
+    chosen.insert(last_within(first_within(rate)->false_alarm_rate));
+  }
+  std::vector<RocPoint> listed;
+  listed.reserve(chosen.size());
+  for (const auto& point : chosen) listed.push_back(*point);
+  return listed;
+}
+
+}  // namespace svmtool

@@ -1,0 +1,104 @@
+#include "features/patches.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/core.hpp>
+#include <utility>
+#include <vector>
+
+#include "base/memory.hpp"
+#include "base/parallel.hpp"
+#include "base/progress.hpp"
+#include "data/sample.hpp"
+#include "features/networks/linear.hpp"
+#include "features/networks/shape.hpp"
+#include "features/networks/transformer.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/image.hpp"
+
+namespace svmtool {
+namespace {
+
+/// The early layer knows texture and the later one shape. Each half of a row gets the same length, and so the same say.
+Tokens rounded(Matrix<float> patches) {
+  Tokens tokens(patches.rows(), patches.cols());
+  cv::Mat halves(static_cast<int>(2 * patches.rows()), static_cast<int>(patches.cols() / 2), CV_32F,
+                 patches.values().data());
+  for (int h = 0; h < halves.rows; ++h) cv::normalize(halves.row(h), halves.row(h));
+  for (std::size_t p = 0; p < patches.rows(); ++p) round_to_levels(patches.row(p), tokens.row(p).data());
+  return tokens;
+}
+
+}  // namespace
+
+std::size_t most_patches(const NetworkSettings& network) {
+  constexpr std::size_t kMostSquares = 3;
+  const std::size_t side = network.side / network.shape.patch;
+  return std::min<std::size_t>(kMostSquares * side * side, kMostPatches * kMostPatches);
+}
+
+cv::Size patch_grid(cv::Size size, const NetworkSettings& network) {
+  const auto [shorter, longer] = std::minmax(size.width, size.height);
+  const double aspect = static_cast<double>(longer) / shorter;
+  const auto most = static_cast<int>(most_patches(network));
+  const int side = network.side / static_cast<int>(network.shape.patch);
+  const int across = std::clamp(static_cast<int>(std::sqrt(most / aspect)), 1, side);
+  const int along = std::min(cvRound(across * aspect), most / across);
+  return size.width < size.height ? cv::Size(across, along) : cv::Size(along, across);
+}
+
+PatchExtractor::PatchExtractor(ExtractorSettings settings)
+    : settings_(std::move(settings)), transformer_(std::make_shared<LazyTransformer>()) {}
+
+std::size_t PatchExtractor::workspace(std::size_t threads) const {
+  const NetworkShape& shape = network().shape;
+  const std::size_t weights = shape.layers * shape.width * (4 * shape.width + 2 * shape.hidden);
+  // While it is loaded, the file's floats lie beside our own layout.
+  const std::size_t loaded = weights * (sizeof(float) + (network().precision == Precision::Int8 ? 1 : sizeof(float)));
+  const std::size_t activations = most_patches(network()) * (10 * shape.width + 2 * shape.hidden) * sizeof(float);
+  constexpr std::size_t kProgram = 40 * kMebibyte;
+  constexpr std::size_t kPicture = 40 * kMebibyte;
+  return kProgram + loaded + threads * (activations + kPicture);
+}
+
+std::size_t PatchExtractor::threads_within(std::size_t bytes, std::size_t others) const {
+  require_memory("comparing patches", workspace(1) + others, bytes);
+  return std::min(thread_count(), (bytes - others - workspace(0)) / (workspace(1) - workspace(0)));
+}
+
+void PatchExtractor::extract(std::span<const Sample> samples, const ExtractorOptions& options, std::size_t threads,
+                             const Visitor& visit, const Receiver& receive, const char* stage,
+                             Observer& observer) const {
+  if (samples.empty()) return;
+  const Transformer& transformer = transformer_->get(network(), options.network, observer);
+  DecodeOptions decode = settings_.decode;
+  decode.max_pixels = options.max_pixels.value_or(decode.max_pixels);
+  SampleReader reader(decode);
+  Progress progress(observer, stage, samples.size());
+
+  for (std::size_t first = 0; first < samples.size(); first += kBatchEach * threads) {
+    std::vector<Reading> readings(std::min(kBatchEach * threads, samples.size() - first));
+    // A camera's frames come one by one, and each then gets all the threads.
+    const std::size_t threads_each = std::max<std::size_t>(1, thread_count() / readings.size());
+    const auto read_one = [&](std::size_t i) {
+      PicturePatches patches;
+      try {
+        patches.image = reader.read(samples[first + i]);
+      } catch (const Error& error) {
+        readings[i].failure = error;
+        return progress.advance();
+      }
+      readings[i] = {.content = pixel_hash(patches.image), .seen = patches.image.seen};
+      patches.grid = patch_grid(patches.image.full_size, network());
+      Matrix<float> values = transformer.describe_patches(patches.image.pixels, patches.grid, threads_each);
+      require_no_overflow(values.values(), network());
+      patches.tokens = rounded(std::move(values));
+      visit(first + i, patches);
+      progress.advance();
+    };
+    parallel_for(readings.size(), read_one, threads);
+    receive(first, readings);
+  }
+}
+
+}  // namespace svmtool

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/observer.hpp"
+
+// The care that is taken of a list of pictures, whether they become features or patches.
+namespace svmtool {
+
+/// Throws if one of the files `outputs` is among `samples`.
+void protect_pictures(std::span<const Sample> samples, std::span<const std::string> outputs);
+
+/// The intensity ranges that the deep pictures among `samples` share, for which it reads them all. Where they use a
+/// narrow band of their bits, that band gets a third of the 256 levels, so that faint defects are not rounded away.
+IntensityRanges fit_ranges(std::span<const Sample> samples, DecodeOptions options, Observer& observer);
+
+/// Warns of each of `skipped`, and then throws if `strict`.
+void report_skipped(std::span<const Skipped> skipped, bool strict, Observer& observer);
+
+/// Gives each sample its content, moves those whose reading failed to `skipped`, and reports them. Also warns
+/// of values that did not suit `ranges`.
+void keep_readable(Dataset& pictures, std::span<const Reading> readings, const IntensityRanges& ranges, bool strict,
+                   Observer& observer);
+
+}  // namespace svmtool

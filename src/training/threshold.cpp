@@ -1,0 +1,58 @@
+#include "training/threshold.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "solvers/machine.hpp"
+#include "svmtool/error.hpp"
+
+namespace svmtool {
+
+std::size_t samples_to_promise(double rate) { return static_cast<std::size_t>(std::ceil(1 / rate - 1e-9)) - 1; }
+
+double upper_bound_at(std::vector<double> scores, double rate) {
+  std::ranges::sort(scores, std::greater());
+  const double gaps = rate * static_cast<double>(scores.size() + 1);
+  if (scores.size() >= samples_to_promise(rate))
+    return scores[std::clamp<std::size_t>(static_cast<std::size_t>(gaps + 1e-9), 1, scores.size()) - 1];
+  // The tail's scale is the mean excess of the upper half over the rest.
+  const std::size_t half = scores.size() / 2;
+  if (half == 0) return scores.front();
+  const double scale =
+      std::accumulate(scores.begin(), scores.begin() + half, 0.0) / static_cast<double>(half) - scores[half];
+  return scores.front() - scale * std::log(gaps);
+}
+
+void require_valid_rate(std::string_view setting, double rate) {
+  if (rate >= 1e-6 && rate < 1) return;
+  throw UsageError(fmt::format("`{}` must be at least 0.000001 and below 1, not {}", setting, rate),
+                   "give a share, such as 0.05 for 5 %");
+}
+
+Alarm alarm_for_miss_rate(const HeldOutScores& held_out, ClassId positive, double rate) {
+  // A miss is a low score, so the bound is on its negative. A fold that lacked a class says nothing.
+  std::vector<double> lows;
+  for (std::size_t i = 0; i < held_out.labels.size(); ++i) {
+    const double score = held_out.scores(i, positive);
+    if (held_out.labels[i] == positive && std::abs(score) < -kNever) lows.push_back(-score);
+  }
+  if (lows.empty()) {
+    throw Error("no sample of the positive class could be held out, so there is nothing to set `miss_rate` on",
+                "add samples or groups to it");
+  }
+  return {positive, std::nextafter(-upper_bound_at(lows, rate), -HUGE_VAL), rate, lows.size()};
+}
+
+void warn_of_few_positives(const Alarm& alarm, Observer& observer) {
+  if (!alarm.rate || alarm.held_out >= samples_to_promise(*alarm.rate)) return;
+  observer.warning(
+      {fmt::format("too few samples to promise `miss_rate` {}: that takes {} of the positive class, and the "
+                   "threshold is an estimate from {}",
+                   *alarm.rate, samples_to_promise(*alarm.rate), alarm.held_out)});
+}
+
+}  // namespace svmtool
