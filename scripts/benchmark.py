@@ -2,7 +2,7 @@
 """Times svmtool against its peers on a folder of class folders of JPEGs, and prints a Markdown table.
 
 Peers that are missing are installed: scikit-learn, OpenCV and libjpeg-turbo with apt-get; for the case `large`,
-scikit-learn-intelex from conda-forge with micromamba; and for `network`, several gigabytes of runtimes from PyPI.
+scikit-learn-intelex from conda-forge with micromamba; and for `network` and `defects`, several gigabytes from PyPI.
 Use an otherwise idle machine.
 """
 import argparse
@@ -27,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, epilog=cases,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    parser.add_argument("folder", type=Path, help="one sub-folder of JPEGs for each class")
+    parser.add_argument("folder", type=Path, help="one sub-folder of JPEGs for each class; but see defects")
     parser.add_argument("cases", nargs="+", choices=CASES, metavar="case", help="see below")
     parser.add_argument("--svmtool", type=Path, default=Path(__file__).resolve().parents[1] / "build" / "svmtool",
                         help="the program to time (default: the one in build/)")
@@ -38,6 +38,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="where to keep scikit-learn-intelex (default: %(default)s)")
     parser.add_argument("--runtimes", type=Path, default=cache / "svmtool" / "runtimes",
                         help="where to keep the network's other runtimes (default: %(default)s)")
+    parser.add_argument("--anomalib", type=Path, default=cache / "svmtool" / "anomalib",
+                        help="where to keep anomalib (default: %(default)s)")
     return parser.parse_args()
 
 
@@ -45,8 +47,8 @@ def main() -> None:
     options = parse_arguments()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options, Path(scratch))
-        print(f"{bench.folder.name}: {len(bench.images):,} images, {len(os.sched_getaffinity(0))} cores, "
-              f"median of {options.runs}\n\n{HEADER}", flush=True)
+        print(f"{bench.folder.name}: {len(os.sched_getaffinity(0))} cores, median of {options.runs}\n\n{HEADER}",
+              flush=True)
         for name in options.cases:
             for row in CASES[name](bench):
                 print(row, flush=True)

@@ -24,6 +24,8 @@ svmtool gram data/sample --check -o "$work/gram.npy"
 /usr/bin/python3 -B tests/cli/tiny_network.py "$work/network"
 XDG_CACHE_HOME=$work svmtool train data/sample --features deep --network "$work/network" --network-side 16 -C 1 \
   --beta 1 -o "$work/model"
+svmtool train data/sample/city --good-only --network "$work/network" --network-side 96 -o "$work/model"
+svmtool predict "$work/model" data/sample/coast/coast-01.png --maps "$work/maps" --report "$work/page.html"
 # Too many samples for this budget, so they are trained by blocks.
 awk 'BEGIN { for (i = 0; i < 2500; i++) print i % 3, "1:" i % 3 + 2 * rand(), "2:" rand() }' >"$work/many.svm"
 svmtool train "$work/many.svm" --memory 5M -C 1 --beta 1 -o "$work/model"

@@ -100,7 +100,8 @@ Classification Classifier::classify(const ImageSource& image) const {
   const Sample sample = to_sample(image, "cv::Mat");
   const Prediction prediction = predict(implementation_->model, {&sample, 1}).front();
   if (prediction.failure) naming_file(sample.path, [&] { throw Error(*prediction.failure); });
-  return {classes()[prediction.best], prediction.confidence(), prediction.novelty};
+  return {classes()[prediction.best], prediction.confidence(),
+          prediction.finding ? prediction.finding->score : prediction.novelty};
 }
 
 }  // namespace svmtool

@@ -69,7 +69,7 @@ struct RocPoint {
 
 /// How well a score tells positive samples from negative ones, at every threshold.
 struct Roc {
-  std::vector<RocPoint> points;  ///< The corners of the curve, from flagging nothing to flagging all.
+  std::vector<RocPoint> points;  ///< From flagging nothing to flagging all, one score at a time.
   double auroc = 0;              ///< The chance that a positive sample outscores a negative one; a tie counts half.
   double average_precision = 0;
 };

@@ -43,6 +43,7 @@ struct Classification {
   /// The probability that the label is right, if the image belongs to a class that the model knows.
   std::optional<double> confidence;
   /// How far the image lies from the training images of that class. Ordinary images score about 1.
+  /// From a good-parts model this is its score, whose threshold is 1.
   std::optional<double> novelty;
 };
 

@@ -6,11 +6,12 @@ import re
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import cycle, groupby, islice
 from pathlib import Path
 from typing import Any
 
-from .install import PEERS, decoder, intelex_python, runtimes_python, sklearn_python
+from .install import PEERS, anomalib_python, decoder, intelex_python, runtimes_python, sklearn_python
 from .measure import BenchmarkError, Process, in_turn
 from .table import alone, compared
 
@@ -29,9 +30,13 @@ class Bench:
         self.scratch = scratch
         self.runs: int = options.runs
         self.folder: Path = options.folder.resolve()
-        self.images = sorted(self.folder.glob("*/*.*"), key=natural_order)
-        if not self.images or any(path.suffix.lower() not in (".jpg", ".jpeg") for path in self.images):
+
+    @cached_property
+    def images(self) -> list[Path]:
+        images = sorted(self.folder.glob("*/*.*"), key=natural_order)
+        if not images or any(path.suffix.lower() not in (".jpg", ".jpeg") for path in images):
             raise BenchmarkError(f"{self.folder} must hold one sub-folder for each class, with only JPEGs in them")
+        return images
 
     def svmtool(self, *words: object) -> Process:
         return Process([self.options.svmtool, *words])
@@ -65,7 +70,7 @@ def cv(bench: Bench) -> Iterator[str]:
     fast, libsvm, peer = in_turn(bench.runs, bench.svmtool("cv", bench.folder),
                                  bench.svmtool("cv", bench.folder, "--solver", "libsvm"),
                                  Process([sklearn_python(), PEERS / "sklearn_cv.py", bench.folder]))
-    yield compared("`cv`, four kernels", fast, "scikit-learn", peer)
+    yield compared(f"`cv`, {len(bench.images):,} images, four kernels", fast, "scikit-learn", peer)
     yield compared("`cv --solver libsvm`", libsvm, "scikit-learn", peer)
 
 
@@ -158,5 +163,35 @@ def network(bench: Bench) -> Iterator[str]:
     yield compared("the same, cached", cached, "uncached", uncached)
 
 
+def defects(bench: Bench) -> Iterator[str]:
+    """train --good-only and predict against anomalib's PatchCore; the folder has train/good and test/CLASS"""
+    good, test = bench.folder / "train" / "good", bench.folder / "test"
+    if not good.is_dir() or not test.is_dir():
+        raise BenchmarkError(f"{bench.folder} must hold train/good and test, as MVTec AD does")
+    model = bench.scratch / "defects.model"
+    peer = Process([anomalib_python(bench.options.anomalib), PEERS / "patchcore.py", bench.folder])
+    bench.svmtool("fetch").run()
+    ours = [bench.svmtool("train", good, "--good-only", "-o", model), bench.svmtool("predict", model, test)]
+    rounds = [in_turn(1, *ours, peer) for _ in range(bench.runs)]
+    training, predicting, theirs = (replace(own[0], seconds=statistics.median(run.seconds for run in own))
+                                    for own in zip(*rounds))
+    reports = [json.loads(run.output.splitlines()[-1]) for _, _, run in rounds]
+    train, predict, auroc = (statistics.median(report[key] for report in reports)
+                             for key in ("train", "predict", "auroc"))
+    name = f"PatchCore with `{reports[0]['backbone']}`, less start-up"
+    about, result = bench.ask("info", model), bench.ask("eval", model, test)
+    yield compared(f"`train --good-only`, {about['samples']:,} images: {model.stat().st_size / 1e6:.1f} MB", training,
+                   name, replace(theirs, seconds=train))
+    yield compared(f"`predict`, {result['samples']:,} images: AUROC {100 * result['auroc']:.2f} %", predicting,
+                   f"the same: AUROC {100 * auroc:.2f} %", replace(theirs, seconds=predict))
+
+    # The first eight of twelve layers make the patches, so two thirds of an extraction are their network pass.
+    [extracting] = in_turn(bench.runs, bench.svmtool(
+        "extract", good.parent, "--features", "network", "--network-side", about["network"]["side"], "--no-cache",
+        "-o", bench.scratch / "defects.features"))
+    yield compared("`train --good-only`", training, "its network pass: ⅔ of `extract` at that side",
+                   replace(extracting, seconds=extracting.seconds * 2 / 3))
+
+
 CASES: dict[str, Callable[[Bench], Iterator[str]]] = {
-    case.__name__: case for case in (cv, extract, predict, large, network)}
+    case.__name__: case for case in (cv, extract, predict, large, network, defects)}

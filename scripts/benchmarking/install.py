@@ -46,14 +46,21 @@ def intelex_python(prefix: Path) -> Path:
     return python
 
 
-def runtimes_python(prefix: Path) -> Path:
-    """A Python that has PyTorch, ONNX Runtime and OpenVINO, in an environment of its own at `prefix`."""
+def pip_python(prefix: Path, *packages: str) -> Path:
+    """A Python that has `packages` from PyPI, in an environment of its own at `prefix`."""
     python = prefix / "bin" / "python"
-    packages = ("torch", "transformers", "onnx", "onnxruntime", "openvino")
     if not succeeds(python, "-c", f"import {', '.join(packages)}"):
         install(sys.executable, "-m", "venv", str(prefix))
         install(str(python), "-m", "pip", "install", *packages)
     return python
+
+
+def runtimes_python(prefix: Path) -> Path:
+    return pip_python(prefix, "torch", "transformers", "onnx", "onnxruntime", "openvino")
+
+
+def anomalib_python(prefix: Path) -> Path:
+    return pip_python(prefix, "anomalib")
 
 
 def decoder(folder: Path) -> Path:

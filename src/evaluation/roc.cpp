@@ -4,8 +4,11 @@
 #include <cmath>
 #include <functional>
 #include <set>
+#include <utility>
 
+#include "base/indices.hpp"
 #include "base/statistics.hpp"
+#include "svmtool/matrix.hpp"
 
 namespace svmtool {
 namespace {
@@ -33,10 +36,6 @@ std::vector<Tally> merged(std::vector<Tally> tallies) {
   return steps;
 }
 
-bool goes_straight_on(const Tally& step, const Tally& next) {
-  return step.positives + next.positives == 0 || step.negatives + next.negatives == 0;
-}
-
 }  // namespace
 
 std::optional<Roc> roc_curve(std::vector<Tally> tallies) {
@@ -54,7 +53,6 @@ std::optional<Roc> roc_curve(std::vector<Tally> tallies) {
     flagged = {0, flagged.positives + step.positives, flagged.negatives + step.negatives};
     roc.average_precision += step.positives * flagged.positives / (flagged.positives + flagged.negatives);
     const bool last = s + 1 == steps.size();
-    if (!last && goes_straight_on(step, steps[s + 1])) continue;
     roc.points.push_back({round_between(last ? step.score - kBeyond : steps[s + 1].score, step.score),
                           flagged.negatives / all.negatives, (all.positives - flagged.positives) / all.positives});
   }
@@ -81,21 +79,12 @@ Detection detection_of(std::span<const Outcome> outcomes, ClassId positive) {
 
 std::vector<RocPoint> operating_points(const Roc& roc) {
   const std::vector<RocPoint>& points = roc.points;
-  const auto first_within = [&](double misses) {
-    return std::ranges::find_if(points, [&](const RocPoint& point) { return point.miss_rate <= misses; });
-  };
-  const auto last_within = [&](double false_alarms) {
-    return std::ranges::upper_bound(points, false_alarms, {}, &RocPoint::false_alarm_rate) - 1;
-  };
-  std::set<std::vector<RocPoint>::const_iterator> chosen;
+  std::set<std::size_t> chosen;
   for (const double rate : {0.0, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2}) {
-    chosen.insert(first_within(last_within(rate)->miss_rate));
-    chosen.insert(last_within(first_within(rate)->false_alarm_rate));
+    chosen.insert(std::ranges::upper_bound(points, rate, {}, &RocPoint::false_alarm_rate) - points.begin() - 1);
+    chosen.insert(std::ranges::lower_bound(points, rate, std::greater(), &RocPoint::miss_rate) - points.begin());
   }
-  std::vector<RocPoint> listed;
-  listed.reserve(chosen.size());
-  for (const auto& point : chosen) listed.push_back(*point);
-  return listed;
+  return select(points, Indices(chosen.begin(), chosen.end()));
 }
 
 }  // namespace svmtool

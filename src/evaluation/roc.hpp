@@ -22,7 +22,7 @@ std::optional<Roc> roc_curve(std::vector<Tally> tallies);
 /// Of those `outcomes` of a two-class model whose class it knows.
 Detection detection_of(std::span<const Outcome> outcomes, ClassId positive);
 
-/// The points worth choosing between: the fewest misses within each of a few rates of false alarms, and the reverse.
+/// A few points to choose between: those that just keep within round rates of false alarms, and of misses.
 std::vector<RocPoint> operating_points(const Roc& roc);
 
 }  // namespace svmtool

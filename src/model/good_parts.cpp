@@ -86,11 +86,14 @@ std::vector<DefectRegion> find_regions(const Finding& finding, double threshold)
                        boxes.at<int>(area, cv::CC_STAT_WIDTH), boxes.at<int>(area, cv::CC_STAT_HEIGHT));
     const cv::Mat own = areas(box) == area;
     double peak = 0;
-    cv::minMaxLoc(map(box), nullptr, &peak, nullptr, nullptr, own);
-    // Good pictures have single patches above the threshold too, and attention spreads a gross defect's score far
-    // around it. So only what reaches half of the worst score is boxed.
-    if (peak < worst / 2) continue;
-    const cv::Rect core = cv::boundingRect(own & (map(box) >= peak / 2)) + box.tl();
+    cv::Point at;
+    cv::minMaxLoc(map(box), nullptr, &peak, nullptr, &at, own);
+    // Good pictures have specks above the threshold too, so those are no regions beside a worse one.
+    const bool speck = cv::countNonZero(own) < kCellsEach * kCellsEach;
+    if (peak < worst / 2 || (speck && peak < worst)) continue;
+    // Attention spreads a gross defect's score far around it, so a box ends where that has halved.
+    const cv::Rect patch(at - cv::Point(kCellsEach / 2, kCellsEach / 2), cv::Size(kCellsEach, kCellsEach));
+    const cv::Rect core = (cv::boundingRect(own & (map(box) >= peak / 2)) | patch) + box.tl();
     regions.push_back({in_pixels(core, map.size(), finding.size), peak});
   }
   std::ranges::stable_sort(regions, std::greater(), &DefectRegion::score);

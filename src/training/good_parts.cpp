@@ -45,8 +45,7 @@ void require_enough(std::size_t pictures) {
 }
 
 FeatureSpace patch_space(const FeatureOptions& asked, Observer& observer) {
-  constexpr int kLongestUnreduced =
-      8;  // Times the network's side. No picture has more patches along it, short of 21:1.
+  constexpr int kLongestUnreduced = 8;  // Times the network's side, which is enough for pictures up to 21:1.
   ExtractorSettings settings{.network = choose_network(asked.network.value_or(kDefaultNetwork), observer)};
   NetworkSettings& network = settings.network.value();
   network.side = asked.network_side.value_or(kGoodPartsPatches * static_cast<int>(network.shape.patch));

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <vector>
 
@@ -21,13 +24,49 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Throws if some of the `classes` of `path` are called good, and so the others are not.
-void refuse_other_classes(const std::string& path, const std::set<std::string>& classes, bool are_folders) {
-  const auto good = std::ranges::find(classes, "good", lower_case);
-  if (good == classes.end() || classes.size() == 1) return;
-  throw Error(fmt::format("{} holds the classes {}, and all would be learned as good", printable(path),
-                          list_some(std::vector(classes.begin(), classes.end()))),
-              are_folders ? "pass " + printable((fs::path(path) / *good).string()) : "list the good pictures alone");
+/// The names under each folder that holds `pictures`, from `root` down; or the labels of a table, under "".
+std::map<fs::path, std::set<std::string>> classes_under(const fs::path& root, const Dataset& pictures) {
+  std::error_code ignored;
+  const bool is_folder = fs::is_directory(root, ignored);
+  std::map<fs::path, std::set<std::string>> classes;
+  for (const Sample& sample : pictures.samples) {
+    if (!is_folder) {
+      if (!sample.label().empty()) classes[""].insert(sample.label());
+      continue;
+    }
+    fs::path folder = root;
+    for (const fs::path& name : fs::path(sample.path).lexically_relative(root).parent_path()) {
+      classes[folder].insert(name);
+      folder /= name;
+    }
+  }
+  return classes;
+}
+
+bool sounds_defective(const std::string& name) {
+  constexpr std::array<std::string_view, 9> kNames{"anomaly",      "bad", "defect", "defective", "defects",
+                                                   "ground_truth", "ng",  "nok",    "reject"};
+  return std::ranges::count(kNames, lower_case(name)) > 0;
+}
+
+/// Where one class is called good, the others are not.
+void check_classes(const std::string& source, const Dataset& pictures, Observer& observer) {
+  std::vector<std::string> doubtful;
+  for (const auto& [folder, names] : classes_under(source, pictures)) {
+    const auto good = std::ranges::find(names, "good", lower_case);
+    if (good != names.end() && names.size() > 1) {
+      throw Error(fmt::format("{} holds the classes {}, and all would be learned as good",
+                              printable(folder.empty() ? source : folder.string()),
+                              list_some(std::vector(names.begin(), names.end()))),
+                  folder.empty()
+                      ? "list the good pictures alone"
+                      : "pass a folder of good pictures alone, such as " + printable((folder / *good).string()));
+    }
+    for (const std::string& name : names) {
+      if (sounds_defective(name)) doubtful.push_back(folder / name);
+    }
+  }
+  if (!doubtful.empty()) observer.warning({"every picture is learned as good, even those of " + list_some(doubtful)});
 }
 
 }  // namespace
@@ -42,15 +81,7 @@ Dataset read_good_parts(const std::string& path, const ReadOptions& options, Obs
   unlabelled.need_labels = false;
   Dataset pictures = read_dataset(source, unlabelled, observer);
   if (pictures.samples.empty()) throw Error(printable(source) + " has no images");
-
-  const bool is_folder = fs::is_directory(source, ignored);
-  std::set<std::string> classes;
-  for (const Sample& sample : pictures.samples) {
-    const fs::path folder = fs::path(sample.path).lexically_relative(source).parent_path();
-    const std::string name = !is_folder ? sample.label() : folder.empty() ? "" : folder.begin()->string();
-    if (!name.empty()) classes.insert(name);
-  }
-  refuse_other_classes(source, classes, is_folder);
+  check_classes(source, pictures, observer);
   return pictures;
 }
 

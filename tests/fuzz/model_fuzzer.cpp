@@ -3,7 +3,9 @@
 #include <string>
 
 #include "base/indices.hpp"
+#include "features/patches.hpp"
 #include "fuzz/fuzz_input.hpp"
+#include "model/good_parts.hpp"
 #include "model/model.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/model.hpp"
@@ -15,6 +17,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   fuzz::parse_as_file(fuzz::with_checksum(bytes), [](const std::string& path) {
     // Whatever loads must be safe to use.
     const Model model = Model::load(path);
+    if (model.finds_defects()) {
+      const GoodPartsHead& head = good_parts_of(model);
+      if (!(head.memory->distances(Tokens(1, token_size(head.extractor.network()))).front() >= 0)) std::abort();
+      return;
+    }
     const Prediction prediction =
         predict_rows(model, Matrix<float>(1, model.space().dimensions()), all_indices(1)).front();
     if (prediction.best >= model.classes().size()) std::abort();

@@ -149,7 +149,8 @@ std::string training_text(const TrainedOnGoodParts& trained) {
   Table table{{"score", "image"},
               "rl",
               {},
-              "These training images look defective. The model has learned to accept what they show, so remove any "
+              "These training images look defective, or at least unlike the rest. The model has learned to accept what "
+              "they show, so remove any "
               "that are, and train again."};
   for (const std::size_t i : std::span(trained.suspects).first(std::min(trained.suspects.size(), kMostListed)))
     table.rows.push_back({fmt::format("{:.2f}", trained.scores[i]), pictures.samples[i].name()});
