@@ -10,12 +10,12 @@
 #include <string>
 #include <unordered_map>
 
+#include "audit/sketch.hpp"
 #include "base/disjoint_sets.hpp"
 #include "base/parallel.hpp"
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "data/sample.hpp"
-#include "image/sketch.hpp"
 #include "kernel/measure.hpp"
 #include "svmtool/audit.hpp"
 #include "svmtool/error.hpp"

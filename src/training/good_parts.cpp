@@ -19,7 +19,6 @@
 #include "features/networks/shape.hpp"
 #include "features/patches.hpp"
 #include "features/pictures.hpp"
-#include "image/sketch.hpp"
 #include "model/good_parts.hpp"
 #include "model/model.hpp"
 #include "model/patch_memory.hpp"
@@ -67,7 +66,7 @@ class Learner {
     const std::size_t most = most_patches(extractor_.network());
     const std::size_t each = Coreset::bytes_each(size);
     const std::size_t budget = options.loading.memory.bytes;
-    const std::size_t fixed = 3 * PatchMemory::kCapacity * size + pictures * kNearCopyBytes +
+    const std::size_t fixed = 3 * PatchMemory::kCapacity * size + pictures * Fingerprint::kBytes +
                               thread_count() * PatchExtractor::kBatchEach * most * size;
     const std::size_t wanted = std::min(kLargestPool, pictures * most);
     const std::size_t least = std::min(2 * PatchMemory::kCapacity, wanted);
@@ -81,48 +80,48 @@ class Learner {
     coreset_.emplace(PatchMemory::kCapacity, pool, size, options.seed, observer);
   }
 
-  /// Returns the sketch of each picture that could be read. The others move to `skipped`.
-  std::vector<Sketch> read(Dataset& pictures) {
+  /// Returns the fingerprint of each picture that could be read. The others move to `skipped`.
+  std::vector<Fingerprint> read(Dataset& pictures) {
     struct Seen {
       Tokens tokens;
-      Sketch sketch;
+      Fingerprint fingerprint;
     };
     std::vector<std::optional<Seen>> batch(PatchExtractor::kBatchEach * threads_);
-    std::vector<Sketch> sketches;
+    std::vector<Fingerprint> fingerprints;
     std::vector<Reading> all;
     const auto visit = [&](std::size_t position, PicturePatches& patches) {
-      batch[position % batch.size()] = {std::move(patches.tokens), Sketch(patches.image.pixels)};
+      batch[position % batch.size()] = {std::move(patches.tokens), Fingerprint(patches.image.pixels)};
     };
     const auto receive = [&](std::size_t /*first*/, std::span<Reading> readings) {
       all.insert(all.end(), readings.begin(), readings.end());
       for (std::optional<Seen>& seen : batch) {
         if (!seen) continue;
-        coreset_->add(sketches.size(), seen->tokens);
-        sketches.push_back(seen->sketch);
+        coreset_->add(fingerprints.size(), seen->tokens);
+        fingerprints.push_back(seen->fingerprint);
         seen.reset();
       }
     };
     extractor_.extract(pictures.samples, options_.loading.features, threads_, visit, receive, "reading images",
                        observer_);
     keep_readable(pictures, all, extractor_.settings().decode.ranges, options_.loading.strict, observer_);
-    return sketches;
+    return fingerprints;
   }
 
   /// Fills the memory of `head`, and returns each picture's distance from it while the pictures of its part are held
   /// out.
-  std::vector<double> learn(std::span<const Sample> samples, const Indices& parts, GoodPartsHead& head) {
+  std::vector<double> learn(std::span<const Sample> samples, const NearCopies& copies, GoodPartsHead& head) {
     Coreset::Choice choice = coreset_->choose();
     head.memory = std::make_shared<const PatchMemory>(std::move(choice.tokens));
-    std::vector<Indices> of_part(samples.size());
-    for (std::size_t i = 0; i < choice.pictures.size(); ++i) of_part[parts[choice.pictures[i]]].push_back(i);
-    if (std::ranges::count(of_part, choice.pictures.size(), &Indices::size) > 0) {
-      throw Error("all pictures are near-copies or of one group, so none can be held out to set the threshold on",
-                  "add pictures of other good parts");
-    }
 
     std::vector<double> distances(samples.size());
     const auto score = [&](std::size_t i, MatrixView<const std::int8_t> tokens) {
-      distances[i] = picture_distance(head.memory->distances(tokens, of_part[parts[i]]), extractor_.network());
+      Indices held_out = all_indices(choice.pictures.size());
+      std::erase_if(held_out, [&](std::size_t patch) { return !copies.together(i, choice.pictures[patch]); });
+      if (held_out.size() == choice.pictures.size()) {
+        throw Error("all pictures are near-copies or of one group, so none can be held out to set the threshold on",
+                    "add pictures of other good parts");
+      }
+      distances[i] = picture_distance(head.memory->distances(tokens, held_out), extractor_.network());
     };
     // The pool of a large set no longer has the first pictures, which are read again.
     std::size_t gone = 0;
@@ -175,18 +174,17 @@ Indices find_suspects(const std::vector<double>& scores) {
   return suspects;
 }
 
-/// Each part counts once, by its first picture.
-void set_threshold(const std::vector<double>& distances, const Indices& parts, double rate, GoodPartsHead& head,
+/// Each part counts once, by its picture in `firsts`.
+void set_threshold(const std::vector<double>& distances, const Indices& firsts, double rate, GoodPartsHead& head,
                    Observer& observer) {
   constexpr double kRoundingError = 1e-3;  // Of a distance between 8-bit tokens.
-  Indices firsts = all_indices(parts.size());
-  std::erase_if(firsts, [&](std::size_t i) { return parts[i] != i; });
   head.unit = std::max(kRoundingError, upper_bound_at(select(distances, firsts), rate));
   head.alarm = {kDefect, 1, rate, firsts.size()};
   if (firsts.size() >= samples_to_promise(rate)) return;
   observer.warning({fmt::format(
       "too few pictures to promise `false_alarms` {}: that takes {}, and the threshold is an estimate from {}{}", rate,
-      samples_to_promise(rate), firsts.size(), firsts.size() < parts.size() ? ", with near-copies counted once" : "")});
+      samples_to_promise(rate), firsts.size(),
+      firsts.size() < distances.size() ? ", with near-copies counted once" : "")});
 }
 
 TrainingRecord record_of(std::span<const Sample> samples, std::uint64_t seed) {
@@ -220,12 +218,12 @@ TrainedOnGoodParts train_on_good_parts(Dataset pictures, const GoodPartsOptions&
         fit_ranges(pictures.samples, options.loading.features.applied_to(settings).decode, observer);
 
   Learner learner(settings, pictures.samples.size(), options, observer);
-  const std::vector<Sketch> sketches = learner.read(pictures);
-  require_enough(sketches.size());
-  const Indices parts = find_near_copies(pictures.samples, sketches, observer);
+  const std::vector<Fingerprint> fingerprints = learner.read(pictures);
+  require_enough(fingerprints.size());
+  const NearCopies copies(pictures.samples, fingerprints, observer);
   GoodPartsHead head{learner.extractor()};
-  std::vector<double> scores = learner.learn(pictures.samples, parts, head);
-  set_threshold(scores, parts, options.false_alarms, head, observer);
+  std::vector<double> scores = learner.learn(pictures.samples, copies, head);
+  set_threshold(scores, copies.one_of_each(), options.false_alarms, head, observer);
   for (double& score : scores) score /= head.unit;
 
   Model model = make_model(std::move(space), std::move(head), record_of(pictures.samples, options.seed));

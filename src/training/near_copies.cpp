@@ -1,78 +1,136 @@
 #include "training/near_copies.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
-#include <string_view>
-#include <unordered_map>
+#include <functional>
+#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
+#include <unordered_set>
 #include <utility>
-#include <vector>
 
-#include "base/disjoint_sets.hpp"
 #include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "kernel/measure.hpp"
 #include "svmtool/kernel.hpp"
+#include "training/training_set.hpp"
 
 namespace svmtool {
 namespace {
 
+constexpr int kSide = 128;
+constexpr int kLowFrequencies = 24;
+constexpr double kAmplitude = 127;
+
 /// The most pictures of one part that can be told from those of others, as in a burst of frames.
 constexpr std::size_t kLongestBurst = 32;
-constexpr float kTimesNearer = 4;
 
-/// A picture's nearest others, by 1 less the correlation of their sketches.
-struct Neighbours {
-  std::vector<std::pair<float, std::size_t>> nearest;
-  float reach = 0;  ///< Those that are nearer than this may be copies.
-};
+/// Those of `candidates` that are near-copies of `picture`. Parts of one design agree to some degree, so a copy must
+/// also stand out from the last candidate that could still be one.
+Indices copies_among(const Fingerprint& picture, const Indices& candidates, std::span<const Fingerprint> all) {
+  constexpr double kLeastAgreement = 0.55;
+  constexpr double kLead = 0.35;  // Of the way from that candidate's agreement to 1.
+  if (candidates.empty()) return {};
+  std::vector<std::pair<double, std::size_t>> ranked;
+  for (const std::size_t other : candidates) ranked.emplace_back(picture.agreement(all[other]), other);
+  std::ranges::sort(ranked, std::greater());
+  const double usual = ranked[std::min(kLongestBurst, (all.size() + 1) / 2) - 1].first;
+  Indices copies;
+  for (const auto& [agreement, other] : ranked) {
+    if (agreement > std::max(kLeastAgreement, std::lerp(usual, 1.0, kLead))) copies.push_back(other);
+  }
+  return copies;
+}
 
-std::vector<Neighbours> find_neighbours(std::span<const Sketch> sketches, Observer& observer) {
-  const std::size_t n = sketches.size();
-  Matrix<float> gradients(n, Sketch::gradient_count(Sketch::kFinestSide));
-  parallel_for(n, [&](std::size_t i) {
-    std::ranges::copy(sketches[i].gradients(Sketch::kFinestSide), gradients.row(i).begin());
-  });
-  const PackedRows packed(gradients);
-  const std::size_t yardstick = std::min(kLongestBurst, n / 2);  // The picture itself is the 0th.
-  std::vector<Neighbours> all(n);
+/// Each picture is compared in full with the few whose outlines are nearest.
+std::vector<Indices> find_copies(std::span<const Fingerprint> all, Observer& observer) {
+  const std::size_t n = all.size();
+  Matrix<float> outlines(n, all.front().outline().size());
+  for (std::size_t i = 0; i < n; ++i) std::ranges::copy(all[i].outline(), outlines.row(i).begin());
+  const PackedRows packed(outlines);
+  std::vector<Indices> copies(n);
   Progress progress(observer, "finding near-copies", n);
-  parallel_chunks(n, PackedRows::kPanel, [&](std::size_t first, std::size_t count) {
-    Matrix<float> correlations(count, n);
-    measure_rows(Measure::Dot, gradients.view().row_range(first, count), packed, 0, n, correlations.view());
-    std::vector<std::pair<float, std::size_t>> others(n);
+  parallel_chunks(n, 8, [&](std::size_t first, std::size_t count) {
+    Matrix<float> squares(count, n);
+    measure_rows(Measure::SquaredDistance, outlines.view().row_range(first, count), packed, 0, n, squares.view());
     for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t j = 0; j < n; ++j) others[j] = {1 - correlations(i, j), j};
-      std::ranges::partial_sort(others, others.begin() + yardstick + 1);
-      all[first + i] = {{others.begin(), others.begin() + yardstick},
-                        std::min(1 - Sketch::kSameCorrelation, others[yardstick].first / kTimesNearer)};
+      Indices others = all_indices(n);
+      std::erase(others, first + i);
+      const auto end = others.begin() + std::min(others.size(), 3 * kLongestBurst / 2);
+      std::ranges::partial_sort(others, end, {}, [&](std::size_t j) { return std::pair(squares(i, j), j); });
+      copies[first + i] = copies_among(all[first + i], {others.begin(), end}, all);
     }
     progress.advance(count);
   });
-  return all;
+  return copies;
 }
 
 }  // namespace
 
-Indices find_near_copies(std::span<const Sample> samples, std::span<const Sketch> sketches, Observer& observer) {
-  DisjointSets parts(samples.size());
-  std::unordered_map<std::string_view, std::size_t> first_of_group;
-  std::unordered_map<std::uint64_t, std::size_t> first_with_content;
+Fingerprint::Fingerprint(const cv::Mat& pixels) {
+  cv::Mat grey;
+  cv::cvtColor(pixels, grey, cv::COLOR_BGR2GRAY);
+  cv::resize(grey, grey, {kSide, kSide}, 0, 0, cv::INTER_AREA);
+  grey.convertTo(grey, CV_32F, 1, -cv::mean(grey)[0]);
+  // Without a window, the picture's borders would be its strongest edges, and never shift.
+  cv::Mat window;
+  cv::createHanningWindow(window, grey.size(), CV_32F);
+  cv::Mat_<cv::Vec2f> spectrum;
+  cv::dft(grey.mul(window), spectrum, cv::DFT_COMPLEX_OUTPUT);
+  for (int y = -kLowFrequencies; y < kLowFrequencies; ++y) {
+    for (int x = 0; x < kLowFrequencies; ++x)
+      outline_.push_back(static_cast<float>(std::log1p(cv::norm(spectrum((y + kSide) % kSide, x)))));
+  }
+  for (cv::Vec2f& wave : spectrum) wave /= cv::norm(wave) + 1e-3;
+  cv::Mat detail;
+  cv::idft(spectrum, detail, cv::DFT_REAL_OUTPUT | cv::DFT_SCALE);
+  cv::dft(detail, detail);
+  detail.convertTo(phases_, CV_8S, kAmplitude);
+}
+
+double Fingerprint::agreement(const Fingerprint& other) const {
+  cv::Mat_<float> shifts;
+  cv::mulSpectrums(cv::Mat_<float>(phases_), cv::Mat_<float>(other.phases_), shifts, 0, /*conjB=*/true);
+  cv::idft(shifts, shifts, cv::DFT_SCALE);
+  cv::Point best;
+  cv::minMaxLoc(shifts, nullptr, nullptr, nullptr, &best);
+  // A shift between two whole ones spreads the peak over its neighbours.
+  double squares = 0;
+  for (int y = best.y - 1; y <= best.y + 1; ++y) {
+    for (int x = best.x - 1; x <= best.x + 1; ++x)
+      squares += std::pow(shifts((y + kSide) % kSide, (x + kSide) % kSide), 2);
+  }
+  return std::sqrt(squares) / (kAmplitude * kAmplitude);
+}
+
+NearCopies::NearCopies(std::span<const Sample> samples, std::span<const Fingerprint> fingerprints, Observer& observer)
+    : units_(find_units(samples, /*are_images=*/true)), alike_(samples.size()) {
+  std::unordered_set<std::uint64_t> seen;
   Indices distinct;
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    if (!samples[i].group.empty()) parts.join(i, first_of_group.emplace(samples[i].group, i).first->second);
-    const auto [same, is_new] = first_with_content.emplace(samples[i].content, i);
-    parts.join(i, same->second);
-    if (is_new) distinct.push_back(i);
+    if (seen.insert(samples[i].content).second) distinct.push_back(i);
   }
-  const std::vector<Neighbours> neighbours = find_neighbours(select(sketches, distinct), observer);
+  const std::vector<Indices> copies = find_copies(select(fingerprints, distinct), observer);
   for (std::size_t i = 0; i < distinct.size(); ++i) {
-    for (const auto& [distance, j] : neighbours[i].nearest) {
-      if (distance < std::min(neighbours[i].reach, neighbours[j].reach)) parts.join(distinct[i], distinct[j]);
+    for (const std::size_t j : copies[i]) {
+      alike_[units_[distinct[i]]].push_back(units_[distinct[j]]);
+      alike_[units_[distinct[j]]].push_back(units_[distinct[i]]);
     }
   }
-  Indices firsts(samples.size());
-  for (std::size_t i = 0; i < samples.size(); ++i) firsts[i] = parts.root(i);
+  for (Indices& others : alike_) std::ranges::sort(others);
+}
+
+bool NearCopies::together(std::size_t a, std::size_t b) const {
+  return units_[a] == units_[b] || std::ranges::binary_search(alike_[units_[a]], units_[b]);
+}
+
+Indices NearCopies::one_of_each() const {
+  Indices firsts;
+  const auto is_taken = [&](std::size_t other) { return std::ranges::binary_search(firsts, other); };
+  for (std::size_t i = 0; i < units_.size(); ++i) {
+    if (units_[i] == i && std::ranges::none_of(alike_[i], is_taken)) firsts.push_back(i);
+  }
   return firsts;
 }
 

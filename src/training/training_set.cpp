@@ -25,21 +25,6 @@
 namespace svmtool {
 namespace {
 
-Indices find_units(const Features& data) {
-  Indices units(data.samples.size());
-  DisjointSets sets(units.size());
-  std::unordered_map<std::string_view, std::size_t> first_of_group;
-  std::unordered_map<std::uint64_t, std::size_t> first_with_pixels;
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    const Sample& sample = data.samples[i];
-    if (!sample.group.empty()) sets.join(i, first_of_group.emplace(sample.group, i).first->second);
-    if (data.space.extractor && sample.content != 0)
-      sets.join(i, first_with_pixels.emplace(sample.content, i).first->second);
-  }
-  for (std::size_t i = 0; i < units.size(); ++i) units[i] = sets.root(i);
-  return units;
-}
-
 bool all_rows_equal(const Matrix<float>& features) {
   for (std::size_t i = 1; i < features.rows(); ++i) {
     if (!std::ranges::equal(features.row(i), features.row(0))) return false;
@@ -49,8 +34,24 @@ bool all_rows_equal(const Matrix<float>& features) {
 
 }  // namespace
 
+Indices find_units(std::span<const Sample> samples, bool are_images) {
+  Indices units(samples.size());
+  DisjointSets sets(units.size());
+  std::unordered_map<std::string_view, std::size_t> first_of_group;
+  std::unordered_map<std::uint64_t, std::size_t> first_with_pixels;
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const Sample& sample = samples[i];
+    if (!sample.group.empty()) sets.join(i, first_of_group.emplace(sample.group, i).first->second);
+    if (are_images && sample.content != 0) sets.join(i, first_with_pixels.emplace(sample.content, i).first->second);
+  }
+  for (std::size_t i = 0; i < units.size(); ++i) units[i] = sets.root(i);
+  return units;
+}
+
 LabelledData::LabelledData(const Features& data)
-    : features(data), labels(number_classes(data.samples)), units(find_units(data)) {
+    : features(data),
+      labels(number_classes(data.samples)),
+      units(find_units(data.samples, data.space.extractor.has_value())) {
   data.validate();
   require_classes(data.samples);
   if (class_count() < 2) {

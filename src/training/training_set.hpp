@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "data/labels.hpp"
@@ -12,6 +13,10 @@
 
 namespace svmtool {
 
+/// For each sample, the first one that it may never be parted from: by a shared group or identical pixels, directly or
+/// through others.
+Indices find_units(std::span<const Sample> samples, bool are_images);
+
 /// A data set with what learning needs to know of its samples. `features` must outlive it.
 struct LabelledData {
   /// Throws if there is nothing to learn: one class, or samples that are all the same.
@@ -19,9 +24,7 @@ struct LabelledData {
 
   const Features& features;
   Labels labels;
-  /// For each sample, the first one that it may never be parted from: by a shared group or identical pixels, directly
-  /// or through others.
-  Indices units;
+  Indices units;  ///< See `find_units`.
 
   [[nodiscard]] std::size_t size() const { return labels.ids.size(); }
   [[nodiscard]] std::size_t class_count() const { return labels.classes.size(); }

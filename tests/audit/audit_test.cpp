@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "audit/sketch.hpp"
 #include "features/rows.hpp"
 #include "image/decode.hpp"
 #include "image/encode.hpp"
-#include "image/sketch.hpp"
 #include "support/pictures.hpp"
 #include "support/synthetic.hpp"
 #include "svmtool/audit.hpp"

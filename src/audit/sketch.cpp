@@ -1,4 +1,4 @@
-#include "image/sketch.hpp"
+#include "audit/sketch.hpp"
 
 #include <algorithm>
 #include <cmath>
