@@ -61,7 +61,8 @@ def mark(rng: Random, kind: str, shape: tuple[int, int]) -> Image.Image:
     return mask
 
 
-def paint(folder: Path, texture: Callable[[Random], Plane], good: int = 40, tests: int = 15, deep: bool = False) -> None:
+def paint(folder: Path, texture: Callable[[Random], Plane], good: int = 40, tests: int = 15,
+          deep: bool = False) -> None:
     """`deep` pictures have 16 bits, of which they use a narrow band."""
     rng = numpy.random.default_rng(0)
 

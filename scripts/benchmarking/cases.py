@@ -169,7 +169,9 @@ def defects(bench: Bench) -> Iterator[str]:
     if not good.is_dir() or not test.is_dir():
         raise BenchmarkError(f"{bench.folder} must hold train/good and test, as MVTec AD does")
     model = bench.scratch / "defects.model"
-    peer = Process([anomalib_python(bench.options.anomalib), PEERS / "patchcore.py", bench.folder])
+    # Each step of its coreset makes a huge temporary. Keeping freed memory makes that several times as fast.
+    peer = Process(["env", "MALLOC_MMAP_MAX_=0", f"MALLOC_TRIM_THRESHOLD_={1 << 34}",
+                    anomalib_python(bench.options.anomalib), PEERS / "patchcore.py", bench.folder])
     bench.svmtool("fetch").run()
     ours = [bench.svmtool("train", good, "--good-only", "-o", model), bench.svmtool("predict", model, test)]
     rounds = [in_turn(1, *ours, peer) for _ in range(bench.runs)]

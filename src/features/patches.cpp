@@ -56,9 +56,10 @@ std::size_t PatchExtractor::workspace(std::size_t threads) const {
   // While it is loaded, the file's floats lie beside our own layout.
   const std::size_t loaded = weights * (sizeof(float) + (network().precision == Precision::Int8 ? 1 : sizeof(float)));
   const std::size_t activations = most_patches(network()) * (10 * shape.width + 2 * shape.hidden) * sizeof(float);
+  const std::size_t batch = kBatchEach * most_patches(network()) * token_size(network());
   constexpr std::size_t kProgram = 40 * kMebibyte;
   constexpr std::size_t kPicture = 40 * kMebibyte;
-  return kProgram + loaded + threads * (activations + kPicture);
+  return kProgram + loaded + threads * (activations + batch + kPicture);
 }
 
 std::size_t PatchExtractor::threads_within(std::size_t bytes, std::size_t others) const {

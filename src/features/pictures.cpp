@@ -20,6 +20,27 @@
 #include "svmtool/names.hpp"
 
 namespace svmtool {
+namespace {
+
+/// Of every `step`-th sample.
+IntensityRanges extremes_of(std::span<const Sample> samples, std::size_t step, DecodeOptions options,
+                            Observer& observer) {
+  options.max_side = 16;  // The extremes are taken before the picture is reduced, and a JPEG is then read faster.
+  SampleReader reader(options);
+  std::vector<IntensityRanges> seen((samples.size() + step - 1) / step);
+  Progress progress(observer, "checking images", seen.size());
+  parallel_for(seen.size(), [&](std::size_t i) {
+    try {
+      seen[i] = reader.read(samples[i * step]).seen;
+    } catch (const Error&) {
+      seen[i] = {};  // It is reported when it is read in earnest.
+    }
+    progress.advance();
+  });
+  return std::accumulate(seen.begin(), seen.end(), IntensityRanges(), widest);
+}
+
+}  // namespace
 
 void protect_pictures(std::span<const Sample> samples, std::span<const std::string> outputs) {
   std::error_code ignored;
@@ -29,20 +50,10 @@ void protect_pictures(std::span<const Sample> samples, std::span<const std::stri
   }
 }
 
-IntensityRanges fit_ranges(std::span<const Sample> samples, DecodeOptions options, Observer& observer) {
-  options.max_side = 16;  // The extremes are taken before the picture is reduced, and a JPEG is then read faster.
-  SampleReader reader(options);
-  std::vector<IntensityRanges> seen(samples.size());
-  Progress progress(observer, "checking images", samples.size());
-  parallel_for(samples.size(), [&](std::size_t i) {
-    try {
-      seen[i] = reader.read(samples[i]).seen;
-    } catch (const Error&) {
-      seen[i] = {};  // It is reported when it is read in earnest.
-    }
-    progress.advance();
-  });
-  const IntensityRanges extremes = std::accumulate(seen.begin(), seen.end(), IntensityRanges(), widest);
+IntensityRanges fit_ranges(std::span<const Sample> samples, const DecodeOptions& options, Observer& observer) {
+  constexpr std::size_t kProbes = 16;
+  if (extremes_of(samples, samples.size() / kProbes + 1, options, observer) == IntensityRanges()) return {};
+  const IntensityRanges extremes = extremes_of(samples, 1, options, observer);
   IntensityRanges ranges = rounded_up(extremes);
   for (const auto kind : {&IntensityRanges::integer, &IntensityRanges::floating}) {
     const std::optional<IntensityRange>& used = extremes.*kind;

@@ -14,9 +14,10 @@ namespace svmtool {
 /// Throws if one of the files `outputs` is among `samples`.
 void protect_pictures(std::span<const Sample> samples, std::span<const std::string> outputs);
 
-/// The intensity ranges that the deep pictures among `samples` share, for which it reads them all. Where they use a
-/// narrow band of their bits, that band gets a third of the 256 levels, so that faint defects are not rounded away.
-IntensityRanges fit_ranges(std::span<const Sample> samples, DecodeOptions options, Observer& observer);
+/// The intensity ranges that the deep pictures among `samples` share. It reads them all, unless a few show that they
+/// are of 8 bits. Where they use a narrow band of their bits, that band gets a third of the 256 levels, so that faint
+/// defects are not rounded away.
+IntensityRanges fit_ranges(std::span<const Sample> samples, const DecodeOptions& options, Observer& observer);
 
 /// Warns of each of `skipped`, and then throws if `strict`.
 void report_skipped(std::span<const Skipped> skipped, bool strict, Observer& observer);

@@ -66,8 +66,7 @@ class Learner {
     const std::size_t most = most_patches(extractor_.network());
     const std::size_t each = Coreset::bytes_each(size);
     const std::size_t budget = options.loading.memory.bytes;
-    const std::size_t fixed = 3 * PatchMemory::kCapacity * size + pictures * Fingerprint::kBytes +
-                              thread_count() * PatchExtractor::kBatchEach * most * size;
+    const std::size_t fixed = 3 * PatchMemory::kCapacity * size + pictures * Fingerprint::kBytes;
     const std::size_t wanted = std::min(kLargestPool, pictures * most);
     const std::size_t least = std::min(2 * PatchMemory::kCapacity, wanted);
     require_memory("learning from " + count_of(pictures, "picture"), extractor_.workspace(1) + fixed + least * each,

@@ -31,6 +31,12 @@ class Fixtures(CliTest):
         self.svmtool("train", features, "--features", "rgb", "-o", "m")
         self.assertEqual(len(self.predict("m", VERSION_1 / "new")), 6)
 
+    def test_a_good_parts_model(self):
+        expected = [json.loads(line) for line in (VERSION_2 / "parts.jsonl").read_text().splitlines()]
+        for now, then in zip(self.predict(VERSION_2 / "parts.model", VERSION_1 / "new"), expected, strict=True):
+            self.assertEqual(now["label"], then["label"])
+            self.assertAlmostEqual(now["score"], then["score"], delta=0.02 * then["score"])
+
     def test_version_2(self):
         self.assert_predicts("deep", "new", VERSION_2)
         self.assert_predicts("table", "table.csv", VERSION_2)

@@ -1,5 +1,6 @@
 """Learning from good parts alone, with a tiny random network, which sees a bright square on a dull ground."""
 import csv
+import ctypes
 import io
 import json
 import shutil
@@ -149,7 +150,8 @@ class GoodParts(CliTest):
         (self.dir / "parts/test/good").rename(self.dir / "parts/test/ok")
         self.assertIn("--good", self.refused(1, "eval", "m", "parts/test"))
         self.assertNotIn("pixel_auroc", self.json("eval", "m", "parts/test", "--good", "ok"))
-        self.assertEqual(self.json("eval", "m", "parts/test", "--good", "ok", "--masks", "masks")["pixel_auroc"], pixels)
+        named = self.json("eval", "m", "parts/test", "--good", "ok", "--masks", "masks")
+        self.assertEqual(named["pixel_auroc"], pixels)
 
     def test_masks_that_do_not_fit_are_reported(self):
         self.train()
@@ -226,6 +228,19 @@ class GoodParts(CliTest):
         self.assertIn("--strict", self.train("--strict", data="few", status=1).stderr)
         self.assertIn("also an input", self.train(data="few", model="few/0.png", status=1).stderr)
         self.assertIn("pass --memory", self.train("--memory", "10M", status=1).stderr)
+
+    def test_a_forged_model_is_refused(self):
+        self.train()
+        model = (self.dir / "m").read_bytes()
+        xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+        xxh3.restype = ctypes.c_uint64
+        for old, new in ((b'"patches":6144', b'"patches":6145'), (b'"patches":6144', b'"patches":   0'),
+                         (b'"positive":0', b'"positive":1'), (b'"threshold":1.0', b'"threshold":-10'),
+                         (b'"unit":0.', b'"unit":-0'), (b'"width":40', b'"width":80')):
+            self.assertIn(old, model)
+            body = model[:-8].replace(old, new, 1)
+            self.write("forged", body + xxh3(body, ctypes.c_size_t(len(body))).to_bytes(8, "little"))
+            self.assertIn("damaged", self.refused(1, "predict", "forged", "parts"))
 
     def test_flags_that_do_not_apply_are_usage_errors(self):
         for flags in (("--kernel", "rbf"), ("-C", 1), ("--features", "rgb"), ("--miss-rate", 0.1),

@@ -15,7 +15,8 @@ class TwoClasses(CliTest):
     def test_the_miss_rate_holds_on_new_samples(self):
         training, test = self.table("training.csv", 600, 0), self.table("test.csv", 2000, 1)
         for flags in (("bad",), ("ok", "--class-weight", "balanced"), ("bad", "--memory", "5M")):
-            self.svmtool("train", training, "-C", 1, "--beta", 1.5, "--miss-rate", 0.05, "--positive", *flags, "-o", "m")
+            self.svmtool("train", training, "-C", 1, "--beta", 1.5, "--miss-rate", 0.05, "--positive", *flags,
+                         "-o", "m")
             result = self.json("eval", "m", test)
             self.assertEqual(result["positive"], flags[0])
             self.assertAlmostEqual(result["miss_rate"], 0.05, delta=0.03)
@@ -45,7 +46,8 @@ class TwoClasses(CliTest):
         self.assertEqual(plain["miss_rate"], named["false_alarm_rate"])
         point = named["operating_points"][-2]
         again = self.json("eval", "m", test, "--positive", "bad", "--threshold", point["threshold"])
-        self.assertEqual((again["miss_rate"], again["false_alarm_rate"]), (point["miss_rate"], point["false_alarm_rate"]))
+        for key in ("miss_rate", "false_alarm_rate"):
+            self.assertEqual(again[key], point[key])
 
     def test_what_cannot_be_promised_or_meant(self):
         data = self.table("data.csv", 20, 0)
