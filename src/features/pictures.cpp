@@ -59,6 +59,7 @@ IntensityRanges fit_ranges(std::span<const Sample> samples, const DecodeOptions&
     const std::optional<IntensityRange>& used = extremes.*kind;
     std::optional<IntensityRange>& range = ranges.*kind;
     if (!used || !range || used->low == used->high) continue;
+    // A defect is often darker or brighter than anything good, and must not be clipped to look like it.
     const double margin = used->high - used->low;
     range = {std::max(range->low, used->low - margin), std::min(range->high, used->high + margin)};
   }

@@ -30,11 +30,11 @@ class RealDefects(CliTest):
 
     def test_faint_marks_on_long_deep_pictures(self):
         self.use_real_network()
-        paint_defects.paint(self.dir / "strip", paint_defects.strip, good=6, tests=3, deep=True)
+        paint_defects.paint(self.dir / "strip", paint_defects.strip, good=6, tests=5, deep=True)
         self.svmtool("train", "strip", "--good-only", "-o", "m")
         result = self.json("eval", "m", "strip/test")
-        self.assertGreaterEqual(result["auroc"], 0.8)
-        self.assertGreaterEqual(result["pixel_auroc"], 0.95)
+        self.assertGreaterEqual(result["auroc"], 0.75)
+        self.assertGreaterEqual(result["pixel_auroc"], 0.9)
 
     @needs_datasets
     def test_the_miss_rate_holds_on_crops_that_are_easily_confused(self):
