@@ -17,7 +17,7 @@ Random = numpy.random.Generator
 
 
 def blurred(plane: Plane, across: float, down: float) -> Plane:
-    y, x = numpy.fft.fftfreq(plane.shape[0])[:, None], numpy.fft.rfftfreq(plane.shape[1])
+    y, x = numpy.fft.fftfreq(plane.shape[0], 1)[:, None], numpy.fft.rfftfreq(plane.shape[1], 1)
     gaussian = numpy.exp(-2 * math.pi ** 2 * ((x * across) ** 2 + (y * down) ** 2))
     return numpy.fft.irfft2(numpy.fft.rfft2(plane) * gaussian, plane.shape)
 

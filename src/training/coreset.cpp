@@ -89,8 +89,8 @@ void Coreset::add(std::size_t picture, const Tokens& tokens) {
 
 MatrixView<const std::int8_t> Coreset::tokens_of(std::size_t picture) const {
   if (picture < first_whole_) return {};
-  const auto own = std::ranges::equal_range(pictures_, picture);
-  return pool_.view().row_range(own.begin() - pictures_.begin(), own.size());
+  const auto [first, end] = std::equal_range(pictures_.begin(), pictures_.end(), picture);
+  return pool_.view().row_range(first - pictures_.begin(), end - first);
 }
 
 Coreset::Choice Coreset::choose() {
