@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <string_view>
 
 #include "cli/lists.hpp"
 #include "svmtool/error.hpp"
@@ -12,37 +12,11 @@
 namespace svmtool::cli {
 namespace {
 
-constexpr std::array kSettings{"beta",
-                               "bins",
-                               "C",
-                               "coef0",
-                               "degree",
-                               "features",
-                               "folds",
-                               "gamma",
-                               "kernel",
-                               "labels_file",
-                               "max_pixels",
-                               "max_side",
-                               "mix",
-                               "network",
-                               "network_side",
-                               "precision",
-                               "range",
-                               "repeats",
-                               "scale",
-                               "shard",
-                               "sigma",
-                               "split",
-                               "class_weight",
-                               "group_column",
-                               "ignore_columns",
-                               "images",
-                               "label_column",
-                               "part",
-                               "path_column",
-                               "standardize",
-                               "worksheet"};
+constexpr std::string_view kSettings =
+    "beta bins C class_weight coef0 degree false_alarms features folds gamma good group_column ignore_columns images "
+    "kernel label_column labels_file maps masks max_pixels max_side miss_rate mix network network_side part "
+    "path_column "
+    "positive precision range repeats scale shard sigma split standardize threshold worksheet";
 
 std::string flag_of(std::string setting) {
   if (setting == "C") return "-C";
@@ -113,7 +87,8 @@ std::string what_to_type(const Diagnosis& diagnosis) {
 }  // namespace
 
 std::string with_flags(std::string message) {
-  for (const char* setting : kSettings) {
+  if (message.find('`') == std::string::npos) return message;
+  for (const std::string& setting : split(kSettings, ' ')) {
     const std::string name = fmt::format("`{}`", setting);
     for (std::size_t at = message.find(name); at != std::string::npos; at = message.find(name, at)) {
       message.replace(at, name.size(), flag_of(setting));

@@ -30,7 +30,7 @@ int run_audit(const Arguments& arguments, Terminal& terminal) {
   const Format format = read_format(arguments);
   const std::optional<std::string> page = report_name(arguments);
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
-  loading.memory = cv_budget(options);
+  loading.memory = audit_budget(options);
   loading.usual_part = Part::All;  // Copies across the parts are the worst.
 
   const Features data = load_data(arguments.operands(), loading, terminal);

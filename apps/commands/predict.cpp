@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "cli/advice.hpp"
 #include "cli/arguments.hpp"
@@ -13,8 +14,10 @@
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
+#include "commands/detection_options.hpp"
 #include "commands/result_options.hpp"
 #include "svmtool/error.hpp"
+#include "svmtool/heat_maps.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/output.hpp"
 #include "svmtool/prediction.hpp"
@@ -92,6 +95,12 @@ void feed(PredictionStream& prediction, std::span<const std::string> inputs) {
   prediction.finish();
 }
 
+/// Inputs are not all known beforehand, so it is the name that keeps the page from replacing a picture.
+void check_page_path(const std::string& path, const Arguments& arguments) {
+  if (!path.ends_with(".html") && !path.ends_with(".htm")) arguments.refuse("--report", "a name that ends in .html");
+  check_output_path(path, arguments.operands());
+}
+
 int run_predict(const Arguments& arguments, Terminal& terminal) {
   const PredictionWriter::Options output{
       read_format(arguments), arguments.whole_number("--top", 1, INT32_MAX).value_or(0), arguments.has("--scores"),
@@ -101,27 +110,37 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
   options.shard = read_shard(arguments);
   read_table_options(arguments, options.reading);
   options.memory.bytes = memory_budget(arguments);
-  const Model model = Model::load(arguments.operands().front(), options.memory);
+  const Model model = load_model(arguments, options.memory);
   if (output.probabilities && !model.gives_confidence())
     throw Error("the model gives no probabilities", "leave out --probabilities");
+  if (!arguments.has("--threshold")) refuse_flags(arguments, {"--positive"}, "without --threshold");
   require_support_for(output.abstention, model);
-  const PredictionWriter writer(model.classes(), output);
+  const PredictionWriter writer(model, output);
   std::optional<SortedCopies> copies;
   if (arguments.has("--sort-into")) copies.emplace(*arguments.text("--sort-into"));
+  std::optional<HeatMapFolder> maps;
+  if (arguments.has("--maps")) maps.emplace(model, *arguments.text("--maps"), arguments.operands());
+  const std::optional<std::string> page_file = arguments.text("--report");
+  if (page_file) check_page_path(*page_file, arguments);
+  PredictionPage page(model, output.abstention);
 
   Summary summary;
-  const auto receive = [&](std::span<const Answer> answers) {
+  const auto receive = [&](std::span<const Answer> given) {
+    std::vector<Answer> answers(given.begin(), given.end());
+    if (maps) maps->write(answers);
     std::string lines;
-    for (Answer answer : answers) {
+    for (Answer& answer : answers) {
       if (copies) sort_into(*copies, answer, model, output.abstention);
       summary.count(answer);
       lines += writer.line(answer);
+      if (page_file) page.add(answer);
     }
     terminal.print(lines);
   };
   terminal.print(writer.header());
   PredictionStream prediction(model, options, receive, terminal);
   feed(prediction, std::span(arguments.operands()).subspan(1));
+  if (page_file) write_file(*page_file, page.html());
   summary.close(output.abstention, terminal);
   return 0;
 }
@@ -140,7 +159,8 @@ Command predict_command() {
       .description =
           "Gives each input a row, in the order given. Confidence is the probability that the label is right, if "
           "the image belongs to a class that the model knows. Novelty shows when it may not: ordinary images score "
-          "about 1. An input that cannot be read gets a row with the reason, and makes the exit status 1.",
+          "about 1. A good-parts model gives good or defect, a score whose threshold is 1, and a box around each "
+          "defect. An input that cannot be read gets a row with the reason, and makes the exit status 1.",
       .operands =
           {{"MODEL", "A file from svmtool train"},
            {"INPUT",
@@ -154,13 +174,18 @@ Command predict_command() {
                     .help = "Also give every class's probability, in a column named after it"},
                    {.flag = "--scores", .help = "Also give every class's decision value"},
                    {"--sort-into", Value::Folder, "DIR",
-                    "Copy each image to DIR/LABEL, or to DIR/_unsure. Nothing is overwritten"}}},
+                    "Copy each image to DIR/LABEL, or to DIR/_unsure. Nothing is overwritten"},
+                   {"--maps", Value::Folder, "DIR",
+                    "For a good-parts model: write each picture with its heat map and boxes, as PNG"},
+                   {"--report", Value::File, "FILE.html", "Also write a page that shows the pictures of each label"}}},
+                 threshold_options(),
                  abstention_options(),
                  stored_network_options(),
                  input},
       .examples = {{"Label a folder", "photos.model new-photos"},
                    {"Sort it, and set aside what needs a person",
                     "photos.model new-photos --min-confidence 0.9 --max-novelty 2 --sort-into sorted"},
+                   {"Find defects, and draw where they are", "parts.model todays-parts --maps maps"},
                    {"A probability for each class, for a spreadsheet",
                     "photos.model test.csv --probabilities --format csv"},
                    {"Keep one process open for a camera or a script", "photos.model - --format jsonl"}},

@@ -83,9 +83,11 @@ TrainingOptions read_training_options(const Arguments& arguments, const std::str
                           .balanced = arguments.choice("--class-weight") == "balanced",
                           .seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
                           .memory = memory_budget(arguments),
-                          .feature_sets = read_feature_sets(arguments),
-                          .standardize = arguments.has("--standardize")};
+                          .feature_sets = read_feature_sets(arguments)};
+  options.standardize = arguments.has("--standardize");
   if (arguments.has("--mix")) options.mixes = arguments.numbers("--mix");
+  options.positive = arguments.text("--positive");
+  options.miss_rate = arguments.number("--miss-rate", 0, 1);
   options.validate();
   return options;
 }

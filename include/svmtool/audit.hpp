@@ -32,6 +32,9 @@ struct Audit {
   std::string why_unjudged;            ///< Why the labels could not be judged. Empty if they were.
 };
 
+/// `options.training.memory`, and what an audit needs of it at the least.
+SVMTOOL_API FeatureBudget audit_budget(const CvOptions& options);
+
 /// Lists the duplicates in `data`, and judges its labels by cross-validation. Of several kernels or feature sets, the
 /// one with the least validation error judges. Data that cannot be cross-validated gets a warning and no suspects.
 SVMTOOL_API Audit audit(const Features& data, const CvOptions& options = {}, Observer& observer = Observer::none());

@@ -29,6 +29,9 @@ struct NetworkShape {
   bool antialias = false;  ///< How that grid is resampled.
   double epsilon = 0;      ///< Of its layer norms.
 
+  /// Of its layers, which have nearly all.
+  [[nodiscard]] std::size_t weight_count() const { return layers * width * (4 * width + 2 * hidden); }
+
   bool operator==(const NetworkShape&) const = default;
 };
 

@@ -53,6 +53,13 @@ std::vector<SuspectLabel> find_suspect_labels(const Features& data, std::span<co
 
 }  // namespace
 
+FeatureBudget audit_budget(const CvOptions& options) {
+  constexpr std::size_t kSketchBytes = 3000;  // A thumbnail, and its gradients twice.
+  FeatureBudget budget = cv_budget(options);
+  budget.work = [judging = budget.work](const DataSize& size) { return judging(size) + kSketchBytes * size.samples; };
+  return budget;
+}
+
 Audit audit(const Features& data, const CvOptions& options, Observer& observer) {
   data.validate();
   Audit found{.duplicates = find_duplicates(data, observer)};

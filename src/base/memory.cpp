@@ -34,7 +34,7 @@ void require_memory(std::string_view what, std::size_t needed, std::size_t budge
 }
 
 std::size_t FeatureBudget::needed(const DataSize& size) const {
-  constexpr std::size_t kSampleBytes = 400;  // Its name and label, and what is found out about it.
+  constexpr std::size_t kSampleBytes = 800;  // Its name and label, and what is found out about it.
   return held + size.samples * kSampleBytes + (work ? work(size) : size.bytes);
 }
 

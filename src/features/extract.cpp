@@ -1,4 +1,3 @@
-#include "features/extract.hpp"
 
 #include <fmt/format.h>
 
@@ -13,17 +12,16 @@
 
 #include "base/indices.hpp"
 #include "base/phrases.hpp"
-#include "base/tokens.hpp"
 #include "data/labels.hpp"
 #include "data/sample.hpp"
 #include "features/conform.hpp"
 #include "features/feature_space.hpp"
+#include "features/pictures.hpp"
 #include "features/rows.hpp"
 #include "image/intensity.hpp"
-#include "io/input_file.hpp"
-#include "io/output_file.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
+#include "svmtool/features.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/network.hpp"
 
@@ -48,14 +46,6 @@ void extract_rows(std::span<const Sample> samples, const Indices& rows, const Lo
   extracting.memory = {options.memory.bytes, FeatureBudget{.held = options.memory.held}.needed(size_of(data))};
   Extractor(data.space, extracting, options.target ? Unranged::FullScale : Unranged::Deferred)
       .extract(samples, take, observer);
-}
-
-/// Skipping a picture for lack of memory would make the result depend on the machine.
-void require_room_for_all(const std::vector<Reading>& readings, const Features& data) {
-  const auto needs = [](const Reading& reading) { return reading.failure ? reading.failure->diagnosis().bytes : 0; };
-  const auto largest = std::ranges::max_element(readings, {}, needs);
-  if (largest == readings.end() || needs(*largest) == 0) return;
-  naming_file(data.samples[largest - readings.begin()].name(), [&] { throw Error(*largest->failure); });
 }
 
 /// What it takes to decode the largest of a few of the largest files.
@@ -96,7 +86,7 @@ void extract_all(const LoadOptions& options, Features& data, Observer& observer)
   Indices rows = all_indices(readings.size());
   extract_rows(data.samples, rows, options, data, readings, observer);
 
-  require_room_for_all(readings, data);
+  require_room_for_all(data.samples, readings);
 
   IntensityRanges seen;
   for (const Reading& reading : readings) seen = widest(seen, reading.seen);
@@ -119,42 +109,6 @@ void extract_all(const LoadOptions& options, Features& data, Observer& observer)
 }
 
 }  // namespace
-
-void require_use_of_options(const FeatureOptions& asked, const FeatureSpace& space) {
-  if (asked.bins && std::ranges::count(space.blocks, "rgb", &Block::name) == 0) {
-    throw UsageError(fmt::format("`bins` belongs to rgb, which the features {} do not have", in_quotes(space.name)),
-                     "leave it out, or add +rgb to `features`");
-  }
-  if (network_of(space) != nullptr || !(asked.network || asked.network_side || asked.precision)) return;
-  throw UsageError(
-      fmt::format("the features {} use no network, so `network`, `network_side` and `precision` do not apply",
-                  in_quotes(space.name)),
-      "leave those out, or use `features` deep");
-}
-
-void report_skipped(const Features& data, bool strict, Observer& observer) {
-  constexpr std::size_t kMostNamed = 20;
-  constexpr std::size_t kExamples = 3;
-  const std::span<const Skipped> all = data.skipped;
-  for (const Skipped& skipped : all.size() > kMostNamed ? all.first(kExamples) : all) {
-    observer.warning(
-        {fmt::format("skipped {}: {}", printable(skipped.path), printable(skipped.reason)), {Diagnosis::SkippedImage}});
-  }
-  if (all.size() > kMostNamed) {
-    std::map<std::string_view, std::size_t> reasons;
-    for (const Skipped& skipped : all) ++reasons[skipped.reason];
-    const auto& [reason, count] =
-        *std::ranges::max_element(reasons, {}, [](const auto& entry) { return entry.second; });
-    const bool are_absent = lower_case(reason).find("no such file") != std::string::npos;
-    observer.warning(
-        {fmt::format("skipped {} in all, {} of them for this reason: {}{}", count_of(all.size(), "file"), count,
-                     printable(reason), are_absent ? "; if they are in another folder, name it with `images`" : ""),
-         {Diagnosis::SkippedImage}});
-  }
-  if (!strict || all.empty()) return;
-  throw Error(fmt::format("cannot read {}: {}", printable(all[0].path), printable(all[0].reason)),
-              "repair or remove the " + count_of(all.size(), "file"), {Diagnosis::UnreadableImages});
-}
 
 ExtractorSettings FeatureOptions::applied_to(ExtractorSettings settings) const {
   settings.bins = bins.value_or(settings.bins);
@@ -192,11 +146,7 @@ Features extract_features(Dataset images, const LoadOptions& options, Observer& 
   require_use_of_options(options.features, data.space);
   if (options.target) require_same_settings(data.space, options.features.applied_to(*data.space.extractor));
   data.space.extractor = options.features.applied_to(*data.space.extractor);
-  std::error_code ignored;
-  for (const std::string& output : options.outputs) {
-    if (!std::filesystem::exists(output, ignored)) continue;
-    for (const Sample& sample : images.samples) check_not_an_input(output, sample.path);
-  }
+  protect_pictures(images.samples, options.outputs);
   if (options.shard) data.shard = keep_shard(images, *options.shard);
   require_room(images, data.space, options.memory);
 
@@ -204,7 +154,7 @@ Features extract_features(Dataset images, const LoadOptions& options, Observer& 
   data.skipped = std::move(images.skipped);
   data.vectors = {data.samples.size(), data.space.dimensions()};
   extract_all(options, data, observer);
-  report_skipped(data, options.strict, observer);
+  report_skipped(data.skipped, options.strict, observer);
   return data;
 }
 

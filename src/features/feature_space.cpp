@@ -132,11 +132,11 @@ std::size_t thread_bytes(const FeatureSpace& space) {
 
 std::size_t extraction_bytes(const FeatureSpace& space) {
   const NetworkSettings* network = network_of(space);
-  if (network == nullptr) return thread_bytes(space);
-  // The weights as their file has them, and as they are packed for the products.
-  const NetworkShape& shape = network->shape;
-  const std::size_t weights = shape.layers * shape.width * (4 * shape.width + 2 * shape.hidden);
-  return thread_bytes(space) + weights * (network->precision == Precision::Float ? 9 : 6);
+  return thread_bytes(space) + (network == nullptr ? 0 : network_bytes(*network));
+}
+
+std::size_t network_bytes(const NetworkSettings& network) {
+  return network.shape.weight_count() * (network.precision == Precision::Float ? 9 : 6);
 }
 
 Subspace whole_space(const FeatureSpace& space) {

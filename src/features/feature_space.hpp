@@ -28,6 +28,9 @@ std::vector<Subspace> select_subspaces(const FeatureSpace& space, std::span<cons
 std::size_t thread_bytes(const FeatureSpace& space);
 std::size_t extraction_bytes(const FeatureSpace& space);
 
+/// The weights as their file has them, and as they are packed for the products.
+std::size_t network_bytes(const NetworkSettings& network);
+
 inline const char* precision_name(Precision precision) { return precision == Precision::Float ? "float" : "int8"; }
 
 /// Null if the space has none.

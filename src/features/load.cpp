@@ -14,8 +14,8 @@
 #include "base/progress.hpp"
 #include "data/readers/naming.hpp"
 #include "features/conform.hpp"
-#include "features/extract.hpp"
 #include "features/feature_file.hpp"
+#include "features/pictures.hpp"
 #include "io/input_file.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
@@ -136,7 +136,7 @@ void adopt(Features& data, const LoadOptions& options, const std::string& path, 
     }
   });
   require_use_of_options(asked, data.space);
-  report_skipped(data, options.strict, observer);
+  report_skipped(data.skipped, options.strict, observer);
 }
 
 }  // namespace

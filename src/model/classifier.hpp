@@ -14,6 +14,7 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
 #include "svmtool/prediction.hpp"
 #include "svmtool/vectors.hpp"
 
@@ -35,9 +36,16 @@ struct ClassifierHead {
   std::vector<Machine> machines;  ///< `machine_count` of them. Their `support` names rows of `support_vectors`.
   std::optional<Calibration> calibration;
   References references;
+  std::optional<Alarm> alarm{};  ///< Only with two classes. Without it, the largest score wins.
 
   [[nodiscard]] bool converged() const { return std::ranges::all_of(machines, &Machine::converged); }
 };
+
+/// By name, or else as a number: a table's "1.0" is the model's "1".
+std::optional<ClassId> match_class(std::span<const std::string> classes, const std::string& name);
+
+/// The position of `name` among `classes`. Throws unless it is one of exactly two.
+ClassId positive_class(std::span<const std::string> classes, const std::string& name);
 
 /// Calls `take` on runs of `rows` so short that their predictions, with two numbers for each class, take little memory.
 template <class Take>

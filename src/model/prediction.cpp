@@ -100,6 +100,7 @@ void PredictionStream::finish() {
 void PredictionStream::add(const std::string& path) {
   ReadOptions reading = options_.reading;
   reading.need_labels = false;
+  reading.usual_part = Part::All;
   reading.memory = options_.memory;
   reading.memory.work = [](const DataSize& size) { return 2 * size.bytes; };  // As read, and matched to the model.
   std::optional<Features> vectors;
@@ -110,6 +111,8 @@ void PredictionStream::add(const std::string& path) {
     if (const auto* images = std::get_if<Dataset>(&contents)) {
       if (images->samples.empty()) throw Error("the folder has no images");
       add_images(images->samples);
+    } else if (model_.finds_defects()) {
+      throw Error("a good-parts model takes pictures, and this file holds features");
     } else {
       conform(vectors.emplace(std::get<Features>(std::move(contents))), model_.space(), observer_);
     }
@@ -150,6 +153,24 @@ void PredictionStream::add_vectors(const Features& data) {
 
 void PredictionStream::answer_waiting() {
   const std::vector<Sample> samples = std::exchange(waiting_, {});
+  if (samples.empty()) return;
+  model_.finds_defects() ? inspect(samples) : classify(samples);
+}
+
+void PredictionStream::inspect(std::span<const Sample> samples) {
+  const auto answer_batch = [&](std::size_t first, std::span<const Reading> readings,
+                                std::span<Prediction> predictions) {
+    std::vector<Answer> answers;
+    for (std::size_t i = 0; i < readings.size(); ++i) {
+      seen_ = widest(seen_, readings[i].seen);
+      answers.push_back({samples[first + i], std::move(predictions[i])});
+    }
+    receiver_(answers);
+  };
+  good_parts_of(model_).inspect(samples, options_, answer_batch, observer_);
+}
+
+void PredictionStream::classify(std::span<const Sample> samples) {
   const auto answer_batch = [&](Batch& batch) {
     std::vector<Answer> answers;
     Indices readable;
@@ -162,7 +183,7 @@ void PredictionStream::answer_waiting() {
     for (std::size_t i = 0; i < readable.size(); ++i) answers[readable[i]].prediction = std::move(predictions[i]);
     receiver_(answers);
   };
-  if (!samples.empty()) extractor_.extract(samples, answer_batch, observer_);
+  extractor_.extract(samples, answer_batch, observer_);
 }
 
 }  // namespace svmtool

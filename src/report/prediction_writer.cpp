@@ -12,8 +12,11 @@
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "io/csv.hpp"
+#include "report/finding_lines.hpp"
 #include "report/json/values.hpp"
+#include "svmtool/error.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/model.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/prediction.hpp"
 #include "svmtool/report.hpp"
@@ -38,7 +41,13 @@ PredictionWriter::PredictionWriter(std::span<const std::string> classes, const O
   for (const std::string& name : classes) label_width_ = std::max(label_width_, character_count(printable(name)));
 }
 
+PredictionWriter::PredictionWriter(const Model& model, const Options& options)
+    : PredictionWriter(model.classes(), options) {
+  findings_ = model.finds_defects();
+}
+
 std::string PredictionWriter::header() const {
+  if (findings_) return finding_header(options_.format);
   if (options_.format == Format::Json) return "";
   return options_.format == Format::Csv
              ? csv_line(csv_columns())
@@ -46,6 +55,9 @@ std::string PredictionWriter::header() const {
 }
 
 std::string PredictionWriter::line(const Answer& answer) const {
+  if (findings_) return finding_line(answer, options_.format);
+  if (answer.prediction.finding)
+    throw UsageError("a good-parts model's answers need a writer that is made from the model");
   if (options_.format == Format::Json) return json_line(answer);
   return options_.format == Format::Csv ? csv_row(answer) : table_line(answer);
 }

@@ -39,22 +39,6 @@ bool equal_rows_are_copies(VectorsView vectors) {
   return possible >= plenty;
 }
 
-Indices find_units(const Features& data) {
-  data.validate();
-  const bool has_copies = data.space.extractor || equal_rows_are_copies(data.vectors);
-  Indices units(data.samples.size());
-  DisjointSets sets(units.size());
-  std::unordered_map<std::string_view, std::size_t> first_of_group;
-  std::unordered_map<std::uint64_t, std::size_t> first_with_content;
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    const Sample& sample = data.samples[i];
-    if (!sample.group.empty()) sets.join(i, first_of_group.emplace(sample.group, i).first->second);
-    if (has_copies && sample.content != 0) sets.join(i, first_with_content.emplace(sample.content, i).first->second);
-  }
-  for (std::size_t i = 0; i < units.size(); ++i) units[i] = sets.root(i);
-  return units;
-}
-
 bool all_rows_equal(const Vectors& vectors) {
   const Vectors first = select_vectors(vectors, Indices{0});
   return std::ranges::all_of(all_indices(vectors.rows()),
@@ -63,8 +47,23 @@ bool all_rows_equal(const Vectors& vectors) {
 
 }  // namespace
 
-LabelledData::LabelledData(const Features& data)
-    : features(data), labels(number_classes(data.samples)), units(find_units(data)) {
+Indices find_units(std::span<const Sample> samples, bool has_copies) {
+  Indices units(samples.size());
+  DisjointSets sets(units.size());
+  std::unordered_map<std::string_view, std::size_t> first_of_group;
+  std::unordered_map<std::uint64_t, std::size_t> first_with_content;
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const Sample& sample = samples[i];
+    if (!sample.group.empty()) sets.join(i, first_of_group.emplace(sample.group, i).first->second);
+    if (has_copies && sample.content != 0) sets.join(i, first_with_content.emplace(sample.content, i).first->second);
+  }
+  for (std::size_t i = 0; i < units.size(); ++i) units[i] = sets.root(i);
+  return units;
+}
+
+LabelledData::LabelledData(const Features& data) : features(data), labels(number_classes(data.samples)) {
+  data.validate();
+  units = find_units(data.samples, data.space.extractor || equal_rows_are_copies(data.vectors));
   require_classes(data.samples);
   if (class_count() < 2) {
     throw Error(fmt::format("there is only one class, {}", in_quotes(labels.classes[0])),

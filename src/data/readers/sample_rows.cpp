@@ -79,7 +79,7 @@ Indices SampleRows::rows_of_part(Account& account) const {
     }
   }
   ReadOptions asked = options_;
-  if (!asked.need_labels) asked.usual_part = Part::All;
+
   // The wanted part may be among the rows that are in none, under a word that we do not know.
   if (!strays.empty() && present.size() == 1 && !asked.part) asked.part = asked.usual_part;
   const Part part = choose_part(present, asked);

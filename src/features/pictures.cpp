@@ -1,0 +1,134 @@
+#include "features/pictures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+#include <optional>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include <map>
+#include <string_view>
+#include "base/parallel.hpp"
+#include "base/phrases.hpp"
+#include "base/progress.hpp"
+#include "base/tokens.hpp"
+#include "data/sample.hpp"
+#include "features/feature_space.hpp"
+#include "image/intensity.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+/// Of every `step`-th sample.
+IntensityRanges extremes_of(std::span<const Sample> samples, std::size_t step, DecodeOptions options,
+                            Observer& observer) {
+  options.max_side = 16;  // The extremes are taken before the picture is reduced, and a JPEG is then read faster.
+  SampleReader reader(options);
+  std::vector<IntensityRanges> seen((samples.size() + step - 1) / step);
+  Progress progress(observer, "checking images", seen.size());
+  parallel_for(seen.size(), [&](std::size_t i) {
+    try {
+      seen[i] = reader.read(samples[i * step]).seen;
+    } catch (const Error&) {
+      seen[i] = {};  // It is reported when it is read in earnest.
+    }
+    progress.advance();
+  });
+  return std::accumulate(seen.begin(), seen.end(), IntensityRanges(), widest);
+}
+
+}  // namespace
+
+void protect_pictures(std::span<const Sample> samples, std::span<const std::string> outputs) {
+  std::error_code ignored;
+  for (const std::string& output : outputs) {
+    if (!std::filesystem::exists(output, ignored)) continue;
+    for (const Sample& sample : samples) check_not_an_input(output, sample.path);
+  }
+}
+
+IntensityRanges fit_ranges(std::span<const Sample> samples, const DecodeOptions& options, Observer& observer) {
+  constexpr std::size_t kProbes = 16;
+  if (extremes_of(samples, samples.size() / kProbes + 1, options, observer) == IntensityRanges()) return {};
+  const IntensityRanges extremes = extremes_of(samples, 1, options, observer);
+  IntensityRanges ranges = rounded_up(extremes);
+  for (const auto kind : {&IntensityRanges::integer, &IntensityRanges::floating}) {
+    const std::optional<IntensityRange>& used = extremes.*kind;
+    std::optional<IntensityRange>& range = ranges.*kind;
+    if (!used || !range || used->low == used->high) continue;
+    // A defect is often darker or brighter than anything good, and must not be clipped to look like it.
+    const double margin = used->high - used->low;
+    range = {std::max(range->low, used->low - margin), std::min(range->high, used->high + margin)};
+  }
+  return ranges;
+}
+
+void report_skipped(std::span<const Skipped> skipped, bool strict, Observer& observer) {
+  constexpr std::size_t kMostNamed = 20;
+  constexpr std::size_t kExamples = 3;
+  for (const Skipped& file : skipped.size() > kMostNamed ? skipped.first(kExamples) : skipped) {
+    observer.warning(
+        {fmt::format("skipped {}: {}", printable(file.path), printable(file.reason)), {Diagnosis::SkippedImage}});
+  }
+  if (skipped.size() > kMostNamed) {
+    std::map<std::string_view, std::size_t> reasons;
+    for (const Skipped& file : skipped) ++reasons[file.reason];
+    const auto& [reason, count] =
+        *std::ranges::max_element(reasons, {}, [](const auto& entry) { return entry.second; });
+    const bool are_absent = lower_case(reason).find("no such file") != std::string::npos;
+    observer.warning(
+        {fmt::format("skipped {} in all, {} of them for this reason: {}{}", count_of(skipped.size(), "file"), count,
+                     printable(reason), are_absent ? "; if they are in another folder, name it with `images`" : ""),
+         {Diagnosis::SkippedImage}});
+  }
+  if (!strict || skipped.empty()) return;
+  throw Error(fmt::format("cannot read {}: {}", printable(skipped[0].path), printable(skipped[0].reason)),
+              "repair or remove the " + count_of(skipped.size(), "file"), {Diagnosis::UnreadableImages});
+}
+
+void require_use_of_options(const FeatureOptions& asked, const FeatureSpace& space) {
+  if (asked.bins && std::ranges::count(space.blocks, "rgb", &Block::name) == 0) {
+    throw UsageError(fmt::format("`bins` belongs to rgb, which the features {} do not have", in_quotes(space.name)),
+                     "leave it out, or add +rgb to `features`");
+  }
+  if (network_of(space) != nullptr || !(asked.network || asked.network_side || asked.precision)) return;
+  throw UsageError(
+      fmt::format("the features {} use no network, so `network`, `network_side` and `precision` do not apply",
+                  in_quotes(space.name)),
+      "leave those out, or use `features` deep");
+}
+
+void require_room_for_all(std::span<const Sample> samples, std::span<const Reading> readings) {
+  const auto needs = [](const Reading& reading) { return reading.failure ? reading.failure->diagnosis().bytes : 0; };
+  const auto largest = std::ranges::max_element(readings, {}, needs);
+  if (largest == readings.end() || needs(*largest) == 0) return;
+  naming_file(samples[largest - readings.begin()].name(), [&] { throw Error(*largest->failure); });
+}
+
+void keep_readable(Dataset& pictures, std::span<const Reading> readings, const IntensityRanges& ranges, bool strict,
+                   Observer& observer) {
+  require_room_for_all(pictures.samples, readings);
+  std::vector<Sample> readable;
+  IntensityRanges seen;
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    seen = widest(seen, readings[i].seen);
+    if (const std::optional<Error>& failure = readings[i].failure) {
+      pictures.skipped.push_back({pictures.samples[i].name(), failure->what(), failure->advice()});
+    } else {
+      readable.emplace_back(std::move(pictures.samples[i])).content = readings[i].content;
+    }
+  }
+  pictures.samples = std::move(readable);
+  warn_of_unsuited_range(seen, ranges, observer);
+  report_skipped(pictures.skipped, strict, observer);
+}
+
+}  // namespace svmtool
