@@ -193,7 +193,8 @@ CvResult cross_validate(const LabelledData& data, const CvOptions& options, Obse
   }
   const auto validation_error = [](const CvRow& row) { return row.validation_error.mean; };
   result.best = std::ranges::min_element(result.rows, {}, validation_error) - result.rows.begin();
-  warn_of_idle_model(tally_of(result.rows[result.best].confusion), result.classes, options.training.balanced, observer);
+  warn_of_idle_model(count_namings(result.rows[result.best].confusion), result.classes, options.training.balanced,
+                     observer);
   result.verdict = compare_rows(result, data);
   return result;
 }

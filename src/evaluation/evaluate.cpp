@@ -118,7 +118,7 @@ Evaluation evaluate(const Model& model, const Features& data, const EvaluationOp
     }
     progress.advance(batch.size());
   });
-  warn_of_idle_model(tally_of(result.confusion), result.classes, model.record().balanced, observer);
+  warn_of_idle_model(count_namings(result.confusion), result.classes, model.record().balanced, observer);
 
   if (!result.unknown_classes.empty()) {
     std::vector<std::string> names;

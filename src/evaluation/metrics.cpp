@@ -79,14 +79,14 @@ double expected_calibration_error(std::span<const ReliabilityBin> bins) {
   return samples > 0 ? gaps / samples : 0;
 }
 
-Tally tally_of(const Confusion& confusion) {
-  Tally tally{.named = Indices(confusion.cols())};
+NamingCounts count_namings(const Confusion& confusion) {
+  NamingCounts namings{.named = Indices(confusion.cols())};
   for (std::size_t c = 0; c < confusion.rows(); ++c) {
-    tally.sizes.push_back(sum(confusion.row(c)));
-    tally.right.push_back(confusion(c, c));
-    std::ranges::transform(confusion.row(c), tally.named, tally.named.begin(), std::plus());
+    namings.sizes.push_back(sum(confusion.row(c)));
+    namings.right.push_back(confusion(c, c));
+    std::ranges::transform(confusion.row(c), namings.named, namings.named.begin(), std::plus());
   }
-  return tally;
+  return namings;
 }
 
 Outcome outcome_of(std::span<const Sample> samples, std::size_t sample, std::optional<ClassId> label,

@@ -15,7 +15,7 @@ namespace svmtool {
 Outcome outcome_of(std::span<const Sample> samples, std::size_t sample, std::optional<ClassId> label,
                    const Prediction& prediction);
 
-Tally tally_of(const Confusion& confusion);
+NamingCounts count_namings(const Confusion& confusion);
 
 /// The memory of one table of outcomes and its confusion matrix, with their JSON, which is the largest report.
 constexpr std::size_t report_bytes(std::size_t outcomes, std::size_t classes) {

@@ -32,7 +32,7 @@ struct GoodPartsHead {
   using Receiver =
       std::function<void(std::size_t first, std::span<const Reading> readings, std::span<Prediction> predictions)>;
 
-  /// Judges `samples` on as many cores as `bytes` of memory allow, and hands them on in batches, in order.
+  /// Judges `samples` on as many cores as the memory allows, and hands them on in batches, in order.
   void inspect(std::span<const Sample> samples, const ExtractorOptions& options, const Receiver& receive,
                Observer& observer) const;
 

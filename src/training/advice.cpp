@@ -114,16 +114,18 @@ void warn_of_scarce_groups(const LabelledData& data, std::size_t folds, Observer
                    folds, list_some(scarce))});
 }
 
-Tally tally_of(std::span<const ClassId> labels, std::span<const ClassId> predicted, std::size_t class_count) {
-  Tally tally{class_sizes(labels, class_count), class_sizes(predicted, class_count), Indices(class_count)};
-  for (std::size_t i = 0; i < labels.size(); ++i) tally.right[labels[i]] += labels[i] == predicted[i] ? 1 : 0;
-  return tally;
+NamingCounts count_namings(std::span<const ClassId> labels, std::span<const ClassId> predicted,
+                           std::size_t class_count) {
+  NamingCounts namings{class_sizes(labels, class_count), class_sizes(predicted, class_count), Indices(class_count)};
+  for (std::size_t i = 0; i < labels.size(); ++i) namings.right[labels[i]] += labels[i] == predicted[i] ? 1 : 0;
+  return namings;
 }
 
-void warn_of_idle_model(const Tally& tally, std::span<const std::string> classes, bool balanced, Observer& observer) {
+void warn_of_idle_model(const NamingCounts& namings, std::span<const std::string> classes, bool balanced,
+                        Observer& observer) {
   std::vector<std::string> never;
-  for (std::size_t c = 0; c < tally.sizes.size(); ++c) {
-    if (tally.sizes[c] > 0 && tally.named[c] == 0) never.push_back(classes[c]);
+  for (std::size_t c = 0; c < namings.sizes.size(); ++c) {
+    if (namings.sizes[c] > 0 && namings.named[c] == 0) never.push_back(classes[c]);
   }
   if (!never.empty()) {
     observer.warning({fmt::format("the model never predicted {} {}, which the error does not show; add samples{}",
@@ -131,13 +133,13 @@ void warn_of_idle_model(const Tally& tally, std::span<const std::string> classes
                                   balanced ? "" : ", or train with `class_weight` balanced")});
   }
   // Balancing gives up samples of the largest class on purpose.
-  if (balanced || std::ranges::count_if(tally.sizes, [](std::size_t size) { return size > 0; }) < 2) return;
-  const std::size_t largest = std::ranges::max_element(tally.sizes) - tally.sizes.begin();
+  if (balanced || std::ranges::count_if(namings.sizes, [](std::size_t size) { return size > 0; }) < 2) return;
+  const std::size_t largest = std::ranges::max_element(namings.sizes) - namings.sizes.begin();
   const auto sum = [](const Indices& counts) { return std::accumulate(counts.begin(), counts.end(), std::size_t{0}); };
-  if (sum(tally.right) > tally.sizes[largest]) return;
+  if (sum(namings.right) > namings.sizes[largest]) return;
   observer.warning(
       {fmt::format("the model is no better than always naming the largest class, {}, with {:.3g} % error",
-                   in_quotes(classes[largest]), 100 * (1 - share(tally.sizes[largest], sum(tally.sizes))))});
+                   in_quotes(classes[largest]), 100 * (1 - share(namings.sizes[largest], sum(namings.sizes))))});
 }
 
 }  // namespace svmtool

@@ -21,16 +21,18 @@ void warn_of_unconverged_model(const Kernel& kernel, Observer& observer);
 void warn_of_scarce_groups(const LabelledData& data, std::size_t folds, Observer& observer);
 
 /// Of some predictions: how many samples each class has, how often it was named, and how often rightly.
-struct Tally {
+struct NamingCounts {
   Indices sizes;
   Indices named;
   Indices right;
 };
 
-Tally tally_of(std::span<const ClassId> labels, std::span<const ClassId> predicted, std::size_t class_count);
+NamingCounts count_namings(std::span<const ClassId> labels, std::span<const ClassId> predicted,
+                           std::size_t class_count);
 
 /// A low error can hide a useless model: warns of classes that are never named, and of an error that always naming the
 /// largest class would match.
-void warn_of_idle_model(const Tally& tally, std::span<const std::string> classes, bool balanced, Observer& observer);
+void warn_of_idle_model(const NamingCounts& namings, std::span<const std::string> classes, bool balanced,
+                        Observer& observer);
 
 }  // namespace svmtool

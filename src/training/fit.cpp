@@ -148,7 +148,7 @@ void add_calibration(const HeldOutScores& held_out, bool balanced, Fit& fit) {
   for (std::size_t i = 0; i < held_out.labels.size(); ++i)
     predicted.push_back(static_cast<ClassId>(argmax(held_out.scores.row(i))));
   fit.calibration_samples = predicted.size();
-  fit.tally = tally_of(held_out.labels, predicted, head.classes.size());
+  fit.namings = count_namings(held_out.labels, predicted, head.classes.size());
   if (!predicted.empty()) fit.calibration_error = error_rate(held_out.labels, predicted, head.classes.size(), balanced);
 }
 

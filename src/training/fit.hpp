@@ -19,7 +19,7 @@ struct Fit {
   /// How many held-out samples the calibration rests on, and their error; 0 if there is none.
   std::size_t calibration_samples = 0;
   double calibration_error = 0;
-  Tally tally{};
+  NamingCounts namings{};
 };
 
 /// Trains on all of `set` at the point that `search` chose, and advances `progress` once for each machine.

@@ -114,7 +114,7 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   fit.head.references = class_references(set, adapted.seed);
   if (!searches) fit.record.validation_error = fit.calibration_error;
   if (!fit.head.converged()) warn_of_unconverged_model(fit.head.kernel, observer);
-  warn_of_idle_model(fit.tally, labelled.labels.classes, options.balanced, observer);
+  warn_of_idle_model(fit.namings, labelled.labels.classes, options.balanced, observer);
   if (fit.head.alarm) warn_of_few_positives(*fit.head.alarm, observer);
   summary.calibration_samples = fit.calibration_samples;
   summary.calibration_error = fit.calibration_error;

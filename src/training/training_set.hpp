@@ -15,8 +15,8 @@
 
 namespace svmtool {
 
-/// For each sample, the first one that it may never be parted from: by a shared group or identical pixels, directly or
-/// through others.
+/// For each sample, the first one that it may never be parted from: by a shared group or, if it `has_copies`, equal
+/// content; directly or through others.
 Indices find_units(std::span<const Sample> samples, bool has_copies);
 
 /// A data set with what learning needs to know of its samples. `features` must outlive it.
