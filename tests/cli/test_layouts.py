@@ -35,7 +35,8 @@ class Layouts(CliTest):
         for name, colour in TWO.items():
             self.draw_classes(f"d/{name}", 4, {"train": colour})
             self.draw_classes(f"d/{name}", 2, {"test": colour}, seed=1)
-        self.assertEqual([self.counts("d", *part)["red"] for part in ((), ("--part", "test"), ("--part", "all"))], [4, 2, 6])
+        self.assertEqual([self.counts("d", *part)["red"] for part in ((), ("--part", "test"), ("--part", "all"))],
+                         [4, 2, 6])
 
     def test_a_test_part_without_labels_gives_way_to_validation_or_asks_for_its_sheet(self):
         self.draw_classes("d/train", 6, TWO)
@@ -46,8 +47,9 @@ class Layouts(CliTest):
         self.assertEqual(self.json("eval", "m", "d")["samples"], 4)
 
     def test_a_class_that_is_named_like_a_part_stays_a_class(self):
-        for i, names in enumerate((("car", "train"), ("test_tube", "train_station"), ("train/steam", "train/diesel", "car"),
-                                   ("bus", "car", "ship", "test", "train"), ("contest", "valley"))):
+        for i, names in enumerate(
+            (("car", "train"), ("test_tube", "train_station"), ("train/steam", "train/diesel", "car"),
+             ("bus", "car", "ship", "test", "train"), ("contest", "valley"))):
             self.draw_classes(i, 3, {name: (40 * n, 90, 90) for n, name in enumerate(names)})
             self.assertEqual(set(self.counts(i)), {name.split("/")[0] for name in names})
 

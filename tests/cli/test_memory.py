@@ -15,8 +15,9 @@ class Memory(CliTest):
         """The exit status, stderr, and the peak beyond start-up in bytes."""
         def once(arguments):
             # A child's peak starts from its parent's size, so a small process stands between.
-            result = subprocess.run(["/usr/bin/time", "-f", "%M", "-o", self.dir / "peak", SVMTOOL, *map(str, arguments)],
-                                    cwd=self.dir, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+            result = subprocess.run(
+                ["/usr/bin/time", "-f", "%M", "-o", self.dir / "peak", SVMTOOL, *map(str, arguments)], cwd=self.dir,
+                stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
             return result.returncode, result.stderr, 1024 * int((self.dir / "peak").read_text().split()[-1])
 
         status, said, peak = once(words)

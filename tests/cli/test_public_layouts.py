@@ -1,4 +1,4 @@
-"""The layouts of well-known sets, with generated pictures. Each is read rightly, or refused with the flag that reads it."""
+"""Well-known layouts, with generated pictures. Each is read rightly, or refused with the flag that reads it."""
 from harness import COLOURS, CliTest, noisy_image
 
 MASK = b"P5 12 12 255\n" + bytes(70) + b"\2" * 74
@@ -30,8 +30,10 @@ class PublicLayouts(CliTest):
     def test_ham10000(self):
         self.draw("ham/HAM10000_images_part_1/ISIC_002{i}.jpg")
         (self.dir / "ham/HAM10000_images_part_2").mkdir()
-        (self.dir / "ham/HAM10000_images_part_1/ISIC_0027.jpg").rename(self.dir / "ham/HAM10000_images_part_2/ISIC_0027.jpg")
-        sheet = self.sheet("ham/metadata.csv", "lesion_id,image_id,dx,dx_type,age,sex\n", "HAM_{half},ISIC_002{i},{c},histo,8{half}.0,male")
+        (self.dir / "ham/HAM10000_images_part_1/ISIC_0027.jpg").rename(self.dir /
+                                                                       "ham/HAM10000_images_part_2/ISIC_0027.jpg")
+        sheet = self.sheet("ham/metadata.csv", "lesion_id,image_id,dx,dx_type,age,sex\n",
+                           "HAM_{half},ISIC_002{i},{c},histo,8{half}.0,male")
         self.assertRegex(self.said(sheet), '(?s)--group-column "lesion_id".*labels from "dx"')
         self.assert_learns(sheet)
 

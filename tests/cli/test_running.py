@@ -64,7 +64,8 @@ class Running(CliTest):
         # Two strips of 2 x 1 pixels, of which the second is left out.
         tags = {256: (1, 2), 257: (1, 2), 258: (1, 8), 262: (1, 1), 273: (2, 8), 278: (1, 1), 279: (2, 2)}
         entries = b"".join(struct.pack("<HHII", tag, 3, *value) for tag, value in tags.items())
-        self.write("sparse.tif", b"II*\0" + struct.pack("<I", 10) + b"\xff\xff" + struct.pack("<H", 7) + entries + bytes(4))
+        self.write("sparse.tif",
+                   b"II*\0" + struct.pack("<I", 10) + b"\xff\xff" + struct.pack("<H", 7) + entries + bytes(4))
         self.assertEqual(list(self.histogram("sparse.tif")[[0, 63]]), [0.5, 0.5])
 
     @needs_datasets

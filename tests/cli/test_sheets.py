@@ -29,11 +29,12 @@ class Sheets(CliTest):
     def test_columns_are_found_under_any_names(self):
         self.pictures("p{i}.png")
         for header, row in (("filename,label", "p{i}.png,{label}"), ("Image,Class", "p{i}.png,{label}"),
-                            ("Art;Datei", "{label};p{i}.png"), ("Project,Birds\nYear,2024\n\nFoto,Art", "p{i}.png,{label}"),
-                            ("Title, of two parts\n\nImage,Class", "p{i}.png,{label}"),
-                            ("n,Bild,Sorte,Notiz", "{i},p{i}.png,{label},seen {i}"), ("", "p{i}.png,{label}"),
-                            ("", "p{i}.png {label}"), ("", "p{i},{label}"), ("a\tb", "p{i}\t{label}"),
-                            ("file,class_id,class_name", "p{i}.png,{n},{label}")):
+                            ("Art;Datei", "{label};p{i}.png"), ("Project,Birds\nYear,2024\n\nFoto,Art",
+                                                                "p{i}.png,{label}"),
+                            ("Title, of two parts\n\nImage,Class",
+                             "p{i}.png,{label}"), ("n,Bild,Sorte,Notiz", "{i},p{i}.png,{label},seen {i}"),
+                            ("", "p{i}.png,{label}"), ("", "p{i}.png {label}"), ("", "p{i},{label}"),
+                            ("a\tb", "p{i}\t{label}"), ("file,class_id,class_name", "p{i}.png,{n},{label}")):
             with self.subTest(header + row):
                 self.assert_reads("p{i}.png", self.sheet(header, row))
         signs = self.sheet("Width,Height,Roi.X1,ClassId,Path", "3{third},3{n},{third},{n},p{i}.png")
@@ -49,11 +50,13 @@ class Sheets(CliTest):
         self.pictures("p{i}.png")
         self.pictures("q{i}.png")
         sheet = self.sheet("image,colour,ripe", "p{i}.png,{label},r{third}")
-        self.assertRegex(self.refused(1, "cv", sheet), '(?s)"image", "colour", "ripe".*--label-column "colour", --label-column "ripe"')
+        self.assertRegex(self.refused(1, "cv", sheet),
+                         '(?s)"image", "colour", "ripe".*--label-column "colour", --label-column "ripe"')
         self.assert_reads("p{i}.png", sheet, "--label-column", "Colour")
         self.assertIn('"image", "colour", "ripe"', self.refused(1, "cv", sheet, "--label-column", "size"))
         for header, row in (("image,kind,male,female", "{m},{n}"), ("image,kind,age_category", "r{n}")):
-            self.assertIn('--label-column "kind"', self.refused(1, "cv", self.sheet(header, "p{i}.png,k{third}," + row)))
+            self.assertIn('--label-column "kind"', self.refused(1, "cv", self.sheet(header,
+                                                                                    "p{i}.png,k{third}," + row)))
         sheet = self.sheet("left,right,label", "p{i}.png,q{i}.png,{label}")
         self.assertIn('--path-column "left", --path-column "right"', self.refused(1, "cv", sheet))
         self.assert_reads("q{i}.png", sheet, "--path-column", "right")
@@ -67,12 +70,14 @@ class Sheets(CliTest):
         self.pictures("set/train/{i}.png")
         self.assert_reads("set/train/{i}.png", sheet)
         self.pictures("set/test/{i}.png", 2)
-        self.assertRegex(self.refused(1, "cv", sheet), '(?s)"0" matches 2 pictures: set/test/0.png, set/train/0.png.*--images')
+        self.assertRegex(self.refused(1, "cv", sheet),
+                         '(?s)"0" matches 2 pictures: set/test/0.png, set/train/0.png.*--images')
         self.assert_reads("set/train/{i}.png", sheet, "--images", "set/train")
 
     def test_features_beside_numbered_pictures_stay_features_or_are_asked_about(self):
         self.pictures("{i}.png")
-        self.assertEqual(list(self.rows(self.sheet("label,age,size", "{label},{i},{n}.5"))[0]), ["path", "label", "age", "size"])
+        self.assertEqual(list(self.rows(self.sheet("label,age,size", "{label},{i},{n}.5"))[0]),
+                         ["path", "label", "age", "size"])
         both = self.sheet("id,label,age,size", "{i},{label},{third},{n}.5")
         self.assertRegex(self.refused(1, "cv", both), '--path-column "id".*--path-column none')
         self.assert_reads("{i}.png", both, "--path-column", "id")
@@ -101,13 +106,17 @@ class Sheets(CliTest):
         self.draw_classes("d", 4)
         (self.dir / "d/red/3.ppm").unlink()
         for start in ("d", "/old/d"):
-            self.write("s.csv", "path,label\n" + "".join(f"{start}/{c}/{i}.ppm,{c}\n" for c in ("blue", "red") for i in range(4)))
+            self.write(
+                "s.csv",
+                "path,label\n" + "".join(f"{start}/{c}/{i}.ppm,{c}\n" for c in ("blue", "red") for i in range(4)))
             self.assertEqual(self.counts("s.csv"), {"blue": 4, "red": 3})
 
     def test_a_match_that_the_sheet_contradicts_is_refused(self):
         self.pictures("test/{i}.png")
-        for name, header, row in (("s.csv", "path,label", "train/{i}.png,{label}"), ("trainLabels.csv", "id,label", "{i},{label}"),
-                                  ("s.csv", "id,label,split", "{i},{label},train"), ("s.csv", "path,label", "{label}/{i}.png,{label}")):
+        for name, header, row in (("s.csv", "path,label", "train/{i}.png,{label}"), ("trainLabels.csv", "id,label",
+                                                                                     "{i},{label}"),
+                                  ("s.csv", "id,label,split", "{i},{label},train"), ("s.csv", "path,label",
+                                                                                     "{label}/{i}.png,{label}")):
             self.assertIn("another picture of that name", self.refused(1, "cv", self.sheet(header, row, name)))
             self.assert_reads("test/{i}.png", name, "--images", "test")
 
@@ -123,7 +132,8 @@ class Sheets(CliTest):
     def test_the_export_of_a_labelling_tool(self):
         self.pictures("pictures/p{i}.jpg", 9)
         sheet = self.sheet("annotation_id,annotator,choice,created_at,id,image,lead_time",
-                           "{i},{third},{label},2024-01-0{i}T10:00:00Z,{i},/data/upload/1/0a1b2c3{i}-p{i}.jpg,1.{i}", "export/e.csv")
+                           "{i},{third},{label},2024-01-0{i}T10:00:00Z,{i},/data/upload/1/0a1b2c3{i}-p{i}.jpg,1.{i}",
+                           "export/e.csv")
         with open(self.dir / sheet, "a") as file:
             file.write("8,1,,2024-01-09T10:00:00Z,8,/data/upload/1/0a1b2c38-p8.jpg,1\n")
         self.assertIn("--images", self.refused(1, "cv", sheet))
@@ -134,7 +144,9 @@ class Sheets(CliTest):
         self.pictures("{i}.png")
         table = [["Survey of 2024"], [], ["Nr", "Sorte"], *([i, label] for i, label in enumerate(LABELS))]
         notes = [["Read me"], ["first"]]
-        for name, write, options in (("a.xlsx", write_xlsx, {}), ("b.xlsx", write_xlsx, {"inline": True}), ("c.ods", write_ods, {})):
+        for name, write, options in (("a.xlsx", write_xlsx, {}), ("b.xlsx", write_xlsx, {
+                "inline": True
+        }), ("c.ods", write_ods, {})):
             with self.subTest(name):
                 write(self.dir / name, {"Notes": notes, "Data": table}, **options)
                 self.assert_reads("{i}.png", name)
@@ -146,15 +158,18 @@ class Sheets(CliTest):
 
     def test_cells_merged_downwards_speak_for_all_their_rows(self):
         self.pictures("{i}.png")
-        table = [["file", "label", "group"], *([f"{i}.png", label, None if i % 4 else f"g{i}"] for i, label in enumerate(LABELS))]
+        table = [["file", "label", "group"],
+                 *([f"{i}.png", label, None if i % 4 else f"g{i}"] for i, label in enumerate(LABELS))]
         write_xlsx(self.dir / "a.xlsx", {"Data": table}, merged=("C2:C5", "C6:C9"))
         self.assertEqual([row["group"] for row in self.rows("a.xlsx")], ["g0"] * 4 + ["g4"] * 4)
 
     def test_a_column_of_parts(self):
         self.pictures("p{i}.png", 12)
         parts = ["train"] * 6 + ["valid"] * 2 + ["Test"] * 4
-        self.write("s.csv", "path,label,split\n" + "".join(f"p{i}.png,{LABELS[i % 2]},{part}\n" for i, part in enumerate(parts)))
-        self.assertRegex(self.svmtool("train", "s.csv", "-o", "m").stderr, '6 images.*--part train by the column "split"')
+        self.write("s.csv",
+                   "path,label,split\n" + "".join(f"p{i}.png,{LABELS[i % 2]},{part}\n" for i, part in enumerate(parts)))
+        self.assertRegex(
+            self.svmtool("train", "s.csv", "-o", "m").stderr, '6 images.*--part train by the column "split"')
         result = self.json("eval", "m", "s.csv")
         self.assertEqual((result["samples"], result["seen_in_training"]), (4, 0))
         self.assertEqual(len(self.rows("s.csv", "--part", "all")), 12)
@@ -171,7 +186,8 @@ class Sheets(CliTest):
         result = self.json("cv", sheet, "--kernel", "log", "--group-column", "patient_id")["results"][0]
         self.assertEqual(len({(i // 3, row["fold"]) for i, row in enumerate(result["predictions"])}), 6)
         self.assertIn("--label-column", self.refused(1, "cv", self.sheet("path,patient_id", "p{i}.png,P{third}")))
-        self.assertNotIn("--group-column", self.said(self.sheet("path,label,scan_id,width", "p{i}.png,{label},{i},w{third}")))
+        self.assertNotIn("--group-column",
+                         self.said(self.sheet("path,label,scan_id,width", "p{i}.png,{label},{i},w{third}")))
 
     def test_a_bare_na_is_missing_and_a_quoted_one_is_a_name(self):
         self.pictures("p{i}.png")
@@ -195,12 +211,18 @@ class Sheets(CliTest):
         self.pictures("test/{i}.png")
         self.svmtool("train", self.draw_classes("d", 6), "-o", "m")
         shelved = self.sheet("id,label", "{i},unknown", "test/sample_submission.csv")
-        rows = list(csv.DictReader(self.svmtool("predict", "m", shelved, "--probabilities", "--format", "csv").stdout.split("\n")))
+        rows = list(
+            csv.DictReader(
+                self.svmtool("predict", "m", shelved, "--probabilities", "--format", "csv").stdout.split("\n")))
         self.assertEqual([row["label"] for row in rows], LABELS)
         for row, line in zip(rows, self.predict("m", shelved, "--probabilities")):
             self.assertEqual({name: float(row[name]) for name in COLOURS}, line["probabilities"])
             self.assertAlmostEqual(sum(line["probabilities"].values()), 1)
             self.assertEqual(row[row["label"]], row["confidence"])
         self.assertRegex(self.svmtool("predict", "m", shelved, "--probabilities").stdout, r"blue +green +red +path\n")
-        self.svmtool("train", self.draw_classes("e", colours={"path": COLOURS["red"], "road": COLOURS["blue"]}), "-o", "m")
-        self.assertIn(",probability_path,probability_road\n", self.svmtool("predict", "m", "e", "--probabilities", "--format", "csv").stdout)
+        self.svmtool("train", self.draw_classes("e", colours={
+            "path": COLOURS["red"],
+            "road": COLOURS["blue"]
+        }), "-o", "m")
+        self.assertIn(",probability_path,probability_road\n",
+                      self.svmtool("predict", "m", "e", "--probabilities", "--format", "csv").stdout)

@@ -15,11 +15,16 @@ class Tables(CliTest):
         return self.write(name, "label,size,extra\n" + "".join(rows * copies))
 
     def points(self, name, values=POINTS, header="label,a,b,c,d", **options):
-        np.savetxt(self.dir / name, np.c_[LABELS, values], **{"delimiter": ",", "comments": "", **options}, header=header)
+        np.savetxt(self.dir / name, np.c_[LABELS, values], **{
+            "delimiter": ",",
+            "comments": "",
+            **options
+        }, header=header)
         return name
 
     def libsvm(self, name, values, first, comment=""):
-        lines = (f"{label} " + " ".join(f"{j + first}:{v}" for j, v in enumerate(row) if v) for label, row in zip(LABELS, values))
+        lines = (f"{label} " + " ".join(f"{j + first}:{v}" for j, v in enumerate(row) if v)
+                 for label, row in zip(LABELS, values))
         return self.write(name, comment + "\n".join(lines))
 
     def warnings(self, table):
@@ -34,12 +39,14 @@ class Tables(CliTest):
 
     def test_each_trap_is_named(self):
         self.assertEqual(self.warnings(self.table("t.csv")), "")
-        self.assertRegex(self.warnings(self.table("t.csv", lambda i: i * 7919 % 10007)), '"extra" varies so much.*--standardize')
+        self.assertRegex(self.warnings(self.table("t.csv", lambda i: i * 7919 % 10007)),
+                         '"extra" varies so much.*--standardize')
         self.assertIn('"extra" counts the rows', self.warnings(self.table("t.csv", lambda i: i + 1)))
 
     def test_labels_match_as_numbers(self):
         self.svmtool("train", self.table("t.csv"), "-o", "m")
-        self.assertEqual(self.json("eval", "m", self.table("floats.csv", labels=("0.0", "1.0")))["confusion"], [[20, 0], [0, 20]])
+        self.assertEqual(
+            self.json("eval", "m", self.table("floats.csv", labels=("0.0", "1.0")))["confusion"], [[20, 0], [0, 20]])
 
     def test_the_encoding_can_be_named_for_every_text_that_is_read(self):
         table = self.write("t.csv", self.table("t.csv", labels=("кот", "пёс")).read_text().encode("cp1251"))
@@ -81,7 +88,8 @@ class Tables(CliTest):
 
     def test_the_labels_of_a_matrix_may_have_parts(self):
         np.save(self.dir / "x.npy", POINTS)
-        self.write("y.csv", "target,split\n" + "".join(f"{c},{'test' if i % 4 else 'train'}\n" for i, c in enumerate(LABELS)))
+        self.write("y.csv",
+                   "target,split\n" + "".join(f"{c},{'test' if i % 4 else 'train'}\n" for i, c in enumerate(LABELS)))
         self.svmtool("train", "x.npy", "--labels", "y.csv", "-o", "m")
         result = self.json("eval", "m", "x.npy", "--labels", "y.csv")
         self.assertEqual((result["samples"], result["seen_in_training"], result["error"]), (45, 0, 0))
@@ -90,7 +98,8 @@ class Tables(CliTest):
         self.svmtool("train", self.points("t.csv"), "-o", "m")
         self.svmtool("extract", self.points("turned.csv", POINTS[:, ::-1], "label,d,c,b,a"), "-o", "x.csv")
         self.assertEqual(self.json("eval", "m", "x.csv")["error"], 0)
-        self.svmtool("extract", self.points("g.csv", np.c_[np.arange(60) // 5, POINTS], "label,group,a,b,c,d"), "-o", "x.svm")
+        self.svmtool("extract", self.points("g.csv", np.c_[np.arange(60) // 5, POINTS], "label,group,a,b,c,d"), "-o",
+                     "x.svm")
         self.svmtool("extract", "x.svm", "-o", "back.csv")
         with open(self.dir / "back.csv") as file:
             self.assertEqual([row["group"] for row in csv.DictReader(file)], [str(1 + i // 5) for i in range(60)])
@@ -106,14 +115,16 @@ class Tables(CliTest):
         for header in ("0,1,2,3", "# 0,1,2,3"):
             np.savetxt(self.dir / "new.csv", POINTS, delimiter=",", header=header, comments="")
             self.assertEqual(self.answers("new.csv"), list(LABELS))
-        self.assertRegex(self.refused(1, "cv", self.points("bare.csv", header="")), "(?s)no header.*--label-column column")
+        self.assertRegex(self.refused(1, "cv", self.points("bare.csv", header="")),
+                         "(?s)no header.*--label-column column")
         self.assertEqual(self.counts("bare.csv", "--label-column", "column1"), {"0": 20, "1": 20, "2": 20})
 
     def test_remarks_get_the_flag_that_leaves_them_out_and_ids_are_left_out(self):
         rows = [f"{i + 7},{LABELS[i]},{row[1]},{row[2]},{'checked' if i else ''}" for i, row in enumerate(POINTS)]
         self.write("t.csv", "\n".join(["sample_id,label,a,b,remark", *rows]))
         self.assertIn('--ignore-columns "remark"', self.refused(1, "cv", "t.csv"))
-        self.assertIn('left out "sample_id"', self.svmtool("train", "t.csv", "--ignore-columns", "remark", "-o", "m").stderr)
+        self.assertIn('left out "sample_id"',
+                      self.svmtool("train", "t.csv", "--ignore-columns", "remark", "-o", "m").stderr)
         self.assertEqual(self.json("info", "m")["dimensions"], 2)
         self.assertEqual(self.answers("t.csv"), list(LABELS))
 
@@ -167,7 +178,9 @@ class Tables(CliTest):
     def test_sparse_data_survive_every_format(self):
         rng = np.random.default_rng(1)
         rows = (sorted({label + 1, *rng.integers(4, 5000, 3)}) for label in LABELS)
-        self.write("s.svm", "".join(f"{c} " + " ".join(f"{j}:{1 + (j < 4) * 3}" for j in row) + "\n" for c, row in zip(LABELS, rows)))
+        self.write(
+            "s.svm",
+            "".join(f"{c} " + " ".join(f"{j}:{1 + (j < 4) * 3}" for j in row) + "\n" for c, row in zip(LABELS, rows)))
         self.assertIn("sparse", self.svmtool("train", "s.svm", "-o", "m").stderr)
         expected = self.predict("m", "s.svm", "--scores")
         self.assertEqual([int(line["label"]) for line in expected], list(LABELS))

@@ -21,21 +21,25 @@ def write_xlsx(path, sheets, inline=False, merged=()):
             return "" if value is None else f'<c r="{place}"><v>{value}</v></c>'
         if inline:
             return f'<c r="{place}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
-        strings.append(f"<si><r><t>{escape(value[:1])}</t></r>\n<r><t>{escape(value[1:])}</t></r><rPh><t>x</t></rPh></si>")
+        strings.append(
+            f"<si><r><t>{escape(value[:1])}</t></r>\n<r><t>{escape(value[1:])}</t></r><rPh><t>x</t></rPh></si>")
         return f'<c r="{place}" t="s"><v>{len(strings) - 1}</v></c>'
 
     def row(number, values):
-        return f'<row r="{number}">' + "".join(cell(f"{chr(65 + j)}{number}", v) for j, v in enumerate(values)) + "</row>"
+        return f'<row r="{number}">' + "".join(cell(f"{chr(65 + j)}{number}", v)
+                                               for j, v in enumerate(values)) + "</row>"
 
     entries = {}
     for n, rows in enumerate(sheets.values()):
         data = "".join(row(i, values) for i, values in enumerate(rows, 1) if values)
         merges = "".join(f'<mergeCell ref="{area}"/>' for area in merged)
-        entries[f"xl/s{n}.xml"] = f"<worksheet {MAIN}><sheetData>{data}</sheetData><mergeCells>{merges}</mergeCells></worksheet>"
+        body = f"<sheetData>{data}</sheetData><mergeCells>{merges}</mergeCells>"
+        entries[f"xl/s{n}.xml"] = f"<worksheet {MAIN}>{body}</worksheet>"
     entries["xl/strings.xml"] = f"<sst {MAIN}>{''.join(strings)}</sst>"
     index = "".join(f'<sheet name="{name}" r:id="r{n}"/>' for n, name in enumerate(sheets))
     entries["xl/workbook.xml"] = f'<workbook {MAIN} xmlns:r="{LINKS}"><sheets>{index}</sheets></workbook>'
-    links = "".join(f'<Relationship Id="r{n}" Type="{LINKS}/worksheet" Target="/xl/s{n}.xml"/>' for n in range(len(sheets)))
+    links = "".join(f'<Relationship Id="r{n}" Type="{LINKS}/worksheet" Target="/xl/s{n}.xml"/>'
+                    for n in range(len(sheets)))
     links += f'<Relationship Id="s" Type="{LINKS}/sharedStrings" Target="strings.xml"/>'
     entries["xl/_rels/workbook.xml.rels"] = f"<Relationships>{links}</Relationships>"
     write_zip(path, entries)
@@ -44,7 +48,8 @@ def write_xlsx(path, sheets, inline=False, merged=()):
 def write_ods(path, sheets):
     """As LibreOffice does, it fills each sheet up with repeated empty cells."""
     def cell(value):
-        kind = 'office:value-type="string"' if isinstance(value, str) else f'office:value-type="float" office:value="{value}"'
+        kind = 'office:value-type="string"' if isinstance(value,
+                                                          str) else f'office:value-type="float" office:value="{value}"'
         note = "<office:annotation><text:p>a comment</text:p></office:annotation>"
         return f"<table:table-cell {kind}>{note}<text:p>{escape(str(value))}</text:p></table:table-cell>"
 
