@@ -14,6 +14,7 @@
 #include "cli/lists.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/model.hpp"
+#include "svmtool/output.hpp"
 #include "svmtool/prediction.hpp"
 #include "svmtool/report.hpp"
 
@@ -41,9 +42,9 @@ std::optional<std::string> output_name(const Arguments& arguments, const std::st
   std::optional<std::string> name = arguments.text(flag);
   std::string ending = std::filesystem::path(name.value_or("")).extension().string();
   std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (std::ranges::count(kFormats, ending) > 0 && std::ranges::count(endings, ending) == 0)
-    arguments.refuse(flag, "a name that ends in " + join(endings, " or "));
-  return name;
+  if (std::ranges::count(kFormats, ending) == 0 || std::ranges::count(endings, ending) > 0) return name;
+  check_output_path(*name, arguments.operands());  // If it is an input, that is the greater danger.
+  arguments.refuse(flag, "a name that ends in " + join(endings, " or "));
 }
 
 OptionGroup abstention_options() {

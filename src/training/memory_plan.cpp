@@ -19,7 +19,7 @@ constexpr std::size_t kSmallestSearch = 100;
 
 /// Sparse features are a small part of what libsvm's dense matrix takes, so they leave it sooner.
 constexpr std::size_t kLargeSparseSet = 2000;
-constexpr std::size_t kWorkspace = 4 * kMebibyte;
+constexpr std::size_t kWorkspace = 2 * kMebibyte;
 
 std::size_t libsvm_shared_bytes(std::size_t samples) {
   return samples * samples * sizeof(float) + LibsvmGram::bytes(samples);

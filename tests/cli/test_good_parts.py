@@ -104,7 +104,7 @@ class GoodParts(CliTest):
         self.assertAlmostEqual(self.predict("m", probe)[0]["score"], before["score"], delta=0.15)
 
     def test_groups_are_held_out_together_and_too_few_are_reported(self):
-        self.assertEqual(self.train().stderr, "")
+        self.assertEqual(self.train().stderr, "note: parts/train/good: 24 good pictures\n")
         self.assertIn("too few pictures to promise --false-alarms 0.01: that takes 99",
                       self.train("--false-alarms", 0.01).stderr)
         paths = sorted(self.dir.glob("parts/train/good/*/*"))
