@@ -26,7 +26,9 @@ Inspection inspect(const Model& model, const LoadOptions& loading, const Argumen
   InspectionOptions options{
       .masks = arguments.text("--masks"), .unseen_only = arguments.has("--unseen-only"), .loading = loading};
   options.good = arguments.text("--good").value_or(options.good);
-  Inspection result = evaluate(model, read_dataset(arguments.operands().back(), loading, terminal), options, terminal);
+  options.loading.classes = {options.good};
+  Inspection result =
+      evaluate(model, read_dataset(arguments.operands().back(), options.loading, terminal), options, terminal);
   for (Skipped& skipped : result.pictures.skipped) skipped.reason = with_flags(skipped.reason);
   return result;
 }

@@ -159,8 +159,8 @@ Command predict_command() {
       .description =
           "Gives each input a row, in the order given. Confidence is the probability that the label is right, if "
           "the image belongs to a class that the model knows. Novelty shows when it may not: ordinary images score "
-          "about 1. A good-parts model gives good or defect, a score whose threshold is 1, and a box around each "
-          "defect. An input that cannot be read gets a row with the reason, and makes the exit status 1.",
+          "about 1. A good-parts model gives good or defect, a score whose threshold is 1, and boxes around the worst "
+          "places. An input that cannot be read gets a row with the reason, and makes the exit status 1.",
       .operands =
           {{"MODEL", "A file from svmtool train"},
            {"INPUT",

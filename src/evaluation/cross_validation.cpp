@@ -140,7 +140,7 @@ CvResult cross_validate(const Features& data, const CvOptions& options, Observer
 CvResult cross_validate(const LabelledData& data, const CvOptions& options, Observer& observer) {
   options.validate();
   const std::optional<std::string>& named = options.training.positive;
-  const ClassId positive = named ? positive_class(data.labels.classes, *named) : 1;
+  const ClassId positive = named ? positive_class(data.labels.classes, *named) : usual_positive(data.labels.classes);
   const std::vector<Subspace> parts = select_subspaces(data.features.space, options.training.feature_sets);
   CvOptions adapted = options;
   const KernelGrid& grid = adapted.training.grid = grid_for_data(options.training, data.features, parts, observer);

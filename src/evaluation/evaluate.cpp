@@ -101,8 +101,9 @@ FeatureBudget evaluation_budget(const Model& model, FeatureBudget memory) {
 
 Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options, Observer& observer) {
   require_classes(data.samples);
-  const ClassId positive = options.positive ? positive_class(model.classes(), *options.positive)
-                                            : classifier_of(model).alarm.value_or(Alarm{1}).positive;
+  const ClassId positive = options.positive
+                               ? positive_class(model.classes(), *options.positive)
+                               : classifier_of(model).alarm.value_or(Alarm{usual_positive(model.classes())}).positive;
   const InSpace conformed(data, model.space(), observer);
   Evaluation result{.classes = model.classes(), .confusion = {model.classes().size(), model.classes().size()}};
   const Indices rows = rows_to_score(model, data.samples, conformed.get().space.extractor.has_value(),

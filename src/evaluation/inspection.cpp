@@ -120,6 +120,12 @@ std::optional<double> pixel_auroc(const Inspection& result, const std::map<std::
     progress.advance();
   };
   parallel_for(result.findings.size(), add_one, head.extractor.threads_within(options.memory.bytes, head.size()));
+  if (const double share = scores.defective_share(); share == 0 || share > 0.5) {
+    observer.warning(
+        {fmt::format("the masks mark {:.0f} % of all pixels as defective; what is good must be black in them, "
+                     "and only that",
+                     100 * share)});
+  }
   return scores.auroc();
 }
 

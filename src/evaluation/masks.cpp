@@ -74,14 +74,23 @@ cv::Mat read_mask(const std::string& path, cv::Size size, std::uint64_t max_pixe
     throw Error(fmt::format("the mask is {} x {} pixels, but its picture is {} x {}", colours.cols, colours.rows,
                             size.width, size.height));
   }
-  cv::Mat levels;
-  cv::reduce(colours.reshape(1, static_cast<int>(colours.total())), levels, 1, cv::REDUCE_MAX);
+  const auto over_channels = [&](cv::ReduceTypes choice) {
+    cv::Mat levels;
+    cv::reduce(colours.reshape(1, static_cast<int>(colours.total())), levels, 1, choice);
+    return levels.reshape(1, colours.rows);
+  };
+  const cv::Mat levels = over_channels(cv::REDUCE_MAX);
   double least = 0;
   double most = 0;
   cv::minMaxLoc(levels, &least, &most);
-  if (least > most / 8 && least < most) throw Error("the mask is nowhere black", "paint what is good in opaque black");
-  // Masks come as 0 and 1, as 0 and 255, or with a number for each defect. JPEG leaves faint ripples around them.
-  return levels.reshape(1, colours.rows) > most / 8;
+  // Masks come as 0 and 1, or with a number for each defect; or as 0 and 255, with ripples if they are JPEGs.
+  const double black = most < 128 ? 0 : most / 8;
+  if (least <= black) return levels > black;
+  // What is transparent has been laid over white.
+  cv::Mat painted = over_channels(cv::REDUCE_MIN) < 255;
+  if (cv::countNonZero(painted) == 0) return levels > black;
+  if (cv::countNonZero(~painted) > 0) return painted;
+  throw Error("the mask is nowhere black or transparent", "paint what is good in black");
 }
 
 }  // namespace
@@ -143,6 +152,12 @@ void PixelScores::add(const Finding& finding, const std::string& mask, std::uint
     // Whole numbers add up the same in any order.
     (defective.data[i] > 0 ? bin.positives : bin.negatives) += std::round(16 * weight);
   }
+}
+
+double PixelScores::defective_share() const {
+  Tally all;
+  for (const Tally& bin : bins_) all = {0, all.positives + bin.positives, all.negatives + bin.negatives};
+  return all.positives / std::max(1.0, all.positives + all.negatives);
 }
 
 std::optional<double> PixelScores::auroc() const {

@@ -32,6 +32,7 @@ class PixelScores {
   void add(const Finding& finding, const std::string& mask, std::uint64_t max_pixels);
 
   [[nodiscard]] std::optional<double> auroc() const;
+  [[nodiscard]] double defective_share() const;
 
  private:
   std::mutex mutex_;

@@ -11,6 +11,7 @@
 #include "base/statistics.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
+#include "data/readers/naming.hpp"
 #include "features/feature_space.hpp"
 #include "features/weighting.hpp"
 #include "kernel/gram.hpp"
@@ -31,6 +32,8 @@ std::optional<ClassId> match_class(std::span<const std::string> classes, const s
   const auto same = std::ranges::find(classes, numeric_class_name(name), numeric_class_name);
   return same == classes.end() ? std::nullopt : std::optional(static_cast<ClassId>(same - classes.begin()));
 }
+
+ClassId usual_positive(std::span<const std::string> classes) { return suggests_good(classes[1]) ? 0 : 1; }
 
 ClassId positive_class(std::span<const std::string> classes, const std::string& name) {
   if (classes.size() != 2)

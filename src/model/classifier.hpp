@@ -44,6 +44,9 @@ struct ClassifierHead {
 /// By name, or else as a number: a table's "1.0" is the model's "1".
 std::optional<ClassId> match_class(std::span<const std::string> classes, const std::string& name);
 
+/// The class of two to look out for where none is named: the second, unless that is named as good parts are.
+ClassId usual_positive(std::span<const std::string> classes);
+
 /// The position of `name` among `classes`. Throws unless it is one of exactly two.
 ClassId positive_class(std::span<const std::string> classes, const std::string& name);
 

@@ -82,7 +82,8 @@ Model Model::with_threshold(double threshold, const std::optional<std::string>& 
   } else if (head.alarm) {
     head.alarm = {head.alarm->positive, threshold};
   } else {
-    throw UsageError("`threshold` needs a model of two classes, and `positive` to say whose score it applies to");
+    throw UsageError(head.classes.size() == 2 ? "`threshold` needs `positive`, to say whose score it applies to"
+                                              : "`threshold` needs a model of two classes");
   }
   return Model(
       std::make_shared<const Contents>(Contents{contents_->extractor, PackedClassifier(std::move(head)), record()}));

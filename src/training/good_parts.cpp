@@ -1,5 +1,3 @@
-#include "svmtool/good_parts.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -22,6 +20,7 @@
 #include "model/good_parts.hpp"
 #include "model/model.hpp"
 #include "model/patch_memory.hpp"
+#include "svmtool/good_parts.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/version.hpp"
 #include "training/coreset.hpp"
@@ -187,6 +186,20 @@ void set_threshold(const std::vector<double>& distances, const Indices& firsts, 
       firsts.size() < distances.size() ? ", with near-copies counted once" : "")});
 }
 
+/// Among few parts the worst one sets the threshold, so a single defect can hide all others. `scores` are in its units.
+void warn_of_blinding(const std::vector<double>& scores, Indices firsts, const Indices& suspects, double rate,
+                      Observer& observer) {
+  constexpr double kHarmful = 1.25;
+  std::erase_if(firsts, [&](std::size_t i) { return std::ranges::count(suspects, i) > 0; });
+  if (suspects.empty() || firsts.empty()) return;
+  const double without = upper_bound_at(select(scores, firsts), rate);
+  if (without * kHarmful > 1 || without <= 0) return;
+  observer.warning(
+      {fmt::format("the threshold is {:.1f} times as high as without the {} listed as unlike the rest, so many "
+                   "defects may pass; remove any that is defective, and train again",
+                   1 / without, count_of(suspects.size(), "picture"))});
+}
+
 TrainingRecord record_of(std::span<const Sample> samples, std::uint64_t seed) {
   TrainingRecord record{.release = std::string(release()), .seed = seed, .class_sizes = {samples.size()}};
   for (const Sample& sample : samples) record.content.push_back(sample.content);
@@ -221,6 +234,11 @@ TrainedOnGoodParts train_on_good_parts(Dataset pictures, const GoodPartsOptions&
   const std::vector<Fingerprint> fingerprints = learner.read(pictures);
   require_enough(fingerprints.size());
   const NearCopies copies(pictures.samples, fingerprints, observer);
+  if (seem_one_part(select(fingerprints, copies.one_of_each()))) {
+    observer.warning(
+        {"many pictures differ by little more than noise; if they show one and the same part, other good "
+         "parts will be flagged far more often than `false_alarms`, so add pictures of those"});
+  }
   GoodPartsHead head{learner.extractor()};
   std::vector<double> scores = learner.learn(pictures.samples, copies, head);
   set_threshold(scores, copies.one_of_each(), options.false_alarms, head, observer);
@@ -228,6 +246,7 @@ TrainedOnGoodParts train_on_good_parts(Dataset pictures, const GoodPartsOptions&
 
   Model model = make_model(std::move(space), std::move(head), record_of(pictures.samples, options.seed));
   Indices suspects = find_suspects(scores);
+  warn_of_blinding(scores, copies.one_of_each(), suspects, options.false_alarms, observer);
   return {std::move(model), std::move(pictures), std::move(scores), std::move(suspects)};
 }
 

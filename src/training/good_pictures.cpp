@@ -4,16 +4,19 @@
 #include <array>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <vector>
 
-#include <optional>
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
+#include "data/readers/masks.hpp"
 #include "data/readers/naming.hpp"
+#include "data/readers/readers.hpp"
+#include "io/input_file.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/good_parts.hpp"
@@ -55,7 +58,7 @@ bool sounds_defective(const std::string& name) {
 void check_classes(const std::string& source, const Dataset& pictures, Observer& observer) {
   std::vector<std::string> doubtful;
   for (const auto& [folder, names] : classes_under(source, pictures)) {
-    const auto good = std::ranges::find(names, "good", lower_case);
+    const auto good = std::ranges::find_if(names, suggests_good);
     if (good != names.end() && names.size() > 1) {
       throw Error(fmt::format("{} holds the classes {}, and all would be learned as good",
                               printable(folder.empty() ? source : folder.string()),
@@ -65,14 +68,14 @@ void check_classes(const std::string& source, const Dataset& pictures, Observer&
                       : "pass a folder of good pictures alone, such as " + printable((folder / *good).string()));
     }
     for (const std::string& name : names) {
-      if (sounds_defective(name)) doubtful.push_back(folder / name);
+      if (sounds_defective(name) || (folder.empty() && names.size() > 1)) doubtful.push_back(folder / name);
     }
   }
   if (!doubtful.empty()) observer.warning({"every picture is learned as good, even those of " + list_some(doubtful)});
 }
 
 /// Of a folder that is divided into parts, the training part, or the good class in that; or else the folder itself.
-fs::path training_folder(const fs::path& folder) {
+fs::path training_folder(const fs::path& folder, Observer& observer) {
   std::error_code error;
   std::multimap<Part, fs::path> parts;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
@@ -81,8 +84,50 @@ fs::path training_folder(const fs::path& folder) {
   }
   if (parts.count(Part::Train) != 1) return folder;
   const fs::path& training = parts.find(Part::Train)->second;
-  if (fs::is_directory(training / "good", error)) return training / "good";
+  if (fs::is_directory(training / "good", error)) {
+    std::vector<std::string> others;
+    for (const fs::directory_entry& entry : fs::directory_iterator(training, error)) {
+      if (entry.is_directory(error) && entry.path() != training / "good") others.push_back(entry.path().string());
+    }
+    if (!others.empty()) observer.warning({"left out " + list_some(others) + ", beside the good parts"});
+    return training / "good";
+  }
   return parts.size() > 1 ? training : folder;
+}
+
+/// The pictures of a folder, without masks and without the maps that `predict` draws.
+Dataset list_good_folder(const std::string& folder, Observer& observer) {
+  Dataset pictures = list_images(folder, observer);
+  std::vector<std::string> files;
+  files.reserve(pictures.samples.size());
+  for (const Sample& sample : pictures.samples) files.push_back(fs::path(sample.path).lexically_relative(folder));
+  take_masks(folder, files);
+  const std::size_t others = std::erase_if(pictures.samples, [&](const Sample& sample) {
+    return sample.path.ends_with(".map.png") ||
+           !std::ranges::binary_search(files, fs::path(sample.path).lexically_relative(folder).string());
+  });
+  if (pictures.samples.empty()) throw Error(printable(folder) + " has no images");
+  const std::set<std::string> inner = classes_under(folder, pictures)[folder];
+  observer.note(fmt::format("{}: {}{}{}", printable(folder), count_of(pictures.samples.size(), "good picture"),
+                            inner.empty() ? "" : ", in " + list_some(std::vector(inner.begin(), inner.end())),
+                            others == 0 ? "" : fmt::format("; left out {} masks or heat maps", others)));
+  return pictures;
+}
+
+/// A sheet needs no labels here. But where a column calls some pictures good, the others must not slip in.
+Dataset read_good_sheet(const std::string& path, ReadOptions options, Observer& observer) {
+  options.need_labels = false;
+  naming_file(path, [&] {
+    if (!options.label_column.empty() || detect_form(path, options) != Form::Table) return;
+    SampleTable table(path, options);
+    table.survey_all();
+    for (const Column& column : table.columns()) {
+      const bool is_ignored = std::ranges::count(options.ignore_columns, column.name) > 0;
+      if (!is_ignored && column.values.size() > 1 && std::ranges::any_of(column.values, suggests_good))
+        options.label_column = column.name;
+    }
+  });
+  return read_dataset(path, options, observer);
 }
 
 }  // namespace
@@ -91,14 +136,13 @@ Dataset read_good_parts(const std::string& path, const ReadOptions& options, Obs
   std::error_code ignored;
   if (!fs::exists(path, ignored))
     throw Error(printable(path) + ": no such file or folder", "give a folder of pictures of good parts");
-  const std::string source = fs::is_directory(path, ignored) ? training_folder(path).string() : path;
-  ReadOptions unlabelled = options;
-  unlabelled.need_labels = false;
-  Dataset pictures = read_dataset(source, unlabelled, observer);
-  if (pictures.samples.empty()) throw Error(printable(source) + " has no images");
+  const bool is_folder = fs::is_directory(path, ignored);
+  if (is_folder && options.part.value_or(Part::Train) != Part::Train)
+    throw UsageError("good parts are read from the training part of a folder",
+                     "leave out `part`, and name their own folder");
+  const std::string source = is_folder ? training_folder(path, observer).string() : path;
+  Dataset pictures = is_folder ? list_good_folder(source, observer) : read_good_sheet(source, options, observer);
   check_classes(source, pictures, observer);
-  if (fs::is_directory(source, ignored))
-    observer.note(printable(source) + ": " + count_of(pictures.samples.size(), "good picture"));
   return pictures;
 }
 

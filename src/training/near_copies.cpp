@@ -105,7 +105,7 @@ double Fingerprint::agreement(const Fingerprint& other) const {
 }
 
 NearCopies::NearCopies(std::span<const Sample> samples, std::span<const Fingerprint> fingerprints, Observer& observer)
-    : units_(find_units(samples, /*are_images=*/true)), alike_(samples.size()) {
+    : units_(find_units(samples, /*has_copies=*/true)), alike_(samples.size()) {
   std::unordered_set<std::uint64_t> seen;
   Indices distinct;
   for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -119,6 +119,18 @@ NearCopies::NearCopies(std::span<const Sample> samples, std::span<const Fingerpr
     }
   }
   for (Indices& others : alike_) std::ranges::sort(others);
+}
+
+bool seem_one_part(std::span<const Fingerprint> fingerprints) {
+  constexpr double kSameButNoise = 0.9;
+  const std::size_t n = fingerprints.size();
+  const std::size_t pairs = std::min<std::size_t>(n, 32);
+  std::size_t same = 0;
+  for (std::size_t k = 0; k < pairs; ++k) {
+    const std::size_t i = k * n / pairs;
+    same += fingerprints[i].agreement(fingerprints[(i + n / 2) % n]) > kSameButNoise ? 1 : 0;
+  }
+  return n > 1 && 3 * same > pairs;
 }
 
 bool NearCopies::together(std::size_t a, std::size_t b) const {

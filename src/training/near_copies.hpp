@@ -52,4 +52,8 @@ class NearCopies {
   std::vector<Indices> alike_;  ///< For each such first picture, the sorted others that it has near-copies with.
 };
 
+/// Near-copies are found by how they stand out, which they cannot do where they are most of a set. Whether that seems
+/// to be so: different parts of one design agree far less.
+bool seem_one_part(std::span<const Fingerprint> fingerprints);
+
 }  // namespace svmtool

@@ -104,7 +104,7 @@ class GoodParts(CliTest):
         self.assertAlmostEqual(self.predict("m", probe)[0]["score"], before["score"], delta=0.15)
 
     def test_groups_are_held_out_together_and_too_few_are_reported(self):
-        self.assertEqual(self.train().stderr, "note: parts/train/good: 24 good pictures\n")
+        self.assertEqual(self.train().stderr, "note: parts/train/good: 24 good pictures, in day0, day1\n")
         self.assertIn("too few pictures to promise --false-alarms 0.01: that takes 99",
                       self.train("--false-alarms", 0.01).stderr)
         paths = sorted(self.dir.glob("parts/train/good/*/*"))
@@ -118,6 +118,7 @@ class GoodParts(CliTest):
         self.part("parts/train/good/oops.png", (8, 8, 12, 12))
         self.assertEqual([line.split("/")[-1] for line in self.train().stdout.splitlines() if ".png" in line],
                          ["oops.png"])
+        self.assertIn("times as high as without the 1 picture", self.train().stderr)
 
     def test_deep_pictures_in_a_narrow_band(self):
         for i in range(9):
@@ -152,6 +153,34 @@ class GoodParts(CliTest):
         self.assertNotIn("pixel_auroc", self.json("eval", "m", "parts/test", "--good", "ok"))
         named = self.json("eval", "m", "parts/test", "--good", "ok", "--masks", "masks")
         self.assertEqual(named["pixel_auroc"], pixels)
+
+    def test_masks_mean_the_same_however_they_are_painted(self):
+        self.train()
+        self.draw_tests()
+        expected = self.json("eval", "m", "parts")["pixel_auroc"]
+        masks = {path: numpy.array(Image.open(path)) > 0 for path in self.dir.glob("parts/ground_truth/*/*")}
+        numbered = numpy.where(numpy.arange(64) % 2, 1, 9)
+        for paint in (lambda mask: mask[..., None] * [255, 0, 0, 255], lambda mask: mask * numbered):
+            for path, mask in masks.items():
+                self.picture(path, paint(mask).astype("uint8"))
+            self.assertEqual(self.json("eval", "m", "parts")["pixel_auroc"], expected)
+        for path, mask in masks.items():
+            self.picture(path, (~mask * 255).astype("uint8"))
+        self.assertIn("must be black", self.svmtool("eval", "m", "parts").stderr)
+        self.assertEqual(self.json("eval", "m", "parts/test/good")["samples"], 6)
+
+    def test_defects_in_a_sheet_are_not_learned_as_good(self):
+        paths = sorted(self.dir.glob("parts/train/good/*/*"))
+        rows = [f"{path},{'OK,train' if i < 20 else 'scratch,test'}" for i, path in enumerate(paths)]
+        self.write("s.csv", "\n".join(["file,status,split", *rows]))
+        self.assertIn("20 good images", self.train(data="s.csv").stdout)
+        self.assertIn("all would be learned as good", self.train("--part", "all", data="s.csv", status=1).stderr)
+
+    def test_frames_of_one_part_are_warned_of(self):
+        scene = self.rng.integers(0, 250, (128, 128, 3))
+        for i in range(20):
+            self.picture(f"burst/{i}.png", (scene + self.rng.integers(0, 3, scene.shape)).astype("uint8"))
+        self.assertIn("one and the same part", self.train(data="burst").stderr)
 
     def test_masks_that_do_not_fit_are_reported(self):
         self.train()

@@ -133,7 +133,7 @@ TEST(Train, ASmallBudgetTrainsTheSameModelByBlocksOnAnyThreads) {
   EXPECT_LT(expected_calibration_error(reliability(ours)), 0.04);
 
   options.memory = kMebibyte;
-  EXPECT_THAT(error_from([&] { train(data, options); }), HasSubstr("needs 5M"));
+  EXPECT_THAT(error_from([&] { train(data, options); }), HasSubstr("needs 4M"));
 }
 
 TEST(Train, GivesTheMostWeightToWhicheverOfTheNetworkAndTheRestTellsTheClassesApart) {

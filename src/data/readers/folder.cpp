@@ -36,7 +36,9 @@ namespace fs = std::filesystem;
   }
   throw Error(name + " has images, but none in class folders",
               "give the sheet that labels them: a .csv, .tsv, .xlsx or .ods with a column of their names" + there +
-                  (layout.part ? "" : std::string("\nor else ") + kExpectedLayout));
+                  (layout.part ? ""
+                               : std::string("\nor, if all show good parts, train with `good_only`\nor else ") +
+                                     kExpectedLayout));
 }
 
 /// Sub-folders of a class are part of it. But some layouts suggest that they were meant to be the classes.
@@ -78,18 +80,17 @@ void warn_of_leftovers(const fs::path& folder, const Listing& listing, const std
   if (!empty.empty()) observer.warning({"without images, and so not classes: " + list_some(empty)});
 }
 
-/// Drops what is no sample wherever it lies, and says so.
-void leave_out_strays(const std::string& folder, std::vector<std::string>& images, Account& account) {
+/// Drops what is no sample wherever it lies, and returns the masks among that.
+std::vector<std::string> leave_out_strays(const std::string& folder, std::vector<std::string>& images,
+                                          Account& account) {
   const std::size_t unsure = std::erase_if(images, [](const std::string& image) {
     return image.starts_with("_unsure/") || image.find("/_unsure/") != std::string::npos;
   });
   if (unsure > 0) account.add(fmt::format("left out {} in _unsure", count_of(unsure, "image")));
-  const std::vector<std::string> masks = take_masks(folder, images);
-  if (!masks.empty())
-    account.add(fmt::format("left out {}, such as {}", count_of(masks.size(), "mask"), printable(masks[0])));
+  return take_masks(folder, images);
 }
 
-void add_layout(const Layout& layout, Account& account) {
+void add_layout(const Layout& layout, std::vector<std::string> masks, Account& account) {
   std::vector<std::string> read;
   for (const ClassLevel& level : layout.levels) read.push_back(level.tree.prefix);
   if (layout.part) {
@@ -99,6 +100,13 @@ void add_layout(const Layout& layout, Account& account) {
   } else if (!read[0].empty()) {
     account.add("the classes are inside " + printable(read[0]));
   }
+  if (layout.part) {
+    std::erase_if(masks, [&](const std::string& mask) {
+      return std::ranges::none_of(read, [&](const std::string& prefix) { return mask.starts_with(prefix); });
+    });
+  }
+  if (!masks.empty())
+    account.add(fmt::format("left out {}, such as {}", count_of(masks.size(), "mask"), printable(masks[0])));
   if (!layout.copies.empty())
     account.add("left out the copy in " + list_some(std::vector(layout.copies.begin(), layout.copies.end())));
 }
@@ -121,17 +129,17 @@ Dataset list_class_folders(const std::string& folder, const ReadOptions& options
     for (std::size_t slash = image.find('/'); slash != image.npos; slash = image.find('/', slash + 1))
       with_images.insert(image.substr(0, slash));
   }
-  leave_out_strays(folder, listing.images, account);
+  const std::vector<std::string> masks = leave_out_strays(folder, listing.images, account);
   Layout layout = naming_file(folder, [&] { return find_layout(folder, {"", listing.images}, options); });
 
   const std::string own_name = fs::absolute(fs::path(folder) / "").lexically_normal().parent_path().filename().string();
   const std::optional<PartName> as_part = part_named(own_name);
   ClassLevel& first = layout.levels.front();
-  const bool is_class = may_be_class && first.classes.empty() && !layout.part && !listing.images.empty() &&
-                        !(as_part && as_part->rest.empty());
+  const bool is_class = (may_be_class || std::ranges::count(options.classes, own_name) > 0) && first.classes.empty() &&
+                        !layout.part && !listing.images.empty() && !(as_part && as_part->rest.empty());
   if (is_class) first.classes[own_name] = first.tree;
   if (first.classes.empty()) refuse_unlabelled(folder, listing, layout);
-  add_layout(layout, account);
+  add_layout(layout, masks, account);
 
   Dataset list;
   ClassLimit limit;

@@ -105,6 +105,8 @@ bool suggests_ids(std::string_view name) {
   return !words.empty() && is_among(words.back(), kIdWords) && (words.size() == 1 || words.back() != "index");
 }
 
+bool suggests_good(std::string_view name) { return is_among(lower_case(name), " good ok okay normal pass passed "); }
+
 bool is_mask_word(std::string_view word) { return is_among(word, kMaskWords); }
 
 }  // namespace svmtool

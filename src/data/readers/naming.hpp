@@ -35,6 +35,9 @@ bool suggests_ids(std::string_view name);
 bool suggests_groups(std::string_view name);
 bool suggests_parts(std::string_view name);
 
+/// Whether a class is named as good parts are.
+bool suggests_good(std::string_view name);
+
 bool is_mask_word(std::string_view word);
 
 }  // namespace svmtool

@@ -46,7 +46,8 @@ std::string detection_text(const std::optional<Detection>& detection, std::span<
                            Format format) {
   if (!detection || !detection->roc) return "";
   Table table = operating_table(*detection->roc);
-  table.caption = detection_summary(*detection, classes) + ' ' + table.caption;
+  table.caption = fmt::format("{} {} Give it with --positive {}.", detection_summary(*detection, classes),
+                              table.caption, classes[detection->positive]);
   return '\n' + render(table, format);
 }
 
