@@ -37,6 +37,10 @@ class Fixtures(CliTest):
             self.assertEqual(now["label"], then["label"])
             self.assertAlmostEqual(now["score"], then["score"], delta=0.02 * then["score"])
 
+    def test_a_standardised_model_of_sparse_data(self):
+        for name in ("sparse.svm", "sparse.features"):
+            self.assert_predicts("sparse", VERSION_2 / name, VERSION_2)
+
     def test_version_2(self):
         self.assert_predicts("deep", "new", VERSION_2)
         self.assert_predicts("table", "table.csv", VERSION_2)
