@@ -34,6 +34,7 @@ class Sheets(CliTest):
                             ("Title, of two parts\n\nImage,Class",
                              "p{i}.png,{label}"), ("n,Bild,Sorte,Notiz", "{i},p{i}.png,{label},seen {i}"),
                             ("", "p{i}.png,{label}"), ("", "p{i}.png {label}"), ("", "p{i},{label}"),
+                            ("file,species_id", "p{i}.png,{label}"),
                             ("a\tb", "p{i}\t{label}"), ("file,class_id,class_name", "p{i}.png,{n},{label}")):
             with self.subTest(header + row):
                 self.assert_reads("p{i}.png", self.sheet(header, row))

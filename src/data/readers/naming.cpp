@@ -29,6 +29,9 @@ constexpr std::string_view kPictureWords = " path filepath file filename fname i
 constexpr std::string_view kIdWords = " id uid uuid idx index nr ";
 constexpr std::string_view kNameWords = " name no nr number code ";
 constexpr std::string_view kGroupWords = " group patient subject participant slide video session batch lot ";
+/// Alone, these could as well be the classes.
+constexpr std::string_view kNumberedGroupWords =
+    " person individual animal lesion case specimen study series site plot ";
 constexpr std::string_view kSplitWords = " split set subset part partition usage ";
 constexpr std::string_view kMaskWords =
     " mask masks seg segmentation segmentations gt truth groundtruth label labels annotation annotations trimaps ";
@@ -95,7 +98,7 @@ bool suggests_labels(std::string_view name) {
 bool suggests_no_label(std::string_view name) { return is_among(lower_case(name), " unlabeled unlabelled "); }
 bool suggests_pictures(std::string_view name) { return is_about(name, kPictureWords); }
 bool suggests_groups(std::string_view name) {
-  return is_about(name, kGroupWords) || (suggests_ids(name) && words_of(name).size() > 1);
+  return is_about(name, kGroupWords) || (suggests_ids(name) && is_about(name, kNumberedGroupWords));
 }
 bool suggests_parts(std::string_view name) { return is_about(name, kSplitWords); }
 

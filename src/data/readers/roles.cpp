@@ -77,6 +77,26 @@ bool holds_flags(const Column& column) {
   return column.filled > 4 * strays;
 }
 
+/// Its values recur. Among features, numbers must also be few and whole.
+bool may_hold_classes(const Column& column, bool is_sheet) {
+  constexpr std::size_t kFew = 30;
+  if (column.filled == 0 || suggests_groups(column.name)) return false;
+  if (!column.is_numeric()) return !column.tells_rows_apart() && (column.values.size() > 1 || !is_sheet);
+  return column.values.size() > 1 && column.repeats() &&
+         (is_sheet || (column.values.size() <= kFew && column.mostly(is_whole_number)));
+}
+
+[[noreturn]] void ask_for_labels(const SampleTable& table, const Indices& rivals, bool has_flags) {
+  const std::string columns = "; the columns are " + table.column_names();
+  if (rivals.empty())
+    throw Error("the table has no \"label\" column" + columns, "name the column of classes with `label_column`");
+  std::vector<std::string> choices = names_of(table, rivals);
+  for (std::string& choice : choices) choice.insert(0, "`label_column` ");
+  throw Error("it is unclear which column holds the labels" + columns,
+              "choose one: " + list_some(choices) +
+                  (has_flags ? "\nor, if each row has one class, join its columns of 0 and 1 by commas" : ""));
+}
+
 /// Whether nine rows in ten say yes in just one of `columns`. The others are found out when they are read.
 bool is_one_hot(const SampleTable& table, const Indices& columns) {
   std::vector<std::size_t> yeses(table.columns().front().cells.size());
@@ -146,40 +166,25 @@ Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer
 void find_labels(const SampleTable& table, Roles& roles, bool is_sheet) {
   if (!roles.labels.empty()) return;
   const Indices named = those(table, roles.open, [](const Column& one) { return suggests_labels(one.name); });
-  const Indices flags = those(table, roles.open, holds_flags);
-  const Indices categories = those(table, roles.open, [&](const Column& one) {
-    const bool is_few = one.repeats() && (is_sheet || (one.values.size() <= 30 && one.mostly(is_whole_number)));
-    const bool divides = one.is_numeric() ? is_few : one.filled > 0 && !one.tells_rows_apart();
-    return divides && !suggests_groups(one.name) && (one.values.size() > 1 || !(is_sheet || one.is_numeric()));
-  });
-  std::optional<std::size_t> column = one_meaning(table, named.empty() ? categories : named);
-  // Among features, any column may be one more. Only text at an end is taken for the labels.
-  if (!is_sheet && named.empty() && column) {
-    const bool at_an_end = column == roles.open.front() || column == roles.open.back();
-    if (!at_an_end || table.columns()[*column].is_numeric()) column.reset();
-  }
+  const Indices categories =
+      those(table, roles.open, [&](const Column& one) { return may_hold_classes(one, is_sheet); });
   const Indices texts = those(table, categories, [](const Column& one) { return !one.is_numeric(); });
+  const Indices flags = those(table, roles.open, holds_flags);
+  const Indices& rivals = named.empty() ? categories : named;
+  const std::optional<std::size_t> column = one_meaning(table, rivals);
+  // Among features, any column may be one more. Without a name for it, only text at an end is taken for the labels.
+  const bool is_text_at_an_end =
+      column && !table.columns()[*column].is_numeric() && (column == roles.open.front() || column == roles.open.back());
 
   if (is_sheet && std::ranges::includes(flags, named) && std::ranges::includes(flags, texts) &&
       is_one_hot(table, flags)) {
     roles.labels = flags;
-  } else if (column) {
+  } else if (column && (is_sheet || !named.empty() || is_text_at_an_end)) {
     roles.labels = {*column};
   } else if (is_sheet && roles.open.size() == 1 && !suggests_groups(table.columns()[roles.open[0]].name)) {
     roles.labels = roles.open;
   } else {
-    const Indices& rivals = named.empty() ? categories : named;
-    std::vector<std::string> choices = names_of(table, rivals);
-    for (std::string& choice : choices) choice.insert(0, "`label_column` ");
-    throw Error(
-        fmt::format(
-            "{}; the columns are {}",
-            rivals.empty() ? "the table has no \"label\" column" : "it is unclear which column holds the labels",
-            table.column_names()),
-        rivals.empty()
-            ? "name the column of classes with `label_column`"
-            : "choose one: " + list_some(choices) +
-                  (flags.size() > 1 ? "\nor, if each row has one class, join its columns of 0 and 1 by commas" : ""));
+    ask_for_labels(table, rivals, flags.size() > 1);
   }
   for (const std::size_t j : roles.labels) roles.take(j);
 }
