@@ -119,12 +119,12 @@ void CvOptions::validate() const {
 FeatureBudget cv_budget(const CvOptions& options) {
   const std::size_t rows =
       options.training.grid.types.size() * std::max<std::size_t>(1, options.training.feature_sets.size());
-  return {
-      .bytes = options.training.memory,
-      .work = [rows, repeats = options.repeats, training = training_budget(options.training)](const DataSize& size) {
-        // The report comes when the training is over.
-        return std::max(training.work(size), size.bytes + rows * report_bytes(repeats * size.samples, size.classes));
-      }};
+  return {.bytes = options.training.memory,
+          .work = [rows, repeats = options.repeats, training = search_budget(options.training)](const DataSize& size) {
+            // The report comes when the training is over.
+            return std::max(training.work(size),
+                            size.bytes + rows * report_bytes(repeats * size.samples, size.classes));
+          }};
 }
 
 std::vector<Outcome> CvRow::outcomes() const {

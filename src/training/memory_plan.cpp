@@ -9,6 +9,7 @@
 #include "svmtool/training.hpp"
 #include "training/folds.hpp"
 #include "training/references.hpp"
+#include "training/search.hpp"
 
 namespace svmtool {
 namespace {
@@ -45,6 +46,17 @@ std::size_t how_many_fit(std::size_t room, std::size_t taken, std::size_t each) 
 }  // namespace
 
 FeatureBudget training_budget(const TrainingOptions& options) {
+  FeatureBudget budget = search_budget(options);
+  const bool one_point = search_steps(options.grid) * options.grid.costs.size() == kInnerFolds;
+  if (!one_point || options.feature_sets.size() > 1 || options.solver == Solver::Libsvm) return budget;
+  // With nothing to choose, a large set is not searched, however many classes would swell that search.
+  budget.work = [searching = budget.work](const DataSize& size) {
+    return size.samples <= kLargeSet ? searching(size) : size.bytes + run_bytes(size, size.samples) + kWorkspace;
+  };
+  return budget;
+}
+
+FeatureBudget search_budget(const TrainingOptions& options) {
   return {.bytes = options.memory, .work = [options](const DataSize& size) {
             const MemoryPlan plan(size, size.samples, options);
             return size.bytes + plan.own_ + std::max(kWorkspace, plan.search_bytes(kSmallestSearch));

@@ -8,6 +8,9 @@
 
 namespace svmtool {
 
+/// What a run that searches needs at the least, of `options.memory`.
+FeatureBudget search_budget(const TrainingOptions& options);
+
 /// How one training run spends the budget. What is computed depends on the budget alone. The thread count only decides
 /// how much of it runs at once, so it never changes a result.
 class MemoryPlan {
@@ -31,7 +34,7 @@ class MemoryPlan {
   [[nodiscard]] std::size_t row_cache_bytes() const { return spare_ - spare_ / 8; }
 
  private:
-  friend FeatureBudget training_budget(const TrainingOptions& options);
+  friend FeatureBudget search_budget(const TrainingOptions& options);
   MemoryPlan(const DataSize& size, std::size_t samples, const TrainingOptions& options);
 
   [[nodiscard]] std::size_t searched(std::size_t limit) const;

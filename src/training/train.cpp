@@ -98,11 +98,13 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   labelled.require_class_sizes(0);
   warn_of_scarce_groups(labelled, 2, observer);
   warn_about_table(labelled, options.standardize, observer);
-  const MemoryPlan plan(data, labelled.size(), adapted, training_budget(options));
+  const bool chooses_mix = mix_steps(parts.front().space, options) > 0;
+  const MemoryPlan plan(data, labelled.size(), adapted,
+                        chooses_mix ? search_budget(options) : training_budget(options));
 
   // With libsvm, even a grid of one point is cross-validated, for the decisions that the calibration needs.
   const bool one_point = parts.size() * search_steps(adapted.grid) * adapted.grid.costs.size() == kInnerFolds;
-  const bool searches = plan.uses_libsvm() || !one_point || mix_steps(parts.front().space, options) > 0;
+  const bool searches = plan.uses_libsvm() || !one_point || chooses_mix;
   TrainingSummary summary;
   Choice choice = searches ? search_all(labelled, parts, adapted, plan, summary, observer) : Choice();
   const double mix = searches ? choice.search.chosen().mix.value_or(kUsualMix) : options.mixes.front();

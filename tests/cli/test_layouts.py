@@ -97,7 +97,8 @@ class Layouts(CliTest):
         self.write("d/none/1_mask.ppm", noisy_image(COLOURS["blue"], "photograph"))
         self.write("d/none/1_left.ppm", noisy_image(COLOURS["blue"], "another"))
         self.write("d/label/1.pgm", MASK)
-        self.assertEqual(self.counts("d"), {"label": 1, "mask": 4, "no_mask": 4, "none": 6})
+        self.write("d/none/2_outline.pgm", MASK)
+        self.assertEqual(self.counts("d"), {"label": 1, "mask": 4, "no_mask": 4, "none": 7})
 
     def test_what_predict_set_aside_is_no_class(self):
         self.draw_classes("d", 3, {**TWO, "_unsure": (0, 0, 0), "unsure": (9, 200, 9), "_other": (200, 200, 9)})

@@ -60,6 +60,7 @@ class Memory(CliTest):
         status, said, peak = self.run_measured("cv", table(10_000), *fixed, "--memory", "100M")
         self.assertRegex(said, "10000 classes needs")
         self.assertLess(peak, 100 * MEBIBYTE)
+        self.assert_refused_then_kept(10, "train", table(1400), *fixed, "-o", "m")  # Too large to be searched.
         self.assert_refused_then_kept(10, "train", table(500), *fixed, "-o", "m")
         self.assert_refused_then_kept(10, "eval", "m", "t.csv", "--format", "json")
         self.assert_refused_then_kept(10, "cv", "t.csv", *fixed, "--format", "json")

@@ -161,18 +161,18 @@ VectorTable read_feature_table(const SampleTable& table, Roles roles, const Read
   NumberReader numbers(rows.csv());
   std::vector<std::string> cells;
   std::size_t count = 0;
-  const auto size = [&] { return DataSize{count, columns.size(), rows.class_count()}; };
+
   for (Sample sample; rows.next(sample, cells);) {
     throw_if_cancelled(account.observer());
     sample.row = ++count;
     // Past the budget, rows are only counted, so that the error can give the whole amount.
-    if (options.memory.needed(size()) > options.memory.bytes) continue;
+    if (options.memory.needed({count, columns.size()}) > options.memory.bytes) continue;
     data.samples.push_back(sample);
     data.vectors.resize_rows(count);
     const std::span<float> values = data.vectors.row(count - 1);
     for (std::size_t j = 0; j < columns.size(); ++j) values[j] = numbers.read(cells[columns[j]], columns[j]);
   }
-  options.memory.require(size());
+  options.memory.require({count, columns.size(), rows.class_count()});
   numbers.finish();
   const Indices chosen = rows.chosen(/*is_sheet=*/false, account);
   if (chosen.size() < count) {

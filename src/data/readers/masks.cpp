@@ -131,7 +131,10 @@ std::vector<std::string> take_masks(const std::string& folder, std::vector<std::
   std::set<std::string> mask_folders;  // A mask there may have lost its picture.
   for (const auto& [name, some] : suspects) {
     const std::vector<bool> verdicts = judge(some);
-    for (std::size_t k = 0; k < some.size(); ++k) is_mask[some[k].image] = verdicts[k];
+    // One flat variant of a photograph, with no word for masks, is no pattern.
+    const bool is_pattern = std::ranges::count(verdicts, true) >= 3;
+    for (std::size_t k = 0; k < some.size(); ++k)
+      is_mask[some[k].image] = verdicts[k] && (is_pattern || names[some[k].image].mask_words > 0);
     const bool apart = some[0].file.parent_path() != some[0].original.parent_path();
     if (apart && names[some[0].image].words_in_folder > 0 && std::ranges::count(verdicts, false) == 0)
       mask_folders.insert(name);
