@@ -75,8 +75,7 @@ Contents read_file(const std::string& path, Form form, const ReadOptions& option
   return features_of(std::get<VectorTable>(std::move(table)));
 }
 
-Contents read_one(const std::string& path, bool is_alone, const LoadOptions& options, Account& account) {
-  const Form form = data_form(path, options);
+Contents read_one(const std::string& path, Form form, bool is_alone, const LoadOptions& options, Account& account) {
   naming_file(path, [&] { check_options_suit(form, options); });
   if (form == Form::Folder) {
     return options.need_labels ? list_class_folders(path, options, !is_alone, account)
@@ -91,18 +90,20 @@ Contents read_one(const std::string& path, bool is_alone, const LoadOptions& opt
 
 /// Folders and label sheets are joined by the names of their classes.
 Contents read_all(std::span<const std::string> paths, const LoadOptions& options, Account& account) {
-  if (std::ranges::all_of(paths, [&](const std::string& path) { return data_form(path, options) == Form::Features; })) {
+  const Form form = data_form(paths[0], options);
+  const auto holds_features = [&](const std::string& path) { return data_form(path, options) == Form::Features; };
+  if (form == Form::Features && std::ranges::all_of(paths.subspan(1), holds_features)) {
     naming_file(paths[0], [&] { check_options_suit(Form::Features, options); });
     return merge_feature_files(paths, options.memory);
   }
-  if (paths.size() == 1) return read_one(paths[0], /*is_alone=*/true, options, account);
+  if (paths.size() == 1) return read_one(paths[0], form, /*is_alone=*/true, options, account);
   Dataset all;
   std::map<std::filesystem::path, const std::string*> given;
   for (const std::string& path : paths) {
     const std::string* first = given.emplace(std::filesystem::canonical(path), &path).first->second;
     if (first != &path)
       throw UsageError(fmt::format("{} and {} are the same", printable(*first), printable(path)), "give it once");
-    Contents contents = read_one(path, /*is_alone=*/false, options, account);
+    Contents contents = read_one(path, data_form(path, options), /*is_alone=*/false, options, account);
     auto* images = std::get_if<Dataset>(&contents);
     if (images == nullptr) {
       throw UsageError(fmt::format("several paths were given, but {} holds features", printable(path)),

@@ -79,8 +79,8 @@ fs::path training_folder(const fs::path& folder, Observer& observer) {
   std::error_code error;
   std::multimap<Part, fs::path> parts;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    const std::optional<PartName> name = part_named(entry.path().filename().string());
-    if (name && name->rest.empty() && entry.is_directory(error)) parts.emplace(name->part, entry.path());
+    const std::optional<Part> part = plain_part(entry.path().filename().string());
+    if (part && entry.is_directory(error)) parts.emplace(*part, entry.path());
   }
   if (parts.count(Part::Train) != 1) return folder;
   const fs::path& training = parts.find(Part::Train)->second;

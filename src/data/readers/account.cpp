@@ -14,9 +14,9 @@
 namespace svmtool {
 namespace {
 
-std::string classes_text(std::span<const Sample> samples) {
+std::string classes_text(const Labels& labels) {
   constexpr std::size_t kMostShown = 12;
-  const Labels labels = number_classes(samples);
+
   const Indices sizes = class_sizes(labels.ids, labels.classes.size());
   std::vector<std::string> shown;
   for (std::size_t c = 0; c < std::min(sizes.size(), kMostShown); ++c)
@@ -30,10 +30,10 @@ std::string classes_text(std::span<const Sample> samples) {
 }
 
 /// "Cat" and "cat " are most likely one class, typed in two ways.
-void warn_of_similar_classes(std::span<const Sample> samples, Observer& observer) {
+void warn_of_similar_classes(const Labels& labels, Observer& observer) {
   std::map<std::string, std::string> spellings;
   std::vector<std::string> pairs;
-  for (const std::string& name : number_classes(samples).classes) {
+  for (const std::string& name : labels.classes) {
     const auto [first, is_new] = spellings.emplace(lower_case(numeric_class_name(trim(name))), name);
     if (!is_new) pairs.push_back(in_quotes(first->second) + " and " + in_quotes(name));
   }
@@ -49,9 +49,10 @@ void Account::add(std::string fact) {
 void Account::tell(std::span<const std::string> paths, std::span<const Sample> samples, std::string_view noun,
                    bool labelled) {
   if (!labelled && facts_.empty()) return;
-  facts_.insert(facts_.begin(), count_of(samples.size(), noun) + (labelled ? classes_text(samples) : ""));
+  const Labels labels = labelled ? number_classes(samples) : Labels();
+  facts_.insert(facts_.begin(), count_of(samples.size(), noun) + (labelled ? classes_text(labels) : ""));
   observer_.note(list_some(paths) + ": " + join(std::exchange(facts_, {}), "; "));
-  if (labelled) warn_of_similar_classes(samples, observer_);
+  warn_of_similar_classes(labels, observer_);
 }
 
 }  // namespace svmtool

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <iterator>
-#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -43,10 +42,10 @@ namespace fs = std::filesystem;
 
 /// Sub-folders of a class are part of it. But some layouts suggest that they were meant to be the classes.
 void warn_of_doubtful_classes(const fs::path& folder, const ClassLevel& level, Observer& observer) {
-  std::map<std::vector<std::string>, std::vector<std::string>> owners;
+  std::set<std::vector<std::string>> seen;
   for (const auto& [name, tree] : level.classes) {
-    const std::optional<PartName> part = part_named(name);
-    if (part && part->rest.empty() && part->part != Part::Train) {
+    const std::optional<Part> part = plain_part(name);
+    if (part && part != Part::Train) {
       observer.warning({fmt::format("{} is read as a class; if it is a part of the data, move it away",
                                     printable((folder / tree.prefix).string()))});
     }
@@ -55,12 +54,11 @@ void warn_of_doubtful_classes(const fs::path& folder, const ClassLevel& level, O
     if (inner.size() < 2 || !tree.loose().empty()) continue;
     const bool are_classes =
         std::ranges::all_of(inner, [&](const std::string& other) { return level.classes.contains(other); });
-    if (are_classes || (part && part->rest.empty()) || !owners[inner].empty()) {
+    if (are_classes || part || !seen.insert(inner).second) {
       observer.warning({fmt::format("{} is read as one class; if its folders {} are the classes, give it instead",
                                     printable((folder / tree.prefix).string()), list_some(inner))});
       return;
     }
-    owners[inner].push_back(name);
   }
 }
 
@@ -97,13 +95,11 @@ void add_layout(const Layout& layout, std::vector<std::string> masks, Account& a
     account.add(fmt::format("`part` {}: {}{}", name_of(*layout.part),
                             layout.unread.empty() && read.size() == 1 ? "of each class" : list_some(read),
                             layout.unread.empty() ? "" : ", and not " + list_some(layout.unread)));
-  } else if (!read[0].empty()) {
-    account.add("the classes are inside " + printable(read[0]));
-  }
-  if (layout.part) {
     std::erase_if(masks, [&](const std::string& mask) {
       return std::ranges::none_of(read, [&](const std::string& prefix) { return mask.starts_with(prefix); });
     });
+  } else if (!read[0].empty()) {
+    account.add("the classes are inside " + printable(read[0]));
   }
   if (!masks.empty())
     account.add(fmt::format("left out {}, such as {}", count_of(masks.size(), "mask"), printable(masks[0])));
@@ -133,10 +129,10 @@ Dataset list_class_folders(const std::string& folder, const ReadOptions& options
   Layout layout = naming_file(folder, [&] { return find_layout(folder, {"", listing.images}, options); });
 
   const std::string own_name = fs::absolute(fs::path(folder) / "").lexically_normal().parent_path().filename().string();
-  const std::optional<PartName> as_part = part_named(own_name);
+
   ClassLevel& first = layout.levels.front();
   const bool is_class = (may_be_class || std::ranges::count(options.classes, own_name) > 0) && first.classes.empty() &&
-                        !layout.part && !listing.images.empty() && !(as_part && as_part->rest.empty());
+                        !layout.part && !listing.images.empty() && !plain_part(own_name);
   if (is_class) first.classes[own_name] = first.tree;
   if (first.classes.empty()) refuse_unlabelled(folder, listing, layout);
   add_layout(layout, masks, account);

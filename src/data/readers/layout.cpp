@@ -123,9 +123,9 @@ class LayoutFinder {
     for (const auto& [name, folder] : top.classes) {
       if (!folder.loose().empty()) return false;
       for (const auto& [inner, tree] : folder.folders()) {
-        const std::optional<PartName> part = part_named(inner);
-        if (!part || !part->rest.empty() || !parts[part->part].emplace(name, tree).second) return false;
-        present.insert(part->part);
+        const std::optional<Part> part = plain_part(inner);
+        if (!part || !parts[*part].emplace(name, tree).second) return false;
+        present.insert(*part);
       }
     }
     if (present.size() < 2 || top.classes.size() < 2) return false;

@@ -28,9 +28,8 @@ struct Name {
 };
 
 Name analyse(const fs::path& image) {
-  const auto names_masks = [](const std::string& word) {
-    return is_mask_word(word) && word != "label";
-  };  // A class, perhaps.
+  // A folder named "label" may well be a class.
+  const auto names_masks = [](const std::string& word) { return is_mask_word(word) && word != "label"; };
   Name name{.words_in_folder =
                 static_cast<std::size_t>(std::ranges::count_if(words_of(image.parent_path().string()), names_masks))};
   name.mask_words = name.words_in_folder;

@@ -74,6 +74,11 @@ std::optional<PartName> part_named(std::string_view name) {
   return part ? std::optional(PartName{*part, rest}) : std::nullopt;
 }
 
+std::optional<Part> plain_part(std::string_view name) {
+  const std::optional<PartName> named = part_named(name);
+  return named && named->rest.empty() ? std::optional(named->part) : std::nullopt;
+}
+
 const char* name_of(Part part) { return std::array{"train", "val", "test", "all"}[static_cast<std::size_t>(part)]; }
 
 Part choose_part(const std::set<Part>& present, const ReadOptions& options) {

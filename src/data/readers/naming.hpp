@@ -21,6 +21,9 @@ struct PartName {
 
 std::optional<PartName> part_named(std::string_view name);
 
+/// The same, if `name` has no other words: "train2017" names a part plainly, and "train_station" does not.
+std::optional<Part> plain_part(std::string_view name);
+
 /// The part to read, of those that the data have. Throws, listing them, if it is not there.
 Part choose_part(const std::set<Part>& present, const ReadOptions& options);
 

@@ -47,9 +47,7 @@ Indices columns_with_names(const SampleTable& table, Observer& observer) {
 
 bool holds_parts(const Column& column) {
   const auto is_part = [](const std::string& value) { return part_named(value).has_value(); };
-  const auto is_plain_part = [](const std::string& value) {
-    return part_named(value).value_or(PartName{.rest = "?"}).rest.empty();
-  };
+  const auto is_plain_part = [](const std::string& value) { return plain_part(value).has_value(); };
   if (column.values.size() > 10 || suggests_labels(column.name)) return false;
   return suggests_parts(column.name) ? std::ranges::any_of(column.values, is_part) : column.all(is_plain_part);
 }

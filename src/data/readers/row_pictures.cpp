@@ -26,7 +26,7 @@ std::optional<Part> part_of_folder(std::string folder) {
   std::ranges::replace(folder, '\\', '/');
   std::optional<Part> part;
   for (const std::string& name : split(folder, '/')) {
-    if (const std::optional<PartName> named = part_named(name); named && named->rest.empty()) part = named->part;
+    if (const std::optional<Part> named = plain_part(name)) part = named;
   }
   return part;
 }
