@@ -12,8 +12,13 @@ pkg_check_modules(workbooks REQUIRED IMPORTED_TARGET minizip pugixml)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET
                   libjpeg libpng>=1.6.32 libtiff-4>=4.5 libwebp libwebpdemux libheif>=1.15)
 pkg_check_modules(curl REQUIRED libcurl>=7.85)  # For its headers: the library is loaded on first need.
+pkg_check_modules(gdal REQUIRED gdal>=3.2)  # The same.
 find_path(mustache_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 find_path(utf8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+
+# GDAL's library has a new name with each release: libgdal.so.32 for libgdal.so.32.3.6.2.
+file(REAL_PATH ${pkgcfg_lib_gdal_gdal} gdal_file)
+string(REGEX MATCH "libgdal[.]so[.][0-9]+" gdal_NAME ${gdal_file})
 
 # Defines the target system::<name> for a library that ships no CMake or pkg-config file of its own.
 function(svmtool_find_library name header header_folder)

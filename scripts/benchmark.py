@@ -34,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--runs", type=positive, default=3, help="runs of each side (default: %(default)s)")
     parser.add_argument("--big-images", type=positive, default=60, help="for extract (default: %(default)s)")
     parser.add_argument("--predictions", type=positive, default=10_000, help="for predict (default: %(default)s)")
+    parser.add_argument("--scene-side", type=positive, default=20_000, help="for maps (default: %(default)s)")
     parser.add_argument("--intelex", type=Path, default=cache / "svmtool" / "intelex",
                         help="where to keep scikit-learn-intelex (default: %(default)s)")
     parser.add_argument("--runtimes", type=Path, default=cache / "svmtool" / "runtimes",

@@ -26,6 +26,10 @@ XDG_CACHE_HOME=$work svmtool train data/sample --features deep --network "$work/
   --beta 1 -o "$work/model"
 svmtool train data/sample/city --good-only --network "$work/network" --network-side 96 -o "$work/model"
 svmtool predict "$work/model" data/sample/coast/coast-01.png --maps "$work/maps" --report "$work/page.html"
+svmtool train tests/fixtures/v2/pixels.features -o "$work/model"
+svmtool map "$work/model" tests/fixtures/v2/pixels.tif -o "$work/map.png"
+svmtool map tests/fixtures/v1/images.model tests/fixtures/v2/pixels.tif --rgb-bands 5,2,1 --range 0,999 --tile 4 \
+  -o "$work/map.png"
 # Too many samples for this budget, so they are trained by blocks.
 awk 'BEGIN { for (i = 0; i < 2500; i++) print i % 3, "1:" i % 3 + 2 * rand(), "2:" rand() }' >"$work/many.svm"
 svmtool train "$work/many.svm" --memory 5M -C 1 --beta 1 -o "$work/model"

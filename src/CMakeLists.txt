@@ -41,6 +41,10 @@ add_library(svmtool_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/templa
 target_link_libraries(svmtool_objects PRIVATE svmtool_internals)
 svmtool_precompile(svmtool_objects <opencv2/imgproc.hpp> <nlohmann/json.hpp>)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS SVMTOOL_VERSION="${PROJECT_VERSION}")
+file(GLOB geo_sources geo/*.cpp)
+list(TRANSFORM gdal_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE gdal_flags)
+set_source_files_properties(${geo_sources} PROPERTIES COMPILE_OPTIONS "${gdal_flags}"
+                            COMPILE_DEFINITIONS SVMTOOL_GDAL_LIBRARY="${gdal_NAME}")
 if(SVMTOOL_SANITIZE STREQUAL "thread")
   set_source_files_properties(base/parallel.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                               COMPILE_OPTIONS "-fno-sanitize=thread;-DSVMTOOL_RACE_CHECK")

@@ -13,7 +13,8 @@ namespace svmtool::cli {
 namespace {
 
 constexpr std::string_view kSettings =
-    "beta bins C class_weight coef0 degree false_alarms features folds gamma good good_only group_column "
+    "background layer pages per_class rgb_bands stride tile beta bins C class_weight coef0 degree false_alarms "
+    "features folds gamma good good_only group_column "
     "ignore_columns images kernel label_column labels_file maps masks max_pixels max_side miss_rate mix network "
     "network_side part path_column positive precision range repeats scale shard sigma split standardize threshold "
     "worksheet";
@@ -78,6 +79,7 @@ std::string what_to_type(const Diagnosis& diagnosis) {
       return "use svmtool cv";
     case Diagnosis::SkippedImage:
     case Diagnosis::NotConverged:
+    case Diagnosis::NoData:
     case Diagnosis::Other:
       break;
   }

@@ -10,6 +10,7 @@ Command cv_command();
 Command train_command();
 Command predict_command();
 Command eval_command();
+Command map_command();
 Command extract_command();
 Command audit_command();
 Command gram_command();
@@ -18,7 +19,7 @@ Command info_command();
 Command fetch_command();
 
 inline std::vector<Command> all_commands() {
-  return {cv_command(),    train_command(), predict_command(),  eval_command(), extract_command(),
+  return {cv_command(),    train_command(), predict_command(),  eval_command(), map_command(),  extract_command(),
           audit_command(), gram_command(),  boundary_command(), info_command(), fetch_command()};
 }
 

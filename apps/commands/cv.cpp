@@ -88,6 +88,7 @@ Command cv_command() {
            kernel_options(kDefaultKernels),
            training_options(),
            miss_rate_options(),
+           region_options(),
            data_options()},
       .examples = {{"The error table of four kernels, on the best features", "photos --features deep"},
                    {"Is the network worth it? Both feature sets on the same folds",

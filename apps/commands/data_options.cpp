@@ -24,20 +24,6 @@
 namespace svmtool::cli {
 namespace {
 
-std::optional<IntensityRange> read_range(const Arguments& arguments) {
-  const std::vector<double> ends = arguments.numbers("--range");
-  if (ends.empty()) return std::nullopt;
-  if (ends.size() != 2 || !(ends[0] < ends[1]) || !std::isfinite(ends[1] - ends[0])) {
-    arguments.refuse("--range", "LO,HI with LO below HI, such as 0,4095");
-  }
-  return IntensityRange{ends[0], ends[1]};
-}
-
-std::optional<int> read_int(const Arguments& arguments, const std::string& flag, int least, int most) {
-  const std::optional<std::uint64_t> value = arguments.whole_number(flag, least, most);
-  return value ? std::optional(static_cast<int>(*value)) : std::nullopt;
-}
-
 OptionGroup with_cache_options(OptionGroup group) {
   group.options.push_back(
       {.flag = "--no-cache", .help = "Neither use nor keep the network's features in ~/.cache/svmtool"});
@@ -49,13 +35,19 @@ OptionGroup with_cache_options(OptionGroup group) {
 
 }  // namespace
 
+std::optional<int> read_int(const Arguments& arguments, const std::string& flag, int least, int most) {
+  const std::optional<std::uint64_t> value = arguments.whole_number(flag, least, most);
+  return value ? std::optional(static_cast<int>(*value)) : std::nullopt;
+}
+
 Operand data_operand() {
   return {
       "DATA",
       "A folder with one sub-folder of images for each class, perhaps inside train and test; a label sheet (.csv, "
       ".tsv, "
       ".xlsx, .ods) with a column of file names or ids; a table of features; libsvm text; a .npy matrix with --labels; "
-      "or a .features file. Several folders, sheets or .features files are joined",
+      "or a .features file. Several folders, sheets or .features files are joined. With --masks: a large image, or a "
+      "folder of them",
       /*repeats=*/true};
 }
 
@@ -79,7 +71,8 @@ OptionGroup data_options(const std::string& usual_part) {
   OptionGroup group = table_options(usual_part);
   group.options.insert(
       group.options.begin() + 3,
-      {{"--label-column", Value::Text, "NAME", "The column of classes; or several of 0 and 1, joined by commas"},
+      {{"--label-column", Value::Text, "NAME",
+        "The column of classes, or the polygons' attribute; or several columns of 0 and 1, joined by commas"},
        {"--group-column", Value::Text, "NAME",
         "Rows that share a value in it, such as a patient, stay in one fold (default: group)"}});
   group.options.insert(
@@ -128,17 +121,19 @@ OptionGroup stored_network_options() {
 OptionGroup feature_options() {
   return {"Features",
           {{"--features", Value::List, "SET[,SET...]",
-            fmt::format("What to measure in each image. deep makes the fewest mistakes: it joins a pretrained network, "
-                        "downloaded once, with rich, which measures colour and texture. rgb (the default) is a colour "
-                        "histogram. Join any of these with +: {}",
-                        join(feature_names(), ", ")),
+            fmt::format(
+                "What to measure in each image. deep makes the fewest mistakes: it joins a pretrained network, "
+                "downloaded once, with rich, which measures colour and texture. rgb (the default) is a colour "
+                "histogram. bands takes every band of a satellite or microscope image. Join any of these with +: {}",
+                join(feature_names(), ", ")),
             feature_names()},
            {"--bins", Value::Text, "N",
             fmt::format("Levels for each channel of rgb, {} to {} (default: {})", kMinBins, kMaxBins, kDefaultBins)},
            {"--max-side", Value::Text, "N",
             fmt::format("Reduce larger images to this many pixels a side (default: {})", DecodeOptions().max_side)},
-           {"--range", Value::Text, "LO,HI",
-            "The values that are black and white in 16-bit and float images (default: one range for all of DATA)"},
+           range_option("one range for all of DATA"),
+           rgb_bands_option(),
+           pages_option(),
            max_pixels_option()}};
 }
 
@@ -194,9 +189,11 @@ void read_table_options(const Arguments& arguments, ReadOptions& options) {
 
 std::vector<std::string> data_words(const Arguments& arguments) {
   std::vector<std::string> words = arguments.operands();
-  for (const Option& option : data_options().options) {
-    if (option.value != Value::None && arguments.has(option.flag))
-      words.insert(words.end(), {option.flag, *arguments.text(option.flag)});
+  for (const OptionGroup& group : {region_options(), data_options()}) {
+    for (const Option& option : group.options) {
+      if (option.value != Value::None && arguments.has(option.flag))
+        words.insert(words.end(), {option.flag, *arguments.text(option.flag)});
+    }
   }
   return words;
 }
@@ -206,19 +203,20 @@ LoadOptions read_load_options(const Arguments& arguments, std::vector<std::strin
   options.features.sets = read_feature_sets(arguments);
   options.features.bins = read_int(arguments, "--bins", kMinBins, kMaxBins);
   options.features.max_side = read_int(arguments, "--max-side", 1, INT_MAX);
-  options.features.range = read_range(arguments);
+  read_colour_options(arguments, options.features);
   options.features.network_side = read_int(arguments, "--network-side", 1, INT_MAX);
   if (arguments.has("--precision"))
     options.features.precision = arguments.choice("--precision") == "float" ? Precision::Float : Precision::Int8;
   read_extractor_options(arguments, options.features);
   options.labels_file = arguments.text("--labels").value_or("");
   read_table_options(arguments, options);
+  options.regions = read_region_options(arguments);
   options.strict = arguments.has("--strict");
   options.shard = read_shard(arguments);
   options.memory = {memory_budget(arguments)};
   options.outputs = std::move(outputs);
   std::vector<std::string> inputs = arguments.operands();
-  inputs.push_back(options.labels_file);
+  inputs.insert(inputs.end(), {options.labels_file, options.regions.masks});
   for (const std::string& output : options.outputs) check_output_path(output, inputs);
   return options;
 }

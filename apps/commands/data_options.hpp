@@ -7,6 +7,7 @@
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "commands/scene_options.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
@@ -25,6 +26,7 @@ OptionGroup stored_network_options();
 Option standardize_option();
 Option max_pixels_option();
 
+std::optional<int> read_int(const Arguments& arguments, const std::string& flag, int least, int most);
 std::size_t memory_budget(const Arguments& arguments);
 std::vector<FeatureSet> read_feature_sets(const Arguments& arguments);
 void read_extractor_options(const Arguments& arguments, ExtractorOptions& options);

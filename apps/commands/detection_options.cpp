@@ -26,13 +26,12 @@ Model load_model(const Arguments& arguments, FeatureBudget& memory) {
   if (threshold.size() > 1) arguments.refuse("--threshold", "a number");
   Model model = Model::load(arguments.operands().front(), memory);
   if (model.finds_defects()) {
-    refuse_flags(
-        arguments,
-        {"--positive", "--min-confidence", "--max-novelty", "--top", "--scores", "--probabilities", "--labels"},
-        "to a good-parts model");
+    refuse_flags(arguments,
+                 {"--positive", "--min-confidence", "--max-novelty", "--top", "--scores", "--probabilities", "--labels",
+                  "--per-class", "--background", "--layer"},
+                 "to a good-parts model");
   } else {
-    refuse_flags(arguments, {"--maps", "--masks", "--good"},
-                 "to a classifier: it needs a model from train --good-only");
+    refuse_flags(arguments, {"--maps", "--good"}, "to a classifier: it needs a model from train --good-only");
   }
   return threshold.empty() ? model : model.with_threshold(threshold.front(), arguments.text("--positive"));
 }

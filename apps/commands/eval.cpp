@@ -26,6 +26,8 @@ Inspection inspect(const Model& model, const LoadOptions& loading, const Argumen
   InspectionOptions options{
       .masks = arguments.text("--masks"), .unseen_only = arguments.has("--unseen-only"), .loading = loading};
   options.good = arguments.text("--good").value_or(options.good);
+  refuse_flags(arguments, {"--tile"}, "to a good-parts model");
+  options.loading.regions = {};
   options.loading.classes = {options.good};
   Inspection result =
       evaluate(model, read_dataset(arguments.operands().back(), options.loading, terminal), options, terminal);
@@ -64,6 +66,10 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
 Command eval_command() {
   OptionGroup data = data_options("test, or else val");
   data.options.push_back(max_pixels_option());
+  OptionGroup regions = region_options();
+  regions.options.front().help +=
+      ". For a good-parts model: a folder of the defects' masks, as KIND/NAME_mask.png, for the pixel AUROC (default: "
+      "a ground_truth beside test)";
   return {.name = "eval",
           .summary = "Score a model on labelled images, and choose its thresholds",
           .description =
@@ -79,10 +85,8 @@ Command eval_command() {
                         "Also write a page with plots, and the images behind the mistakes"}}},
                      {"Good parts (for a model from train --good-only)",
                       {{"--good", Value::Text, "CLASS",
-                        "The class of good parts; every other is a kind of defect (default: good)"},
-                       {"--masks", Value::Folder, "DIR",
-                        "Masks of the defects, as KIND/NAME_mask.png, for the pixel AUROC (default: a ground_truth "
-                        "beside test)"}}},
+                        "The class of good parts; every other is a kind of defect (default: good)"}}},
+                     regions,
                      threshold_options(),
                      abstention_options(),
                      stored_network_options(),

@@ -44,6 +44,7 @@ Command extract_command() {
                     "Extract only the K-th of N parts, K from 1. Give all N files to train or cv together"}}},
                  feature_options(),
                  network_options(),
+                 region_options(),
                  data_options()},
       .examples = {{"Read the images once, for many experiments", "photos --features deep -o photos.features"},
                    {"A table for a spreadsheet, R or pandas", "photos -o photos.csv"},

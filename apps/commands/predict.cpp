@@ -122,7 +122,7 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
   if (arguments.has("--maps")) maps.emplace(model, *arguments.text("--maps"), arguments.operands());
   const std::optional<std::string> page_file = arguments.text("--report");
   if (page_file) check_page_path(*page_file, arguments);
-  PredictionPage page(model, output.abstention);
+  PredictionPage page(model, output.abstention, {arguments.operands().begin() + 1, arguments.operands().end()});
 
   Summary summary;
   const auto receive = [&](std::span<const Answer> given) {
@@ -177,7 +177,7 @@ Command predict_command() {
                     "Copy each image to DIR/LABEL, or to DIR/_unsure. Nothing is overwritten"},
                    {"--maps", Value::Folder, "DIR",
                     "For a good-parts model: write each picture with its heat map and boxes, as PNG"},
-                   {"--report", Value::File, "FILE.html", "Also write a page that shows the pictures of each label"}}},
+                   {"--report", Value::File, "FILE.html", "Also write a gallery by label and confidence, with the unsure and unfamiliar pictures apart"}}},
                  threshold_options(),
                  abstention_options(),
                  stored_network_options(),

@@ -15,6 +15,7 @@
 #include "svmtool/features.hpp"
 #include "svmtool/good_parts.hpp"
 #include "svmtool/names.hpp"
+#include "svmtool/network.hpp"
 #include "svmtool/report.hpp"
 #include "svmtool/training.hpp"
 
@@ -37,7 +38,8 @@ OptionGroup good_parts_options() {
 
 int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
   std::vector<std::string> others{"--features", "--bins", "--mix", "--labels"};
-  for (const OptionGroup& group : {kernel_options(kDefaultKernel), training_options(), miss_rate_options()}) {
+  for (const OptionGroup& group :
+       {kernel_options(kDefaultKernel), training_options(), miss_rate_options(), region_options()}) {
     for (const Option& option : group.options) others.push_back(option.flag);
   }
   refuse_flags(arguments, others, "with --good-only, which trains no SVM");
@@ -65,7 +67,8 @@ int run_train(const Arguments& arguments, Terminal& terminal) {
   loading.memory = training_budget(options);
   if (arguments.has("--self-contained") && loading.features.joined_sets().has_network()) {
     // The weights as they are read, and inside the model.
-    loading.memory.held = 2 * sizeof(float) * loading.features.space(terminal).extractor->network->shape.weight_count();
+    const NetworkSettings network = choose_network(loading.features.network.value_or(kDefaultNetwork), terminal);
+    loading.memory.held = 2 * sizeof(float) * network.shape.weight_count();
   }
 
   const Features data = load_data(arguments.operands(), loading, terminal);
@@ -98,9 +101,12 @@ Command train_command() {
                      kernel_options(kDefaultKernel),
                      training_options(),
                      miss_rate_options(),
+                     region_options(),
                      data_options()},
           .examples = {{"The most accurate kind of model", "photos --features deep -o photos.model"},
                        {"Find defects, from pictures of good parts alone", "good-parts --good-only -o parts.model"},
+                       {"Classify the pixels of a scene, from a few marked polygons",
+                        "scene.tif --masks fields.shp -o land.model"},
                        {"Fixed parameters, on data in libsvm's format",
                         "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
                        {"A large set that was extracted in shards", "shard*.features --memory 4G -o large.model"}},

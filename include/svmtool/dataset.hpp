@@ -35,6 +35,9 @@ struct SVMTOOL_API Sample {
   std::size_t row = 0;        ///< Its position in a table, from 1.
   std::uint64_t content = 0;  ///< A hash of the pixels or of the row's values; 0 until they are read.
 
+  /// The labelled pixel, if `region` is the tile around one.
+  std::optional<cv::Point> point{};
+
   /// Its class. Empty if its target is of another kind.
   [[nodiscard]] const std::string& label() const;
   /// Its path, or else its row; and its frame and region, if it has them.
@@ -66,6 +69,16 @@ struct SVMTOOL_API Shard {
 /// Data may come divided: into folders such as train and test, or by a column that holds those words.
 enum class Part { Train, Validation, Test, All };
 
+/// Marked regions of large pictures, as docs/maps.md describes them. A sample is then the tile around a labelled pixel.
+struct RegionOptions {
+  /// A label raster, a folder of those, a file of polygons or points, or COCO JSON. Empty for whole pictures.
+  std::string masks{};
+  std::optional<int> tile{};     ///< Its side. 1, unless features are asked for that need a picture: then 32.
+  std::size_t per_class = 1000;  ///< The most samples of each class.
+  std::string layer{};           ///< Of a file of polygons that has several.
+  std::string background{};      ///< The class of all that is not marked. If empty, that is left out.
+};
+
 /// What is left empty is found from the data, as docs/data.md says.
 struct ReadOptions {
   bool need_labels = true;  ///< If not, a folder is read at every depth, and its sub-folders name no classes.
@@ -83,9 +96,12 @@ struct ReadOptions {
   std::string label_column{};  ///< Or several of 0 and 1, joined by commas.
   std::string group_column{};
   std::vector<std::string> ignore_columns{};
+
+  RegionOptions regions{};
 };
 
-/// Lists a folder of classes, or the pictures that a label sheet names, and tells the observer what it has found.
+/// Lists a folder of classes, the pictures that a label sheet names, or the tiles that masks label. It tells the
+/// observer what it has found.
 SVMTOOL_API Dataset read_dataset(const std::string& path, const ReadOptions& options = {},
                                  Observer& observer = Observer::none());
 

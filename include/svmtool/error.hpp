@@ -38,6 +38,7 @@ struct Diagnosis {
     NotConverged,      ///< A solver gave up.
     SomeSeen,          ///< A model is being scored on some of its training samples.
     AllSeen,           ///< No other samples are left.
+    NoData,            ///< Nothing was measured at a sample's pixels.
   };
 
   Kind kind = Other;

@@ -109,6 +109,7 @@ struct Evaluation {
   std::vector<Coverage> by_novelty;
   std::optional<Coverage> abstention;    ///< For the rule in the options, if there is one.
   std::optional<Detection> detection{};  ///< If the model has two classes.
+  std::optional<Model> model{};          ///< For reports to name.
 };
 
 /// Adds to `memory` what scoring `model` and reporting on it need.

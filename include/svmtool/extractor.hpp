@@ -32,6 +32,7 @@ struct FeatureSet {
   std::vector<std::string> descriptors;  ///< With presets expanded, each descriptor once.
 
   [[nodiscard]] bool has_network() const { return std::ranges::count(descriptors, "network") > 0; }
+  [[nodiscard]] bool has_bands() const { return std::ranges::count(descriptors, "bands") > 0; }
 };
 
 /// Reads descriptors and presets joined by '+'. Throws a UsageError that lists the known names.
@@ -45,6 +46,8 @@ struct ExtractorSettings {
   int bins = kDefaultBins;  ///< Levels for each channel of `rgb`.
   DecodeOptions decode{};
   std::optional<NetworkSettings> network{};  ///< Set if, and only if, the descriptor `network` is used.
+  int bands = 0;  ///< How many every picture must have; 0 for any number. The descriptor `bands` needs it.
+  int tile = 0;   ///< The side of the pictures in training, if they were squares of one size; else 0.
 };
 
 /// Consecutive columns of a feature vector that are weighted as one. Most descriptors fill a single block.
@@ -92,6 +95,8 @@ struct Reading {
   std::optional<Error> failure;  ///< It leaves out the sample's name.
   std::uint64_t content = 0;     ///< See `Sample`.
   IntensityRanges seen;          ///< The extremes of an image deeper than 8 bits.
+  cv::Size size{};               ///< Upright, before it was reduced.
+  Layers layers{};
 };
 
 /// The features of consecutive samples.
@@ -121,6 +126,15 @@ class SVMTOOL_API Extractor {
   /// Reads `samples` on all cores, and hands their features to `take` a batch at a time, in order, on the calling
   /// thread. So memory does not grow with their number. A sample's features do not depend on the others.
   void extract(std::span<const Sample> samples, const std::function<void(Batch&)>& take,
+               Observer& observer = Observer::none()) const;
+
+  /// Samples that are too many to list: `at` makes each when it is needed, on any thread.
+  struct Source {
+    std::size_t count = 0;
+    std::function<Sample(std::size_t)> at;
+    const char* stage = "reading images";
+  };
+  void extract(const Source& samples, const std::function<void(Batch&)>& take,
                Observer& observer = Observer::none()) const;
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,9 +28,16 @@ struct SVMTOOL_API Features {
   Vectors vectors{};  ///< samples x dimensions
   std::vector<Skipped> skipped{};
   std::optional<Shard> shard{};
+  std::string source{};  ///< The paths that were read, for reports to name.
 
-  /// "image" or "sample", for messages.
-  [[nodiscard]] const char* noun() const { return space.extractor ? "image" : "sample"; }
+  /// Whether the samples are tiles around labelled pixels.
+  [[nodiscard]] bool has_regions() const { return space.extractor && !samples.empty() && samples.front().point; }
+
+  /// "image", "pixel", "tile" or "sample", for messages.
+  [[nodiscard]] const char* noun() const {
+    if (has_regions()) return space.extractor->tile == 1 ? "pixel" : "tile";
+    return space.extractor ? "image" : "sample";
+  }
 
   /// A copy with the samples at `rows` alone, such as a test set.
   [[nodiscard]] Features subset(std::span<const std::size_t> rows) const;
@@ -48,11 +56,17 @@ struct SVMTOOL_API FeatureOptions : ExtractorOptions {
   std::optional<int> network_side;
   std::optional<Precision> precision;
 
+  std::optional<std::array<int, 3>> rgb_bands{};
+  std::optional<Pages> pages{};  ///< By default, as each file declares.
+
   [[nodiscard]] ExtractorSettings applied_to(ExtractorSettings settings) const;
   /// All of `sets` as one.
   [[nodiscard]] FeatureSet joined_sets() const;
   /// The space that all this asks for. Fetches the network, if there is one.
   [[nodiscard]] FeatureSpace space(Observer& observer = Observer::none()) const;
+  /// The same for these pictures, a few of which are read if it depends on their bands. Without `sets`, labelled pixels
+  /// and tiles of more than three bands get `bands`.
+  [[nodiscard]] FeatureSpace space(std::span<const Sample> samples, Observer& observer = Observer::none()) const;
 };
 
 struct LoadOptions : ReadOptions {

@@ -74,10 +74,14 @@ class SVMTOOL_API Model {
   [[nodiscard]] bool gives_confidence() const;
   [[nodiscard]] bool gives_novelty() const;
 
+  /// The path that it was loaded from, for reports to name; else empty.
+  [[nodiscard]] const std::string& source() const { return source_; }
+
   [[nodiscard]] const Contents& contents() const { return *contents_; }
 
  private:
   std::shared_ptr<const Contents> contents_;
+  std::string source_;
 };
 
 }  // namespace svmtool

@@ -120,6 +120,7 @@ class SVMTOOL_API PredictionStream {
   std::vector<Sample> waiting_;  ///< Images that are listed and not yet read.
   std::size_t position_ = 0;
   IntensityRanges seen_;
+  Layers layers_;
 };
 
 }  // namespace svmtool

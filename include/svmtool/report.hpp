@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "svmtool/audit.hpp"
@@ -14,6 +15,7 @@
 #include "svmtool/features.hpp"
 #include "svmtool/good_parts.hpp"
 #include "svmtool/inspect.hpp"
+#include "svmtool/mapping.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/prediction.hpp"
@@ -50,6 +52,9 @@ SVMTOOL_API std::string report(const TrainedOnGoodParts& trained);
 
 /// "1000 images in 10 classes, 64 features each"
 SVMTOOL_API std::string report(const Features& data);
+
+/// The area of each class. Any format but Html and Svg.
+SVMTOOL_API std::string report(std::span<const MapSummary> maps, Format format);
 
 /// What was done with a fixed kernel.
 struct GramResult {
@@ -107,11 +112,12 @@ class SVMTOOL_API PredictionWriter {
   bool findings_ = false;
 };
 
-/// Gathers answers for a page with a gallery for each label. It keeps only those that it may show: the highest scores
-/// of a good-parts model, and the least confident labels of a classifier.
+/// Gathers answers for a page with galleries for each label, by confidence, and for the unsure and unfamiliar ones. It
+/// keeps only those that it may show: the highest scores of a good-parts model, and a classifier's least confident.
 class SVMTOOL_API PredictionPage {
  public:
-  explicit PredictionPage(Model model, const Abstention& abstention = {});
+  /// `inputs` are named on the page.
+  explicit PredictionPage(Model model, const Abstention& abstention = {}, std::vector<std::string> inputs = {});
 
   void add(const Answer& answer);
   [[nodiscard]] std::string html() const;
@@ -124,7 +130,8 @@ class SVMTOOL_API PredictionPage {
 
   Model model_;
   Abstention abstention_;
-  std::map<std::string, Pile> piles_;  ///< By label.
+  std::vector<std::string> inputs_;
+  std::map<std::pair<int, std::string>, Pile> piles_;  ///< By kind, and then by label.
   std::size_t failed_ = 0;
   std::vector<Skipped> failures_;  ///< The first few.
 };

@@ -11,7 +11,7 @@ from itertools import cycle, groupby, islice
 from pathlib import Path
 from typing import Any
 
-from .install import PEERS, anomalib_python, decoder, intelex_python, runtimes_python, sklearn_python
+from .install import PEERS, anomalib_python, decoder, intelex_python, rasterio_python, runtimes_python, sklearn_python
 from .measure import BenchmarkError, Process, in_turn
 from .table import alone, compared
 
@@ -195,5 +195,24 @@ def defects(bench: Bench) -> Iterator[str]:
                    replace(extracting, seconds=extracting.seconds * 2 / 3))
 
 
+def maps(bench: Bench) -> Iterator[str]:
+    """map against rasterio with SVC; the folder holds labels.tif, and its first other .tif is the scene"""
+    labels, model, peer_model = bench.folder / "labels.tif", bench.scratch / "map.model", bench.scratch / "map.pickle"
+    scene, grown = min(set(bench.folder.glob("*.tif")) - {labels}), bench.scratch / "scene.tif"
+    peer = [rasterio_python(), PEERS / "rasterio_map.py"]
+    bench.svmtool("train", scene, "--masks", labels, "--per-class", 1_000_000, "-o", model).run()
+    vectors = Process([*peer, "train", peer_model, scene, labels]).run().output.strip()
+    ours = bench.svmtool("map", model, grown, "--memory", "500M", "-o", bench.scratch / "ours.tif")
+
+    side = bench.options.scene_side // 5
+    Process([*peer, "grow", scene, side, grown]).run()
+    small, theirs = in_turn(bench.runs, ours, Process([*peer, "map", peer_model, grown, bench.scratch / "peer.tif"]))
+    yield compared(f"`map` of {side:,}² pixels, {bench.ask('info', model)['support_vectors']} support vectors", small,
+                   f"rasterio and `SVC` on all cores, {vectors} support vectors", theirs)
+    Process([*peer, "grow", scene, 5 * side, grown]).run()
+    yield compared(f"`map --memory 500M` of {5 * side:,}² pixels", ours.run(), "25 times the row above",
+                   replace(small, seconds=25 * small.seconds))
+
+
 CASES: dict[str, Callable[[Bench], Iterator[str]]] = {
-    case.__name__: case for case in (cv, extract, predict, large, network, defects)}
+    case.__name__: case for case in (cv, extract, predict, large, network, defects, maps)}

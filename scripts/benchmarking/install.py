@@ -36,6 +36,12 @@ def sklearn_python() -> Path:
     return DEBIAN_PYTHON
 
 
+def rasterio_python() -> Path:
+    if not succeeds(DEBIAN_PYTHON, "-c", "import rasterio, sklearn"):
+        apt_install("python3-sklearn", "python3-rasterio")
+    return DEBIAN_PYTHON
+
+
 def intelex_python(prefix: Path) -> Path:
     """A Python that has scikit-learn-intelex, in an environment of its own at `prefix`."""
     python = prefix / "bin" / "python"

@@ -16,6 +16,12 @@ constexpr std::size_t kMaxWorkbookBytes = std::size_t{512} << 20U;  ///< Unpacke
 constexpr int kMaxXmlNesting = 64;
 constexpr std::size_t kMaxSheetCells = 100'000'000;
 constexpr std::size_t kMaxFolderEntries = 20'000'000;
+constexpr int kMaxBands = 4096;
+constexpr int kMaxTile = 4096;
+constexpr std::size_t kMaxMaskClasses = 1000;
+constexpr std::size_t kMaxSamplesPerClass = 1'000'000;
+constexpr std::size_t kMaxVertices = 50'000'000;
+constexpr std::size_t kMaxCocoBytes = std::size_t{1} << 30U;
 /// Squares of larger feature values would overflow single precision.
 constexpr double kMaxFeatureMagnitude = 1e15;
 

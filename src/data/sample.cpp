@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <climits>
+#include <array>
 #include <filesystem>
 #include <opencv2/core/mat.hpp>
 #include <optional>
@@ -13,7 +13,9 @@
 
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
+#include "image/bands.hpp"
 #include "image/decode.hpp"
+#include "image/scene.hpp"
 #include "io/input_file.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
@@ -22,16 +24,9 @@
 namespace svmtool {
 namespace {
 
-std::string region_text(const cv::Rect& region) {
-  return fmt::format("{}x{} at {},{}", region.width, region.height, region.x, region.y);
-}
-
 cv::Mat cut(const cv::Mat& frame, const cv::Rect& region) {
-  const bool inside = region.x >= 0 && region.y >= 0 && !region.empty() && region.width <= frame.cols - region.x &&
-                      region.height <= frame.rows - region.y;
-  if (inside) return frame(region);
-  throw Error(
-      fmt::format("the region {} is not inside the frame of {}x{}", region_text(region), frame.cols, frame.rows));
+  require_inside(region, frame.size());
+  return frame(region);
 }
 
 }  // namespace
@@ -45,6 +40,7 @@ const std::string& Sample::label() const {
 std::string Sample::name() const {
   std::string text = path.empty() && row > 0 ? fmt::format("row {}", row) : path;
   if (frame > 0) text += fmt::format(" frame {}", frame);
+  if (point) return text + fmt::format(" at {},{}", point->x, point->y);
   if (region) text += " " + region_text(*region);
   return text;
 }
@@ -57,7 +53,7 @@ struct SampleReader::Frame {
   std::string path;
   std::size_t number = 0;
   std::mutex decoding;
-  std::optional<Image> image;
+  std::optional<Scene> scene;
 };
 
 Image SampleReader::read(const Sample& sample) {
@@ -66,11 +62,23 @@ Image SampleReader::read(const Sample& sample) {
     return image_from_pixels(sample.region ? cut(*sample.pixels, *sample.region) : *sample.pixels, options_);
   }
   if (!sample.region) return decode_image(FileBytes(sample.path).view(), options_, sample.frame);
-  const Image frame = whole_frame(sample);
-  return {image_from_pixels(cut(frame.pixels, *sample.region), options_).pixels, frame.seen, sample.region->size()};
+  const std::shared_ptr<Scene> scene = scene_of(sample);
+  Raster tile = scene->read(*sample.region);
+  if (sample.point && sample.region->contains(*sample.point) && is_no_data(tile, *sample.point - sample.region->tl()))
+    throw Error("the pixel is no-data", "", {Diagnosis::NoData});
+  return develop_image(std::move(tile), options_);
 }
 
-Image SampleReader::whole_frame(const Sample& sample) {
+std::uint64_t SampleReader::content_of(const Sample& sample, const Image& image) {
+  if (!sample.point || sample.pixels) return pixel_hash(image);
+  // Far-apart pixels are often equal without being copies, and would chain their regions into one.
+  const std::array place{sample.point->x, sample.point->y};
+  return hash_bytes(bytes_of(std::span<const int>(place)), scene_of(sample)->identity());
+}
+
+cv::Size SampleReader::frame_size(const Sample& sample) { return sample.pixels ? sample.pixels->size() : scene_of(sample)->size(); }
+
+std::shared_ptr<Scene> SampleReader::scene_of(const Sample& sample) {
   std::shared_ptr<Frame> frame;
   {
     const std::scoped_lock lock(mutex_);
@@ -86,14 +94,12 @@ Image SampleReader::whole_frame(const Sample& sample) {
     }
   }
   const std::scoped_lock lock(frame->decoding);
-  DecodeOptions unreduced = options_;
-  unreduced.max_side = INT_MAX;
-  if (!frame->image) frame->image = decode_image(FileBytes(sample.path).view(), unreduced, sample.frame);
-  return *frame->image;
+  if (!frame->scene) frame->scene.emplace(sample.path, options_, sample.frame);
+  return {frame, &*frame->scene};
 }
 
 std::uint64_t pixel_hash(const Image& image) {
-  const cv::Mat& pixels = image.pixels;
+  const cv::Mat& pixels = image.bands.empty() ? image.pixels : image.bands;
   return hash_bytes({pixels.ptr<char>(), pixels.total() * pixels.elemSize()}, pixels.cols);
 }
 

@@ -13,11 +13,13 @@
 
 namespace svmtool {
 
+class Scene;
+
 /// The class `label`; no target if that is empty.
 inline Target class_target(std::string label) { return label.empty() ? Target() : Target(std::move(label)); }
 
-/// Gets the pixels that samples refer to. Safe to use from several threads. It keeps the last few frames from which
-/// regions were cut, so the regions of one frame should follow each other.
+/// Gets the pixels that samples refer to. Safe to use from several threads. It keeps the last few frames open from
+/// which regions were cut, so the regions of one frame should follow each other, and near ones most closely.
 class SampleReader {
  public:
   explicit SampleReader(const DecodeOptions& options) : options_(options) {}
@@ -25,9 +27,15 @@ class SampleReader {
   /// Throws an Error that leaves out the sample's name.
   Image read(const Sample& sample);
 
+  /// What `Sample::content` is for the `image` that was read of `sample`. A labelled pixel is known by its place.
+  std::uint64_t content_of(const Sample& sample, const Image& image);
+
+ /// The size of the picture from which the sample's region is cut.
+  cv::Size frame_size(const Sample& sample);
+
  private:
   struct Frame;
-  Image whole_frame(const Sample& sample);
+  std::shared_ptr<Scene> scene_of(const Sample& sample);
 
   DecodeOptions options_;
   std::mutex mutex_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -134,7 +135,13 @@ std::vector<Outcome> CvRow::outcomes() const {
 }
 
 CvResult cross_validate(const Features& data, const CvOptions& options, Observer& observer) {
-  return cross_validate(LabelledData(data), options, observer);
+  const LabelledData labelled(data);
+  const std::size_t groups = std::set(labelled.units.begin(), labelled.units.end()).size();
+  if (!data.has_regions() || groups >= options.folds || groups < 2) return cross_validate(labelled, options, observer);
+  observer.warning({fmt::format("there are only {0} separate regions, and so only {0} folds", groups)});
+  CvOptions fewer = options;
+  fewer.folds = groups;
+  return cross_validate(labelled, fewer, observer);
 }
 
 CvResult cross_validate(const LabelledData& data, const CvOptions& options, Observer& observer) {

@@ -106,6 +106,7 @@ Evaluation evaluate(const Model& model, const Features& data, const EvaluationOp
                                : classifier_of(model).alarm.value_or(Alarm{usual_positive(model.classes())}).positive;
   const InSpace conformed(data, model.space(), observer);
   Evaluation result{.classes = model.classes(), .confusion = {model.classes().size(), model.classes().size()}};
+  result.model = model;
   const Indices rows = rows_to_score(model, data.samples, conformed.get().space.extractor.has_value(),
                                      options.unseen_only, result, observer);
 

@@ -59,7 +59,7 @@ std::vector<Prediction> predict_readable(const GoodPartsHead& head, Dataset& pic
     }
   };
   head.inspect(pictures.samples, extracting, keep, observer);
-  keep_readable(pictures, readings, head.extractor.settings().decode.ranges, options.strict, observer);
+  keep_readable(pictures, readings, head.extractor.settings().decode, options.strict, observer);
   if (pictures.samples.empty()) throw Error("none of the pictures can be read");
   return predictions;
 }

@@ -39,6 +39,8 @@ struct Facts {
   std::uint64_t content = 0;
   Depth depth = Shallow;
   IntensityRange extremes;
+  std::array<int, 3> size{};  ///< With a spare, so that the checksum covers no padding.
+  Layers layers;
 };
 
 std::uint64_t checksum_of(const std::string& key, Facts facts, std::span<const float> features) {
@@ -56,9 +58,10 @@ std::string settings_text(const ExtractorSettings& settings) {
   const std::array sizes{shape.width, shape.layers,    shape.heads,    shape.hidden,
                          shape.patch, shape.positions, shape.registers};
   const std::array ranges{integer.low, integer.high, floating.low, floating.high};
-  return fmt::format("{} {} {} {} {} {} {} {} {} {} {}", release(), best_arithmetic().fused, network.sha256,
+  return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}", release(), best_arithmetic().fused, network.sha256,
                      network.side, precision_name(network.precision), fmt::join(sizes, " "), shape.antialias,
-                     shape.epsilon, decode.max_side, decode.max_pixels, fmt::join(ranges, " "));
+                     shape.epsilon, decode.max_side, decode.max_pixels, fmt::join(ranges, " "),
+                     fmt::join(decode.rgb_bands.value_or(std::array<int, 3>()), " "));
 }
 
 std::size_t on_disk(std::size_t bytes) {
@@ -93,6 +96,7 @@ std::size_t trim_folder(const fs::path& folder, std::size_t room) {
 FeatureCache::FeatureCache(const ExtractorSettings& settings, std::size_t bytes)
     : root_(cache_home() / "svmtool/features"),
       settings_(settings_text(settings)),
+      pages_(settings.decode.pages),
       features_(Transformer::kBlocks * settings.network.value().shape.width),
       room_each_(bytes / kFolders),
       unwritable_(cache_home().empty()) {
@@ -103,7 +107,8 @@ FeatureCache::FeatureCache(const ExtractorSettings& settings, std::size_t bytes)
 }
 
 std::string FeatureCache::key(std::string_view file, std::size_t frame) const {
-  return wide_hash(fmt::format("{} {} {}", wide_hash(file), frame, settings_));
+  const bool is_tiff = file.starts_with("II") || file.starts_with("MM");
+  return wide_hash(fmt::format("{} {} {} {}", wide_hash(file), frame, is_tiff ? pages_name(pages_) : "", settings_));
 }
 
 fs::path FeatureCache::path_of(const std::string& key) const { return root_ / key.substr(0, 2) / key; }
@@ -117,21 +122,25 @@ std::optional<FeatureCache::Entry> FeatureCache::find(const std::string& key) co
       .read(reinterpret_cast<char*>(entry.features.data()), features_ * sizeof(float));
   if (!file || facts.checksum != checksum_of(key, facts, entry.features)) return std::nullopt;
   ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0);  // Marks it as used.
-  entry.content = facts.content;
+  Reading& reading = entry.reading;
+  reading = {.content = facts.content, .size = {facts.size[0], facts.size[1]}, .layers = facts.layers};
   if (facts.depth != Facts::Shallow)
-    (facts.depth == Facts::Floating ? entry.seen.floating : entry.seen.integer) = facts.extremes;
+    (facts.depth == Facts::Floating ? reading.seen.floating : reading.seen.integer) = facts.extremes;
   return entry;
 }
 
 void FeatureCache::put(const std::string& key, const Entry& entry, Observer& observer) {
   const std::size_t size = on_disk(sizeof(Facts) + features_ * sizeof(float));
   if (unwritable_) return;
-  const IntensityRanges& seen = entry.seen;
-  Facts facts{.content = entry.content,
+  const Reading& reading = entry.reading;
+  const IntensityRanges& seen = reading.seen;
+  Facts facts{.content = reading.content,
               .depth = seen.floating  ? Facts::Floating
                        : seen.integer ? Facts::Integer
                                       : Facts::Shallow,
-              .extremes = seen.floating.value_or(seen.integer.value_or(IntensityRange()))};
+              .extremes = seen.floating.value_or(seen.integer.value_or(IntensityRange())),
+              .size = {reading.size.width, reading.size.height},
+              .layers = reading.layers};
   facts.checksum = checksum_of(key, facts, entry.features);
   try {
     if (size > room_each_) throw Error("the cache needs a size of at least " + format_size(size * kFolders));

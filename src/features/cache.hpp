@@ -24,8 +24,7 @@ class FeatureCache {
  public:
   struct Entry {
     std::vector<float> features;
-    std::uint64_t content = 0;
-    IntensityRanges seen;
+    Reading reading{};
   };
 
   /// `settings` have a network. The cache is kept within `bytes` by dropping what was used longest ago.
@@ -45,6 +44,7 @@ class FeatureCache {
 
   std::filesystem::path root_;
   std::string settings_;
+  Pages pages_;
   std::size_t features_;
   std::size_t room_each_;
 

@@ -174,6 +174,15 @@ void require_same_settings(const FeatureSpace& stored, const ExtractorSettings& 
     require("network_side", std::to_string(have.side), std::to_string(want.side));
     require("precision", precision_name(have.precision), precision_name(want.precision));
   }
+  if (settings.bands > 0 && wanted.bands > 0 && settings.bands != wanted.bands)
+    throw Error(fmt::format("its pictures had {}, not {}", count_of(settings.bands, "band"), wanted.bands));
+  if (has_bands(stored) && (settings.tile == 1) != (wanted.tile == 1))
+    require("tile", std::to_string(settings.tile), std::to_string(wanted.tile));
+  const auto picked = [](const DecodeOptions& decode) {
+    return decode.rgb_bands ? fmt::format("{}", fmt::join(*decode.rgb_bands, ",")) : "unset";
+  };
+  if (!has_only_bands(stored)) require("rgb_bands", picked(settings.decode), picked(wanted.decode));
+  require("pages", pages_name(settings.decode.pages), pages_name(wanted.decode.pages));
   require("max_side", std::to_string(settings.decode.max_side), std::to_string(wanted.decode.max_side));
   for (const auto kind : {&IntensityRanges::integer, &IntensityRanges::floating}) {
     const std::optional<IntensityRange>& have = settings.decode.ranges.*kind;

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/indices.hpp"
+#include "base/limits.hpp"
 #include "base/phrases.hpp"
 #include "data/labels.hpp"
 #include "data/sample.hpp"
@@ -18,6 +19,7 @@
 #include "features/feature_space.hpp"
 #include "features/pictures.hpp"
 #include "features/rows.hpp"
+#include "image/bands.hpp"
 #include "image/intensity.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
@@ -79,6 +81,22 @@ void require_room(const Dataset& images, const FeatureSpace& space, FeatureBudge
   memory.require(size);
 }
 
+/// Notes in `settings` what the pictures turned out to be, for those that a model will meet.
+void settle(ExtractorSettings& settings, std::span<const Reading> readings) {
+  const auto is_stack = [](const Reading& reading) { return reading.layers.pages_read > 1; };
+  if (settings.decode.pages == Pages::Declared && std::ranges::none_of(readings, is_stack))
+    settings.decode.pages = Pages::First;
+  if (settings.tile > 0) return;
+  int least = kMaxTile;
+  int most = 0;
+  for (const Reading& reading : readings) {
+    if (reading.failure) continue;
+    least = std::min({least, reading.size.width, reading.size.height});
+    most = std::max({most, reading.size.width, reading.size.height});
+  }
+  if (most > 1 && most <= kMaxTile) settings.tile = common_tile(least, most);
+}
+
 /// Images deeper than 8 bits share one intensity range. Unless a model fixes it, it is known only once all have been
 /// seen, and those images are then read again.
 void extract_all(const LoadOptions& options, Features& data, Observer& observer) {
@@ -99,11 +117,22 @@ void extract_all(const LoadOptions& options, Features& data, Observer& observer)
   }
   warn_of_unsuited_range(seen, ranges, observer);
 
+  Layers layers;
+  std::size_t unmeasured = 0;
   for (const std::size_t row : rows) {
     data.samples[row].content = readings[row].content;
+    layers = most_unused(layers, readings[row].layers);
     const std::optional<Error>& failure = readings[row].failure;
-    if (failure) data.skipped.push_back({data.samples[row].name(), failure->what(), failure->advice()});
+    if (failure && data.samples[row].point && failure->diagnosis().kind == Diagnosis::NoData) {
+      ++unmeasured;
+    } else if (failure) {
+      data.skipped.push_back({data.samples[row].name(), failure->what(), failure->advice()});
+    }
   }
+  if (unmeasured > 0 && unmeasured == rows.size()) throw Error("every labelled pixel is no-data in the picture");
+  if (unmeasured > 0) observer.note(fmt::format("left out {} on no-data", count_of(unmeasured, data.noun())));
+  warn_of_unused(layers, data.space.extractor->decode, observer);
+  if (!options.target) settle(*data.space.extractor, readings);
   std::erase_if(rows, [&](std::size_t row) { return readings[row].failure.has_value(); });
   keep_rows(data, rows);
 }
@@ -115,6 +144,8 @@ ExtractorSettings FeatureOptions::applied_to(ExtractorSettings settings) const {
   settings.decode.max_side = max_side.value_or(settings.decode.max_side);
   settings.decode.max_pixels = max_pixels.value_or(settings.decode.max_pixels);
   if (range) settings.decode.ranges = {range, range};
+  if (rgb_bands) settings.decode.rgb_bands = rgb_bands;
+  settings.decode.pages = pages.value_or(settings.decode.pages);
   if (std::optional<NetworkSettings>& chosen = settings.network) {
     chosen->side = network_side.value_or(chosen->side);
     chosen->precision = precision.value_or(chosen->precision);
@@ -129,9 +160,24 @@ FeatureSet FeatureOptions::joined_sets() const {
   return parse_feature_set(names.empty() ? "rgb" : join(names, "+"));
 }
 
-FeatureSpace FeatureOptions::space(Observer& observer) const {
-  const FeatureSet set = joined_sets();
-  ExtractorSettings settings;
+FeatureSpace FeatureOptions::space(Observer& observer) const { return space({}, observer); }
+
+FeatureSpace FeatureOptions::space(std::span<const Sample> samples, Observer& observer) const {
+  FeatureSet set = joined_sets();
+  ExtractorSettings settings{.decode = {.pages = Pages::Declared}};
+  for (const Sample& sample : samples) {
+    if (sample.point && sample.region)
+      settings.tile = std::max({settings.tile, sample.region->width, sample.region->height});
+  }
+  if (!samples.empty() && (set.has_bands() || rgb_bands || settings.tile > 0)) {
+    DecodeOptions decoding = applied_to(settings).decode;
+    decoding.keep = set.has_bands() ? Keep::Bands : Keep::Colours;
+    decoding.memory = memory.bytes;
+    const Layers layers = usual_layers(samples, decoding);
+    if (sets.empty() && (settings.tile == 1 || (settings.tile > 1 && layers.bands > 3)))
+      set = parse_feature_set("bands");
+    if (set.has_bands() || layers.bands > layers.coloured) settings.bands = layers.bands;
+  }
   if (set.has_network()) {
     settings.network = choose_network(network.value_or(kDefaultNetwork), observer);
     // Reducing a picture below the network's side would lose what that was raised to see.
@@ -141,9 +187,13 @@ FeatureSpace FeatureOptions::space(Observer& observer) const {
 }
 
 Features extract_features(Dataset images, const LoadOptions& options, Observer& observer) {
-  Features data{options.target ? *options.target : options.features.space(observer)};
+  FeatureOptions asked = options.features;
+  asked.memory.bytes = options.memory.bytes;
+  Features data{options.target ? *options.target : asked.space(images.samples, observer)};
   if (!data.space.extractor) throw Error("the training data were a table of features, not images");
   require_use_of_options(options.features, data.space);
+  if (data.space.extractor->tile == 1 && !has_only_bands(data.space) && !options.target)
+    observer.warning({"one pixel has no texture or shape to describe: use `features` bands, or a larger `tile`"});
   if (options.target) require_same_settings(data.space, options.features.applied_to(*data.space.extractor));
   data.space.extractor = options.features.applied_to(*data.space.extractor);
   protect_pictures(images.samples, options.outputs);

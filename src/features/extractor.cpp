@@ -16,10 +16,12 @@
 #include "base/progress.hpp"
 #include "data/sample.hpp"
 #include "features/cache.hpp"
+#include "features/descriptors/bands.hpp"
 #include "features/descriptors/descriptor.hpp"
 #include "features/feature_space.hpp"
 #include "features/networks/lazy_transformer.hpp"
 #include "features/networks/transformer.hpp"
+#include "features/pictures.hpp"
 #include "features/steps/picture.hpp"  // Descriptors only name it.
 #include "image/decode.hpp"
 #include "image/intensity.hpp"
@@ -55,18 +57,23 @@ class Measurer {
     std::optional<FeatureCache::Entry> known = file ? cache_->find(key) : std::nullopt;
     if (known && known->features.size() == row.size()) {
       std::ranges::copy(known->features, row.begin());
-      return {.content = known->content, .seen = known->seen};
+      require_suitable(known->reading, settings_);
+      return known->reading;
     }
 
     const Image image = file ? decode_image(file->view(), settings_.decode, sample.frame) : reader_.read(sample);
     if (!space_.extractor) throw Error("the model was trained on a table of features, so it cannot classify images");
-    Reading reading{.content = pixel_hash(image), .seen = image.seen};
-    if (unranged_ == Unranged::Deferred && lacks_range(image.seen, settings_.decode.ranges)) return reading;
+    Reading reading{.content = reader_.content_of(sample, image),
+                    .seen = has_only_bands(space_) ? IntensityRanges() : image.seen,
+                    .size = image.full_size,
+                    .layers = image.layers};
+    require_suitable(reading, settings_);
+    if (unranged_ == Unranged::Deferred && lacks_range(reading.seen, settings_.decode.ranges)) return reading;
     if (transformer_ != nullptr && !known) {
-      known = {run_network(image.pixels), reading.content, reading.seen};
+      known = {run_network(image.pixels), reading};
       if (file) cache_->put(key, *known, observer_);
     }
-    fill_blocks(image.pixels, known ? known->features : std::span<const float>(), row);
+    fill_blocks(image, known ? known->features : std::span<const float>(), row);
     return reading;
   }
 
@@ -77,11 +84,13 @@ class Measurer {
     return features;
   }
 
-  void fill_blocks(const cv::Mat& pixels, std::span<const float> network_features, std::span<float> row) const {
-    Picture picture(pixels);
+  void fill_blocks(const Image& image, std::span<const float> network_features, std::span<float> row) const {
+    Picture picture(image.pixels);
     for (const Block& block : space_.blocks) {
       if (block.name == "network") {
         std::ranges::copy(network_features, row.begin());
+      } else if (block.name == "bands") {
+        describe_bands(image.bands, image.layers.bands, row.first(block.size));
       } else if (block.descriptor() != "network") {
         std::ranges::transform(find_descriptor(table_, block.name).describe(picture), row.begin(),
                                [](double value) { return static_cast<float>(value); });
@@ -132,8 +141,12 @@ Extractor Extractor::with(const ExtractorOptions& options) const {
 
 void Extractor::extract(std::span<const Sample> samples, const std::function<void(Batch&)>& take,
                         Observer& observer) const {
+  extract({samples.size(), [&](std::size_t i) { return samples[i]; }}, take, observer);
+}
+
+void Extractor::extract(const Source& samples, const std::function<void(Batch&)>& take, Observer& observer) const {
   const NetworkSettings* network = network_of(space_);
-  const bool runs = network != nullptr && !samples.empty();
+  const bool runs = network != nullptr && samples.count > 0;
   const std::size_t held = options_.memory.held + extraction_bytes(space_);
   if (runs) require_memory("the network", held, options_.memory.bytes);
   const Transformer* transformer = runs ? &network_->get(*network, options_.network, observer) : nullptr;
@@ -147,16 +160,16 @@ void Extractor::extract(std::span<const Sample> samples, const std::function<voi
   Measurer measurer(space_, settings, transformer, cache, unranged_, observer);
   // The network is slow enough to keep all threads busy with small batches, whose answers come sooner.
   const std::size_t batch_size = std::max<std::size_t>(network == nullptr ? 512 : 128, 32 * thread_count());
-  Progress progress(observer, "reading images", samples.size());
+  Progress progress(observer, samples.stage, samples.count);
 
-  for (std::size_t first = 0; first < samples.size(); first += batch_size) {
-    const std::size_t count = std::min(batch_size, samples.size() - first);
+  for (std::size_t first = 0; first < samples.count; first += batch_size) {
+    const std::size_t count = std::min(batch_size, samples.count - first);
     Batch batch{first, {count, space_.extractor ? space_.dimensions() : 0}, std::vector<Reading>(count)};
     parallel_for(
         count,
         [&](std::size_t i) {
           try {
-            batch.readings[i] = measurer.measure(samples[first + i], batch.vectors.row(i));
+            batch.readings[i] = measurer.measure(samples.at(first + i), batch.vectors.row(i));
           } catch (const BrokenNetwork&) {
             throw;
           } catch (const Error& error) {

@@ -93,6 +93,13 @@ void put_places(const std::vector<Sample>& samples, ContainerWriter& writer) {
                   {static_cast<std::uint32_t>(sample.frame), region.x, region.y, region.width, region.height});
   }
   writer.put("places", places);
+  if (std::ranges::none_of(samples, [](const Sample& sample) { return sample.point.has_value(); })) return;
+  std::vector<std::uint32_t> points;
+  for (const Sample& sample : samples) {
+    const cv::Point_<std::uint32_t> point = sample.point.value_or(cv::Point(-1, -1)) + cv::Point(1, 1);
+    points.insert(points.end(), {point.x, point.y});
+  }
+  writer.put("points", points);  // From 1, so that 0 stands for none.
 }
 
 void read_places(const ContainerReader& reader, std::vector<Sample>& samples) {
@@ -102,6 +109,11 @@ void read_places(const ContainerReader& reader, std::vector<Sample>& samples) {
     const std::uint32_t* place = &places[kPlaceSize * i];
     samples[i].frame = place[0];
     if (place[3] > 0) samples[i].region = cv::Rect_<std::uint32_t>(place[1], place[2], place[3], place[4]);
+  }
+  if (!reader.has("points")) return;
+  const auto points = reader.numbers<std::uint32_t>("points", 2 * samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (points[2 * i] > 0) samples[i].point = cv::Point_<std::uint32_t>(points[2 * i] - 1, points[2 * i + 1] - 1);
   }
 }
 

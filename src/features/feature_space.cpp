@@ -9,9 +9,11 @@
 #include <string>
 #include <string_view>
 
+#include "base/limits.hpp"
 #include "base/memory.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
+#include "features/descriptors/bands.hpp"
 #include "features/descriptors/descriptor.hpp"
 #include "features/networks/shape.hpp"
 #include "svmtool/error.hpp"
@@ -36,7 +38,7 @@ constexpr std::array kPresets{
 
 /// The descriptors that one name stands for.
 std::vector<std::string> expand(const std::string& name) {
-  if (name == "network") return {name};
+  if (name == "network" || name == "bands") return {name};
   for (const Preset& preset : kPresets) {
     if (preset.name == name) return split(preset.parts, '+');
   }
@@ -52,10 +54,20 @@ constexpr const char* kNoDescriptors = "a feature set has no descriptors: make i
 void validate_decoding(const DecodeOptions& options) {
   if (options.max_side < 1 || options.max_pixels < 1)
     throw UsageError("`max_side` and `max_pixels` must be at least 1");
+  if (options.rgb_bands &&
+      (std::ranges::min(*options.rgb_bands) < 1 || std::ranges::max(*options.rgb_bands) > kMaxBands))
+    throw UsageError(fmt::format("`rgb_bands` must be from 1 to {}", kMaxBands));
   for (const std::optional<IntensityRange>& range : {options.ranges.integer, options.ranges.floating}) {
     if (!range || (range->low < range->high && std::isfinite(range->high - range->low))) continue;
     throw UsageError("`range` must be finite, with its low end below its high end");
   }
+}
+
+/// Without what only other descriptors than those of `set` need.
+ExtractorSettings narrowed(ExtractorSettings settings, const FeatureSet& set) {
+  if (!set.has_network()) settings.network.reset();
+  settings.decode.keep = set.has_bands() ? Keep::Bands : Keep::Colours;
+  return settings;
 }
 
 /// In the order of `Transformer::describe`.
@@ -83,7 +95,7 @@ FeatureSet parse_feature_set(std::string_view text) {
 std::vector<std::string> feature_names() {
   std::vector<std::string> names;
   for (const Descriptor& descriptor : descriptor_table(kDefaultBins)) names.emplace_back(descriptor.name);
-  names.emplace_back("network");
+  names.insert(names.end(), {"bands", "network"});
   for (const Preset& preset : kPresets) names.emplace_back(preset.name);
   return names;
 }
@@ -110,14 +122,19 @@ FeatureSpace image_space(const FeatureSet& set, const ExtractorSettings& setting
   for (const std::string& name : set.descriptors) {
     if (name == "network") {
       add_network_blocks(settings.network, space.blocks);
+    } else if (name == "bands") {
+      if (settings.bands < 1 || settings.bands > kMaxBands) throw UsageError("the descriptor bands needs their number");
+      space.blocks.push_back({name, bands_size(settings.bands, settings.tile)});
     } else {
       const Descriptor& descriptor = find_descriptor(table, name);
       space.blocks.push_back({name, descriptor.size, descriptor.spread_floor});
     }
   }
-  if (!set.has_network()) space.extractor->network.reset();
+  space.extractor = narrowed(settings, set);
   return space;
 }
+
+int common_tile(int a, int b) { return 10 * std::min(a, b) >= 9 * std::max(a, b) ? std::max(a, b) : 0; }
 
 FeatureSpace table_space(std::size_t dimensions) { return {.name = "table", .blocks = {{"table", dimensions}}}; }
 
@@ -164,7 +181,7 @@ Subspace select_subspace(const FeatureSpace& space, const FeatureSet& set) {
       part.offsets.push_back(offsets[b]);
     }
   }
-  if (part.space.extractor && !set.has_network()) part.space.extractor->network.reset();
+  if (space.extractor) part.space.extractor = narrowed(*space.extractor, set);
   return part;
 }
 

@@ -10,6 +10,14 @@ namespace svmtool {
 
 FeatureSpace table_space(std::size_t dimensions);
 
+/// The side that stands for tiles of both sides: the larger, if they differ by a tenth at most; else 0.
+int common_tile(int a, int b);
+
+inline bool has_bands(const FeatureSpace& space) {
+  return space.extractor && space.extractor->decode.keep == Keep::Bands;
+}
+inline bool has_only_bands(const FeatureSpace& space) { return has_bands(space) && space.blocks.size() == 1; }
+
 /// Some of the blocks of a wider space.
 struct Subspace {
   FeatureSpace space;
@@ -32,6 +40,10 @@ std::size_t extraction_bytes(const FeatureSpace& space);
 std::size_t network_bytes(const NetworkSettings& network);
 
 inline const char* precision_name(Precision precision) { return precision == Precision::Float ? "float" : "int8"; }
+
+inline const char* pages_name(Pages pages) {
+  return pages == Pages::First ? "first" : pages == Pages::Declared ? "declared" : "channels";
+}
 
 /// Null if the space has none.
 inline const NetworkSettings* network_of(const FeatureSpace& space) {

@@ -13,6 +13,7 @@
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "data/readers/naming.hpp"
+#include "data/regions/regions.hpp"
 #include "features/conform.hpp"
 #include "features/feature_file.hpp"
 #include "features/pictures.hpp"
@@ -34,7 +35,8 @@ Form data_form(const std::string& path, const ReadOptions& options) {
   }
   return naming_file(path, [&] {
     const Form form = detect_form(path, options);
-    if (form == Form::Image) throw Error("a single image is not a data set", kExpectedLayout);
+    if (form == Form::Image)
+      throw Error("a single image is not a data set, unless `masks` mark its classes", kExpectedLayout);
     if (form == Form::Other) {
       throw Error("not a kind of data that svmtool reads",
                   "give a folder of class folders, a .csv, .tsv, .xlsx or .ods table, libsvm text, .npy or .features");
@@ -88,8 +90,25 @@ Contents read_one(const std::string& path, Form form, bool is_alone, const LoadO
   return naming_file(path, [&] { return read_file(path, form, options, expected, account, std::move(labelled)); });
 }
 
+/// The tile is the model's, if there is one. Only `bands` can do with a single pixel.
+ReadOptions with_tile(const LoadOptions& options) {
+  constexpr int kUsualTile = 32;
+  ReadOptions reading = options;
+  std::optional<int>& tile = reading.regions.tile;
+  const int trained = options.target && options.target->extractor ? options.target->extractor->tile : 0;
+  if (trained > 0 && tile && (*tile == 1) != (trained == 1))
+    throw UsageError(fmt::format("the model was trained with `tile` {}", trained), "leave out `tile`");
+  if (options.target && trained == 0 && !tile)
+    throw UsageError("the model does not know a size of tiles", "give `tile`");
+  const bool needs_picture =
+      !options.features.sets.empty() && options.features.joined_sets().descriptors != std::vector<std::string>{"bands"};
+  tile = tile.value_or(trained > 0 ? trained : needs_picture ? kUsualTile : 1);
+  return reading;
+}
+
 /// Folders and label sheets are joined by the names of their classes.
 Contents read_all(std::span<const std::string> paths, const LoadOptions& options, Account& account) {
+  if (!options.regions.masks.empty()) return read_regions(paths, with_tile(options), account);
   const Form form = data_form(paths[0], options);
   const auto holds_features = [&](const std::string& path) { return data_form(path, options) == Form::Features; };
   if (form == Form::Features && std::ranges::all_of(paths.subspan(1), holds_features)) {
@@ -100,10 +119,11 @@ Contents read_all(std::span<const std::string> paths, const LoadOptions& options
   Dataset all;
   std::map<std::filesystem::path, const std::string*> given;
   for (const std::string& path : paths) {
+    const Form own = data_form(path, options);
     const std::string* first = given.emplace(std::filesystem::canonical(path), &path).first->second;
     if (first != &path)
       throw UsageError(fmt::format("{} and {} are the same", printable(*first), printable(path)), "give it once");
-    Contents contents = read_one(path, data_form(path, options), /*is_alone=*/false, options, account);
+    Contents contents = read_one(path, own, /*is_alone=*/false, options, account);
     auto* images = std::get_if<Dataset>(&contents);
     if (images == nullptr) {
       throw UsageError(fmt::format("several paths were given, but {} holds features", printable(path)),
@@ -132,7 +152,7 @@ void adopt(Features& data, const LoadOptions& options, const std::string& path, 
       }
       require_same_settings(data.space, wanted);
       stored.network = wanted.network;  // The same weights may have moved.
-    } else if (!asked.sets.empty() || asked.bins || asked.max_side || asked.range) {
+    } else if (!asked.sets.empty() || asked.bins || asked.max_side || asked.range || asked.rgb_bands || asked.pages) {
       throw UsageError(printable(path) + " holds features already, not images", "", {Diagnosis::NotImages});
     }
   });
@@ -153,7 +173,7 @@ Features load_features(const std::vector<std::string>& paths, const LoadOptions&
       throw Error(fmt::format("{} holds images, but the training data were a table of features", printable(path)),
                   "give a table with the same columns, or train on the images or on their .features file");
     }
-    account.tell(paths, images->samples, "image", options.need_labels);
+    account.tell(paths, images->samples, noun_of(images->samples), options.need_labels);
     data = extract_features(std::move(*images), options, observer);
   } else {
     data = std::get<Features>(std::move(contents));
@@ -162,6 +182,7 @@ Features load_features(const std::vector<std::string>& paths, const LoadOptions&
     adopt(data, options, path, observer);
   }
   throw_if_cancelled(observer);
+  data.source = list_some(paths);
   if (data.samples.empty() && !options.shard) throw Error(printable(path) + " has no readable images", kExpectedLayout);
   return data;
 }

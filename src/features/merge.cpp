@@ -13,6 +13,7 @@
 #include "data/labels.hpp"
 #include "features/conform.hpp"
 #include "features/feature_file.hpp"
+#include "features/feature_space.hpp"
 #include "features/rows.hpp"
 #include "image/intensity.hpp"
 #include "io/input_file.hpp"
@@ -127,6 +128,7 @@ Features merge_feature_files(std::span<const std::string> paths, const FeatureBu
       if (pieces.size() == 1) settings = own;
       require_match(pieces.back(), pieces.front(), settings);
       settings.decode.ranges = widest(settings.decode.ranges, own.decode.ranges);
+      settings.tile = common_tile(settings.tile, own.tile);
     });
   }
   if (pieces.size() > 1) require_no_repeats(pieces);

@@ -92,7 +92,10 @@ void PatchExtractor::extract(std::span<const Sample> samples, const ExtractorOpt
         readings[i].failure = error;
         return progress.advance();
       }
-      readings[i] = {.content = pixel_hash(patches.image), .seen = patches.image.seen};
+      readings[i] = {.content = pixel_hash(patches.image),
+                     .seen = patches.image.seen,
+                     .size = patches.image.full_size,
+                     .layers = patches.image.layers};
       patches.grid = patch_grid(patches.image.full_size, network());
       Matrix<float> values = transformer.describe_patches(patches.image.pixels, patches.grid, threads_each);
       require_no_overflow(values.values(), network());

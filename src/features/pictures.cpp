@@ -18,6 +18,7 @@
 #include "base/tokens.hpp"
 #include "data/sample.hpp"
 #include "features/feature_space.hpp"
+#include "image/bands.hpp"
 #include "image/intensity.hpp"
 #include "io/input_file.hpp"
 #include "io/output_file.hpp"
@@ -71,6 +72,38 @@ IntensityRanges fit_ranges(std::span<const Sample> samples, const DecodeOptions&
   return ranges;
 }
 
+Layers usual_layers(std::span<const Sample> samples, DecodeOptions options) {
+  constexpr std::size_t kProbes = 9;
+  options.max_side = 16;
+  SampleReader reader(options);
+  std::vector<Layers> found;
+  std::optional<Error> failure;
+  for (std::size_t i = 0; i < samples.size(); i += found.empty() ? 1 : samples.size() / kProbes + 1) {
+    try {
+      found.push_back(naming_file(samples[i].name(), [&] { return reader.read(samples[i]).layers; }));
+    } catch (const Error& error) {
+      if (!failure || failure->diagnosis().kind == Diagnosis::NoData) failure = error;
+    }
+  }
+  if (found.empty()) throw Error(failure.value_or(Error("there are no pictures whose bands could be counted")));
+  return std::ranges::max(
+      found, {}, [&](const Layers& layers) { return std::ranges::count(found, layers.bands, &Layers::bands); });
+}
+
+void require_suitable(const Reading& reading, const ExtractorSettings& settings) {
+  const Layers& layers = reading.layers;
+  if (settings.bands > 0 && layers.bands != settings.bands) {
+    throw Error(
+        fmt::format("it has {}, but the training pictures have {}", count_of(layers.bands, "band"), settings.bands),
+        "give a picture with the same bands, in the same order");
+  }
+  if (settings.tile == 1 && reading.size != cv::Size(1, 1)) {
+    throw Error(fmt::format(
+        "it has {}x{} pixels, and the model classifies single ones: draw a map of it, or score it with `masks`",
+        reading.size.width, reading.size.height));
+  }
+}
+
 void report_skipped(std::span<const Skipped> skipped, bool strict, Observer& observer) {
   constexpr std::size_t kMostNamed = 20;
   constexpr std::size_t kExamples = 3;
@@ -113,13 +146,15 @@ void require_room_for_all(std::span<const Sample> samples, std::span<const Readi
   naming_file(samples[largest - readings.begin()].name(), [&] { throw Error(*largest->failure); });
 }
 
-void keep_readable(Dataset& pictures, std::span<const Reading> readings, const IntensityRanges& ranges, bool strict,
+void keep_readable(Dataset& pictures, std::span<const Reading> readings, const DecodeOptions& decoding, bool strict,
                    Observer& observer) {
   require_room_for_all(pictures.samples, readings);
   std::vector<Sample> readable;
   IntensityRanges seen;
+  Layers layers;
   for (std::size_t i = 0; i < readings.size(); ++i) {
     seen = widest(seen, readings[i].seen);
+    layers = most_unused(layers, readings[i].layers);
     if (const std::optional<Error>& failure = readings[i].failure) {
       pictures.skipped.push_back({pictures.samples[i].name(), failure->what(), failure->advice()});
     } else {
@@ -127,7 +162,8 @@ void keep_readable(Dataset& pictures, std::span<const Reading> readings, const I
     }
   }
   pictures.samples = std::move(readable);
-  warn_of_unsuited_range(seen, ranges, observer);
+  warn_of_unsuited_range(seen, decoding.ranges, observer);
+  warn_of_unused(layers, decoding, observer);
   report_skipped(pictures.skipped, strict, observer);
 }
 

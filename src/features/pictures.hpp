@@ -20,6 +20,12 @@ void protect_pictures(std::span<const Sample> samples, std::span<const std::stri
 /// defects are not rounded away.
 IntensityRanges fit_ranges(std::span<const Sample> samples, const DecodeOptions& options, Observer& observer);
 
+/// The layers that are commonest among a few of `samples`. Throws if none of those can be read.
+Layers usual_layers(std::span<const Sample> samples, DecodeOptions options);
+
+/// Throws an Error if a picture has another number of bands than `settings` are for, or is not the pixel they are for.
+void require_suitable(const Reading& reading, const ExtractorSettings& settings);
+
 /// Throws a UsageError if `asked` has settings for a descriptor that `space` lacks.
 void require_use_of_options(const FeatureOptions& asked, const FeatureSpace& space);
 
@@ -31,8 +37,8 @@ void require_room_for_all(std::span<const Sample> samples, std::span<const Readi
 void report_skipped(std::span<const Skipped> skipped, bool strict, Observer& observer);
 
 /// Gives each sample its content, moves those whose reading failed to `skipped`, and reports them. Also warns
-/// of values that did not suit `ranges`.
-void keep_readable(Dataset& pictures, std::span<const Reading> readings, const IntensityRanges& ranges, bool strict,
+/// of values that did not suit `decoding`, and of what that left unread.
+void keep_readable(Dataset& pictures, std::span<const Reading> readings, const DecodeOptions& decoding, bool strict,
                    Observer& observer);
 
 }  // namespace svmtool

@@ -70,6 +70,27 @@ NetworkSettings read_network(const json& field, const ContainerReader& reader) {
   return network;
 }
 
+/// What a file leaves out of these has the value that ordinary pictures give.
+void write_bands(const ExtractorSettings& settings, json& field) {
+  if (settings.bands > 0) field["bands"] = settings.bands;
+  if (settings.tile > 0) field["tile"] = settings.tile;
+  if (settings.decode.rgb_bands) field["rgb_bands"] = *settings.decode.rgb_bands;
+  if (settings.decode.pages != Pages::First) field["pages"] = pages_name(settings.decode.pages);
+}
+
+ExtractorSettings with_bands(ExtractorSettings settings, const json& field, const ContainerReader& reader) {
+  const auto band = [&](const json& value) { return static_cast<int>(reader.count(value, 1, kMaxBands)); };
+  if (field.contains("bands")) settings.bands = band(field["bands"]);
+  if (field.contains("tile")) settings.tile = static_cast<int>(reader.count(field["tile"], 1, kMaxTile));
+  if (const auto rgb = field.find("rgb_bands"); rgb != field.end())
+    settings.decode.rgb_bands = {band(rgb->at(0)), band(rgb->at(1)), band(rgb->at(2))};
+  if (field.contains("pages")) {
+    settings.decode.pages = field["pages"] == pages_name(Pages::Declared) ? Pages::Declared : Pages::Channels;
+    reader.require(field["pages"] == pages_name(settings.decode.pages), "its rule for pages is unknown");
+  }
+  return settings;
+}
+
 ExtractorSettings read_extractor(const json& field, const ContainerReader& reader) {
   return {
       .bins = static_cast<int>(reader.count(field.at("bins"), kMinBins, kMaxBins)),
@@ -95,6 +116,7 @@ json write_feature_space(const FeatureSpace& space, ContainerWriter& writer) {
                                 {"max_pixels", decode.max_pixels},
                                 {"integer_range", range_json(decode.ranges.integer)},
                                 {"float_range", range_json(decode.ranges.floating)}};
+    write_bands(*space.extractor, description["extractor"]);
   }
   if (const NetworkSettings* network = network_of(space)) {
     description["extractor"]["network"] = network_json(*network);
@@ -113,8 +135,10 @@ FeatureSpace read_feature_space(const json& description, const ContainerReader& 
   if (description.contains("extractor")) {
     const std::vector<Block> stored = space.blocks;
     const FeatureSet set{space.name, space.descriptors()};
-    const ExtractorSettings settings = read_extractor(description["extractor"], reader);
-    reader.require(!set.descriptors.empty() && set.has_network() == settings.network.has_value(),
+    const ExtractorSettings settings =
+        with_bands(read_extractor(description["extractor"], reader), description["extractor"], reader);
+    reader.require(!set.descriptors.empty() && set.has_network() == settings.network.has_value() &&
+                       (!set.has_bands() || settings.bands > 0),
                    "its blocks are invalid");
     space = image_space(set, settings);
     reader.require(std::ranges::equal(stored, space.blocks, {}, &Block::size, &Block::size),

@@ -44,17 +44,19 @@ Weighting fit_weighting(VectorsView features, std::span<const std::size_t> rows,
                         bool standardize) {
   const std::vector<Block>& blocks = part.space.blocks;
   Weighting weighting = no_weighting(part);
-  if (blocks.size() == 1 && !standardize) return weighting;
+  const bool scales_columns = standardize || has_bands(part.space);
+  if (blocks.size() == 1 && !scales_columns) return weighting;
   const ColumnMoments moments = column_moments(features, rows);
   const auto count = static_cast<double>(rows.size());
   for (std::size_t b = 0; b < blocks.size(); ++b) {
+    const bool standardized = standardize || blocks[b].name == "bands";
     double squares = 0;
     for (std::size_t j = part.offsets[b]; j < part.offsets[b] + blocks[b].size; ++j) {
       const double own = moments.squares[j];
-      const double factor = !standardize ? 1 : own > 0 ? std::sqrt(count / own) : 0;
+      const double factor = !standardized ? 1 : own > 0 ? std::sqrt(count / own) : 0;
       squares += own * factor * factor;
-      if (standardize) weighting.factors.push_back(factor);
-      if (standardize && !features.is_sparse()) weighting.centres.push_back(moments.means[j]);
+      if (scales_columns) weighting.factors.push_back(factor);
+      if (scales_columns && !features.is_sparse()) weighting.centres.push_back(standardized ? moments.means[j] : 0);
     }
     // The mean of |x - y|^2 over all pairs is twice the summed sample variance, so no pair need be visited.
     const double divisor = std::max(std::sqrt(2 * squares / std::max(1.0, count - 1)), blocks[b].spread_floor);

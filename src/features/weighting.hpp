@@ -39,7 +39,7 @@ struct Weighting {
 /// token counts twice as much as each of the network's means. A lone block is left as it is.
 ///
 /// If `standardize`, each column first gets the mean 0 and the deviation 1. One that is constant then counts for
-/// nothing.
+/// nothing. The columns of `bands`, which are in any units, are always so treated.
 Weighting fit_weighting(VectorsView features, std::span<const std::size_t> rows, const Subspace& part,
                         double mix = kUsualMix, bool standardize = false);
 

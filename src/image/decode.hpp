@@ -3,6 +3,7 @@
 #include <opencv2/core/mat.hpp>
 #include <string_view>
 
+#include "image/raster.hpp"
 #include "svmtool/image.hpp"
 
 namespace svmtool {
@@ -13,11 +14,19 @@ struct Image {
   /// The least and greatest sample of a deep image, in the slot for its kind; both unset for an 8-bit image.
   IntensityRanges seen;
   cv::Size full_size{};  ///< Upright, before it was reduced.
+  /// If they were to be kept: upright and not reduced, as `arrange_bands` leaves them.
+  cv::Mat bands{};
+  Layers layers{};
 };
 
 /// Decodes a file's bytes, whatever its name says. Throws an Error with the reason, which leaves out the file's name.
 /// Frames after the first are read from TIFF alone, where they are its pages.
 Image decode_image(std::string_view bytes, const DecodeOptions& options, std::size_t frame = 0);
+
+/// The two halves of that. The first leaves the picture upright, and as deep as it is.
+Raster unpack_image(std::string_view bytes, const DecodeOptions& options, std::size_t frame);
+/// The bands of `raster` are arranged already.
+Image develop_image(Raster raster, const DecodeOptions& options);
 
 /// Treats pixels from elsewhere (grey, BGR or BGRA; 8-bit, 16-bit or float) as `decode_image` treats a file's.
 Image image_from_pixels(const cv::Mat& pixels, const DecodeOptions& options);

@@ -10,30 +10,28 @@
 #include "svmtool/error.hpp"
 
 namespace svmtool {
-namespace {
 
-std::vector<bool> find_missing(const cv::Mat& samples, int colours, double no_data) {
-  if (samples.depth() == CV_32F) no_data = static_cast<float>(no_data);
+cv::Mat find_no_data(const cv::Mat& values, int step, int count, double no_data) {
+  if (values.depth() == CV_32F) no_data = static_cast<float>(no_data);
   const auto is_no_data = [&](double value) { return value == no_data || (std::isnan(value) && std::isnan(no_data)); };
   // A real colour may well have 0 or 255 in one band, but not -9999.
-  const int least = no_data == 0 || samples.depth() == CV_8U ? colours : 1;
-  std::vector<bool> missing;
+  const int least = no_data == 0 || values.depth() == CV_8U ? count : 1;
+  cv::Mat_<std::uint8_t> missing(values.rows, values.cols / step);
   cv::Mat row;
-  for (int y = 0; y < samples.rows; ++y) {
-    samples.row(y).convertTo(row, CV_64F);
-    for (int x = 0; x < samples.cols; ++x)
-      missing.push_back(std::ranges::count_if(std::span(row.ptr<double>(0, x), colours), is_no_data) >= least);
+  for (int y = 0; y < missing.rows; ++y) {
+    values.row(y).convertTo(row, CV_64F);
+    for (int x = 0; x < missing.cols; ++x)
+      missing(y, x) =
+          std::ranges::count_if(std::span(row.ptr<double>(0, x * step), count), is_no_data) >= least ? 255 : 0;
   }
   return missing;
 }
 
-}  // namespace
-
-void fill_no_data(cv::Mat& samples, int colours, double no_data) {
+void fill_no_data(cv::Mat& samples, const cv::Mat& missing_pixels) {
   constexpr std::size_t kRun = 16;
-  const std::vector<bool> missing = find_missing(samples, colours, no_data);
-  const std::size_t holes = std::count(missing.begin(), missing.end(), true);
-  if (holes == missing.size()) throw Error("every pixel is no-data");
+  const std::span missing(missing_pixels.data, missing_pixels.total());
+  const std::size_t holes = missing.size() - std::ranges::count(missing, 0);
+  if (holes == missing.size()) throw Error("every pixel is no-data", "", {Diagnosis::NoData});
   if (holes == 0) return;
 
   // With few holes, some pixels are passed over between runs. With many, the pixels are used again and again.
@@ -42,10 +40,10 @@ void fill_no_data(cv::Mat& samples, int colours, double no_data) {
   std::vector<std::uint32_t> pool;
   pool.reserve(missing.size() - holes);
   for (std::size_t i = 0; i < missing.size(); ++i) {
-    if (!missing[i]) pool.push_back(static_cast<std::uint32_t>(i));
+    if (missing[i] == 0) pool.push_back(static_cast<std::uint32_t>(i));
   }
   for (std::size_t i = 0, filled = 0; i < missing.size(); ++i) {
-    if (!missing[i]) continue;
+    if (missing[i] == 0) continue;
     std::memcpy(samples.data + i * bytes, samples.data + pool[(filled + filled / kRun * gap) % pool.size()] * bytes,
                 bytes);
     ++filled;

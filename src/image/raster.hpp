@@ -21,6 +21,13 @@ struct Raster {
   bool inverted = false;          ///< The least value is white.
   int orientation = 1;            ///< As in EXIF, where 1 is upright.
   cv::Size full_size;             ///< Set by a codec that may have reduced the image while decoding it.
+  cv::Mat missing{};              ///< Not zero where the colours hold no-data. Empty if the file has no such value.
+
+  /// From a TIFF, where more than its colours is needed: `layers.bands` values for each pixel, side by side in a row.
+  cv::Mat bands{};
+  std::optional<double> no_data{};
+  int alpha_band = -1;  ///< From 0.
+  Layers layers{};      ///< Other formats leave it to `arrange_bands`.
 
   [[nodiscard]] bool has_alpha() const { return samples.channels() % 2 == 0; }
 };

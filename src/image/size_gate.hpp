@@ -24,6 +24,8 @@ class SizeGate {
   SizeGate(const SizeGate&) = delete;
   SizeGate& operator=(const SizeGate&) = delete;
 
+  [[nodiscard]] const DecodeOptions& options() const { return options_; }
+
   /// Throws an Error if the declared size is empty or over a limit.
   [[nodiscard]] cv::Size check(std::uint64_t width, std::uint64_t height) const;
 

@@ -75,12 +75,16 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
+std::string OutputFile::working_name() const {
+  return temporary_.empty() ? fmt::format("/proc/self/fd/{}", descriptor_.get()) : temporary_;
+}
+
 void OutputFile::commit(bool durable) {
   write_through(std::exchange(buffer_, {}));
   if (target_.empty()) return;
   if (durable && ::fsync(descriptor_.get()) != 0) fail();
   if (temporary_.empty()) {
-    const std::string unnamed = fmt::format("/proc/self/fd/{}", descriptor_.get());
+    const std::string unnamed = working_name();
     const auto link = [&](const char* name) {
       return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
     };

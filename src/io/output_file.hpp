@@ -19,6 +19,8 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
 
   void write(std::string_view bytes);
+  /// A name by which a library can write the file, in the place of `write`.
+  [[nodiscard]] std::string working_name() const;
   /// Unless `durable`, it does not wait for the disk, and a power cut may leave the file damaged.
   void commit(bool durable = true);
 

@@ -43,4 +43,19 @@ std::vector<double> Calibration::probabilities(std::span<const double> scores) c
   return result;
 }
 
+double Calibration::largest_probability(std::span<const double> scores) const {
+  const double top = std::ranges::max(scores);
+  double sum = 0;
+  std::size_t rivals = 0;
+  for (const double score : scores) {
+    const auto gap = static_cast<float>((score - top) / temperature);
+    sum += std::exp(gap);
+    rivals += gap > -0.0625F ? 1 : 0;
+  }
+  if (claimed.empty()) return 1 / sum;
+  // So near a tie, no sharpness within the bisection's reach may give the target.
+  if (rivals > 1) return std::ranges::max(probabilities(scores));
+  return remap(*this, 1 / sum, 1 / static_cast<double>(scores.size()));
+}
+
 }  // namespace svmtool

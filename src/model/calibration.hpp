@@ -14,6 +14,8 @@ struct Calibration {
   std::vector<double> observed;
 
   [[nodiscard]] std::vector<double> probabilities(std::span<const double> scores) const;
+  /// The largest of those, to six digits, in a thirtieth of the time.
+  [[nodiscard]] double largest_probability(std::span<const double> scores) const;
 };
 
 /// exp(sharpness x score), divided by its sum.

@@ -42,6 +42,11 @@ ClassId positive_class(std::span<const std::string> classes, const std::string& 
   throw UsageError(fmt::format("`positive` is {}, but the classes are {}", in_quotes(name), list_some(classes)));
 }
 
+ClassId ClassifierHead::choose(std::span<const double> scores) const {
+  if (!alarm) return static_cast<ClassId>(argmax(scores));
+  return scores[alarm->positive] > alarm->threshold ? alarm->positive : 1 - alarm->positive;
+}
+
 PackedClassifier::PackedClassifier(ClassifierHead head)
     : head_(std::move(head)),
       support_vectors_(head_.support_vectors),
@@ -77,9 +82,7 @@ Prediction PackedClassifier::decide(VectorsView sample, std::span<const float> k
       return {.failure = Error("the features are too large for the model's kernel")};
   }
   complete_scores(prediction.scores);
-  prediction.best = static_cast<ClassId>(argmax(prediction.scores));
-  if (const std::optional<Alarm>& alarm = head_.alarm)
-    prediction.best = prediction.scores[alarm->positive] > alarm->threshold ? alarm->positive : 1 - alarm->positive;
+  prediction.best = head_.choose(prediction.scores);
   if (head_.calibration) prediction.probabilities = head_.calibration->probabilities(prediction.scores);
   if (references_.count() > 0) prediction.novelty = novelty(sample, prediction.best);
   return prediction;

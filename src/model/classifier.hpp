@@ -38,6 +38,8 @@ struct ClassifierHead {
   References references;
   std::optional<Alarm> alarm{};  ///< Only with two classes. Without it, the largest score wins.
 
+  /// The class that the `scores` of all classes name.
+  [[nodiscard]] ClassId choose(std::span<const double> scores) const;
   [[nodiscard]] bool converged() const { return std::ranges::all_of(machines, &Machine::converged); }
 };
 
@@ -69,9 +71,11 @@ class PackedClassifier {
   [[nodiscard]] std::vector<Prediction> predict(VectorsView features, std::span<const std::size_t> rows,
                                                 const Subspace& part) const;
 
+  /// Of one weighted sample.
+  [[nodiscard]] double novelty(VectorsView sample, ClassId predicted) const;
+
  private:
   [[nodiscard]] Prediction decide(VectorsView sample, std::span<const float> kernel_values) const;
-  [[nodiscard]] double novelty(VectorsView sample, ClassId predicted) const;
 
   ClassifierHead head_;
   PackedRows support_vectors_;

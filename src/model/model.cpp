@@ -21,14 +21,11 @@
 #include "svmtool/prediction.hpp"
 
 namespace svmtool {
-namespace {
 
 const PackedClassifier& packed_classifier_of(const Model& model) {
   if (const auto* head = std::get_if<PackedClassifier>(&model.contents().head)) return *head;
   throw UsageError("a good-parts model has no kernel, and takes pictures rather than their features");
 }
-
-}  // namespace
 
 Model make_model(FeatureSpace space, ClassifierHead head, TrainingRecord record) {
   return Model(std::make_shared<const Model::Contents>(
@@ -69,12 +66,14 @@ std::optional<Alarm> Model::alarm() const {
 
 Model Model::with_threshold(double threshold, const std::optional<std::string>& positive) const {
   if (!std::isfinite(threshold)) throw UsageError("`threshold` must be a finite number");
+  Model changed = *this;
   if (finds_defects()) {
     if (positive) throw UsageError("a good-parts model looks for defects, so `positive` does not apply");
     if (threshold < 0) throw UsageError("`threshold` must be at least 0, as the scores of a good-parts model are");
     GoodPartsHead head = good_parts_of(*this);
     head.alarm = {kDefect, threshold};
-    return Model(std::make_shared<const Contents>(Contents{contents_->extractor, std::move(head), record()}));
+    changed.contents_ = std::make_shared<const Contents>(Contents{contents_->extractor, std::move(head), record()});
+    return changed;
   }
   ClassifierHead head = classifier_of(*this);
   if (positive) {
@@ -85,8 +84,9 @@ Model Model::with_threshold(double threshold, const std::optional<std::string>& 
     throw UsageError(head.classes.size() == 2 ? "`threshold` needs `positive`, to say whose score it applies to"
                                               : "`threshold` needs a model of two classes");
   }
-  return Model(
-      std::make_shared<const Contents>(Contents{contents_->extractor, PackedClassifier(std::move(head)), record()}));
+  changed.contents_ =
+      std::make_shared<const Contents>(Contents{contents_->extractor, PackedClassifier(std::move(head)), record()});
+  return changed;
 }
 
 Model Model::self_contained(Observer& observer) const {

@@ -27,6 +27,7 @@ Model make_model(FeatureSpace space, GoodPartsHead head, TrainingRecord record);
 
 /// Each throws a UsageError if the model is of the other kind.
 const ClassifierHead& classifier_of(const Model& model);
+const PackedClassifier& packed_classifier_of(const Model& model);
 const GoodPartsHead& good_parts_of(const Model& model);
 
 /// Asks a classifier about `rows` of the unweighted `features`, which are in the model's space.

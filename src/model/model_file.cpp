@@ -270,7 +270,7 @@ Model Model::load(const std::string& path, FeatureBudget& memory) {
 }
 
 Model Model::load(const std::string& path) {
-  return naming_file(path, [&] {
+  Model model = naming_file(path, [&] {
     const InputFile file(path);
     const ContainerReader reader(file, kModelFile);
     return reader.with_header([&](const json& header) {
@@ -285,6 +285,8 @@ Model Model::load(const std::string& path) {
       return make_model(std::move(space), std::move(head), std::move(record));
     });
   });
+  model.source_ = path;
+  return model;
 }
 
 }  // namespace svmtool

@@ -16,6 +16,7 @@
 #include "features/conform.hpp"
 #include "features/feature_space.hpp"
 #include "features/load.hpp"
+#include "image/bands.hpp"
 #include "image/format.hpp"
 #include "image/intensity.hpp"
 #include "model/model.hpp"
@@ -94,7 +95,9 @@ void PredictionStream::answer(std::span<const Sample> samples) {
 
 void PredictionStream::finish() {
   const std::optional<ExtractorSettings>& settings = model_.space().extractor;
-  if (settings) warn_of_unsuited_range(seen_, settings->decode.ranges, observer_);
+  if (!settings) return;
+  warn_of_unsuited_range(seen_, settings->decode.ranges, observer_);
+  warn_of_unused(layers_, settings->decode, observer_);
 }
 
 void PredictionStream::add(const std::string& path) {
@@ -163,6 +166,7 @@ void PredictionStream::inspect(std::span<const Sample> samples) {
     std::vector<Answer> answers;
     for (std::size_t i = 0; i < readings.size(); ++i) {
       seen_ = widest(seen_, readings[i].seen);
+      layers_ = most_unused(layers_, readings[i].layers);
       answers.push_back({samples[first + i], std::move(predictions[i])});
     }
     receiver_(answers);
@@ -177,6 +181,7 @@ void PredictionStream::classify(std::span<const Sample> samples) {
     for (Reading& reading : batch.readings) {
       if (!reading.failure) readable.push_back(answers.size());
       seen_ = widest(seen_, reading.seen);
+      layers_ = most_unused(layers_, reading.layers);
       answers.push_back({samples[batch.first + answers.size()], {.failure = std::move(reading.failure)}});
     }
     std::vector<Prediction> predictions = predict_rows(model_, batch.vectors, readable);

@@ -109,9 +109,9 @@ void warn_of_scarce_groups(const LabelledData& data, std::size_t folds, Observer
   }
   if (scarce.empty()) return;
   observer.warning(
-      {fmt::format("fewer than {} groups or distinct samples in {}: such a class is missing from some folds, which "
-                   "distorts the error",
-                   folds, list_some(scarce))});
+      {fmt::format("fewer than {} {} in {}: such a class is missing from some folds, which distorts the error{}", folds,
+                   data.features.has_regions() ? "separate regions" : "groups or distinct samples", list_some(scarce),
+                   data.features.has_regions() ? "; mark more regions of it, far apart" : "")});
 }
 
 NamingCounts count_namings(std::span<const ClassId> labels, std::span<const ClassId> predicted,

@@ -101,7 +101,7 @@ class Learner {
       }
     };
     extractor_.extract(pictures.samples, extracting_, threads_, visit, receive, "reading images", observer_);
-    keep_readable(pictures, all, extractor_.settings().decode.ranges, options_.loading.strict, observer_);
+    keep_readable(pictures, all, extractor_.settings().decode, options_.loading.strict, observer_);
     return fingerprints;
   }
 

@@ -102,10 +102,12 @@ KernelGrid grid_for_data(const TrainingOptions& options, const Features& data, s
                          Observer& observer) {
   KernelGrid grid = options.grid;
   grid.validate();
-  const bool centred = options.standardize && !data.vectors.is_sparse();
+  const bool of_bands = std::ranges::any_of(parts, has_bands, &Subspace::space);
+  const bool centred = of_bands || (options.standardize && !data.vectors.is_sparse());
   if (std::ranges::any_of(grid.types, &KernelType::needs_non_negative) && (centred || has_negative_block(data, parts)))
-    grid.adapt_to_negative_features(observer,
-                                    centred ? "`standardize` makes features negative" : "some features are negative");
+    grid.adapt_to_negative_features(observer, of_bands  ? "bands are standardised, which makes features negative"
+                                              : centred ? "`standardize` makes features negative"
+                                                        : "some features are negative");
   if (!data.space.extractor && !options.standardize) drop_blind_kernels(grid, data, observer);
   return grid;
 }

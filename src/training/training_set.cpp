@@ -82,7 +82,8 @@ void LabelledData::require_class_sizes(std::size_t folds) const {
   const std::vector<std::size_t> sizes = class_sizes(labels.ids, class_count());
   const std::size_t smallest = std::ranges::min_element(sizes) - sizes.begin();
   const std::size_t least = std::max<std::size_t>(folds, 2);
-  if (sizes[smallest] >= least) return;
+  // Marked regions are often few, and a warning then says what that does to the error.
+  if (sizes[smallest] >= least || features.has_regions()) return;
   const std::string name = in_quotes(labels.classes[smallest]);
   throw Error(
       fmt::format("class {} has {}, but {} needs at least {}", name, count_of(sizes[smallest], features.noun()),

@@ -121,6 +121,31 @@ class ReportTest(unittest.TestCase):
         self.svmtool("cv", "gone.features", "--kernel", "log", "-C", "4", "--beta", "1", "--report", "gone.html")
         self.assertIn(f"gone/{MARKUP}/0.ppm", self.open_page("gone.html"))
         self.assertEqual(self.browser.each("img", "e.alt"), [])
+        self.assertEqual(self.browser.each("h2", "e.textContent")[-1], "Pictures that could not be shown")
+        self.assertIn("No such file", self.browser.each("table", "e.innerText")[-1])
+
+    def test_pages_name_their_subject_and_enlarge_a_picture(self):
+        self.open_page("cv.html")
+        self.assertEqual(self.browser.each(".subject dd", "e.textContent")[0], "data")
+        self.assertEqual(len(self.browser.each(".colour-bar", "0")), 1 + len(self.rows))
+        self.browser.call("Emulation.setFocusEmulationEnabled", enabled=True)
+        before, after = self.browser.evaluate("(e => [e.offsetWidth, (e.focus(), e.offsetWidth)])("
+                                              "[...document.images].find(e => e.offsetWidth))")
+        self.assertGreater(after, 2.5 * before)
+
+    def test_the_gallery_of_predictions_sets_the_doubtful_apart(self):
+        self.svmtool("train", "data", "-o", "gallery.model")
+        draw_classes(self.dir / "mixed", {**COLOURS, "stranger": (190, 190, 60)}, 4)
+        lines = self.svmtool("predict", "gallery.model", "mixed", "--min-confidence", "0.85", "--max-novelty", "3",
+                             "--format", "jsonl", "--report", "new.html").splitlines()
+        self.assertRegex(self.open_page("new.html"), r"Data\s+mixed\s+Model\s+gallery.model: rgb features")
+        shown = self.browser.each(".gallery", "[e.previousElementSibling?.textContent ?? '', "
+                                              "[...e.querySelectorAll('figure')].map(f => f.title)]")
+        self.assertEqual(sum(len(paths) for _, paths in shown), 16)
+        for reason, words in (("unfamiliar", "novelty over 3"), ("uncertain", "under 85 %")):
+            expected = [line["path"] for line in map(json.loads, lines) if line.get("abstained") == reason]
+            self.assertCountEqual([path for text, paths in shown if words in text for path in paths], expected)
+        self.assertIn("mixed/stranger/1.ppm", shown[0][1])
 
     def test_a_table_with_many_classes_gets_a_part_of_the_matrix(self):
         rng = random.Random(0)

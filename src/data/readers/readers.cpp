@@ -12,6 +12,7 @@
 
 #include "base/limits.hpp"
 #include "base/tokens.hpp"
+#include "data/regions/regions.hpp"
 #include "image/format.hpp"
 #include "io/container.hpp"
 #include "io/input_file.hpp"
@@ -106,6 +107,12 @@ std::variant<Dataset, VectorTable> read_table(const std::string& path, const Rea
 }
 
 Dataset read_dataset(const std::string& path, const ReadOptions& options, Observer& observer) {
+  if (!options.regions.masks.empty()) {
+    Account account(observer);
+    Dataset tiles = read_regions({&path, 1}, options, account);
+    account.tell({&path, 1}, tiles.samples, noun_of(tiles.samples), /*labelled=*/true);
+    return tiles;
+  }
   const Form form = naming_file(path, [&] { return detect_form(path, options); });
   if (form == Form::Folder && !options.need_labels) return list_images(path, observer);
   Account account(observer);

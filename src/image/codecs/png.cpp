@@ -37,7 +37,7 @@ class PngReader {
     const cv::Size size = gate.admit(png_get_image_width(png_, info_), png_get_image_height(png_, info_), depth());
     // The first pass of an interlaced image would touch much memory before the lack of data showed.
     if (png_get_rowbytes(png_, info_) * size.height / kBestCompression > rest_.size()) throw cut_off("PNG");
-    const cv::Mat samples = read_samples(size);
+    const cv::Mat samples = read_samples(size, gate.options().keep == Keep::Codes);
     return {.samples = samples, .deep = scale_of_depth(samples.depth()), .orientation = read_orientation()};
   }
 
@@ -80,10 +80,11 @@ class PngReader {
     });
   }
 
-  cv::Mat read_samples(cv::Size size) {
+  cv::Mat read_samples(cv::Size size, bool as_codes) {
     int passes = 1;
     run([&] {
-      png_set_expand(png_);  // Palettes, depths below 8 and transparent colours become plain channels.
+      // Otherwise palettes, depths below 8 and transparent colours become plain channels.
+      as_codes ? png_set_packing(png_) : png_set_expand(png_);
       png_set_bgr(png_);
       if (std::endian::native == std::endian::little) png_set_swap(png_);
       passes = png_set_interlace_handling(png_);

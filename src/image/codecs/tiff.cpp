@@ -1,323 +1,75 @@
-// TIFF and BigTIFF, through libtiff. Its all-purpose RGBA reader drops the low bits of deep samples and premultiplies
-// alpha, so that serves only the colour models which need its arithmetic. The rest go through TiffSamples.
-#include <fmt/core.h>
-#include <tiffio.h>
-
+// A whole TIFF picture: one page, or several that are its channels.
 #include <algorithm>
-#include <array>
-#include <cstdarg>
-#include <cstdio>
+#include <charconv>
 #include <cstring>
-#include <memory>
-#include <span>
-#include <vector>
+#include <string_view>
 
-#include "base/tokens.hpp"
+#include "image/bands.hpp"
 #include "image/codecs/codecs.hpp"
-#include "image/codecs/tiff_samples.hpp"
+#include "image/codecs/tiff_page.hpp"
 #include "image/refusal.hpp"
 
 namespace svmtool {
 namespace {
 
-using Model = TiffLayout::Model;
-using Number = TiffLayout::Number;
+/// The number after `key`; 0 if there is none.
+int number_after(std::string_view text, std::string_view key) {
+  int number = 0;
+  if (const std::size_t at = text.find(key); at != std::string_view::npos)
+    std::from_chars(text.data() + at + key.size(), text.data() + text.size(), number);
+  return number;
+}
 
-/// The most that is decompressed at once: a tile, or one row of a strip. libtiff may clear the whole buffer before
-/// it finds that the file has nothing to put there.
-constexpr std::uint64_t kMaxBlockMebibytes = 128;
+/// How many of the first pages are channels, as ImageJ or OME describes them; 0 if neither says.
+int declared_channels(std::string_view description) {
+  if (description.starts_with("ImageJ=")) return number_after(description, "\nchannels=");
+  const bool is_flat = number_after(description, "SizeZ=\"") == 1 && number_after(description, "SizeT=\"") == 1;
+  const bool come_first = description.find("DimensionOrder=\"XYC") != std::string_view::npos;
+  return is_flat || come_first ? number_after(description, "SizeC=\"") : 0;
+}
 
-/// The file that libtiff reads, and what libtiff has said about it.
-struct Source {
-  std::string_view bytes;
-  std::uint64_t position = 0;
-  std::array<char, 256> fault{};  ///< The first since it was cleared, or "".
-  bool ran_out = false;
-  bool undeclared_samples = false;
-
-  static Source& of(void* handle) { return *static_cast<Source*>(handle); }
-
-  static tmsize_t read(thandle_t handle, void* destination, tmsize_t wanted) {
-    Source& source = of(handle);
-    const std::size_t start = std::min<std::uint64_t>(source.position, source.bytes.size());
-    const auto count = static_cast<tmsize_t>(source.bytes.copy(static_cast<char*>(destination), wanted, start));
-    source.position += count;
-    if (count < wanted) source.ran_out = true;
-    return count;
+/// Reads `channels` pages, from the present one on, as the bands of one picture.
+Raster read_stack(TiffPage& page, cv::Size size, int channels) {
+  Raster stack = page.read({{}, size}, Keep::Codes);
+  if (stack.bands.empty()) throw unreadable("TIFF with channels as pages in YCbCr");
+  const int each = stack.layers.bands;
+  require_few_bands(channels * each, size.width);
+  cv::Mat bands(size.height, size.width * channels * each, stack.bands.depth());
+  const std::size_t bytes = each * bands.elemSize();
+  for (int c = 0; c < channels; ++c) {
+    const cv::Mat own = c == 0 ? stack.bands : page.advance() ? page.read({{}, size}, Keep::Codes).bands : cv::Mat();
+    if (own.empty()) throw damaged("TIFF", "its pages are not all of one kind");
+    for (std::size_t i = 0; i < own.total() / each; ++i)
+      std::memcpy(bands.data + (i * channels + c) * bytes, own.data + i * bytes, bytes);
   }
-
-  static toff_t seek(thandle_t handle, toff_t offset, int origin) {
-    Source& source = of(handle);
-    if (origin == SEEK_CUR) offset += source.position;
-    if (origin == SEEK_END) offset += source.bytes.size();
-    return source.position = offset;
-  }
-
-  /// Returns 1 to keep the message from libtiff's own handler, which prints.
-  [[gnu::format(printf, 4, 0)]] static int on_error(TIFF* /*tiff*/, void* handle, const char* /*module*/,
-                                                    const char* format, va_list arguments) {
-    auto& fault = of(handle).fault;
-    if (fault[0] == '\0') std::vsnprintf(fault.data(), fault.size(), format, arguments);
-    return 1;
-  }
-
-  /// Most warnings are about odd tags. But the JPEG and fax codecs only warn when they make pixels up.
-  [[gnu::format(printf, 4, 0)]] static int on_warning(TIFF* /*tiff*/, void* handle, const char* /*module*/,
-                                                      const char* format, va_list arguments) {
-    decltype(fault) text{};
-    std::vsnprintf(text.data(), text.size(), format, arguments);
-    const auto says = [&](const char* words) { return std::string_view(text.data()).find(words) != std::string::npos; };
-    Source& source = of(handle);
-    if (says("ExtraSamples doesn't match")) source.undeclared_samples = true;
-    if (says("remature") || says("Line length mismatch") || (says("Corrupt JPEG") && !says("extraneous"))) {
-      source.fault = text;
-    }
-    return 1;
-  }
-
-  TIFF* open() {
-    const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
-                                                                               TIFFOpenOptionsFree);
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
-    const auto write = [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; };
-    const auto close = [](thandle_t) { return 0; };
-    const auto size = [](thandle_t handle) -> toff_t { return of(handle).bytes.size(); };
-    return TIFFClientOpenExt("image", "rm", this, read, write, seek, close, size, nullptr, nullptr, options.get());
-  }
-};
-
-class TiffReader {
- public:
-  TiffReader(std::string_view bytes, std::size_t page) : source_{.bytes = bytes}, tiff_(source_.open(), TIFFClose) {
-    if (!tiff_) throw failure();
-    for (std::size_t passed = 1; passed <= page; ++passed) {
-      if (TIFFReadDirectory(tiff_.get()) == 0)
-        throw Error(fmt::format("there is no frame {}: the last is {}", page, passed - 1));
-    }
-    // Tags that could not be read are forgiven, unless they say where the pixels are.
-    if (source_.ran_out && TIFFGetStrileByteCount(tiff_.get(), 0) == 0) throw failure();
-    source_.fault[0] = '\0';
-  }
-
-  Raster read(SizeGate& gate) {
-    // The samples, which may be split and merged again, and their levels.
-    const double depth = std::min<int>(tag(TIFFTAG_SAMPLESPERPIXEL), 5) * (2 + tag(TIFFTAG_BITSPERSAMPLE) / 4.0) + 1;
-    const cv::Size size =
-        gate.admit(tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tag<std::uint32_t>(TIFFTAG_IMAGELENGTH), depth);
-    const std::uint16_t compression = tag(TIFFTAG_COMPRESSION);
-    if (TIFFIsCODECConfigured(compression) == 0) throw unreadable(fmt::format("TIFF compression {}", compression));
-    check_extents();
-    const std::optional<Model> model = choose_model();
-    Raster raster = model ? read_samples(layout(*model), size) : read_converted(size);
-    raster.orientation = tag(TIFFTAG_ORIENTATION);
-    return raster;
-  }
-
- private:
-  template <class T = std::uint16_t>
-  [[nodiscard]] T tag(std::uint32_t id, T value = 0) const {
-    TIFFGetFieldDefaulted(tiff_.get(), id, &value);
-    return value;
-  }
-
-  [[nodiscard]] Error failure() const {
-    if (source_.ran_out) return cut_off("TIFF");
-    return damaged("TIFF", source_.fault[0] != '\0' ? source_.fault.data() : "its pixels cannot be decoded");
-  }
-
-  void check(bool succeeded) const {
-    if (!succeeded || source_.fault[0] != '\0') throw failure();
-  }
-
-  /// A sparse file leaves out the strips or tiles that hold nothing.
-  [[nodiscard]] bool is_left_out(std::uint32_t block) const {
-    return TIFFGetStrileOffset(tiff_.get(), block) == 0 && TIFFGetStrileByteCount(tiff_.get(), block) == 0 &&
-           !source_.ran_out;
-  }
-
-  /// Every other strip or tile must start within the file. One that ends beyond it fails when it is read.
-  void check_extents() {
-    TIFF* tiff = tiff_.get();
-    if (tag(TIFFTAG_COMPRESSION) == COMPRESSION_OJPEG && TIFFGetStrileOffset(tiff, 0) == 0) return;
-    const std::uint32_t count = TIFFIsTiled(tiff) != 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
-    std::uint32_t present = 0;
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const std::uint64_t offset = TIFFGetStrileOffset(tiff, i);
-      if (offset >= source_.bytes.size()) throw cut_off("TIFF");
-      check(offset != 0 || is_left_out(i));
-      present += offset == 0 ? 0 : 1;
-    }
-    check(present > 0);
-    is_sparse_ = present < count;
-  }
-
-  /// GDAL's tag is text. libtiff passes the length of a tag that it does not know.
-  [[nodiscard]] std::optional<double> no_data() const {
-    const TIFFField* field = TIFFFindField(tiff_.get(), TIFFTAG_GDAL_NODATA, TIFF_ASCII);
-    if (field == nullptr) return std::nullopt;
-    std::uint32_t length = 0;
-    const char* text = nullptr;
-    if (TIFFFieldPassCount(field) != 0) {
-      TIFFGetField(tiff_.get(), TIFFTAG_GDAL_NODATA, &length, &text);
-    } else if (TIFFGetField(tiff_.get(), TIFFTAG_GDAL_NODATA, &text) != 0) {
-      length = static_cast<std::uint32_t>(std::strlen(text));
-    }
-    return text == nullptr ? std::nullopt : parse_number(trim({text, ::strnlen(text, length)}));
-  }
-
-  static void check_block(std::uint64_t bytes) {
-    if (bytes > kMaxBlockMebibytes << 20U) {
-      throw unreadable(fmt::format("TIFF with tiles or strips of over {} MiB", kMaxBlockMebibytes));
-    }
-  }
-
-  /// Unset if the colours need libtiff's conversion.
-  std::optional<Model> choose_model() {
-    const std::uint16_t usual = tag(TIFFTAG_SAMPLESPERPIXEL) >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK;
-    switch (tag(TIFFTAG_PHOTOMETRIC, usual)) {
-      case PHOTOMETRIC_MINISBLACK:
-        return Model::kGrey;
-      case PHOTOMETRIC_MINISWHITE:
-        return Model::kInvertedGrey;
-      case PHOTOMETRIC_PALETTE:
-        return Model::kPalette;
-      case PHOTOMETRIC_RGB:
-        return Model::kRgb;
-      case PHOTOMETRIC_CIELAB:
-        return Model::kLab;
-      case PHOTOMETRIC_SEPARATED:
-        return Model::kCmyk;
-      case PHOTOMETRIC_YCBCR:
-        if (tag(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG || tag(TIFFTAG_PLANARCONFIG) != PLANARCONFIG_CONTIG) break;
-        TIFFSetField(tiff_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-        return Model::kRgb;
-      default:
-        break;
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] Number number() const {
-    const std::uint16_t format = tag(TIFFTAG_SAMPLEFORMAT);
-    if (format == SAMPLEFORMAT_INT) return Number::kSigned;
-    if (format == SAMPLEFORMAT_IEEEFP) return Number::kFloat;
-    if (format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID) return Number::kUnsigned;
-    throw unreadable("TIFF of complex numbers");
-  }
-
-  [[nodiscard]] TiffLayout layout(Model model) const {
-    TiffLayout layout{.model = model,
-                      .number = number(),
-                      .bits = tag(TIFFTAG_BITSPERSAMPLE),
-                      .samples_per_pixel = tag(TIFFTAG_SAMPLESPERPIXEL),
-                      .planar = tag(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE,
-                      .no_data = no_data()};
-    if (model == Model::kPalette && layout.bits <= 8) layout.palette = palette(std::size_t{1} << layout.bits);
-
-    std::uint16_t count = 0;
-    const std::uint16_t* extras = nullptr;
-    TIFFGetFieldDefaulted(tiff_.get(), TIFFTAG_EXTRASAMPLES, &count, &extras);
-    for (int i = 0; i < count && !layout.alpha_sample; ++i) {
-      const int sample = layout.samples_per_pixel - count + i;
-      if (extras[i] == EXTRASAMPLE_UNSPECIFIED || sample < layout.colours()) continue;
-      layout.alpha_sample = sample;
-      layout.premultiplied = extras[i] == EXTRASAMPLE_ASSOCALPHA;
-    }
-    // OpenCV writes alpha without declaring it. A fourth sample that is declared as something else is not alpha.
-    if (source_.undeclared_samples && model == Model::kRgb && layout.samples_per_pixel == 4) layout.alpha_sample = 3;
-    return layout;
-  }
-
-  [[nodiscard]] Palette<cv::Vec3b> palette(std::size_t count) const {
-    std::array<const std::uint16_t*, 3> bgr{};
-    check(TIFFGetField(tiff_.get(), TIFFTAG_COLORMAP, &bgr[2], &bgr[1], &bgr[0]) != 0);
-    // Entries have 16 bits, but some writers store 8-bit levels in them.
-    const auto is_deep = [&](const std::uint16_t* map) { return std::ranges::max(std::span(map, count)) > 255; };
-    const int shift = std::ranges::any_of(bgr, is_deep) ? 8 : 0;
-    Palette<cv::Vec3b> colours{};
-    for (std::size_t i = 0; i < count; ++i) {
-      for (int c = 0; c < 3; ++c) colours[i][c] = static_cast<std::uint8_t>(bgr[c][i] >> shift);
-    }
-    return colours;
-  }
-
-  Raster read_samples(const TiffLayout& layout, cv::Size size) {
-    TiffSamples samples(layout, size);
-    if (is_sparse_) samples.clear();
-    for (int plane = 0; plane < layout.samples_per_pixel; ++plane) {
-      if (!samples.needs(plane)) continue;
-      if (TIFFIsTiled(tiff_.get()) != 0) {
-        read_tiles(samples, static_cast<std::uint16_t>(plane), size);
-      } else {
-        read_strips(samples, static_cast<std::uint16_t>(plane), size);
-      }
-    }
-    return samples.raster();
-  }
-
-  /// Row by row, because one strip may be the whole image.
-  void read_strips(TiffSamples& samples, std::uint16_t plane, cv::Size size) {
-    const std::uint64_t row_size = samples.row_size(size.width);
-    check_block(row_size);
-    check(row_size == TIFFScanlineSize64(tiff_.get()));
-    std::vector<std::uint8_t> row(row_size);
-    for (int y = 0; y < size.height; ++y) {
-      if (is_sparse_ && is_left_out(TIFFComputeStrip(tiff_.get(), y, plane))) continue;
-      check(TIFFReadScanline(tiff_.get(), row.data(), y, plane) == 1);
-      samples.store(row.data(), plane, {0, y}, size.width);
-    }
-  }
-
-  void read_tiles(TiffSamples& samples, std::uint16_t plane, cv::Size size) {
-    const std::int64_t width = tag<std::uint32_t>(TIFFTAG_TILEWIDTH);
-    const std::int64_t height = tag<std::uint32_t>(TIFFTAG_TILELENGTH);
-    const std::uint64_t row_size = samples.row_size(width);
-    check_block(row_size);
-    check_block(row_size * height);
-    check(row_size * height > 0 && row_size * height == TIFFTileSize64(tiff_.get()));
-    std::vector<std::uint8_t> tile(row_size * height);
-    for (cv::Point corner; corner.y < size.height; corner.y += static_cast<int>(height)) {
-      for (corner.x = 0; corner.x < size.width; corner.x += static_cast<int>(width)) {
-        if (is_sparse_ && is_left_out(TIFFComputeTile(tiff_.get(), corner.x, corner.y, 0, plane))) continue;
-        check(TIFFReadTile(tiff_.get(), tile.data(), corner.x, corner.y, 0, plane) >= 0);
-        const auto count = static_cast<int>(std::min<std::int64_t>(width, size.width - corner.x));
-        for (int y = 0; y < height && corner.y + y < size.height; ++y) {
-          samples.store(&tile[y * row_size], plane, {corner.x, corner.y + y}, count);
-        }
-      }
-    }
-  }
-
-  /// YCbCr and LogLuv.
-  Raster read_converted(cv::Size size) {
-    TIFF* tiff = tiff_.get();
-    std::array<char, 1024> reason{};
-    if (TIFFRGBAImageOK(tiff, reason.data()) == 0) throw unreadable(fmt::format("TIFF ({})", reason.data()));
-    check_block(TIFFIsTiled(tiff) != 0 ? TIFFTileSize64(tiff) : TIFFStripSize64(tiff));
-    cv::Mat packed(size, CV_32SC1);
-    // Asking for the file's own orientation leaves the rows as they are stored.
-    check(TIFFReadRGBAImageOriented(tiff, size.width, size.height, packed.ptr<std::uint32_t>(),
-                                    tag(TIFFTAG_ORIENTATION), 1) != 0);
-    cv::Mat_<cv::Vec3b> bgr(size);
-    const std::span pixels(packed.ptr<std::uint32_t>(), packed.total());
-    std::ranges::transform(pixels, bgr[0], [](std::uint32_t pixel) {
-      return cv::Vec3b(TIFFGetB(pixel), TIFFGetG(pixel), TIFFGetR(pixel));
-    });
-    return {.samples = bgr};
-  }
-
-  Source source_;
-  std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_;
-  bool is_sparse_ = false;
-};
+  stack.bands = bands;
+  stack.alpha_band = -1;
+  stack.layers = {.bands = channels * each, .pages_read = channels};
+  return stack;
+}
 
 }  // namespace
 
+int count_channels(const TiffPage::Facts& first, int pages, Pages rule) {
+  if (rule == Pages::First) return 1;
+  const int declared = first.bands == 1 ? declared_channels(first.description) : 0;
+  if (declared > 1) return std::min(declared, pages);
+  return rule == Pages::Channels ? pages : 1;
+}
+
 Raster decode_tiff(std::string_view bytes, SizeGate& gate) { return decode_tiff_page(bytes, gate, 0); }
 
-Raster decode_tiff_page(std::string_view bytes, SizeGate& gate, std::size_t page) {
-  return TiffReader(bytes, page).read(gate);
+Raster decode_tiff_page(std::string_view bytes, SizeGate& gate, std::size_t number) {
+  TiffPage page(bytes, number);
+  const TiffPage::Facts facts = page.facts();
+  const int pages = number == 0 ? page.count_pages() : 1;
+  const int channels = count_channels(facts, pages, gate.options().pages);
+  const Keep keep = kept_of_tiff(gate.options());
+  const cv::Size size =
+      gate.admit(facts.width, facts.height, channels * facts.depth(channels > 1 || keep != Keep::Colours));
+  Raster raster = channels > 1 ? read_stack(page, size, channels) : page.read({{}, size}, keep);
+  raster.layers.pages = pages;
+  return raster;
 }
 
 }  // namespace svmtool

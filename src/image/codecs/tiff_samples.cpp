@@ -113,7 +113,7 @@ int TiffLayout::colours() const {
   return model == Model::kRgb || model == Model::kLab ? 3 : 1;
 }
 
-TiffSamples::TiffSamples(const TiffLayout& layout, cv::Size size) : layout_(layout) {
+TiffSamples::TiffSamples(const TiffLayout& layout, cv::Size size, bool with_bands) : layout_(layout) {
   const int depth = depth_for(layout);
   if (layout.samples_per_pixel < layout.colours()) throw damaged("TIFF", "it has too few samples for its colours");
   if (layout.model == Model::kPalette && depth != CV_8U) throw unreadable("TIFF with a palette of over 256 colours");
@@ -121,13 +121,21 @@ TiffSamples::TiffSamples(const TiffLayout& layout, cv::Size size) : layout_(layo
   if (is_lab_or_ink && layout.number != Number::kUnsigned) throw unreadable("TIFF of signed or float Lab or CMYK");
   if (layout.model == Model::kLab && layout.bits != 8) throw unreadable(fmt::format("TIFF of {}-bit Lab", layout.bits));
   samples_.create(size, CV_MAKETYPE(depth, layout.colours() + (layout.alpha_sample ? 1 : 0)));
+  if (with_bands) bands_.create(size.height, size.width * layout.samples_per_pixel, depth);
+}
+
+void TiffSamples::clear() {
+  samples_.reshape(1).setTo(layout_.no_data.value_or(0));
+  bands_.setTo(layout_.no_data.value_or(0));
 }
 
 std::uint64_t TiffSamples::row_size(std::uint64_t count) const {
   return (count * (layout_.planar ? 1 : layout_.samples_per_pixel) * layout_.bits + 7) / 8;
 }
 
-bool TiffSamples::needs(int plane) const { return layout_.planar ? channel_of(plane).has_value() : plane == 0; }
+bool TiffSamples::needs(int plane) const {
+  return layout_.planar ? !bands_.empty() || channel_of(plane).has_value() : plane == 0;
+}
 
 std::optional<int> TiffSamples::channel_of(int sample) const {
   if (sample < layout_.colours()) return layout_.model == Model::kRgb ? 2 - sample : sample;
@@ -135,25 +143,36 @@ std::optional<int> TiffSamples::channel_of(int sample) const {
   return std::nullopt;
 }
 
-void TiffSamples::store(const std::uint8_t* row, int plane, cv::Point start, int count) {
-  const int interleaved = layout_.planar ? 1 : layout_.samples_per_pixel;
-  for (int i = 0; i < interleaved; ++i) {
-    const std::optional<int> channel = channel_of(plane + i);
-    if (!channel) continue;
+void TiffSamples::store(const std::uint8_t* row, int skipped, int plane, cv::Point start, int count) {
+  const std::size_t interleaved = layout_.planar ? 1 : layout_.samples_per_pixel;
+  const auto copy = [&](std::size_t sample, cv::Mat& to, std::size_t place, std::size_t step) {
     perform({.from = row,
-             .first = static_cast<std::size_t>(i),
-             .from_step = static_cast<std::size_t>(interleaved),
-             .to = samples_.ptr(start.y, start.x) + *channel * samples_.elemSize1(),
-             .to_step = static_cast<std::size_t>(samples_.channels()),
+             .first = skipped * interleaved + sample,
+             .from_step = interleaved,
+             .to = to.ptr(start.y) + (start.x * step + place) * to.elemSize1(),
+             .to_step = step,
              .count = static_cast<std::size_t>(count)},
             layout_);
+  };
+  for (std::size_t i = 0; i < interleaved; ++i) {
+    if (const std::optional<int> channel = channel_of(plane + static_cast<int>(i)))
+      copy(i, samples_, *channel, samples_.channels());
+    if (!bands_.empty()) copy(i, bands_, plane + i, layout_.samples_per_pixel);
   }
 }
 
 Raster TiffSamples::raster() {
-  if (layout_.no_data) fill_no_data(samples_, layout_.colours(), *layout_.no_data);
-  Raster raster{
-      .samples = samples_, .premultiplied = layout_.premultiplied, .inverted = layout_.model == Model::kInvertedGrey};
+  Raster raster{.samples = samples_,
+                .premultiplied = layout_.premultiplied,
+                .inverted = layout_.model == Model::kInvertedGrey,
+                .bands = bands_,
+                .no_data = layout_.no_data,
+                .alpha_band = layout_.alpha_sample.value_or(-1),
+                .layers = {layout_.samples_per_pixel, samples_.channels()}};
+  if (layout_.no_data)
+    raster.missing = find_no_data(samples_.reshape(1), samples_.channels(), layout_.colours(), *layout_.no_data);
+  // The bands of a palette picture are its colours.
+  if (layout_.model == Model::kPalette && !layout_.alpha_sample && bands_.empty()) raster.layers = {3, 3};
   if (layout_.number != Number::kUnsigned) {
     raster.deep = scale_of_depth(samples_.depth());
     return raster;

@@ -32,19 +32,20 @@ struct TiffLayout {
 class TiffSamples {
  public:
   /// Throws an Error for a layout that cannot be read.
-  TiffSamples(const TiffLayout& layout, cv::Size size);
+  TiffSamples(const TiffLayout& layout, cv::Size size, bool with_bands);
 
   /// The bytes that `store` reads for a row of `count` pixels.
   [[nodiscard]] std::uint64_t row_size(std::uint64_t count) const;
 
-  /// Whether a plane holds colour or alpha. Interleaved samples are all in plane 0.
+  /// Whether a plane holds anything that is kept. Interleaved samples are all in plane 0.
   [[nodiscard]] bool needs(int plane) const;
 
   /// Makes every pixel no-data, or else zero.
-  void clear() { samples_.reshape(1).setTo(layout_.no_data.value_or(0)); }
+  void clear();
 
-  /// Stores `count` pixels of `plane`, from `start` rightwards. Whole bytes of `row` are in the machine's order.
-  void store(const std::uint8_t* row, int plane, cv::Point start, int count);
+  /// Stores `count` pixels of `plane` from `start` rightwards, after passing over the first `skipped` of `row`. Whole
+  /// bytes of that are in the machine's order.
+  void store(const std::uint8_t* row, int skipped, int plane, cv::Point start, int count);
 
   /// The image, once every row is stored.
   [[nodiscard]] Raster raster();
@@ -55,6 +56,7 @@ class TiffSamples {
 
   TiffLayout layout_;
   cv::Mat samples_;
+  cv::Mat bands_;
 };
 
 }  // namespace svmtool

@@ -150,6 +150,7 @@ Figure confusion_figure(const Confusion& confusion, std::span<const std::string>
   const Indices drawn = heat_map_classes(confusion);
   const std::vector<std::string> names = select(classes, drawn);
   HeatMap map{"Confusion matrix", {"true class", names}, {"predicted class", names}};
+  map.ends = {"none", "all of the true class"};
   if (drawn.size() < classes.size()) map.title += fmt::format(": {} of {} classes", drawn.size(), classes.size());
   for (const std::size_t label : drawn) {
     const std::size_t support = class_metrics(confusion, label).support;

@@ -13,10 +13,10 @@
 
 namespace svmtool {
 
-constexpr std::size_t kMostThumbnailBytes = 6000;
+
 /// The most tiles on one page. Each report divides them among its sections.
 constexpr std::size_t kMostTiles = 1000;
-static_assert(kMostTiles * kMostThumbnailBytes * 4 / 3 <= 8'000'000, "base64 thumbnails must leave 2 MB for the rest");
+
 /// Heat maps are larger, so that a small defect shows, and a page has fewer.
 constexpr std::size_t kMostMapTiles = kMostTiles / 4;
 
@@ -43,7 +43,8 @@ struct GallerySection {
 };
 
 /// What templates/gallery.html needs: for each section that has galleries, a member of its name with `galleries`, and
-/// the number `left_out` if some got no tile. Images are read on all cores, and once however often they appear.
+/// the number `left_out` if some got no tile; and `unshown`, a table of the images that could not be read. Each is
+/// read once, however often it appears.
 View gallery_views(const Features& data, const std::map<std::string, GallerySection>& sections);
 /// The same for pictures that `model` has judged.
 View gallery_views(std::span<const Sample> samples, const Model& model,

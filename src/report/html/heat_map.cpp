@@ -19,6 +19,8 @@ constexpr double kLeastCellWidth = 34;
 constexpr double kWidestLabel = 150;
 constexpr double kTitleSpace = 26;
 constexpr double kLabelGap = 7;
+constexpr double kBarWidth = 100;
+constexpr double kBarSpace = 24;
 
 /// A generous guess at the width of UTF-8 text in the plots' font, since only the viewer can measure it.
 double text_width(std::string_view text) {
@@ -67,6 +69,13 @@ View label_views(const HeatAxis& axis, double step) {
   return views;
 }
 
+View bar_steps() {
+  constexpr int kSteps = 10;
+  View views = View::array();
+  for (int step = 0; step < kSteps; ++step) views.push_back({{"at", step * kBarWidth / kSteps}, {"fill", shade_colour(step / (kSteps - 1.0))}});
+  return views;
+}
+
 View cell_views(const HeatMap& map, double cell_width) {
   constexpr double kDarkShade = 0.68;  // From here on, white text has more contrast than black.
   View views = View::array();
@@ -102,9 +111,13 @@ std::string heat_map_svg(const HeatMap& map) {
   const double bottom = std::max(top, label_height + kTitleSpace);
   const double right = std::max(kLabelGap, (text_width(map.columns.title) - grid_width) / 2);
 
+  const double bar_left = text_width(map.ends[0]) + kLabelGap;
+  const double bar_right = bar_left + kBarWidth + kLabelGap + text_width(map.ends[1]);
+
   return fill_template("heat_map.svg", {{"title", map.title},
-                                        {"width", std::max(left + grid_width + right, 1.2 * text_width(map.title))},
-                                        {"height", top + grid_height + bottom},
+                                        {"width", std::max({left + grid_width + right, 1.2 * text_width(map.title), bar_right})},
+                                        {"height", top + grid_height + bottom + kBarSpace},
+                                        {"bar", {{"x", bar_left}, {"y", top + grid_height + bottom + 4}, {"light", map.ends[0]}, {"dark", map.ends[1]}, {"steps", bar_steps()}}},
                                         {"left", left},
                                         {"top", top},
                                         {"grid_height", grid_height},

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+#include <array>
 
 namespace svmtool {
 
@@ -23,6 +24,7 @@ struct HeatMap {
   HeatAxis rows;
   HeatAxis columns;
   std::vector<HeatCell> cells;  ///< Row by row, from the top.
+  std::array<std::string, 2> ends{};  ///< What the lightest and the darkest shade mean, for the colour bar.
 };
 
 /// Shades are of one hue and every cell has its text, so nothing depends on telling colours apart.

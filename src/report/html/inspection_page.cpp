@@ -4,6 +4,8 @@
 #include <map>
 #include <string>
 #include <utility>
+#include <span>
+#include <string_view>
 
 #include "base/indices.hpp"
 #include "model/good_parts.hpp"
@@ -17,6 +19,14 @@
 
 namespace svmtool {
 namespace {
+
+/// The deepest folder that holds all of `samples`.
+std::string common_folder(std::span<const Sample> samples) {
+  std::string_view common = samples.empty() ? std::string_view() : samples.front().path;
+  for (const Sample& sample : samples) common = common.substr(0, std::ranges::mismatch(common, sample.path).in1 - common.begin());
+  const std::size_t slash = common.rfind('/');
+  return std::string(slash == std::string_view::npos ? "." : common.substr(0, slash));
+}
 
 /// A gallery for each class, of the pictures that are `label` and were called `predicted`. Those whose scores lean
 /// furthest to the wrong side come first.
@@ -50,7 +60,7 @@ std::string inspection_html(const Inspection& result) {
   view["verdict"] = inspection_summary(result);
   view["kinds"] = table_view(kind_table(result, /*for_people=*/true));
   view["roc"] = roc_view(result.evaluation.detection, result.evaluation.classes);
-  return html_page("Evaluation", "inspection.html", view, result.pictures.skipped);
+  return html_page({"Evaluation", common_folder(result.pictures.samples), model_line(result.model)}, "inspection.html", view, result.pictures.skipped);
 }
 
 }  // namespace svmtool

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <vector>
+#include <numeric>
 
 #include "report/html/figures.hpp"
 #include "report/text/detection_text.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/version.hpp"
+#include "base/phrases.hpp"
 
 namespace svmtool {
 namespace {
@@ -19,6 +21,8 @@ View table_cells(std::span<const std::string> cells, const std::string& alignmen
   return views;
 }
 
+}  // namespace
+
 View skipped_view(std::span<const Skipped> skipped) {
   if (skipped.empty()) return nullptr;
   Table table{{"file", "reason"}, "ll"};
@@ -27,12 +31,10 @@ View skipped_view(std::span<const Skipped> skipped) {
   }
   if (skipped.size() > kMostSkippedListed) {
     table.caption =
-        fmt::format("The first {} of {}. The JSON output has them all.", kMostSkippedListed, skipped.size());
+        fmt::format("The first {} of {}.", kMostSkippedListed, skipped.size());
   }
   return table_view(table);
 }
-
-}  // namespace
 
 View table_view(const Table& table, std::optional<std::size_t> highlighted) {
   View rows = View::array();
@@ -49,9 +51,16 @@ View roc_view(const std::optional<Detection>& detection, std::span<const std::st
           {"points", table_view(operating_table(*detection->roc))}};
 }
 
-std::string html_page(const std::string& title, const std::string& body, const View& view,
+std::string model_line(const Model& model) {
+  const std::vector<std::size_t>& sizes = model.record().class_sizes;
+  return fmt::format("{}{}{}, from {}", model.source(), model.source().empty() ? "" : ": ",
+                     model.finds_defects() ? "good parts" : fmt::format("{} features, {} kernel", model.space().name, model.kernel().type->name),
+                     count_of(std::accumulate(sizes.begin(), sizes.end(), std::size_t{0}), "training sample"));
+}
+
+std::string html_page(const Heading& heading, const std::string& body, const View& view,
                       std::span<const Skipped> skipped) {
-  return fill_template("page.html", {{"title", title},
+  return fill_template("page.html", {{"title", heading.title}, {"data", heading.data}, {"model", heading.model}, {"unshown", view.value("unshown", View())},
                                      {"body", fill_template(body, view)},
                                      {"skipped", skipped_view(skipped)},
                                      {"version", std::string(release())}});

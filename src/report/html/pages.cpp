@@ -77,9 +77,9 @@ View reliability_view(std::span<const Outcome> outcomes) {
   return {{"svg", figure.svg}, {"gap", percent(expected_calibration_error(bins))}};
 }
 
-std::string data_page(const std::string& title, const std::string& body, View view, const Features& data) {
+std::string data_page(const std::string& title, const std::string& body, View view, const Features& data, const std::string& model) {
   view["noun"] = data.noun();
-  return html_page(title, body, view, data.skipped);
+  return html_page({title, data.source, model}, body, view, data.skipped);
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ std::string cv_html(const CvReport& report) {
   view["searches"] = search_views(report);
   view["reliability"] = reliability_view(outcomes);
   view["command"] = train_command(report);
-  return data_page("Cross-validation", "cv.html", std::move(view), report.data);
+  return data_page("Cross-validation", "cv.html", std::move(view), report.data, row_name(report, report.result.best) + ", the best of those compared, trained anew in each fold");
 }
 
 std::string eval_html(const Features& data, const Evaluation& result) {
@@ -118,7 +118,7 @@ std::string eval_html(const Features& data, const Evaluation& result) {
   view["reliability"] = reliability_view(result.outcomes);
   view["roc"] = roc_view(result.detection, result.classes);
   view["thresholds"] = thresholds.rows.empty() ? View() : table_view(thresholds);
-  return data_page("Evaluation", "eval.html", std::move(view), data);
+  return data_page("Evaluation", "eval.html", std::move(view), data, result.model ? model_line(*result.model) : "");
 }
 
 std::string audit_html(const Features& data, const Audit& audit) {
@@ -130,7 +130,7 @@ std::string audit_html(const Features& data, const Audit& audit) {
                   count_of(audit.suspects.size(), "suspect label"), count_of(data.skipped.size(), "unreadable file"));
   view["run"] = data_summary(data, number_classes(data.samples).classes.size());
   view["more_groups"] = audit.duplicates.size() > kDuplicateTiles / 2;
-  return data_page("Data audit", "audit.html", std::move(view), data);
+  return data_page("Data audit", "audit.html", std::move(view), data, data.space.name + " features");
 }
 
 }  // namespace svmtool

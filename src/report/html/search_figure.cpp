@@ -91,6 +91,7 @@ Figure search_figure(const CvReport& report, std::size_t row) {
   HeatMap map{fmt::format("Validation error % of {}", row_name(report, row)),
               kernel_axis(std::span(points).first(kernels)),
               {"log₂ C"}};
+  map.ends = {percent(least + spread) + " %", percent(least) + " %"};
   for (std::size_t p = 0; p < points.size(); p += kernels) {
     map.columns.labels.push_back(fmt::format("{:.3g}", std::log2(points[p].cost)));
   }

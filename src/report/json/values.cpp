@@ -31,6 +31,7 @@ OrderedJson location_json(const Sample& sample) {
                                                                : OrderedJson{{"path", as_utf8(sample.path)}};
   if (!is_utf8(sample.path)) location["path_base64"] = base64(sample.path);
   if (sample.frame > 0) location["frame"] = sample.frame;
+  if (sample.point) location.update({{"x", sample.point->x}, {"y", sample.point->y}});
   if (const std::optional<cv::Rect>& region = sample.region) {
     location["region"] = {{"x", region->x}, {"y", region->y}, {"width", region->width}, {"height", region->height}};
   }
@@ -91,6 +92,10 @@ void add_extractor_json(const FeatureSpace& space, OrderedJson& object) {
   object["max_side"] = decode.max_side;
   object["range"] = range_json(decode.ranges.integer);
   object["float_range"] = range_json(decode.ranges.floating);
+  if (space.extractor->bands > 0) object["bands"] = space.extractor->bands;
+  if (space.extractor->tile > 0) object["tile"] = space.extractor->tile;
+  if (decode.rgb_bands) object["rgb_bands"] = *decode.rgb_bands;
+  if (decode.pages != Pages::First) object["pages"] = pages_name(decode.pages);
   if (const NetworkSettings* network = network_of(space)) {
     object["network"] = {{"name", as_utf8(network->name)},
                          {"revision", network->revision.empty() ? OrderedJson() : OrderedJson(network->revision)},

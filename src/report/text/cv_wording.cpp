@@ -63,6 +63,8 @@ std::string feature_flags(const FeatureSpace& space, const std::string& set) {
   }
   if (decode.max_side != DecodeOptions().max_side) flags += fmt::format(" --max-side {}", decode.max_side);
   if (decode.max_pixels != DecodeOptions().max_pixels) flags += fmt::format(" --max-pixels {}", decode.max_pixels);
+  if (decode.rgb_bands) flags += fmt::format(" --rgb-bands {}", fmt::join(*decode.rgb_bands, ","));
+  if (decode.pages == Pages::Channels) flags += " --pages channels";
   // A range that was found, not given, is set for one kind of sample or differs between them.
   if (decode.ranges.integer && decode.ranges.integer == decode.ranges.floating) {
     flags += fmt::format(" --range={},{}", decode.ranges.integer->low, decode.ranges.integer->high);

@@ -36,7 +36,14 @@ std::string field(std::string_view name, const std::string& value) {
 std::string decoding_text(const FeatureSpace& space) {
   if (!space.extractor) return "";
   const DecodeOptions& decode = space.extractor->decode;
-  std::string text = fmt::format(", from images of at most {} pixels a side", decode.max_side);
+  const int tile = space.extractor->tile;
+  std::string text = tile == 1 ? ", from single pixels"
+                     : tile > 1 && tile <= decode.max_side
+                         ? fmt::format(", from images of {} pixels a side", tile)
+                         : fmt::format(", from images of at most {} pixels a side", decode.max_side);
+  if (space.extractor->bands > 0) text += " with " + count_of(space.extractor->bands, "band");
+  if (decode.rgb_bands) text += fmt::format("; bands {} are the colours", fmt::join(*decode.rgb_bands, ","));
+  if (decode.pages != Pages::First) text += "; pages are channels";
   if (const auto& range = decode.ranges.integer)
     text += fmt::format("; deep images span {} to {}", range->low, range->high);
   if (const auto& range = decode.ranges.floating)
@@ -117,7 +124,9 @@ std::string model_text(const Model& model) {
   const std::size_t samples = std::accumulate(sizes.begin(), sizes.end(), std::size_t{0});
   return field("trained on",
                fmt::format("{} in {}, by svmtool {} with seed {}",
-                           count_of(samples, model.space().extractor ? "image" : "sample"),
+                           count_of(samples, !model.space().extractor             ? "sample"
+                                             : model.space().extractor->tile == 1 ? "pixel"
+                                                                                  : "image"),
                            count_of(sizes.size(), "class"), model.record().release, model.record().seed)) +
          pipeline_fields(model) + '\n' + render(classes, Format::Table);
 }

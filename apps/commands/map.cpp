@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include <climits>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+#include "commands/commands.hpp"
+#include "commands/data_options.hpp"
+#include "commands/detection_options.hpp"
+#include "commands/result_options.hpp"
+#include "commands/scene_options.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/mapping.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/output.hpp"
+#include "svmtool/report.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Job {
+  std::string image;
+  std::string map;
+};
+
+std::vector<std::string> list_inputs(const Arguments& arguments, Terminal& terminal) {
+  std::vector<std::string> images;
+  for (const std::string& input : std::span(arguments.operands()).subspan(1)) {
+    if (!fs::is_directory(input)) {
+      images.push_back(input);
+      continue;
+    }
+    for (const Sample& sample : read_dataset(input, {.need_labels = false}, terminal).samples) {
+      if (fs::path(sample.path).stem().extension() != ".map") images.push_back(sample.path);  // Those are ours.
+    }
+  }
+  if (images.empty()) throw Error("there are no images to map");
+  return images;
+}
+
+/// The output names the map of one image, or a folder for those of any number.
+std::vector<Job> plan_jobs(const Arguments& arguments, Terminal& terminal) {
+  const std::vector<std::string> images = list_inputs(arguments, terminal);
+  const std::string output = *arguments.text("--output");
+  if (fs::path(output).has_extension() && !fs::is_directory(output)) {
+    if (images.size() > 1) arguments.refuse("--output", "a folder, since there are several images");
+    refuse_flags(arguments, {"--overlays"}, "to one file: give that a name that ends in .png");
+    return {{images.front(), output}};
+  }
+  std::vector<Job> jobs;
+  std::map<std::string, std::string> taken;
+  for (const std::string& image : images) {
+    const std::string name = fs::path(image).stem().string() + (arguments.has("--overlays") ? ".map.png" : ".map.tif");
+    if (const auto [first, is_new] = taken.emplace(name, image); !is_new) {
+      throw UsageError(
+          fmt::format("the maps of {} and {} would have one name", printable(first->second), printable(image)),
+          "map them into different folders");
+    }
+    jobs.push_back({image, fs::path(output) / name});
+  }
+  prepare_output_folder(output);
+  for (const Job& job : jobs) check_output_path(job.map, arguments.operands());
+  return jobs;
+}
+
+int run_map(const Arguments& arguments, Terminal& terminal) {
+  MapOptions options;
+  read_extractor_options(arguments, options);
+  read_colour_options(arguments, options);
+  options.tile = read_int(arguments, "--tile", 1, INT_MAX);
+  options.stride = read_int(arguments, "--stride", 1, INT_MAX);
+  options.abstention = read_abstention(arguments);
+  options.memory.bytes = memory_budget(arguments);
+  const Format format = read_format(arguments);
+  const Model model = load_model(arguments, options.memory);
+  if (!arguments.has("--threshold")) refuse_flags(arguments, {"--positive"}, "without --threshold");
+  require_support_for(options.abstention, model);
+
+  std::vector<MapSummary> maps;
+  try {
+    for (const Job& job : plan_jobs(arguments, terminal))
+      maps.push_back(draw_map(model, job.image, job.map, options, terminal));
+  } catch (const Error&) {
+    if (!maps.empty()) terminal.print(report(maps, format));  // Those maps stand.
+    throw;
+  }
+  terminal.print(report(maps, format));
+  return 0;
+}
+
+}  // namespace
+
+Command map_command() {
+  return {
+      .name = "map",
+      .summary = "Classify every place of a large image, and write the map",
+      .description =
+          "Lays a grid of cells over the image, gives each the class of the tile around its middle, and prints each "
+          "class's area. The model "
+          "may come from train --masks, or from folders of tiles. A TIFF of any size is read in windows. A .tif map "
+          "has the image's extent and "
+          "projection: band 1 is the class, with 0 for no-data and for no label, and band 2 the confidence in percent. "
+          "A .png map is the image "
+          "with the classes' colours over it, and a legend.",
+      .operands = {{"MODEL", "A file from svmtool train"},
+                   {"IMAGE", "An image, or a folder of them", /*repeats=*/true}},
+      .groups = {{"Map",
+                  {{"--output",
+                    Value::File,
+                    "MAP",
+                    "NAME.tif or NAME.png; or a folder, which gets NAME.map.tif for each image",
+                    {},
+                    "-o",
+                    /*required=*/true},
+                   {.flag = "--overlays", .help = "Fill that folder with NAME.map.png instead"},
+                   {"--stride", Value::Text, "N",
+                    "The side of a cell in pixels. Half of it takes four times as long (default: the tile's side)"},
+                   {"--tile", Value::Text, "N", "The side of the tile that the model sees (default: as in training)"},
+                   format_option()}},
+                 {"Colours (for an image that is unlike the model's training pictures)",
+                  {rgb_bands_option(), range_option("as in training"), pages_option(), max_pixels_option()}},
+                 abstention_options(),
+                 threshold_options(),
+                 stored_network_options()},
+      .examples = {{"A map for QGIS", "land.model scene.tif -o land.tif"},
+                   {"A picture to look at, without what the model is unsure of",
+                    "land.model scene.tif -o land.png --min-confidence 0.8"},
+                   {"A model from colour tiles, on a scene of 13 bands",
+                    "tiles.model scene.tif --rgb-bands 4,3,2 --range 0,2750 --stride 16 -o land.tif"}},
+      .run = run_map};
+}
+
+}  // namespace svmtool::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "svmtool/dataset.hpp"
+#include "svmtool/image.hpp"
+
+// The options for images that are large, deep or of many bands.
+namespace svmtool::cli {
+
+Option range_option(const std::string& usual);
+Option rgb_bands_option();
+Option pages_option();
+OptionGroup region_options();
+
+std::optional<IntensityRange> read_range(const Arguments& arguments);
+std::optional<std::array<int, 3>> read_rgb_bands(const Arguments& arguments);
+RegionOptions read_region_options(const Arguments& arguments);
+
+/// For the options of features, and those of a map.
+template <class Options>
+void read_colour_options(const Arguments& arguments, Options& options) {
+  options.range = read_range(arguments);
+  options.rgb_bands = read_rgb_bands(arguments);
+  if (arguments.has("--pages")) options.pages = arguments.choice("--pages") == "first" ? Pages::First : Pages::Channels;
+}
+
+}  // namespace svmtool::cli

@@ -1,0 +1,130 @@
+#include "data/regions/grouping.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "base/disjoint_sets.hpp"
+#include "base/indices.hpp"
+
+namespace svmtool {
+namespace {
+
+/// With fewer pictures, a fold of whole ones would have too little to learn from.
+constexpr std::size_t kManyPictures = 5;
+
+/// Tiles, filed under the cells of a grid of their own size.
+class TileGrid {
+ public:
+  TileGrid(std::span<const Spot> spots, int side) : spots_(spots), side_(side) {}
+
+  void add(std::size_t i) { cells_[cell_of(spots_[i], {})].push_back(i); }
+
+  /// Those so far of other regions that share a pixel with tile `i`.
+  [[nodiscard]] Indices overlapping(std::size_t i) const {
+    Indices found;
+    const Spot& spot = spots_[i];
+    for (int near = 0; near < 9; ++near) {
+      const auto cell = cells_.find(cell_of(spot, {near % 3 - 1, near / 3 - 1}));
+      if (cell == cells_.end()) continue;
+      std::ranges::copy_if(cell->second, std::back_inserter(found), [&](std::size_t j) {
+        return spots_[j].region != spot.region && !(spots_[j].tile & spot.tile).empty();
+      });
+    }
+    return found;
+  }
+
+ private:
+  using Cell = std::tuple<std::size_t, int, int>;
+  [[nodiscard]] Cell cell_of(const Spot& spot, cv::Point shift) const {
+    return {spot.picture, spot.tile.x / side_ + shift.x, spot.tile.y / side_ + shift.y};
+  }
+
+  std::span<const Spot> spots_;
+  int side_;
+  std::map<Cell, Indices> cells_;
+};
+
+template <class Key>
+void join_by(Key Spot::*key, std::span<const Spot> spots, DisjointSets& sets) {
+  std::map<Key, std::size_t> firsts;
+  for (std::size_t i = 0; i < spots.size(); ++i) sets.join(i, firsts.emplace(spots[i].*key, i).first->second);
+}
+
+DisjointSets by_region(std::span<const Spot> spots) {
+  DisjointSets sets(spots.size());
+  join_by(&Spot::region, spots, sets);
+  return sets;
+}
+
+/// Numbers the spots' groups from 0, and returns how many there are.
+std::size_t assign(std::span<Spot> spots, DisjointSets sets) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < spots.size(); ++i)
+    spots[i].group = sets.root(i) == i ? count++ : spots[sets.root(i)].group;
+  return count;
+}
+
+/// In how many groups each class is.
+std::map<const std::string*, std::size_t> spread(std::span<const Spot> spots, DisjointSets sets) {
+  std::set<std::pair<const std::string*, std::size_t>> met;
+  std::map<const std::string*, std::size_t> counts;
+  for (std::size_t i = 0; i < spots.size(); ++i)
+    counts[spots[i].label] += met.emplace(spots[i].label, sets.root(i)).second ? 1 : 0;
+  return counts;
+}
+
+/// Whether `joined` leaves a class under half of the groups that it had, or fewer than folds usually need.
+bool collapses(std::span<const Spot> spots, const DisjointSets& joined) {
+  const auto after = spread(spots, joined);
+  return std::ranges::any_of(spread(spots, by_region(spots)), [&](const auto& before) {
+    return after.at(before.first) < std::max(std::min<std::size_t>(before.second, 3), before.second / 2);
+  });
+}
+
+void drop_overlapping(std::vector<Spot>& spots, int side) {
+  TileGrid grid(spots, side);
+  Indices kept;
+  for (std::size_t i = 0; i < spots.size(); ++i) {
+    if (!grid.overlapping(i).empty()) continue;
+    grid.add(i);
+    kept.push_back(i);
+  }
+  spots = select(spots, kept);
+}
+
+}  // namespace
+
+Grouping group_spots(std::vector<Spot>& spots, int side) {
+  DisjointSets sets = by_region(spots);
+  Grouping grouping{.regions = assign(spots, sets)};
+
+  DisjointSets pictures = sets;
+  join_by(&Spot::picture, spots, pictures);
+  grouping.groups = assign(spots, pictures);
+  grouping.by_picture = grouping.groups >= kManyPictures;
+  if (grouping.by_picture) return grouping;
+
+  TileGrid grid(spots, side);
+  for (std::size_t i = 0; i < spots.size() && side > 1; ++i) {
+    for (const std::size_t j : grid.overlapping(i)) sets.join(i, j);
+    grid.add(i);
+  }
+  if (collapses(spots, sets)) {
+    std::vector<Spot> apart = spots;
+    drop_overlapping(apart, side);
+    // A class that would be lost altogether is better learned from, and its error doubted.
+    if (spread(apart, by_region(apart)).size() == spread(spots, sets).size()) {
+      grouping.dropped = spots.size() - apart.size();
+      spots = std::move(apart);
+      sets = by_region(spots);
+    }
+  }
+  grouping.groups = assign(spots, sets);
+  return grouping;
+}
+
+}  // namespace svmtool

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "data/regions/sampling.hpp"
+
+namespace svmtool {
+
+struct Grouping {
+  std::size_t regions = 0;
+  std::size_t groups = 0;
+  bool by_picture = false;
+  std::size_t dropped = 0;  ///< Tiles that were left out, so that the regions could stay apart.
+};
+
+/// Gives each spot the group that no fold may divide. A region is within one group, and so is a picture where that
+/// leaves enough of them. Regions whose tiles overlap are joined; but where that would chain most of them into one, as
+/// in a picture that is labelled all over, the later of two such tiles is dropped. Tiles are at most `side` pixels.
+Grouping group_spots(std::vector<Spot>& spots, int side);
+
+}  // namespace svmtool

@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "base/indices.hpp"
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "data/readers/naming.hpp"
+#include "data/regions/mask_readers.hpp"
+#include "geo/georeference.hpp"
+#include "geo/shapes.hpp"
+#include "io/input_file.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+/// The one that is `named`; or else the only one whose name suggests classes, or the only one that is not an id.
+std::size_t choose_attribute(const std::vector<std::string>& names, const std::string& named) {
+  const auto those = [&](const auto& test) {
+    Indices found = all_indices(names.size());
+    std::erase_if(found, [&](std::size_t i) { return !test(names[i]); });
+    return found;
+  };
+  const auto is_label = [](const std::string& name) { return suggests_labels(name) || name == "classification"; };
+  const std::vector<Indices> choices =
+      named.empty()
+          ? std::vector{those(is_label),
+                        those([](const std::string& name) { return !suggests_ids(name) && lower_case(name) != "fid"; }),
+                        all_indices(names.size())}
+          : std::vector{those([&](const std::string& name) { return name == named; }),
+                        those([&](const std::string& name) { return lower_case(name) == lower_case(named); })};
+  const auto choice = std::ranges::find_if(choices, [](const Indices& found) { return !found.empty(); });
+  if (choice != choices.end() && choice->size() == 1) return choice->front();
+  if (names.empty())
+    throw Error("its shapes have no attributes", "give each its class; a shapefile has those in its .dbf");
+  throw Error(
+      named.empty() ? "it is not clear which attribute holds the classes" : "it has no attribute " + in_quotes(named),
+      "choose with `label_column` among " + list_some(names));
+}
+
+std::string extent_text(std::span<const cv::Point2d> points) {
+  const auto [left, right] = std::ranges::minmax(points, {}, &cv::Point2d::x);
+  const auto [bottom, top] = std::ranges::minmax(points, {}, &cv::Point2d::y);
+  return fmt::format("x {:.7g} to {:.7g}, y {:.7g} to {:.7g}", left.x, right.x, bottom.y, top.y);
+}
+
+/// Shapes as they fall on one picture after another.
+class Projector {
+ public:
+  Projector(std::string path, Shapes shapes, std::size_t memory)
+      : path_(std::move(path)), all_(std::move(shapes)), memory_(memory) {}
+
+  Marking marking_of(const std::string& picture, cv::Size size) {
+    const std::optional<Georeference> found = naming_file(picture, [&] { return find_georeference(picture); });
+    // Over a picture without a place, shapes are in pixels. QGIS draws such a picture below its x axis.
+    const bool is_flipped = std::ranges::max(all_.vertices, {}, &cv::Point2d::y).y < 0.5;
+    const Georeference place = found.value_or(Georeference{{0, 1, 0, 0, 0, is_flipped ? -1.0 : 1.0}});
+    if (ground_.empty() || place.projection != projection_) {
+      ground_ = all_.vertices;
+      projection_ = place.projection;
+      naming_file(path_, [&] { reproject(ground_, all_.projection, projection_); });
+    }
+    const std::array corners{place.to_ground({0, 0}), place.to_ground(cv::Point(size.width, size.height))};
+    miss_ = fmt::format("{} spans {}{}, and they span {}{}", printable(picture), extent_text(corners),
+                        found ? "" : " in pixels, having no place on Earth",
+                        std::isfinite(ground_[0].x)
+                            ? extent_text(ground_)
+                            : extent_text(all_.vertices) + ", which their projection does not allow",
+                        found && all_.projection.empty() ? ", in no named projection" : "");
+    std::vector<cv::Point2d> pixels(ground_.size());
+    std::ranges::transform(ground_, pixels.begin(), [&](cv::Point2d point) { return place.to_pixel(point); });
+    return draw(pixels, size);
+  }
+
+  [[nodiscard]] Error missed() const {
+    return Error(fmt::format("{}: its shapes cover no pixel of the image: {}", printable(path_), miss_),
+                 "check that both files are of one place, and name their projections rightly");
+  }
+
+ private:
+  [[nodiscard]] Marking draw(std::span<const cv::Point2d> pixels, cv::Size size) const {
+    Canvas canvas(size, memory_);
+    for (const Shape& shape : all_.shapes) {
+      canvas.start(shape.label);
+      for (const Outline& outline : shape.outlines) {
+        std::vector<std::span<const cv::Point2d>> rings;
+        for (std::size_t r = 1; r < outline.starts.size(); ++r)
+          rings.push_back(pixels.subspan(outline.starts[r - 1], outline.starts[r] - outline.starts[r - 1]));
+        outline.is_area ? canvas.add_area(rings) : canvas.add_path(rings.front());
+      }
+    }
+    return std::move(canvas).finish();
+  }
+
+  std::string path_;
+  Shapes all_;
+  std::size_t memory_;
+  std::string projection_;
+  std::vector<cv::Point2d> ground_;  ///< The vertices in that projection.
+  std::string miss_;
+};
+
+}  // namespace
+
+Masks read_polygons(const ReadOptions& options, Account& account) {
+  const std::string& path = options.regions.masks;
+  Shapes shapes = naming_file(path, [&] {
+    Shapes read = read_shapes(path, options.regions.layer, [&](const std::vector<std::string>& names) {
+      return choose_attribute(names, options.label_column);
+    });
+    if (read.shapes.empty()) throw Error("it has no shape with a value for " + in_quotes(read.attribute));
+    return read;
+  });
+  account.add(fmt::format("{}, labelled by {}", count_of(shapes.shapes.size(), "shape"), in_quotes(shapes.attribute)));
+  if (shapes.unlabelled > 0) {
+    account.observer().warning({fmt::format("{}: left out {} without a class or a place", printable(path),
+                                            count_of(shapes.unlabelled, "shape"))});
+  }
+  const auto projector = std::make_shared<Projector>(path, std::move(shapes), options.memory.bytes);
+  return {.covers = [](const std::string& /*picture*/) { return true; },
+          .marking_of = [projector](const std::string& picture,
+                                    cv::Size size) { return projector->marking_of(picture, size); },
+          .missed = [projector] { return projector->missed(); },
+          .is_shared = true};
+}
+
+}  // namespace svmtool

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "data/readers/account.hpp"
+#include "svmtool/dataset.hpp"
+
+namespace svmtool {
+
+/// The tiles that `options.regions` mark in the pictures, or folders of pictures, that `paths` name. They come in the
+/// order in which they are best read, and their groups keep the folds honest.
+Dataset read_regions(std::span<const std::string> paths, const ReadOptions& options, Account& account);
+
+/// "pixel", "tile" or "image".
+const char* noun_of(std::span<const Sample> samples);
+
+}  // namespace svmtool

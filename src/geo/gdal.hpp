@@ -1,0 +1,58 @@
+#pragma once
+
+#include <gdal.h>
+#include <ogr_api.h>
+#include <ogr_srs_api.h>
+
+#include <memory>
+#include <string>
+#include <type_traits>
+
+/// A function of GDAL's C interface, which is loaded on first need: SVMTOOL_GDAL(GDALClose)(dataset).
+#define SVMTOOL_GDAL(name)                                                                           \
+  ([] {                                                                                              \
+    static const auto function = reinterpret_cast<decltype(&(name))>(::svmtool::gdal_symbol(#name)); \
+    return function;                                                                                 \
+  }())
+
+// Only the sources of this folder include this header, so GDAL's types go no further.
+namespace svmtool {
+
+/// Whether the library can be loaded.
+bool has_gdal();
+
+/// Throws an Error that says what to install if it cannot.
+void* gdal_symbol(const char* name);
+
+/// One of GDAL's objects, with the function that releases it.
+template <class Handle>
+using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
+
+template <class Handle, class Release>
+Owned<Handle> owned(Handle handle, Release release) {
+  return handle == nullptr ? nullptr : Owned<Handle>(handle, release);
+}
+
+/// While one lives, GDAL prints nothing on this thread, and its first failure is kept here.
+class GdalFaults {
+ public:
+  GdalFaults();
+  ~GdalFaults();
+  GdalFaults(const GdalFaults&) = delete;
+  GdalFaults& operator=(const GdalFaults&) = delete;
+
+  /// Throws an Error that starts with `what` if there has been a failure, or unless `succeeded`.
+  void check(const std::string& what, bool succeeded = true) const;
+  void forget() { first_.clear(); }
+
+ private:
+  std::string first_;
+};
+
+/// `path` as GDAL must be given it, so that it is taken for a file here and for no address or connection.
+std::string local_name(const std::string& path);
+
+/// A coordinate system with the easting first, from WKT or a name such as EPSG:4326.
+Owned<OGRSpatialReferenceH> coordinate_system(const std::string& text);
+
+}  // namespace svmtool

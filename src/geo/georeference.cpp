@@ -1,0 +1,111 @@
+#include "geo/georeference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <system_error>
+
+#include "geo/gdal.hpp"
+
+#include "io/input_file.hpp"
+
+namespace svmtool {
+namespace {
+
+/// Whether GDAL is worth loading: only a TIFF holds its own place, and other pictures have it in a file beside them.
+bool may_have_place(const std::string& path) {
+  const std::string head = InputFile(path).read_up_to(0, 2);
+  const std::string ending = std::filesystem::path(path).extension();
+  const std::string stem = path.substr(0, path.size() - ending.size());
+  const std::string brief = ending.size() > 2 ? ending.substr(0, 2) + ending.back() : ending;
+  const std::array beside{path + ".aux.xml",  path + "w",         path + "W",
+                          stem + brief + "w", stem + brief + "W", stem + ".wld"};
+  std::error_code ignored;
+  return head == "II" || head == "MM" ||
+         std::ranges::any_of(beside, [&](const std::string& name) { return std::filesystem::exists(name, ignored); });
+}
+
+}  // namespace
+
+cv::Point2d Georeference::to_ground(cv::Point2d pixel) const {
+  const auto& t = transform;
+  return {t[0] + t[1] * pixel.x + t[2] * pixel.y, t[3] + t[4] * pixel.x + t[5] * pixel.y};
+}
+
+cv::Point2d Georeference::to_pixel(cv::Point2d ground) const {
+  const auto& t = transform;
+  const cv::Point2d d = ground - cv::Point2d(t[0], t[3]);
+  return cv::Point2d(t[5] * d.x - t[2] * d.y, t[1] * d.y - t[4] * d.x) / (t[1] * t[5] - t[2] * t[4]);
+}
+
+Georeference Georeference::regridded(cv::Size pixels, cv::Size cells) const {
+  const auto& t = transform;
+  const double wide = static_cast<double>(pixels.width) / cells.width;
+  const double high = static_cast<double>(pixels.height) / cells.height;
+  return {{t[0], t[1] * wide, t[2] * high, t[3], t[4] * wide, t[5] * high}, projection};
+}
+
+std::optional<Georeference> find_georeference(const std::string& path) {
+  if (!may_have_place(path) || !has_gdal()) return std::nullopt;
+  const GdalFaults quiet;
+  constexpr std::array<const char*, 7> kDrivers{"GTiff", "PNG", "JPEG", "BMP", "GIF", "PNM", nullptr};
+  const auto file =
+      owned(SVMTOOL_GDAL(GDALOpenEx)(local_name(path).c_str(), GDAL_OF_RASTER, kDrivers.data(), nullptr, nullptr),
+            SVMTOOL_GDAL(GDALClose));
+  Georeference place;
+  if (!file) return std::nullopt;
+  if (SVMTOOL_GDAL(GDALGetGeoTransform)(file.get(), place.transform.data()) != CE_None) {
+    if (SVMTOOL_GDAL(GDALGetGCPCount)(file.get()) == 0) return std::nullopt;
+    throw Error("it is placed by control points, and not on a grid", "rectify it first, with gdalwarp for instance");
+  }
+  place.projection = SVMTOOL_GDAL(GDALGetProjectionRef)(file.get());
+  return place;
+}
+
+void reproject(std::span<cv::Point2d> points, const std::string& from, const std::string& to) {
+  if (from == to || from.empty() || to.empty()) return;
+  const GdalFaults faults;
+  const auto way =
+      owned(SVMTOOL_GDAL(OCTNewCoordinateTransformation)(coordinate_system(from).get(), coordinate_system(to).get()),
+            SVMTOOL_GDAL(OCTDestroyCoordinateTransformation));
+  faults.check("there is no way between the two projections", way != nullptr);
+  for (cv::Point2d& point : points) {
+    if (SVMTOOL_GDAL(OCTTransform)(way.get(), 1, &point.x, &point.y, nullptr) == 0) point = {HUGE_VAL, HUGE_VAL};
+  }
+}
+
+bool cover_the_same_ground(const Georeference& a, const Georeference& b, cv::Size size) {
+  const std::array<cv::Point2d, 3> corners{cv::Point(0, 0), cv::Point(size.width, 0), cv::Point(0, size.height)};
+  std::array ground{a.to_ground(corners[0]), a.to_ground(corners[1]), a.to_ground(corners[2])};
+  reproject(ground, a.projection, b.projection);
+  return std::ranges::equal(corners, ground, [&](cv::Point2d corner, cv::Point2d point) {
+    return cv::norm(b.to_pixel(point) - corner) <= 0.5;
+  });
+}
+
+std::vector<double> pixel_areas(const Georeference& place, cv::Size size) {
+  if (place.projection.empty()) return {};
+  const auto system = coordinate_system(place.projection);
+  const bool in_degrees = SVMTOOL_GDAL(OSRIsGeographic)(system.get()) != 0;
+  const double metres = SVMTOOL_GDAL(OSRGetLinearUnits)(system.get(), nullptr);
+  const auto& t = place.transform;
+  std::vector<double> areas(size.height, in_degrees ? 0 : std::abs(t[1] * t[5] - t[2] * t[4]) * metres * metres);
+
+  std::vector<cv::Point2d> corners;
+  for (int y = 0; y < size.height; ++y) {
+    for (const cv::Point step : {cv::Point(0, 0), cv::Point(1, 0), cv::Point(0, 1)})
+      corners.push_back(place.to_ground(cv::Point(size.width / 2, y) + step));
+  }
+  try {
+    reproject(corners, place.projection, "EPSG:6933");  // It keeps areas.
+  } catch (const Error&) {
+    return in_degrees ? std::vector<double>() : areas;  // A local grid, or another planet.
+  }
+  for (std::size_t y = 0; y < areas.size(); ++y) {
+    const double area = std::abs((corners[3 * y + 1] - corners[3 * y]).cross(corners[3 * y + 2] - corners[3 * y]));
+    if (std::isfinite(area) && std::abs(area - areas[y]) > area / 100) areas[y] = area;
+  }
+  return areas;
+}
+
+}  // namespace svmtool

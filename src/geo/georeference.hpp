@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <opencv2/core/types.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace svmtool {
+
+/// What GDAL takes in memory once it is loaded, with its cache.
+constexpr std::size_t kGdalBytes = std::size_t{96} << 20U;
+
+/// Where on Earth a picture lies.
+struct Georeference {
+  /// The corner (x, y) of a pixel is at (t0 + t1 x + t2 y, t3 + t4 x + t5 y).
+  std::array<double, 6> transform{0, 1, 0, 0, 0, 1};
+  std::string projection{};  ///< As WKT. Empty if the file names none.
+
+  [[nodiscard]] cv::Point2d to_ground(cv::Point2d pixel) const;
+  [[nodiscard]] cv::Point2d to_pixel(cv::Point2d ground) const;
+  /// That of a grid of `cells` over the same ground as `pixels`.
+  [[nodiscard]] Georeference regridded(cv::Size pixels, cv::Size cells) const;
+};
+
+/// From the file, or from a world file beside it. Nothing if it has none, or if GDAL is not there to say.
+std::optional<Georeference> find_georeference(const std::string& path);
+
+/// Moves `points` from the projection `from` to `to`. Those that have no place there become infinite.
+void reproject(std::span<cv::Point2d> points, const std::string& from, const std::string& to);
+
+/// Whether the corners of two pictures of `size` lie within half a pixel of each other.
+bool cover_the_same_ground(const Georeference& a, const Georeference& b, cv::Size size);
+
+/// The square metres of a pixel in each row of a picture of `size`. That is its nominal area, unless the projection is
+/// more than 1 % off there, as degrees and Web Mercator are. Empty without a projection.
+std::vector<double> pixel_areas(const Georeference& place, cv::Size size);
+
+}  // namespace svmtool

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "geo/georeference.hpp"
+#include "io/output_file.hpp"
+
+namespace svmtool {
+
+/// How a class appears on a map.
+struct MapKey {
+  std::string name;
+  std::uint16_t value = 0;
+  cv::Vec3b rgb;
+};
+
+/// A map's cells: the class's value, and the confidence in percent. 0 is no-data in both.
+using Cells = cv::Mat_<cv::Vec2w>;
+
+/// Writes a tiled and compressed GeoTIFF of two bands, window by window. Until `commit`, any older file is untouched.
+class GeoTiffWriter {
+ public:
+  GeoTiffWriter(std::string path, cv::Size size, std::optional<Georeference> place, std::vector<MapKey> legend);
+  ~GeoTiffWriter();
+  GeoTiffWriter(const GeoTiffWriter&) = delete;
+  GeoTiffWriter& operator=(const GeoTiffWriter&) = delete;
+
+  void write(const cv::Rect& window, const Cells& cells);
+  /// Also writes the files from which GIS programs take the names: NAME.tif.aux.xml, and NAME.qml for QGIS.
+  void commit();
+
+ private:
+  void describe();
+
+  std::string path_;
+  std::optional<Georeference> place_;
+  std::vector<MapKey> legend_;
+  OutputFile output_;
+  std::shared_ptr<void> file_;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,161 @@
+#include "image/bands.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <opencv2/core.hpp>
+#include <span>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "base/phrases.hpp"
+#include "image/no_data.hpp"
+#include "svmtool/error.hpp"
+
+namespace svmtool {
+namespace {
+
+int colours_of(const Raster& raster) { return raster.samples.channels() - (raster.has_alpha() ? 1 : 0); }
+
+cv::Mat alpha_of(const Raster& raster) {
+  cv::Mat alpha;
+  cv::extractChannel(raster.samples, alpha, raster.samples.channels() - 1);
+  alpha.convertTo(alpha, CV_32F, 1 / (raster.deep ? raster.deep->full.high : 255));
+  return alpha;
+}
+
+/// Real transparency is nearly everywhere all or nothing.
+bool has_doubtful_alpha(const Raster& raster) {
+  if (raster.alpha_band < 0 || !raster.has_alpha()) return false;
+  const cv::Mat alpha = alpha_of(raster);
+  return 2 * static_cast<std::size_t>(cv::countNonZero((alpha > 0) & (alpha < 0.999))) > alpha.total();
+}
+
+/// Grey, or red, green and blue.
+cv::Mat bands_of_colours(const Raster& raster) {
+  const int count = colours_of(raster);
+  cv::Mat bands(raster.samples.size(), CV_MAKETYPE(raster.samples.depth(), count));
+  cv::mixChannels(raster.samples, bands, count == 1 ? std::vector{0, 0} : std::vector{2, 0, 1, 1, 0, 2});
+  return bands.reshape(1);
+}
+
+/// `rgb` count from 1, and 0 leaves a colour black.
+void pick_colours(Raster& raster, const std::array<int, 3>& rgb) {
+  const int count = raster.layers.bands;
+  if (std::ranges::max(rgb) > count) {
+    throw Error(
+        fmt::format("it has {}, but `rgb_bands` names band {}", count_of(count, "band"), std::ranges::max(rgb)));
+  }
+  const cv::Mat& bands = raster.bands;
+  cv::Mat colours = cv::Mat::zeros(raster.samples.size(), CV_MAKETYPE(bands.depth(), 3));
+  const std::size_t bytes = bands.elemSize();
+  for (int c = 0; c < 3; ++c) {
+    if (rgb[c] == 0) continue;
+    for (std::size_t i = 0; i < colours.total(); ++i)
+      std::memcpy(colours.data + (3 * i + 2 - c) * bytes, bands.data + (i * count + rgb[c] - 1) * bytes, bytes);
+  }
+  raster.samples = colours;
+  raster.premultiplied = raster.inverted = false;
+  if (raster.no_data) raster.missing = find_no_data(colours.reshape(1), 3, 3, *raster.no_data);
+  raster.layers.coloured = std::min(3, count);
+  raster.layers.doubtful_alpha = 0;
+}
+
+/// Near infrared that is marked as alpha may be 0 in a real pixel, but that is not pure black or white as well.
+bool is_collar(std::span<const float> pixel, int alpha_band, float full) {
+  const auto is_plain = [&](float value) { return value == 0 || value == full; };
+  return alpha_band >= 0 && pixel[alpha_band] == 0 && std::ranges::all_of(pixel, is_plain);
+}
+
+cv::Mat as_measurements(const Raster& raster, const cv::Mat& missing) {
+  const int count = raster.layers.bands;
+  const auto full = static_cast<float>(raster.deep ? raster.deep->full.high : 255);
+  const auto is_measured = [](float value) { return std::abs(value) <= kMaxFeatureMagnitude; };
+  cv::Mat values;
+  raster.bands.convertTo(values, CV_32F);
+  for (std::size_t i = 0; i < raster.samples.total(); ++i) {
+    const std::span pixel(values.ptr<float>() + i * count, count);
+    if ((!missing.empty() && missing.data[i] != 0) || !std::ranges::all_of(pixel, is_measured) ||
+        is_collar(pixel, raster.alpha_band, full))
+      pixel[0] = std::numeric_limits<float>::quiet_NaN();
+  }
+  return values;
+}
+
+}  // namespace
+
+void require_few_bands(int bands, int width) {
+  if (bands > kMaxBands) throw Error(fmt::format("too many bands: the limit is {}", kMaxBands));
+  if (std::int64_t{bands} * width > INT_MAX)
+    throw Error("the picture is too wide for so many bands", "cut it into pieces");
+}
+
+void arrange_bands(Raster& raster, const DecodeOptions& options) {
+  const bool is_stack = raster.layers.pages_read > 1;
+  if (raster.layers.bands == 0) raster.layers.bands = raster.layers.coloured = colours_of(raster);
+  if (options.keep == Keep::Colours && !options.rgb_bands && !is_stack) {
+    if (has_doubtful_alpha(raster)) raster.layers.doubtful_alpha = raster.alpha_band + 1;
+    return;
+  }
+  cv::Mat missing;
+  if (raster.bands.empty()) {
+    raster.bands = bands_of_colours(raster);
+    raster.layers.bands = raster.layers.coloured = colours_of(raster);
+    raster.alpha_band = -1;
+    raster.no_data.reset();
+    missing = raster.has_alpha() ? cv::Mat(alpha_of(raster) == 0) : raster.missing;
+  } else if (raster.no_data && options.keep != Keep::Colours) {
+    missing = find_no_data(raster.bands, raster.layers.bands, raster.layers.bands, *raster.no_data);
+  }
+  if (options.rgb_bands || is_stack)
+    pick_colours(raster, options.rgb_bands.value_or(std::array{1, 2, raster.layers.bands > 2 ? 3 : 0}));
+  raster.bands = options.keep == Keep::Colours ? cv::Mat() : as_measurements(raster, missing);
+}
+
+bool is_no_data(const Raster& raster, cv::Point pixel) {
+  if (!raster.bands.empty()) return std::isnan(raster.bands.at<float>(pixel.y, pixel.x * raster.layers.bands));
+  if (!raster.missing.empty() && raster.missing.at<std::uint8_t>(pixel) != 0) return true;
+  if (!raster.has_alpha()) return false;
+  return alpha_of({.samples = raster.samples({pixel, cv::Size(1, 1)}), .deep = raster.deep}).at<float>(0) == 0;
+}
+
+Layers most_unused(const Layers& a, const Layers& b) {
+  Layers worst = b.bands - b.coloured > a.bands - a.coloured || a.bands == 0 ? b : a;
+  const Layers& paged = b.pages - b.pages_read > a.pages - a.pages_read ? b : a;
+  worst.doubtful_alpha = std::max(a.doubtful_alpha, b.doubtful_alpha);
+  worst.pages = paged.pages;
+  worst.pages_read = paged.pages_read;
+  return worst;
+}
+
+void warn_of_unused(const Layers& layers, const DecodeOptions& options, Observer& observer) {
+  constexpr const char* kAdvice = "train with `features` bands to use all, or pick three with `rgb_bands`";
+  const auto first = [](int count) {
+    return count == 1 ? std::string("the first is") : fmt::format("the first {} are", count);
+  };
+  if (layers.pages > layers.pages_read) {
+    observer.warning(
+        {fmt::format("some images have {}{} pages, and only {} read{}", layers.pages > kMaxBands ? "over " : "",
+                     std::min(layers.pages, kMaxBands), first(layers.pages_read),
+                     layers.pages_read > 1 ? "" : "; if they are channels, train with `pages` channels")});
+  }
+  if (options.keep != Keep::Colours) return;
+  if (layers.bands > layers.coloured && options.rgb_bands) {
+    observer.note(fmt::format("of {} bands, only {} are used", layers.bands, fmt::join(*options.rgb_bands, ",")));
+  } else if (layers.bands > layers.coloured) {
+    observer.warning({fmt::format("some images have {} bands, and only {} used; {}", layers.bands,
+                                  first(layers.coloured), kAdvice)});
+  } else if (layers.doubtful_alpha > 0) {
+    observer.warning({fmt::format(
+        "band {} of some images is marked as transparency, and used as that, but it looks like a measurement; {}",
+        layers.doubtful_alpha, kAdvice)});
+  }
+}
+
+}  // namespace svmtool

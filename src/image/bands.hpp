@@ -1,0 +1,28 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "image/raster.hpp"
+#include "svmtool/image.hpp"
+#include "svmtool/observer.hpp"
+
+// Pictures that have more to them than red, green and blue.
+namespace svmtool {
+
+/// Throws an Error if a row of `width` pixels with so many `bands` is past the limits.
+void require_few_bands(int bands, int width);
+
+/// Settles the `layers` of a raster, and takes its colours from the bands that `options` pick. If the bands are to be
+/// kept they become floats, with NaN first in each pixel that is no-data; if not, they are dropped.
+void arrange_bands(Raster& raster, const DecodeOptions& options);
+
+/// Whether nothing was measured at `pixel` of a raster whose bands are arranged.
+bool is_no_data(const Raster& raster, cv::Point pixel);
+
+/// What two files lose at worst, of their bands and of their pages.
+Layers most_unused(const Layers& a, const Layers& b);
+
+/// Says what was left unread under `options`.
+void warn_of_unused(const Layers& layers, const DecodeOptions& options, Observer& observer);
+
+}  // namespace svmtool

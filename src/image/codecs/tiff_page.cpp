@@ -1,0 +1,390 @@
+// TIFF and BigTIFF, through libtiff. Its all-purpose RGBA reader drops the low bits of deep samples and premultiplies
+// alpha, so that serves only the colour models which need its arithmetic. The rest go through TiffSamples.
+#include "image/codecs/tiff_page.hpp"
+
+#include <fmt/core.h>
+#include <tiffio.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "base/tokens.hpp"
+#include "image/bands.hpp"
+#include "image/codecs/tiff_samples.hpp"
+#include "image/refusal.hpp"
+
+namespace svmtool {
+namespace {
+
+using Model = TiffLayout::Model;
+using Number = TiffLayout::Number;
+
+/// The most that is decompressed at once: a tile, or one row of a strip. libtiff may clear the whole buffer before
+/// it finds that the file has nothing to put there.
+constexpr std::uint64_t kMaxBlockMebibytes = 128;
+
+/// The file that libtiff reads, and what libtiff has said about it.
+struct Source {
+  std::string_view bytes{};
+  const InputFile* file = nullptr;  ///< Takes the place of `bytes`.
+  std::uint64_t position = 0;
+  std::array<char, 256> fault{};  ///< The first since it was cleared, or "".
+  bool ran_out = false;
+  bool undeclared_samples = false;
+
+  static Source& of(void* handle) { return *static_cast<Source*>(handle); }
+
+  [[nodiscard]] std::size_t size() const { return file == nullptr ? bytes.size() : file->size(); }
+
+  static tmsize_t read(thandle_t handle, void* destination, tmsize_t wanted) {
+    Source& source = of(handle);
+    const std::size_t start = std::min<std::uint64_t>(source.position, source.size());
+    const auto count =
+        source.file == nullptr
+            ? static_cast<tmsize_t>(source.bytes.copy(static_cast<char*>(destination), wanted, start))
+            : std::max<tmsize_t>(0, ::pread(source.file->descriptor(), destination, wanted, static_cast<off_t>(start)));
+    source.position += count;
+    if (count < wanted) source.ran_out = true;
+    return count;
+  }
+
+  static toff_t seek(thandle_t handle, toff_t offset, int origin) {
+    Source& source = of(handle);
+    if (origin == SEEK_CUR) offset += source.position;
+    if (origin == SEEK_END) offset += source.size();
+    return source.position = offset;
+  }
+
+  /// Returns 1 to keep the message from libtiff's own handler, which prints.
+  [[gnu::format(printf, 4, 0)]] static int on_error(TIFF* /*tiff*/, void* handle, const char* /*module*/,
+                                                    const char* format, va_list arguments) {
+    auto& fault = of(handle).fault;
+    if (fault[0] == '\0') std::vsnprintf(fault.data(), fault.size(), format, arguments);
+    return 1;
+  }
+
+  /// Most warnings are about odd tags. But the JPEG and fax codecs only warn when they make pixels up.
+  [[gnu::format(printf, 4, 0)]] static int on_warning(TIFF* /*tiff*/, void* handle, const char* /*module*/,
+                                                      const char* format, va_list arguments) {
+    decltype(fault) text{};
+    std::vsnprintf(text.data(), text.size(), format, arguments);
+    const auto says = [&](const char* words) { return std::string_view(text.data()).find(words) != std::string::npos; };
+    Source& source = of(handle);
+    if (says("ExtraSamples doesn't match")) source.undeclared_samples = true;
+    if (says("remature") || says("Line length mismatch") || (says("Corrupt JPEG") && !says("extraneous"))) {
+      source.fault = text;
+    }
+    return 1;
+  }
+
+  TIFF* open() {
+    const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                               TIFFOpenOptionsFree);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
+    const auto write = [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; };
+    const auto close = [](thandle_t) { return 0; };
+    const auto size = [](thandle_t handle) -> toff_t { return of(handle).size(); };
+    return TIFFClientOpenExt("image", "rm", this, read, write, seek, close, size, nullptr, nullptr, options.get());
+  }
+};
+
+}  // namespace
+
+class TiffPage::Reader {
+ public:
+  Reader(const Source& source, std::size_t page) : source_(source), tiff_(source_.open(), TIFFClose) {
+    if (!tiff_) throw failure();
+    for (std::size_t passed = 1; passed <= page; ++passed) {
+      if (TIFFReadDirectory(tiff_.get()) == 0)
+        throw Error(fmt::format("there is no frame {}: the last is {}", page, passed - 1));
+    }
+    // Tags that could not be read are forgiven, unless they say where the pixels are.
+    if (source_.ran_out && TIFFGetStrileByteCount(tiff_.get(), 0) == 0) throw failure();
+    source_.fault[0] = '\0';
+  }
+
+  Facts facts() {
+    Facts facts{tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tag<std::uint32_t>(TIFFTAG_IMAGELENGTH),
+                tag(TIFFTAG_SAMPLESPERPIXEL), tag(TIFFTAG_BITSPERSAMPLE)};
+    const auto side = [&](std::uint32_t id) {
+      return static_cast<int>(std::clamp<std::uint64_t>(tag<std::uint32_t>(id), 1, kMaxImageSide));
+    };
+    if (TIFFIsTiled(tiff_.get()) != 0) facts.tile = {side(TIFFTAG_TILEWIDTH), side(TIFFTAG_TILELENGTH)};
+    facts.has_windows = choose_model() && tag(TIFFTAG_ORIENTATION) == ORIENTATION_TOPLEFT;
+    facts.description = tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+    return facts;
+  }
+
+  /// Overviews, thumbnails and masks are passed over.
+  bool advance() {
+    const auto shape = [&] {
+      return std::array<std::uint32_t, 5>{tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                                          tag<std::uint32_t>(TIFFTAG_IMAGELENGTH), tag(TIFFTAG_SAMPLESPERPIXEL),
+                                          tag(TIFFTAG_BITSPERSAMPLE), tag(TIFFTAG_SAMPLEFORMAT)};
+    };
+    const auto wanted = shape();
+    is_checked_ = false;
+    next_row_.reset();
+    while (TIFFLastDirectory(tiff_.get()) == 0 && TIFFReadDirectory(tiff_.get()) != 0) {
+      source_.fault[0] = '\0';
+      if (shape() == wanted && (tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) == 0) return true;
+    }
+    return false;
+  }
+
+  int count_pages() {
+    if (TIFFLastDirectory(tiff_.get()) != 0) return 1;
+    Reader ahead({.bytes = source_.bytes, .file = source_.file}, TIFFCurrentDirectory(tiff_.get()));
+    int pages = 1;
+    while (pages <= kMaxBands && ahead.advance()) ++pages;
+    return pages;
+  }
+
+  Raster read(const cv::Rect& window, Keep keep) {
+    const std::uint16_t compression = tag(TIFFTAG_COMPRESSION);
+    if (TIFFIsCODECConfigured(compression) == 0) throw unreadable(fmt::format("TIFF compression {}", compression));
+    if (!is_checked_) check_extents();
+    is_checked_ = true;
+    const std::optional<Model> model = choose_model();
+    const bool with_bands = keep == Keep::Codes || (keep == Keep::Bands && model != Model::kPalette);
+    if (with_bands) require_few_bands(tag(TIFFTAG_SAMPLESPERPIXEL), window.width);
+    Raster raster = model ? read_samples(layout(*model), window, with_bands) : read_converted(window.size());
+    raster.orientation = tag(TIFFTAG_ORIENTATION);
+    return raster;
+  }
+
+ private:
+  template <class T = std::uint16_t>
+  [[nodiscard]] T tag(std::uint32_t id, T value = 0) const {
+    TIFFGetFieldDefaulted(tiff_.get(), id, &value);
+    return value;
+  }
+
+  [[nodiscard]] Error failure() const {
+    if (source_.ran_out) return cut_off("TIFF");
+    return damaged("TIFF", source_.fault[0] != '\0' ? source_.fault.data() : "its pixels cannot be decoded");
+  }
+
+  void check(bool succeeded) const {
+    if (!succeeded || source_.fault[0] != '\0') throw failure();
+  }
+
+  /// A sparse file leaves out the strips or tiles that hold nothing.
+  [[nodiscard]] bool is_left_out(std::uint32_t block) const {
+    return TIFFGetStrileOffset(tiff_.get(), block) == 0 && TIFFGetStrileByteCount(tiff_.get(), block) == 0 &&
+           !source_.ran_out;
+  }
+
+  /// Every other strip or tile must start within the file. One that ends beyond it fails when it is read.
+  void check_extents() {
+    TIFF* tiff = tiff_.get();
+    if (tag(TIFFTAG_COMPRESSION) == COMPRESSION_OJPEG && TIFFGetStrileOffset(tiff, 0) == 0) return;
+    const std::uint32_t count = TIFFIsTiled(tiff) != 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    std::uint32_t present = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const std::uint64_t offset = TIFFGetStrileOffset(tiff, i);
+      if (offset >= source_.size()) throw cut_off("TIFF");
+      check(offset != 0 || is_left_out(i));
+      present += offset == 0 ? 0 : 1;
+    }
+    check(present > 0);
+    is_sparse_ = present < count;
+  }
+
+  /// GDAL's tag is text. libtiff passes the length of a tag that it does not know.
+  [[nodiscard]] std::optional<double> no_data() const {
+    const TIFFField* field = TIFFFindField(tiff_.get(), TIFFTAG_GDAL_NODATA, TIFF_ASCII);
+    if (field == nullptr) return std::nullopt;
+    std::uint32_t length = 0;
+    const char* text = nullptr;
+    if (TIFFFieldPassCount(field) != 0) {
+      TIFFGetField(tiff_.get(), TIFFTAG_GDAL_NODATA, &length, &text);
+    } else if (TIFFGetField(tiff_.get(), TIFFTAG_GDAL_NODATA, &text) != 0) {
+      length = static_cast<std::uint32_t>(std::strlen(text));
+    }
+    return text == nullptr ? std::nullopt : parse_number(trim({text, ::strnlen(text, length)}));
+  }
+
+  static void check_block(std::uint64_t bytes) {
+    if (bytes > kMaxBlockMebibytes << 20U) {
+      throw unreadable(fmt::format("TIFF with tiles or strips of over {} MiB", kMaxBlockMebibytes));
+    }
+  }
+
+  /// Unset if the colours need libtiff's conversion.
+  std::optional<Model> choose_model() {
+    const std::uint16_t usual = tag(TIFFTAG_SAMPLESPERPIXEL) >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK;
+    switch (tag(TIFFTAG_PHOTOMETRIC, usual)) {
+      case PHOTOMETRIC_MINISBLACK:
+        return Model::kGrey;
+      case PHOTOMETRIC_MINISWHITE:
+        return Model::kInvertedGrey;
+      case PHOTOMETRIC_PALETTE:
+        return Model::kPalette;
+      case PHOTOMETRIC_RGB:
+        return Model::kRgb;
+      case PHOTOMETRIC_CIELAB:
+        return Model::kLab;
+      case PHOTOMETRIC_SEPARATED:
+        return Model::kCmyk;
+      case PHOTOMETRIC_YCBCR:
+        if (tag(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG || tag(TIFFTAG_PLANARCONFIG) != PLANARCONFIG_CONTIG) break;
+        TIFFSetField(tiff_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+        return Model::kRgb;
+      default:
+        break;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Number number() const {
+    const std::uint16_t format = tag(TIFFTAG_SAMPLEFORMAT);
+    if (format == SAMPLEFORMAT_INT) return Number::kSigned;
+    if (format == SAMPLEFORMAT_IEEEFP) return Number::kFloat;
+    if (format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID) return Number::kUnsigned;
+    throw unreadable("TIFF of complex numbers");
+  }
+
+  [[nodiscard]] TiffLayout layout(Model model) const {
+    TiffLayout layout{.model = model,
+                      .number = number(),
+                      .bits = tag(TIFFTAG_BITSPERSAMPLE),
+                      .samples_per_pixel = tag(TIFFTAG_SAMPLESPERPIXEL),
+                      .planar = tag(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE,
+                      .no_data = no_data()};
+    if (model == Model::kPalette && layout.bits <= 8) layout.palette = palette(std::size_t{1} << layout.bits);
+
+    std::uint16_t count = 0;
+    const std::uint16_t* extras = nullptr;
+    TIFFGetFieldDefaulted(tiff_.get(), TIFFTAG_EXTRASAMPLES, &count, &extras);
+    for (int i = 0; i < count && !layout.alpha_sample; ++i) {
+      const int sample = layout.samples_per_pixel - count + i;
+      if (extras[i] == EXTRASAMPLE_UNSPECIFIED || sample < layout.colours()) continue;
+      layout.alpha_sample = sample;
+      layout.premultiplied = extras[i] == EXTRASAMPLE_ASSOCALPHA;
+    }
+    // OpenCV writes alpha without declaring it. A fourth sample that is declared as something else is not alpha.
+    if (source_.undeclared_samples && model == Model::kRgb && layout.samples_per_pixel == 4) layout.alpha_sample = 3;
+    return layout;
+  }
+
+  [[nodiscard]] Palette<cv::Vec3b> palette(std::size_t count) const {
+    std::array<const std::uint16_t*, 3> bgr{};
+    check(TIFFGetField(tiff_.get(), TIFFTAG_COLORMAP, &bgr[2], &bgr[1], &bgr[0]) != 0);
+    // Entries have 16 bits, but some writers store 8-bit levels in them.
+    const auto is_deep = [&](const std::uint16_t* map) { return std::ranges::max(std::span(map, count)) > 255; };
+    const int shift = std::ranges::any_of(bgr, is_deep) ? 8 : 0;
+    Palette<cv::Vec3b> colours{};
+    for (std::size_t i = 0; i < count; ++i) {
+      for (int c = 0; c < 3; ++c) colours[i][c] = static_cast<std::uint8_t>(bgr[c][i] >> shift);
+    }
+    return colours;
+  }
+
+  Raster read_samples(const TiffLayout& layout, const cv::Rect& window, bool with_bands) {
+    TiffSamples samples(layout, window.size(), with_bands);
+    if (is_sparse_) samples.clear();
+    for (int plane = 0; plane < layout.samples_per_pixel; ++plane) {
+      if (!samples.needs(plane)) continue;
+      if (TIFFIsTiled(tiff_.get()) != 0) {
+        read_tiles(samples, static_cast<std::uint16_t>(plane), window);
+      } else {
+        read_strips(samples, static_cast<std::uint16_t>(plane), window);
+      }
+    }
+    return samples.raster();
+  }
+
+  /// Row by row, because one strip may be the whole image.
+  void read_strips(TiffSamples& samples, std::uint16_t plane, const cv::Rect& window) {
+    const std::uint64_t row_size = samples.row_size(tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH));
+    check_block(row_size);
+    check(row_size == TIFFScanlineSize64(tiff_.get()));
+    std::vector<std::uint8_t> row(row_size);
+    // A compressed strip can be read only from its start, or from where the last read stopped.
+    int y = window.y - static_cast<int>(window.y % std::max(1U, tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP)));
+    if (next_row_ && next_row_->plane == plane && next_row_->y > y && next_row_->y <= window.y) y = next_row_->y;
+    for (next_row_.reset(); y < window.br().y; ++y) {
+      if (is_sparse_ && is_left_out(TIFFComputeStrip(tiff_.get(), y, plane))) continue;
+      check(TIFFReadScanline(tiff_.get(), row.data(), y, plane) == 1);
+      if (y >= window.y) samples.store(row.data(), window.x, plane, {0, y - window.y}, window.width);
+    }
+    next_row_ = {plane, y};
+  }
+
+  void read_tiles(TiffSamples& samples, std::uint16_t plane, const cv::Rect& window) {
+    const std::int64_t width = tag<std::uint32_t>(TIFFTAG_TILEWIDTH);
+    const std::int64_t height = tag<std::uint32_t>(TIFFTAG_TILELENGTH);
+    const std::uint64_t row_size = samples.row_size(width);
+    check_block(row_size);
+    check_block(row_size * height);
+    check(row_size * height > 0 && row_size * height == TIFFTileSize64(tiff_.get()));
+    std::vector<std::uint8_t> tile(row_size * height);
+    const cv::Size size(static_cast<int>(width), static_cast<int>(height));
+    for (int top = window.y - window.y % size.height; top < window.br().y; top += size.height) {
+      for (int left = window.x - window.x % size.width; left < window.br().x; left += size.width) {
+        if (is_sparse_ && is_left_out(TIFFComputeTile(tiff_.get(), left, top, 0, plane))) continue;
+        check(TIFFReadTile(tiff_.get(), tile.data(), left, top, 0, plane) >= 0);
+        const cv::Rect part = cv::Rect({left, top}, size) & window;
+        for (int y = part.y; y < part.br().y; ++y)
+          samples.store(&tile[(y - top) * row_size], part.x - left, plane, cv::Point(part.x, y) - window.tl(),
+                        part.width);
+      }
+    }
+  }
+
+  /// YCbCr and LogLuv.
+  Raster read_converted(cv::Size size) {
+    TIFF* tiff = tiff_.get();
+    std::array<char, 1024> reason{};
+    if (TIFFRGBAImageOK(tiff, reason.data()) == 0) throw unreadable(fmt::format("TIFF ({})", reason.data()));
+    check_block(TIFFIsTiled(tiff) != 0 ? TIFFTileSize64(tiff) : TIFFStripSize64(tiff));
+    cv::Mat packed(size, CV_32SC1);
+    // Asking for the file's own orientation leaves the rows as they are stored.
+    check(TIFFReadRGBAImageOriented(tiff, size.width, size.height, packed.ptr<std::uint32_t>(),
+                                    tag(TIFFTAG_ORIENTATION), 1) != 0);
+    cv::Mat_<cv::Vec3b> bgr(size);
+    const std::span pixels(packed.ptr<std::uint32_t>(), packed.total());
+    std::ranges::transform(pixels, bgr[0], [](std::uint32_t pixel) {
+      return cv::Vec3b(TIFFGetB(pixel), TIFFGetG(pixel), TIFFGetR(pixel));
+    });
+    return {.samples = bgr};
+  }
+
+  Source source_;
+  std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_;
+  bool is_sparse_ = false;
+  bool is_checked_ = false;
+  struct Row {
+    std::uint16_t plane;
+    int y;
+  };
+  std::optional<Row> next_row_;
+};
+
+double TiffPage::Facts::depth(bool with_bands) const {
+  // The samples, which may be split and merged again, and their levels; the bands as they are stored, and as floats.
+  return std::min(bands, 5) * (2 + bits / 4.0) + 1 + (with_bands ? bands * (bits / 8.0 + sizeof(float)) : 0);
+}
+
+TiffPage::TiffPage(std::string_view bytes, std::size_t page)
+    : reader_(std::make_unique<Reader>(Source{.bytes = bytes}, page)) {}
+TiffPage::TiffPage(const InputFile& file, std::size_t page)
+    : reader_(std::make_unique<Reader>(Source{.file = &file}, page)) {}
+TiffPage::~TiffPage() = default;
+
+TiffPage::Facts TiffPage::facts() const { return reader_->facts(); }
+int TiffPage::count_pages() { return reader_->count_pages(); }
+bool TiffPage::advance() { return reader_->advance(); }
+Raster TiffPage::read(const cv::Rect& window, Keep keep) { return reader_->read(window, keep); }
+
+}  // namespace svmtool

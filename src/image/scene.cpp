@@ -1,0 +1,147 @@
+#include "image/scene.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/hash.hpp"
+#include "base/memory.hpp"
+#include "base/parallel.hpp"
+#include "image/bands.hpp"
+#include "image/codecs/codecs.hpp"
+#include "image/decode.hpp"
+
+#include "image/size_gate.hpp"
+#include "svmtool/error.hpp"
+
+namespace svmtool {
+namespace {
+
+constexpr double kChunkBytes = 8 * kMebibyte;  ///< With all the copies that are made of one.
+constexpr double kMostHeldBytes = 512 * kMebibyte;
+
+/// Of the start, the middle and the end of the file.
+std::uint64_t identity_of(const InputFile& file) {
+  constexpr std::size_t kPiece = 1U << 16U;
+  std::uint64_t hash = file.size();
+  for (const std::size_t offset : {std::size_t{0}, file.size() / 2, file.size() - std::min(file.size(), kPiece)})
+    hash = hash_bytes(file.read_up_to(offset, kPiece), hash);
+  return hash;
+}
+
+/// Copies what `from`, which lies at `place`, has of `window` into `to`, which covers that.
+void paste(const Raster& from, const cv::Rect& place, Raster& to, const cv::Rect& window) {
+  if (to.samples.empty()) {
+    to = from;
+    to.samples = to.missing = to.bands = cv::Mat();
+  }
+  const cv::Rect part = place & window;
+  for (cv::Mat Raster::*plane : {&Raster::samples, &Raster::missing, &Raster::bands}) {
+    const cv::Mat& source = from.*plane;
+    if (source.empty()) continue;
+    const int step = source.cols / place.width;
+    const auto within = [&](const cv::Rect& whole) {
+      return cv::Rect((part.x - whole.x) * step, part.y - whole.y, part.width * step, part.height);
+    };
+    (to.*plane).create(window.height, window.width * step, source.type());
+    source(within(place)).copyTo((to.*plane)(within(window)));
+  }
+}
+
+}  // namespace
+
+Scene::Scene(const std::string& path, const DecodeOptions& options, std::size_t frame)
+    : options_(options), file_(path), identity_(identity_of(file_)) {
+  if (codec_for(FileBytes(path).view()) == decode_tiff) {
+    page_ = std::make_unique<TiffPage>(file_, frame);
+    const TiffPage::Facts facts = page_->facts();
+    pages_ = frame == 0 ? page_->count_pages() : 1;
+    if (facts.has_windows && count_channels(facts, pages_, options.pages) == 1) {
+      plan_chunks(facts);
+      return;
+    }
+    page_.reset();
+  }
+  whole_ = unpack_image(FileBytes(path).view(), options, frame);
+  size_ = whole_.samples.size();
+  const double row_bytes = 16.0 * size_.width * std::max(3, whole_.layers.bands);
+  chunk_ = {size_.width, std::clamp(static_cast<int>(kChunkBytes / row_bytes), 1, size_.height)};
+}
+
+void Scene::plan_chunks(const TiffPage::Facts& facts) {
+  DecodeOptions any_area = options_;
+  any_area.max_pixels = UINT64_MAX;
+  size_ = SizeGate(any_area).check(facts.width, facts.height);
+  const double depth = facts.depth(kept_of_tiff(options_) != Keep::Colours);
+  const auto bytes = [&](cv::Size size) { return depth * size.width * size.height; };
+  chunk_ = facts.tile.empty() ? cv::Size(size_.width, 1) : facts.tile;
+  const cv::Size growth(facts.tile.empty() ? 1 : 2, 2);
+  while (bytes(chunk_) * growth.area() <= kChunkBytes) chunk_ = {chunk_.width * growth.width, chunk_.height * 2};
+  chunk_ = {std::min(chunk_.width, size_.width), std::min(chunk_.height, size_.height)};
+
+  // Each thread may work on a chunk, and as many scenes may be open at once.
+  const double spare = static_cast<double>(options_.memory - std::min(options_.memory, options_.memory_held)) /
+                       static_cast<double>(thread_count());
+  if (bytes(chunk_) > kChunkBytes)
+    require_memory("reading the image", options_.memory_held + static_cast<std::size_t>(2 * bytes(chunk_)),
+                   options_.memory);
+  most_chunks_ = std::max<std::size_t>(1, static_cast<std::size_t>(std::min(spare, kMostHeldBytes) / bytes(chunk_)));
+}
+
+Raster Scene::chunk_at(const cv::Rect& place) {
+  const std::scoped_lock lock(mutex_);
+  const auto known = std::ranges::find(chunks_, place.tl(), &std::pair<cv::Point, Raster>::first);
+  if (known != chunks_.end()) {
+    chunks_.splice(chunks_.begin(), chunks_, known);
+    return known->second;
+  }
+  if (chunks_.size() >= most_chunks_) chunks_.pop_back();
+  Raster chunk;
+  isolated([&] { chunk = page_->read(place, kept_of_tiff(options_)); });
+  chunk.layers.pages = pages_;
+  return chunks_.emplace_front(place.tl(), chunk).second;
+}
+
+Raster Scene::read(const cv::Rect& window) {
+  require_inside(window, size_);
+  const cv::Rect all({}, size_);
+  Raster raster;
+  if (!page_) paste(whole_, all, raster, window);
+  for (int y = window.y - window.y % chunk_.height; page_ && y < window.br().y; y += chunk_.height) {
+    for (int x = window.x - window.x % chunk_.width; x < window.br().x; x += chunk_.width) {
+      const cv::Rect place = cv::Rect({x, y}, chunk_) & all;
+      paste(chunk_at(place), place, raster, window);
+    }
+  }
+  arrange_bands(raster, options_);
+  return raster;
+}
+
+std::vector<cv::Rect> chunks_of(cv::Size size, cv::Size chunk) {
+  std::vector<cv::Rect> chunks;
+  for (int y = 0; y < size.height; y += chunk.height) {
+    for (int x = 0; x < size.width; x += chunk.width) chunks.push_back(cv::Rect({x, y}, chunk) & cv::Rect({}, size));
+  }
+  return chunks;
+}
+
+cv::Rect tile_around(cv::Point pixel, int side, cv::Size size) {
+  const cv::Size tile(std::min(side, size.width), std::min(side, size.height));
+  return {{std::clamp(pixel.x - side / 2, 0, size.width - tile.width),
+           std::clamp(pixel.y - side / 2, 0, size.height - tile.height)},
+          tile};
+}
+
+std::string region_text(const cv::Rect& region) {
+  return fmt::format("{}x{} at {},{}", region.width, region.height, region.x, region.y);
+}
+
+void require_inside(const cv::Rect& region, cv::Size size) {
+  if (region.x >= 0 && region.y >= 0 && !region.empty() && region.width <= size.width - region.x &&
+      region.height <= size.height - region.y)
+    return;
+  throw Error(
+      fmt::format("the region {} is not inside the frame of {}x{}", region_text(region), size.width, size.height));
+}
+
+}  // namespace svmtool

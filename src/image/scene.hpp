@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <opencv2/core/types.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "image/codecs/tiff_page.hpp"
+#include "image/raster.hpp"
+#include "io/input_file.hpp"
+#include "svmtool/image.hpp"
+
+namespace svmtool {
+
+/// A picture from which windows are read. Of a TIFF, only the last few chunks are held, so it may have any number of
+/// pixels. Other files are decoded whole. Safe to use from several threads; its errors leave out the file's name.
+class Scene {
+ public:
+  Scene(const std::string& path, const DecodeOptions& options, std::size_t frame = 0);
+
+  [[nodiscard]] cv::Size size() const { return size_; }
+  /// The shape in which it is best read: from left to right, and then downwards.
+  [[nodiscard]] cv::Size chunk() const { return chunk_; }
+  /// The same for every copy of the file, and all but surely another for any other.
+  [[nodiscard]] std::uint64_t identity() const { return identity_; }
+
+  /// A copy of the pixels in `window`, with their bands arranged. Throws if that is not inside the picture.
+  [[nodiscard]] Raster read(const cv::Rect& window);
+
+ private:
+  void plan_chunks(const TiffPage::Facts& facts);
+  Raster chunk_at(const cv::Rect& place);
+
+  DecodeOptions options_;
+  InputFile file_;
+  std::uint64_t identity_;
+  cv::Size size_;
+  cv::Size chunk_;
+  Raster whole_;  ///< If there is no `page_`.
+  std::unique_ptr<TiffPage> page_;
+  int pages_ = 1;
+
+  std::mutex mutex_;
+  std::size_t most_chunks_ = 1;
+  std::list<std::pair<cv::Point, Raster>> chunks_;  ///< The last to be used is first.
+};
+
+/// The rectangles of `chunk`'s shape, or less at the edges, that cover `size`, in the order of reading.
+std::vector<cv::Rect> chunks_of(cv::Size size, cv::Size chunk);
+
+/// The square of `side` pixels around `pixel`, moved inwards at the edges of a picture of `size`, or cut down to it.
+cv::Rect tile_around(cv::Point pixel, int side, cv::Size size);
+
+/// "64x64 at 10,20"
+std::string region_text(const cv::Rect& region);
+
+/// Throws an Error unless `region` lies within a picture of `size`.
+void require_inside(const cv::Rect& region, cv::Size size);
+
+}  // namespace svmtool

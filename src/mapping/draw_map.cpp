@@ -1,0 +1,179 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "base/memory.hpp"
+#include "base/phrases.hpp"
+#include "features/feature_space.hpp"
+#include "features/pictures.hpp"
+#include "geo/georeference.hpp"
+#include "geo/geotiff.hpp"
+#include "image/bands.hpp"
+#include "image/intensity.hpp"
+#include "image/scene.hpp"
+#include "io/input_file.hpp"
+#include "mapping/grid.hpp"
+#include "mapping/judge.hpp"
+#include "mapping/legend.hpp"
+#include "mapping/overlay.hpp"
+#include "mapping/sweep.hpp"
+#include "model/model.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/mapping.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/output.hpp"
+
+namespace svmtool {
+namespace {
+
+/// The program itself, and the windows that are being worked on.
+constexpr std::size_t kWorkBytes = 80 * kMebibyte;
+
+int tile_for(const ExtractorSettings& settings, const MapOptions& options) {
+  if (!options.tile && settings.tile == 0) {
+    throw UsageError("the model does not record one size for its training pictures",
+                     "say with `tile` how many pixels a side it should see at a time");
+  }
+  const int tile = options.tile.value_or(settings.tile);
+  if (tile < 1 || tile > kMaxTile) throw UsageError(fmt::format("`tile` must be from 1 to {}", kMaxTile));
+  if (options.stride && *options.stride < 1) throw UsageError("`stride` must be at least 1");
+  if (settings.tile > 0 && (tile == 1) != (settings.tile == 1))
+    throw UsageError(fmt::format("the model was trained with `tile` {}", settings.tile), "leave out `tile`");
+  return tile;
+}
+
+/// The model's space, with this scene's way to colour.
+FeatureSpace space_for(const Model& model, const MapOptions& options) {
+  FeatureSpace space = model.space();
+  if (!space.extractor) throw Error("the model was trained on a table of features, so it cannot map a picture");
+  if (options.network && network_of(space) == nullptr)
+    throw UsageError("the model uses no network, so `network` does not apply");
+  FeatureOptions asked;
+  asked.max_pixels = options.max_pixels;
+  asked.range = options.range;
+  asked.rgb_bands = options.rgb_bands;
+  asked.pages = options.pages;
+  space.extractor = asked.applied_to(*space.extractor);
+  if (options.rgb_bands && !has_bands(space)) space.extractor->bands = 0;
+  return image_space({space.name, space.descriptors()}, *space.extractor);
+}
+
+/// A whole map from the wrong bands, or from a black picture, would look like any other.
+void require_suitable_scene(Scene& scene, const FeatureSpace& space, Observer& observer) {
+  const ExtractorSettings& settings = space.extractor.value();
+  const Raster corner = scene.read({0, 0, 1, 1});
+  require_suitable({.size = {1, 1}, .layers = corner.layers}, settings);
+  const DecodeOptions& decode = settings.decode;
+  if (settings.bands == 0 && !decode.rgb_bands && corner.layers.bands > corner.layers.coloured) {
+    throw Error(
+        fmt::format("it has {}, but the model learned from colour pictures", count_of(corner.layers.bands, "band")),
+        "name its red, green and blue with `rgb_bands`");
+  }
+  if (corner.deep && !has_only_bands(space) &&
+      !(corner.deep->floating ? decode.ranges.floating : decode.ranges.integer)) {
+    throw Error("it has more than 8 bits a sample, and the model learned from no such pictures",
+                "name the values that are black and white with `range`");
+  }
+  warn_of_unused(corner.layers, decode, observer);
+}
+
+/// Adds up the cells of each answer.
+class Census {
+ public:
+  Census(MapSummary summary, std::span<const MapKey> legend, std::vector<double> areas)
+      : summary_(std::move(summary)), areas_(std::move(areas)) {
+    summary_.measured = !areas_.empty();
+    for (const MapKey& key : legend) summary_.classes.push_back({key.name, key.value});
+  }
+
+  void add(const cv::Rect& window, std::span<const Ruling> rulings) {
+    for (int y = 0; y < window.height; ++y) {
+      const double area = areas_.empty() ? 0 : areas_[window.y + y];
+      for (const Ruling& ruling : rulings.subspan(y * window.width, window.width)) {
+        Cover& cover = *std::array{&summary_.no_data, &summary_.classes[ruling.best], &summary_.uncertain,
+                                   &summary_.unfamiliar}[ruling.kind];
+        ++cover.cells;
+        cover.square_metres += area;
+      }
+    }
+  }
+
+  [[nodiscard]] const MapSummary& summary() const { return summary_; }
+
+ private:
+  MapSummary summary_;
+  std::vector<double> areas_;
+};
+
+Cells cells_of(cv::Size size, std::span<const Ruling> rulings, std::span<const MapKey> legend) {
+  Cells cells(size);
+  std::ranges::transform(rulings, cells[0], [&](const Ruling& ruling) {
+    return cv::Vec2w(ruling.kind == Ruling::Labelled ? legend[ruling.best].value : 0, ruling.confidence);
+  });
+  return cells;
+}
+
+}  // namespace
+
+MapSummary draw_map(const Model& model, const std::string& image, const std::string& output, const MapOptions& options,
+                    Observer& observer) {
+  if (model.finds_defects())
+    throw UsageError("a good-parts model draws heat maps, and no map of classes", "predict with `maps`");
+  const std::string ending = extension_of(output);
+  const bool is_overlay = ending == ".png";
+  if (!is_overlay && ending != ".tif" && ending != ".tiff")
+    throw UsageError(printable(output) + ": a map's name must end in .tif or .png");
+  if (options.abstention.max_novelty && !model.gives_novelty()) throw UsageError("the model gives no novelty");
+  const FeatureSpace space = space_for(model, options);
+  const int tile = tile_for(space.extractor.value(), options);
+  check_output_path(output, std::array{image, model.source()});
+
+  ExtractorOptions extracting = options;
+  extracting.memory.held += kWorkBytes + kGdalBytes + (is_overlay ? Overlay::kBytes : 0);
+  require_memory("mapping", extracting.memory.held + extraction_bytes(space), options.memory.bytes);
+  DecodeOptions decode = space.extractor.value().decode;
+  decode.memory = options.memory.bytes;
+  decode.memory_held = extracting.memory.held;
+  auto scene = naming_file(image, [&] { return std::make_unique<Scene>(image, decode); });
+  naming_file(image, [&] { require_suitable_scene(*scene, space, observer); });
+
+  const CellGrid grid = CellGrid::with_stride(scene->size(), options.stride.value_or(tile));
+  std::optional<Georeference> place = naming_file(image, [&] { return find_georeference(image); });
+  if (place) place = place->regridded(grid.pixels, grid.cells);
+  const std::vector<MapKey> legend = make_legend(model.classes());
+  Census census({image, output, grid.pixels, grid.cells, tile}, legend,
+                place ? pixel_areas(*place, grid.cells) : std::vector<double>());
+  std::optional<Overlay> overlay;
+  std::optional<GeoTiffWriter> writer;
+  if (is_overlay) {
+    naming_file(image, [&] { overlay.emplace(*scene, grid, legend, observer); });
+  } else {
+    // A GIS lays a picture without a place below its x axis, and a coarser map must lie over that.
+    if (!place && grid.cells != grid.pixels)
+      place = Georeference{{0, 1, 0, 0, 0, -1}}.regridded(grid.pixels, grid.cells);
+    writer.emplace(output, grid.cells, place, legend);
+  }
+
+  const TakeWindow take = [&](const cv::Rect& window, std::span<const Ruling> rulings) {
+    census.add(window, rulings);
+    overlay ? overlay->paint(window, rulings) : writer->write(window, cells_of(window.size(), rulings, legend));
+  };
+  const Judge judge(packed_classifier_of(model), space, options.abstention);
+  if (tile == 1 && has_only_bands(space)) {
+    sweep_pixels(*scene, image, grid, judge, take, observer);
+  } else {
+    const TileSweep sweep{image, grid, scene->chunk(), tile};
+    scene.reset();  // The extractor opens it for itself.
+    sweep_tiles(sweep, Extractor(space, extracting), judge, take, observer);
+  }
+  overlay ? write_file(output, overlay->png(census.summary())) : writer->commit();
+  return census.summary();
+}
+
+}  // namespace svmtool

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/classifier.hpp"
+#include "svmtool/matrix.hpp"
+#include "svmtool/prediction.hpp"
+
+namespace svmtool {
+
+/// What a map says of one cell.
+struct Ruling {
+  enum Kind : std::uint8_t { NoData, Labelled, Uncertain, Unfamiliar };
+
+  Kind kind = NoData;
+  std::uint8_t confidence = 0;  ///< In percent, and at least 1; 0 if there is none.
+  std::uint16_t best = 0;
+};
+
+/// Gives the labels of `predict` for millions of rows. Its vector code runs across the samples, and not across the
+/// support vectors, and it works out no more than a map shows. Safe to use from several threads.
+class Judge {
+ public:
+  Judge(const PackedClassifier& classifier, const FeatureSpace& space, const Abstention& abstention);
+
+  /// Sets the rulings at `rows` from those of the unweighted `features`, on all cores.
+  void rule(VectorsView features, std::span<const std::size_t> rows, std::span<Ruling> rulings) const;
+
+ private:
+  [[nodiscard]] Matrix<double> decisions(VectorsView weighted) const;
+  [[nodiscard]] Ruling rule_on(std::span<const double> scores, VectorsView sample) const;
+
+  const PackedClassifier& classifier_;
+  Subspace whole_;
+  Abstention abstention_;
+  std::vector<Machine> machines_;  ///< With their support vectors in ascending order.
+};
+
+}  // namespace svmtool

@@ -1,0 +1,138 @@
+#include "mapping/overlay.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <opencv2/imgproc.hpp>
+#include <utility>
+
+#include "base/progress.hpp"
+#include "base/statistics.hpp"
+#include "image/bands.hpp"
+#include "image/encode.hpp"
+
+namespace svmtool {
+namespace {
+
+cv::Size overlay_size(cv::Size size) {
+  const int longer = std::max(size.width, size.height);
+  if (longer <= Overlay::kMostSide) return size;
+  const auto scaled = [&](int side) { return std::max(1, cvRound(1.0 * side * Overlay::kMostSide / longer)); };
+  return {scaled(size.width), scaled(size.height)};
+}
+
+/// The mean of the colours at the middle of each cell; NaN where nothing was measured.
+cv::Mat_<float> brightness(Scene& scene, const CellGrid& grid, Observer& observer) {
+  cv::Mat_<float> grey(grid.cells);
+  const std::vector<cv::Rect> windows = grid.windows(scene.chunk());
+  Progress progress(observer, "reading the image", windows.size());
+  for (const cv::Rect& window : windows) {
+    const cv::Rect area = grid.pixels_of(window);
+    const Raster raster = scene.read(area);
+    const int colours = raster.samples.channels() < 3 ? 1 : 3;
+    cv::Mat values;
+    raster.samples.convertTo(values, CV_32F, raster.inverted ? -1 : 1);
+    for (int i = 0; i < window.area(); ++i) {
+      const cv::Point cell = window.tl() + cv::Point(i % window.width, i / window.width);
+      const cv::Point pixel = grid.pixel_of(cell) - area.tl();
+      const auto* own = values.ptr<float>(pixel.y, pixel.x);
+      grey(cell) = is_no_data(raster, pixel) ? NAN : own[0] + own[colours / 2] + own[colours - 1];
+    }
+    progress.advance();
+  }
+  return grey;
+}
+
+/// From black at the darkest 2 % to white at the brightest. No-data is white.
+cv::Mat stretched(const cv::Mat_<float>& grey) {
+  std::vector<float> values;
+  std::copy_if(grey.begin(), grey.end(), std::back_inserter(values), [](float value) { return std::isfinite(value); });
+  const auto at = [&](std::size_t percent) {
+    if (values.empty()) return 0.0;
+    const auto place = values.begin() + values.size() * percent / 100;
+    std::nth_element(values.begin(), place, values.end());
+    return static_cast<double>(*place);
+  };
+  const double low = at(2);
+  const double gain = 255 / std::max(at(98) - low, 1e-30);
+  cv::Mat_<std::uint8_t> levels(grey.size());
+  std::transform(grey.begin(), grey.end(), levels.begin(), [&](float value) {
+    return std::isnan(value) ? 255 : cvRound(std::clamp((value - low) * gain, 0.0, 255.0));
+  });
+  cv::Mat bgr;
+  cv::cvtColor(levels, bgr, cv::COLOR_GRAY2BGR);
+  return bgr;
+}
+
+cv::Vec3b bgr_of(const MapKey& key) { return {key.rgb[2], key.rgb[1], key.rgb[0]}; }
+
+bool can_be_drawn(const std::string& name) {
+  return std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; });
+}
+
+}  // namespace
+
+Overlay::Overlay(Scene& scene, const CellGrid& grid, std::vector<MapKey> legend, Observer& observer)
+    : view_{grid.cells, overlay_size(grid.pixels)},
+      legend_(std::move(legend)),
+      pixels_(stretched(brightness(scene, {grid.pixels, view_.cells}, observer))) {
+  if (std::ranges::all_of(legend_, can_be_drawn, &MapKey::name)) return;
+  observer.note("the legend's font has only ASCII, so it shows other names as their values in the table of areas");
+}
+
+void Overlay::paint(const cv::Rect& window, std::span<const Ruling> rulings) {
+  const cv::Rect area = view_.cells_in(window);
+  for (int y = area.y; y < area.br().y; ++y) {
+    for (int x = area.x; x < area.br().x; ++x) {
+      const cv::Point cell = view_.pixel_of({x, y}) - window.tl();
+      const Ruling& ruling = rulings[cell.y * window.width + cell.x];
+      if (ruling.kind == Ruling::Labelled) pixels_(y, x) = 0.4 * pixels_(y, x) + 0.6 * bgr_of(legend_[ruling.best]);
+    }
+  }
+}
+
+cv::Mat Overlay::legend_panel(const MapSummary& summary, int height) const {
+  constexpr std::size_t kMostKeys = 100;
+  constexpr std::size_t kMostLetters = 40;
+  const std::uint64_t all = std::uint64_t{1} * summary.cells.width * summary.cells.height - summary.no_data.cells;
+  std::vector<std::pair<cv::Vec3b, std::string>> lines;
+  const auto add = [&](cv::Vec3b colour, const std::string& name, std::uint64_t cells) {
+    lines.emplace_back(colour, fmt::format("{}  {:.1f} %", name.substr(0, kMostLetters), 100 * share(cells, all)));
+  };
+  for (std::size_t c = 0; c < legend_.size() && lines.size() < kMostKeys; ++c) {
+    const MapKey& key = legend_[c];
+    if (legend_.size() <= kMostKeys || summary.classes[c].cells > 0)
+      add(bgr_of(key), can_be_drawn(key.name) ? key.name : fmt::format("value {}", key.value),
+          summary.classes[c].cells);
+  }
+  const std::uint64_t unlabelled = summary.uncertain.cells + summary.unfamiliar.cells;
+  if (unlabelled > 0) add({150, 150, 150}, "no label", unlabelled);
+
+  const int line = std::max(24, height / 32);
+  const double scale = line / 46.0;
+  const int thickness = std::max(1, line / 26);
+  int width = 0;
+  for (const auto& entry : lines)
+    width = std::max(width, cv::getTextSize(entry.second, cv::FONT_HERSHEY_SIMPLEX, scale, thickness, nullptr).width);
+  cv::Mat panel(std::max(height, line * static_cast<int>(lines.size() + 1)), width + 5 * line / 2, CV_8UC3,
+                cv::Scalar::all(255));
+  for (int i = 0; i < static_cast<int>(lines.size()); ++i) {
+    const cv::Rect swatch(line / 2, line / 2 + i * line, line, 3 * line / 4);
+    cv::rectangle(panel, swatch, cv::Scalar(lines[i].first), cv::FILLED);
+    cv::putText(panel, lines[i].second, swatch.br() + cv::Point(line / 3, -line / 6), cv::FONT_HERSHEY_SIMPLEX, scale,
+                {48, 36, 27}, thickness, cv::LINE_AA);
+  }
+  return panel;
+}
+
+std::string Overlay::png(const MapSummary& summary) const {
+  const cv::Mat panel = legend_panel(summary, pixels_.rows);
+  cv::Mat whole(panel.rows, pixels_.cols + panel.cols, CV_8UC3, cv::Scalar::all(255));
+  pixels_.copyTo(whole(cv::Rect({}, pixels_.size())));
+  panel.copyTo(whole.colRange(pixels_.cols, whole.cols));
+  return encode_png(whole);
+}
+
+}  // namespace svmtool

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "geo/geotiff.hpp"
+#include "image/scene.hpp"
+#include "mapping/grid.hpp"
+#include "mapping/judge.hpp"
+#include "svmtool/mapping.hpp"
+
+namespace svmtool {
+
+/// A map for people: the picture in grey, each class's colour over it, and a legend to its right.
+class Overlay {
+ public:
+  /// A larger picture is reduced to this.
+  static constexpr int kMostSide = 2048;
+  static constexpr std::size_t kBytes = std::size_t{20} * kMostSide * kMostSide;
+
+  /// Reads all of `scene`.
+  Overlay(Scene& scene, const CellGrid& grid, std::vector<MapKey> legend, Observer& observer);
+
+  void paint(const cv::Rect& window, std::span<const Ruling> rulings);
+  [[nodiscard]] std::string png(const MapSummary& summary) const;
+
+ private:
+  [[nodiscard]] cv::Mat legend_panel(const MapSummary& summary, int height) const;
+
+  CellGrid view_;  ///< The overlay's pixels, as cells over the map's cells.
+  std::vector<MapKey> legend_;
+  cv::Mat_<cv::Vec3b> pixels_;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <opencv2/core/types.hpp>
+#include <span>
+#include <string>
+
+#include "image/scene.hpp"
+#include "mapping/grid.hpp"
+#include "mapping/judge.hpp"
+#include "svmtool/extractor.hpp"
+#include "svmtool/observer.hpp"
+
+// Classifying every cell of a grid, one window after another, in memory that does not grow with the picture.
+namespace svmtool {
+
+/// Takes the rulings on a window of cells, row by row. It is called for one window at a time, in order.
+using TakeWindow = std::function<void(const cv::Rect&, std::span<const Ruling>)>;
+
+/// For a model of single pixels' bands, which are their own features. `scene` keeps its bands.
+void sweep_pixels(Scene& scene, const std::string& name, const CellGrid& grid, const Judge& judge,
+                  const TakeWindow& take, Observer& observer);
+
+struct TileSweep {
+  std::string image;
+  CellGrid grid;
+  cv::Size chunk;
+  int tile = 1;
+};
+
+/// For any model: each tile goes the way of a picture.
+void sweep_tiles(const TileSweep& sweep, const Extractor& extractor, const Judge& judge, const TakeWindow& take,
+                 Observer& observer);
+
+}  // namespace svmtool
