@@ -16,6 +16,6 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
        "libcurl4 (>= 7.85) | libcurl4t64"
        "libheif1 (<< 1.16) | libheif-plugin-libde265"
        "libheif1 (<< 1.16) | libheif-plugin-dav1d | libheif-plugin-aomdec")
-# Only programs that include our headers need OpenCV's, and only downloads need the certificates.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, libopencv-core-dev")
+# Only programs that include our headers need OpenCV's, only downloads the certificates, and label xdg-open.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, libopencv-core-dev, xdg-utils")
 include(CPack)

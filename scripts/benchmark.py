@@ -11,9 +11,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarking.cases import CASES, Bench
+from benchmarking import cases
+from benchmarking.labelling import labelling
 from benchmarking.measure import BenchmarkError
 from benchmarking.table import FOOTNOTE, HEADER
+
+CASES = {**cases.CASES, "labelling": labelling}
 
 
 def positive(text: str) -> int:
@@ -23,8 +26,8 @@ def positive(text: str) -> int:
 
 
 def parse_arguments() -> argparse.Namespace:
-    cases = "cases:\n" + "\n".join(f"  {name:9}{case.__doc__}" for name, case in CASES.items())
-    parser = argparse.ArgumentParser(description=__doc__, epilog=cases,
+    listing = "cases:\n" + "\n".join(f"  {name:11}{case.__doc__}" for name, case in CASES.items())
+    parser = argparse.ArgumentParser(description=__doc__, epilog=listing,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parser.add_argument("folder", type=Path, help="one sub-folder of JPEGs for each class; but see defects")
@@ -47,7 +50,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     options = parse_arguments()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options, Path(scratch))
+        bench = cases.Bench(options, Path(scratch))
         print(f"{bench.folder.name}: {len(os.sched_getaffinity(0))} cores, median of {options.runs}\n\n{HEADER}",
               flush=True)
         for name in options.cases:

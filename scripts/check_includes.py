@@ -26,11 +26,12 @@ LAYERS: dict[str, list[str]] = {
     "audit": ["audit.hpp"],
     "inspect": ["inspect.hpp"],
     "report": ["heat_maps.hpp", "report.hpp"],
+    "labelling": ["labelling.hpp"],
     "svmtool.cpp": ["svmtool.hpp"],
 }
 # These know matrices, and no files, pictures or data sets.
 MATHEMATICS = {"kernel", "solvers"}
-APP_FOLDERS = {"cli", "commands", "manual"}
+APP_FOLDERS = {"cli", "commands", "label", "manual"}
 
 
 def layer_of(header: str) -> str | None:

@@ -8,6 +8,7 @@ files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 files '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
 python3 scripts/check_includes.py
 files '*.sh' .ci/run | xargs -0 shellcheck
+files '*.js' | NODE_PATH=/usr/share/nodejs xargs -0 eslint --format unix
 files '*.py' | xargs -0 flake8 --max-line-length 120
 files 'scripts/*.py' | xargs -0 mypy --strict --ignore-missing-imports
 

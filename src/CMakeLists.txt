@@ -4,16 +4,8 @@ file(GLOB pixel_sources features/steps/*.cpp features/descriptors/*.cpp features
                         features/networks/transformer.cpp)
 list(REMOVE_ITEM sources ${pixel_sources})
 
-# The templates become string literals, so that an installed program needs no data files.
-file(GLOB templates CONFIGURE_DEPENDS report/html/templates/*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
-set(template_entries "")
-foreach(template IN LISTS templates)
-  get_filename_component(name ${template} NAME)
-  file(READ ${template} text)
-  string(APPEND template_entries "      {\"${name}\", R\"template(${text})template\"},\n")
-endforeach()
-configure_file(report/html/template_files.cpp.in template_files.cpp @ONLY)
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+svmtool_embed(report/html/templates report/html/template_files)
 
 # What the API needs, and all that apps/ may see.
 add_library(svmtool_api INTERFACE)

@@ -10,6 +10,7 @@
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
+#include "commands/labelling_options.hpp"
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
 #include "svmtool/audit.hpp"
@@ -32,12 +33,13 @@ int run_audit(const Arguments& arguments, Terminal& terminal) {
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
   loading.memory = audit_budget(options);
   loading.usual_part = Part::All;  // Copies across the parts are the worst.
+  allow_no_labels(arguments, loading, terminal);
 
   const Features data = load_data(arguments.operands(), loading, terminal);
   const Audit found = audit(data, options, terminal);
   if (page) write_file(*page, report(data, found, Format::Html));
   terminal.print(report(data, found, format));
-  hint_at_deep(arguments, data, terminal);
+  if (loading.need_labels) hint_at_deep(arguments, data, terminal);
   return 0;
 }
 
@@ -49,13 +51,14 @@ Command audit_command() {
           .description =
               "Lists exact duplicates and resized or re-saved copies, and marks those that cross classes. Then it "
               "predicts each sample with a model that has not seen it, and lists those whose label is least probable. "
-              "It changes no file.",
-          .operands = {data_operand()},
+              "A folder without classes gets the first half alone. It changes no file.",
+          .operands = {any_data_operand()},
           .groups = {{"Audit",
                       {{"--folds", Value::Text, "N",
                         fmt::format("Folds by which labels are judged (default: {})", CvOptions().folds)},
                        format_option({"table", "json"}),
-                       {"--report", Value::File, "FILE.html", "Also write a page that shows the images"}}},
+                       {"--report", Value::File, "FILE.html", "Also write a page that shows the images"},
+                       no_labels_option()}},
                      feature_options(),
                      searched_network_options(),
                      kernel_options(kAuditKernel),

@@ -8,6 +8,7 @@
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
+#include "commands/labelling_options.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/report.hpp"
@@ -17,7 +18,9 @@ namespace {
 
 int run_extract(const Arguments& arguments, Terminal& terminal) {
   const std::string output = *arguments.text("--output");
-  const Features data = extract_to_file(arguments.operands(), output, read_load_options(arguments), terminal);
+  LoadOptions options = read_load_options(arguments);
+  allow_no_labels(arguments, options, terminal);
+  const Features data = extract_to_file(arguments.operands(), output, options, terminal);
   terminal.print(fmt::format("Wrote {}: {}\n", printable(join(feature_file_paths(output), " and ")), report(data)));
   return 0;
 }
@@ -31,7 +34,7 @@ Command extract_command() {
       .description =
           "Reads the images once and saves their features. A .features file stands in for the images in every other "
           "command, and a model trained from it still predicts on images. The other formats are for other tools.",
-      .operands = {data_operand()},
+      .operands = {any_data_operand()},
       .groups = {{"Output",
                   {{"--output",
                     Value::File,
@@ -41,7 +44,8 @@ Command extract_command() {
                     "-o",
                     /*required=*/true},
                    {"--shard", Value::Text, "K/N",
-                    "Extract only the K-th of N parts, K from 1. Give all N files to train or cv together"}}},
+                    "Extract only the K-th of N parts, K from 1. Give all N files to train or cv together"},
+                   no_labels_option()}},
                  feature_options(),
                  network_options(),
                  region_options(),

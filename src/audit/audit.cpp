@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <span>
-#include <utility>
+#include <variant>
 #include <vector>
 
 #include "audit/duplicates.hpp"
+#include "audit/suspects.hpp"
 #include "base/disjoint_sets.hpp"
 #include "evaluation/cross_validation.hpp"
 #include "svmtool/audit.hpp"
@@ -46,8 +47,7 @@ std::vector<SuspectLabel> find_suspect_labels(const Features& data, std::span<co
     suspects.push_back({outcome.sample, result.classes[outcome.predicted], outcome.confidence.value_or(0),
                         outcome.label_probability.value_or(0)});
   }
-  std::ranges::sort(suspects, {},
-                    [](const SuspectLabel& suspect) { return std::pair(suspect.label_probability, suspect.sample); });
+  rank_suspects(suspects);
   return suspects;
 }
 
@@ -63,6 +63,11 @@ FeatureBudget audit_budget(const CvOptions& options) {
 Audit audit(const Features& data, const CvOptions& options, Observer& observer) {
   data.validate();
   Audit found{.duplicates = find_duplicates(data, observer)};
+  const auto is_unlabelled = [](const Sample& sample) { return std::holds_alternative<std::monostate>(sample.target); };
+  if (std::ranges::all_of(data.samples, is_unlabelled)) {
+    found.why_unjudged = "there are no labels";
+    return found;
+  }
   try {
     found.suspects = find_suspect_labels(data, found.duplicates, options, observer);
   } catch (const UsageError&) {

@@ -82,10 +82,11 @@ class Chromium:
     def seen(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path, width):
+    def open(self, page, width):
+        """`page` is a file or an address."""
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=800, deviceScaleFactor=1, mobile=False)
         self.events = []
-        self.call("Page.navigate", url=path.as_uri())
+        self.call("Page.navigate", url=page if isinstance(page, str) else page.as_uri())
         while not self.seen("Page.loadEventFired"):
             self.receive()
 

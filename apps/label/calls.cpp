@@ -1,0 +1,178 @@
+#include "label/calls.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <vector>
+
+#include "cli/advice.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool::label {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::size_t kMostCards = 5000;
+constexpr int kMostNesting = 4;
+
+Json error_json(const std::optional<Error>& error) {
+  if (!error) return nullptr;
+  return {{"cause", as_utf8(cli::with_flags(error->what()))}, {"advice", as_utf8(cli::advice_for(*error))}};
+}
+
+Json cards_json(const std::vector<PictureCard>& cards) {
+  Json list = Json::array();
+  for (const PictureCard& card : cards) {
+    list.push_back({{"id", card.id},
+                    {"name", as_utf8(card.name)},
+                    {"label", as_utf8(card.label)},
+                    {"skipped", card.skipped},
+                    {"usable", card.usable},
+                    {"guess", card.guess ? as_utf8(card.guess->label) : ""},
+                    {"confidence", card.guess ? card.guess->confidence : 0},
+                    {"reason", card.worth ? worth_name(*card.worth) : ""}});
+  }
+  return list;
+}
+
+Json status_json(const LabellingStatus& status, const LabellingOptions& options) {
+  const ErrorEstimate& estimate = status.estimate;
+  const std::filesystem::path folder = std::filesystem::absolute(options.folder) / "";
+  Json json{{"revision", status.revision},
+            {"folder", as_utf8(folder.lexically_normal().parent_path().filename().string())},
+            {"files",
+             {{"sheet", as_utf8(options.sheet_path())},
+              {"model", as_utf8(options.model_path())},
+              {"all", as_utf8(options.whole_sheet_path())}}},
+            {"pictures", status.pictures},
+            {"measured", status.measured},
+            {"labelled", status.labelled},
+            {"skipped", status.skipped},
+            {"groups", status.groups},
+            {"suspects", status.suspects},
+            {"vanished", status.vanished},
+            {"learning", status.learning},
+            {"estimate",
+             {{"known", estimate.is_known()},
+              {"least", ErrorEstimate::kLeastChecked},
+              {"checked", estimate.checked},
+              {"wrong", estimate.wrong},
+              {"low", estimate.low},
+              {"high", estimate.high}}},
+            {"classes", Json::array()},
+            {"warnings", Json::array()},
+            {"failure", error_json(status.failure)},
+            {"saving", status.saving},
+            {"saved", nullptr},
+            {"save_failure", error_json(status.save_failure)}};
+  for (const ClassProgress& one : status.classes)
+    json["classes"].push_back({{"name", as_utf8(one.name)}, {"labelled", one.labelled}, {"guessed", one.guessed}});
+  for (const Warning& warning : status.warnings) json["warnings"].push_back(as_utf8(cli::worded(warning)));
+  if (const std::optional<SavedLabelling>& saved = status.saved) {
+    json["saved"] = {{"by_person", saved->by_person}, {"by_model", saved->by_model}, {"left_out", Json::array()}};
+    for (const std::string& name : saved->left_out) json["saved"]["left_out"].push_back(as_utf8(name));
+  }
+  return json;
+}
+
+/// One call, with its arguments.
+class Call {
+ public:
+  Call(LabellingSession& session, const std::string& body)
+      : session_(session), arguments_(Json::parse(body, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+          return depth <= kMostNesting ? true : throw UsageError("the request is nested too deeply");
+        })) {}
+
+  /// Null for another kind of call.
+  Json look(const std::string& name) {
+    if (name == "cards") return cards_json(session_.cards(ids()));
+    if (name == "next") return cards_json(session_.next(count()));
+    if (name == "random") return cards_json(session_.next_random(count()));
+    if (name == "alike") return cards_json(session_.look_alikes(number(arguments_.at("id")), count()));
+    if (name == "suspects") return cards_json(session_.suspects(count()));
+    if (name == "skipped") return cards_json(session_.skipped(count()));
+    if (name == "members")
+      return cards_json(session_.members(class_name(arguments_.at("name")), arguments_.at("guessed"), count()));
+    if (name != "groups") return nullptr;
+    Json groups = Json::array();
+    for (const LookAlikes& group : session_.groups(count()))
+      groups.push_back({{"size", group.size}, {"cards", cards_json(group.typical)}});
+    return groups;
+  }
+
+  /// Nothing for another kind of call.
+  std::optional<LabellingSession::Edit> edit(const std::string& name) {
+    if (name == "skip") return session_.skip(ids());
+    if (name == "confirm") return session_.confirm(ids());
+    if (name == "add-class") return session_.add_class(class_name(arguments_.at("name")));
+    if (name == "rename-class")
+      return session_.rename_class(class_name(arguments_.at("from")), class_name(arguments_.at("to")));
+    if (name == "vanished") return session_.settle_vanished(arguments_.at("restore"));
+    if (name != "label") return std::nullopt;
+    std::vector<LabellingSession::Answer> answers;
+    for (const Json& answer : arguments_.at("labels"))
+      answers.push_back({number(answer.at("id")), class_name(answer.at("label"))});
+    return session_.label(answers);
+  }
+
+  void undo() { session_.undo(number(arguments_.at("edit"))); }
+
+ private:
+  static std::size_t number(const Json& value) {
+    if (!value.is_number_unsigned()) throw UsageError("a whole number was expected");
+    return value;
+  }
+
+  [[nodiscard]] std::size_t count() const { return std::min(number(arguments_.at("count")), kMostCards); }
+
+  [[nodiscard]] std::vector<PictureId> ids() const {
+    std::vector<PictureId> found;
+    for (const Json& id : arguments_.at("ids")) found.push_back(number(id));
+    return found;
+  }
+
+  /// The page knows a name that is not UTF-8 only as it is spelt out.
+  std::string class_name(const Json& value) {
+    std::string name = value;
+    if (name.find("\\x") == std::string::npos) return name;
+    if (classes_.empty()) classes_ = session_.status().classes;
+    const auto same = std::ranges::find(classes_, name, [](const ClassProgress& one) { return as_utf8(one.name); });
+    return same == classes_.end() ? name : same->name;
+  }
+
+  LabellingSession& session_;
+  Json arguments_;
+  std::vector<ClassProgress> classes_;
+};
+
+HttpResponse respond(int status, const Json& json) { return {status, "application/json", json.dump()}; }
+
+}  // namespace
+
+HttpResponse answer_call(LabellingSession& session, const LabellingOptions& options, const std::string& name,
+                         const std::string& body) {
+  try {
+    Call call(session, body);
+    if (const Json cards = call.look(name); !cards.is_null()) return respond(200, cards);
+    if (const auto edit = call.edit(name)) return respond(200, {{"edit", *edit}});
+    if (name == "undo") {
+      call.undo();
+    } else if (name == "save") {
+      session.save();
+    } else if (name != "status") {
+      return respond(404, error_json(Error("there is no such call")));
+    }
+    return respond(200, status_json(session.status(), options));
+  } catch (const Json::exception& error) {
+    return respond(400, error_json(Error(error.what())));
+  } catch (const UsageError& error) {
+    return respond(400, error_json(error));
+  } catch (const Error& error) {
+    return respond(500, error_json(error));
+  }
+}
+
+}  // namespace svmtool::label

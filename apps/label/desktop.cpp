@@ -1,0 +1,59 @@
+#include "label/desktop.hpp"
+
+#include <fcntl.h>
+#include <semaphore.h>
+#include <spawn.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdlib>
+
+namespace svmtool::label {
+namespace {
+
+sem_t stop_signals;
+
+bool is_set(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0';
+}
+
+}  // namespace
+
+bool open_browser(const std::string& address) {
+  // Without a display, xdg-open would start a text browser, which cannot show the page.
+  if (!is_set("BROWSER") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) return false;
+  std::string program = is_set("BROWSER") ? std::getenv("BROWSER") : "xdg-open";
+  std::string argument = address;
+  const std::array<char*, 3> words{program.data(), argument.data(), nullptr};
+
+  posix_spawn_file_actions_t files;
+  ::posix_spawn_file_actions_init(&files);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    ::posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
+  ::posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);  // Or the browser would keep our port.
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);  // Ctrl+C here must not close the browser.
+  pid_t child = 0;
+  const int error = ::posix_spawnp(&child, words[0], &files, &attributes, words.data(), environ);
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&files);
+  return error == 0;
+}
+
+void catch_stop_signals() {
+  ::sem_init(&stop_signals, 0, 0);
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { ::sem_post(&stop_signals); };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+}
+
+void wait_for_stop_signal() {
+  while (::sem_wait(&stop_signals) != 0) {
+  }
+}
+
+}  // namespace svmtool::label

@@ -1,0 +1,72 @@
+// Changes go to the server one at a time, in order. None is shown as saved before the server has it on disk.
+import {announce, call, refreshStatus} from './server.js';
+import {markPending, refreshCards} from './grid.js';
+
+export const edits = {
+  pending: 0,
+  /** Those that did not reach the disk, each with its `reason`. */
+  failed: [],
+  /** What this tab can undo. It outlives a reload, and another tab has its own. */
+  done: JSON.parse(sessionStorage.getItem(location.pathname) || '[]'),
+};
+
+let queue = Promise.resolve();
+
+/** `work` waits its turn. The cards `ids` show that they are being saved until it is over. */
+function enqueue(ids, work) {
+  edits.pending += 1;
+  markPending(ids, 1);
+  announce();
+  queue = queue.then(async () => {
+    const succeeded = await work();
+    sessionStorage.setItem(location.pathname, JSON.stringify(edits.done));
+    // If these fail, the page already says that the server is lost.
+    await refreshStatus().then(refreshCards).catch(() => null);
+    edits.pending -= 1;
+    markPending(ids, -1);
+    announce();
+    return succeeded;
+  });
+  return queue;
+}
+
+async function attempt(name, values, ids) {
+  try {
+    return await call(name, values);
+  } catch (error) {
+    edits.failed.push({name, values, ids, reason: error.message});
+    return null;
+  }
+}
+
+/** Resolves to whether it was saved. */
+export function edit(name, values, ids = []) {
+  return enqueue(ids, async () => {
+    const answer = await attempt(name, values, ids);
+    if (!answer) return false;
+    if ('edit' in answer) edits.done.push({edit: answer.edit, ids});
+    // Trying an older answer again must not overwrite this one.
+    for (const old of edits.failed.filter(one => one.name === 'label'))
+      old.values.labels = old.values.labels.filter(one => !ids.includes(one.id));
+    edits.failed = edits.failed.filter(one => one.name !== 'label' || one.values.labels.length > 0);
+    return true;
+  });
+}
+
+/** Resolves to the pictures that were concerned. */
+export function undo() {
+  return enqueue([], async () => {
+    const last = edits.done.pop();
+    return last && await attempt('undo', {edit: last.edit}, last.ids) ? last.ids : [];
+  });
+}
+
+export function settleFailed(retry) {
+  const failed = edits.failed.splice(0);
+  if (retry) failed.forEach(one => edit(one.name, one.values, one.ids));
+  announce();
+}
+
+window.addEventListener('beforeunload', event => {
+  if (edits.pending > 0 || edits.failed.length > 0) event.preventDefault();
+});

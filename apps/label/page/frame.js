@@ -1,0 +1,107 @@
+// What surrounds the pictures: the header, the classes, the estimate and the notices.
+import {label} from './commands.js';
+import {openRename} from './dialogs.js';
+import {button, byId, countOf, element, number, onEntry, percent, redraw} from './dom.js';
+import {edit, edits, settleFailed} from './edits.js';
+import {selection, targets} from './grid.js';
+import {announce, classNamed, classNames, onChange, store, tinted, wording} from './server.js';
+import {current, show} from './views.js';
+
+function drawHeader() {
+  const {folder, labelled, pictures, groups, suspects, skipped} = store.status;
+  document.title = `${folder} – svmtool label`;
+  byId('folder').textContent = folder;
+  byId('tally').textContent = `${number(labelled)} of ${number(pictures)} labelled`;
+  const [text, className] = edits.pending > 0 ? ['Saving…', 'faint'] : edits.failed.length > 0 ? ['Not saved', 'is-bad']
+    : store.lost ? ['Stopped', 'is-bad'] : [labelled > 0 ? '✓ Labels saved' : '', 'is-good'];
+  byId('stored').className = className;
+  redraw(byId('stored'), text, () => [text]);
+  for (const [name, count] of Object.entries({groups, suspects, skipped}))
+    redraw(byId(`count-${name}`), count, () => count > 0 ? [number(count)] : []);
+}
+
+function classRow(name, place) {
+  const key = element('kbd', {}, place < 10 ? `${(place + 1) % 10}` : '·');
+  const pick = button(key, () => label(targets(), () => name), 'pick');
+  pick.append(element('span', {className: 'name'}, name));
+  pick.title = `Label as ${name}`;
+  const review = button('', () => show('members', {name, guessed: false}), 'review');
+  const rename = Object.assign(button('⋯', () => openRename(name), 'edit'), {title: 'Rename, merge or delete'});
+  rename.ariaLabel = `Rename, merge or delete ${name}`;
+  return tinted(element('li', {}, pick, review, rename), name);
+}
+
+function drawClasses() {
+  const names = classNames();
+  redraw(byId('classes'), names, () => names.map(classRow));
+  redraw(byId('class-names'), names, () => names.map(value => element('option', {value})));
+  store.status.classes.forEach(({name, labelled, guessed}, place) => {
+    const row = byId('classes').children[place];
+    const review = row.querySelector('.review');
+    row.classList.toggle('is-open', current.name === 'members' && current.values.name === name);
+    review.title = `Review: ${number(labelled)} labelled, ${number(guessed)} guessed`;
+    redraw(review, labelled, () => [`${number(labelled)} ›`]);
+  });
+}
+
+function drawEstimate() {
+  const {known, least, checked, wrong, low, high} = store.status.estimate;
+  byId('error-figure').textContent = known ? percent(wrong / checked) : '–';
+  byId('error-range').textContent = known ? `likely ${Math.floor(100 * low)} to ${Math.ceil(100 * high)}\u00a0%` : '';
+  byId('error-range').title = '95 % interval';
+  byId('error-note').textContent = known ? `${wrong} wrong of ${checked} random labels. Spot check narrows the range.`
+    : `Needs two classes and ${least} random labels; it has ${checked}. They come with the suggestions.`;
+  byId('error-scale').hidden = !known;
+  const end = high > 0.5 ? 1 : 0.5;
+  Object.assign(byId('error-band').style, {left: `${100 * low / end}%`, width: `${100 * (high - low) / end}%`});
+  byId('error-mark').style.left = `${100 * wrong / Math.max(1, checked) / end}%`;
+}
+
+function drawProgress() {
+  const {measured, pictures} = store.status;
+  byId('measuring').hidden = measured >= pictures;
+  Object.assign(byId('measured'), {max: Math.max(1, pictures), value: measured});
+  byId('measured-note').textContent = `${number(measured)} of ${number(pictures)}. You can label meanwhile.`;
+}
+
+const dismissed = new Set();
+
+function notices() {
+  const {failure, vanished, warnings} = store.status;
+  const found = [];
+  if (store.lost) {
+    found.push({error: true, actions: {},
+      text: 'svmtool label has stopped. All that was shown as saved is in the sheet. Run it again to go on.'});
+  }
+  if (failure) found.push({error: true, text: wording(failure), actions: {}});
+  if (edits.failed.length > 0) {
+    found.push({error: true, actions: {'Try again': () => settleFailed(true), 'Discard': () => settleFailed(false)},
+      text: `${countOf(edits.failed.length, 'change')} not saved: ${edits.failed[edits.failed.length - 1].reason}`});
+  }
+  if (vanished > 0) {
+    const settle = restore => () => edit('vanished', {restore});
+    found.push({actions: {'Put back': settle(true), 'Leave out': settle(false)},
+      text: `Another program took ${countOf(vanished, 'label')} out of the sheet, perhaps by saving an older copy.`});
+  }
+  const dismiss = text => {
+    dismissed.add(text);
+    announce();
+  };
+  const fresh = warnings.filter(text => !dismissed.has(text));
+  return found.concat(fresh.map(text => ({text, actions: {'OK': () => dismiss(text)}})));
+}
+
+function drawNotices() {
+  const shown = notices();
+  redraw(byId('notices'), shown.map(notice => notice.text), () => shown.map(({error, text, actions}) =>
+    element('div', {className: error ? 'notice is-error' : 'notice'}, element('span', {}, text),
+      ...Object.entries(actions).map(([name, action]) => button(name, action)))));
+}
+
+export function startFrame() {
+  onEntry(byId('new-class'), typed => {
+    if (selection().length > 0) label(selection(), () => classNamed(typed));
+    else edit('add-class', {name: classNamed(typed)});
+  });
+  [drawHeader, drawClasses, drawEstimate, drawProgress, drawNotices].forEach(onChange);
+}

@@ -1,0 +1,33 @@
+// Starts the page, and keeps it abreast of the server: of the model, of other tabs, and of the sheet.
+import {startCommands} from './commands.js';
+import {startDialogs} from './dialogs.js';
+import {startFrame} from './frame.js';
+import {refreshCards} from './grid.js';
+import {refreshStatus, store} from './server.js';
+import {startViews} from './views.js';
+
+const BUSY_MS = 250;
+const IDLE_MS = 1000;
+
+let shownRevision = -1;
+
+async function poll() {
+  // A failure shows as a notice, and the next turn tries again.
+  await refreshStatus().then(async () => {
+    const {revision} = store.status;
+    if (revision !== shownRevision) await refreshCards();
+    shownRevision = revision;
+  }).catch(() => null);
+  setTimeout(poll, !store.lost && (store.status.learning || store.status.saving) ? BUSY_MS : IDLE_MS);
+}
+
+async function start() {
+  await refreshStatus();
+  startFrame();
+  startDialogs();
+  startCommands();
+  await startViews();
+  poll();
+}
+
+start();

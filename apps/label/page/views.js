@@ -1,0 +1,174 @@
+// The ways of looking at the folder. Each loads its own cards.
+import {acceptTheRest, label, skip} from './commands.js';
+import {openRename} from './dialogs.js';
+import {button, byId, element, number, onEntry} from './dom.js';
+import {edits} from './edits.js';
+import {grid, isOpen, select, showSections} from './grid.js';
+import {call, classNamed, classNames, onChange, refreshStatus, store} from './server.js';
+
+const GROUP = 8;
+const BATCH = 21;
+const PAGE = 105;
+const MOST = 5000;
+/** After a batch its ticks stay this long, which also gives the model time to take them in. */
+const PAUSE_MS = 450;
+
+const isReading = () => store.status.measured < store.status.pictures;
+const list = async (name, values) => [{cards: await call(name, values)}];
+
+function groupSection(group) {
+  const section = {cards: group.cards};
+  const chosen = () => {
+    const selected = section.cards.filter(card => card.selected);
+    return selected.length > 0 ? selected : section.cards.filter(isOpen);
+  };
+  const input = element('input', {placeholder: 'Name this group…', ariaLabel: 'Class of this group', maxLength: 100});
+  input.setAttribute('list', 'class-names');
+  section.head = element('div', {className: 'group-head'},
+    element('h3', {}, `${section.cards.length} of ${number(group.size)} alike`),
+    onEntry(element('form', {autocomplete: 'off'}, input), typed => label(chosen(), () => classNamed(typed))),
+    button('Select', () => select(section.cards, !section.cards.every(card => card.selected))),
+    button('Skip', () => skip(section.cards)));
+  return section;
+}
+
+async function suggested() {
+  const cards = await call('next', {count: BATCH});
+  // An odd one out is easy to see among its like.
+  cards.sort((a, b) => classNames().indexOf(a.guess) - classNames().indexOf(b.guess) || b.confidence - a.confidence);
+  for (const card of cards) card.tag = card.reason === 'random' && card.guess ? 'random' : '';
+  return [{cards}];
+}
+
+const views = {
+  groups: {
+    title: () => 'Start with the look-alikes',
+    hint: () => 'Name a group to label the pictures shown. If some do not belong, select the ones that do first.',
+    load: async () => (await call('groups', {count: GROUP})).map(groupSection),
+    empty: () => isReading() ? 'The first groups appear in a moment. Suggested has pictures to label already.'
+      : 'Every group has a label. Go on with the suggestions.',
+    actions: () => [button('Go on to suggestions', () => show('next'))],
+    then: 'next',
+  },
+  next: {
+    title: () => 'Most worth labelling',
+    hint: () => 'The model learns most from these. Correct the wrong guesses, then accept the rest.',
+    load: suggested,
+    empty: () => 'Every picture is labelled or skipped. Save the model.',
+    actions: () => [button('New suggestions', () => show('next')), button('Accept the rest', acceptTheRest, 'primary')],
+    acceptsAll: true,
+    keepsGuesses: true,
+    then: 'next',
+  },
+  random: {
+    title: () => 'Spot check',
+    hint: () => 'Drawn at random, to narrow the error’s interval. Label each, and look before you accept a guess.',
+    load: () => list('random', {count: BATCH}),
+    empty: () => 'Every picture is labelled or skipped.',
+    keepsGuesses: true,
+    then: 'random',
+  },
+  suspects: {
+    title: () => 'Likely mistakes',
+    hint: () => 'A model that has not seen these disagrees with their label. Accept its guess, or keep yours.',
+    load: ({count}) => list('suspects', {count}),
+    empty: () => 'No label looks wrong.',
+    showsDoubt: true,
+    paged: true,
+  },
+  skipped: {
+    title: () => 'Skipped',
+    hint: () => 'These are not asked for again, but you can still label them.',
+    load: ({count}) => list('skipped', {count}),
+    empty: () => 'Nothing was skipped.',
+    paged: true,
+  },
+  members: {
+    title: ({name, guessed}) => `${guessed ? 'Guessed' : 'Labelled'} as ${name}`,
+    hint: () => 'The most doubtful come first.',
+    load: ({name, guessed, count}) => list('members', {name, guessed, count}),
+    empty: () => 'There are none yet.',
+    actions: ({name, guessed}) => [
+      button(guessed ? 'Show your labels' : 'Show the model’s guesses',
+        () => show('members', {name, guessed: !guessed})),
+      button('Rename or merge', () => openRename(name))],
+    showsDoubt: true,
+    paged: true,
+  },
+  alike: {
+    title: ({card}) => `Look-alikes of ${card.name.split('/').pop()}`,
+    hint: () => 'The nearest come first. Shift-click selects a run.',
+    load: async ({card, count}) => [{cards: [
+      {...(await call('cards', {ids: [card.id]}))[0], tag: 'this one'},
+      ...await call('alike', {id: card.id, count: count - 1})]}],
+    actions: () => [button('Back', () => show(current.tab))],
+    paged: true,
+  },
+  undone: {
+    title: () => 'Undone',
+    hint: () => 'These are as they were before.',
+    load: async ({cards}) => [{cards}],
+    actions: () => [button('Back', () => show(current.tab))],
+    then: 'next',
+  },
+};
+
+/** `tab` is the last view that has one. `wasOpen` says whether anything was left to label in it. */
+export const current = {name: '', view: {}, values: {}, tab: 'groups', revision: -1, wasOpen: false, isLeaving: false};
+let asked = 0;
+let settled = 0;
+
+export async function show(name, given = {}) {
+  const view = views[name];
+  const values = {count: PAGE, ...given};
+  const turn = ++asked;
+  const revision = store.status.revision;
+  const sections = await view.load(values).catch(() => null);
+  if (turn !== asked) return;
+  settled = turn;
+  if (!sections) return;
+
+  const tab = document.querySelector(`nav [data-view="${name}"]`);
+  Object.assign(current, {name, view, values, revision, tab: tab ? name : current.tab, wasOpen: false});
+  Object.assign(grid, {showsDoubt: Boolean(view.showsDoubt), keepsGuesses: Boolean(view.keepsGuesses)});
+  for (const other of document.querySelectorAll('nav button')) other.ariaCurrent = other === tab ? 'page' : null;
+  history.replaceState(null, '', `#${current.tab}`);
+  byId('view-title').textContent = view.title(values);
+  byId('view-hint').textContent = view.hint();
+  byId('view-actions').replaceChildren(...view.actions ? view.actions(values) : []);
+  const top = given.count ? byId('scroller').scrollTop : 0;
+  showSections(sections);
+  byId('scroller').scrollTop = top;
+  byId('empty').hidden = grid.cards.length > 0;
+  byId('empty').textContent = grid.cards.length > 0 ? '' : view.empty();
+  const hasMore = view.paged && grid.cards.length === values.count && values.count < MOST;
+  const showMore = () => show(name, {...values, count: Math.min(MOST, 2 * values.count)});
+  byId('view-end').replaceChildren(...hasMore ? [button('Show more', showMore)] : []);
+}
+
+const isFinished = () => current.wasOpen && edits.pending === 0 && !grid.cards.some(isOpen);
+
+/** A batch that is finished gives way to the next, and a view that is empty fills as soon as it can. */
+function keepUp() {
+  if (!current.name) return;
+  if (grid.cards.some(isOpen)) current.wasOpen = true;
+  if (grid.cards.length === 0 && current.revision !== store.status.revision && settled === asked)
+    show(current.name, current.values);
+  if (!current.view.then || !isFinished() || current.isLeaving) return;
+  const turn = asked;
+  current.isLeaving = true;
+  setTimeout(async () => {
+    await refreshStatus().catch(() => null);
+    if (turn === asked && isFinished()) await show(current.view.then);
+    current.isLeaving = false;
+  }, PAUSE_MS);
+}
+
+export function startViews() {
+  const tabs = [...document.querySelectorAll('nav button')];
+  for (const tab of tabs) tab.onclick = () => show(tab.dataset.view);
+  onChange(keepUp);
+  const named = tabs.map(tab => tab.dataset.view).find(name => location.hash === `#${name}`);
+  const {labelled, classes} = store.status;
+  return show(named || (labelled === 0 || classes.length < 2 ? 'groups' : 'next'));
+}

@@ -1,0 +1,204 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "svmtool/dataset.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/observer.hpp"
+#include "svmtool/report.hpp"
+
+// From a folder without labels to a classifier, by asking for just the labels that matter. The labels live in a sheet,
+// `path,label`, which is DATA like any other. `suggest` chooses once; a LabellingSession goes on choosing while labels
+// come in. docs/labelling.md has the method and the limits.
+namespace svmtool {
+
+/// Whether `path` is a folder that has pictures, and no class folders. Read it without `ReadOptions::need_labels`.
+SVMTOOL_API bool is_unlabelled_folder(const std::string& path, const ReadOptions& options = {});
+
+struct SVMTOOL_API LabellingOptions {
+  std::string folder;   ///< Its pictures may lie at any depth.
+  std::string sheet{};  ///< It need not exist. Empty for labels.csv in the folder.
+  std::string model{};  ///< Where a session saves its model. Empty for the sheet's name, ending in .model.
+  /// The features, which are `deep` if no set is named; the memory; and how the sheet is read.
+  LoadOptions loading{};
+  std::uint64_t seed = 0;
+
+  [[nodiscard]] std::string sheet_path() const;
+  [[nodiscard]] std::string model_path() const;
+  /// Where a session saves the labels of the whole folder: the sheet's name, ending in .all.csv.
+  [[nodiscard]] std::string whole_sheet_path() const;
+};
+
+/// Why a picture is worth labelling.
+enum class Worth {
+  Typical,    ///< It stands for a group of look-alikes that has no label yet.
+  Uncertain,  ///< The model is torn between classes.
+  Random,     ///< It was drawn at random, to measure the error.
+  Unusual,    ///< There is no model yet, and it may be of another class.
+};
+
+/// "typical", "uncertain", "random" or "unusual".
+SVMTOOL_API const char* worth_name(Worth worth);
+
+struct Guess {
+  std::string label;
+  double confidence = 0;
+};
+
+/// How often the model is wrong on a picture of the folder that it has not learned from. It is measured on randomly
+/// drawn pictures alone: the chosen ones are the hard ones.
+struct ErrorEstimate {
+  static constexpr std::size_t kLeastChecked = 10;  ///< With fewer, the interval says nothing.
+
+  std::size_t checked = 0;
+  std::size_t wrong = 0;
+  double low = 0;  ///< The ends of the 95 % interval.
+  double high = 1;
+
+  [[nodiscard]] bool is_known() const { return checked >= kLeastChecked; }
+  [[nodiscard]] double error() const { return static_cast<double>(wrong) / static_cast<double>(checked); }
+};
+
+struct Suggestion {
+  std::string path;
+  Worth worth = Worth::Typical;
+  std::optional<Guess> guess{};  ///< Set once there are two classes.
+};
+
+struct Suggestions {
+  std::vector<Suggestion> pictures;
+  std::size_t readable = 0;  ///< The pictures of the folder.
+  std::size_t labelled = 0;
+  std::size_t classes = 0;
+  ErrorEstimate estimate{};
+};
+
+/// The `count` unlabelled pictures most worth labelling next, or all that are left. It writes no file.
+SVMTOOL_API Suggestions suggest(const LabellingOptions& options, std::size_t count,
+                                Observer& observer = Observer::none());
+
+/// Table, Csv, or Json for one object a line.
+SVMTOOL_API std::string report(const Suggestions& suggestions, Format format);
+
+/// "200 of 4500 pictures are labelled, in 10 classes; ...": how far the work has come, in one line.
+SVMTOOL_API std::string report(const Suggestions& suggestions);
+
+/// A picture's number, for as long as its session lasts.
+using PictureId = std::size_t;
+
+/// What a session knows of one picture.
+struct PictureCard {
+  PictureId id = 0;
+  std::string name;   ///< Its path inside the folder.
+  std::string label;  ///< Empty if it has none.
+  bool skipped = false;
+  bool usable = true;            ///< False if it was removed, or cannot be read.
+  std::optional<Guess> guess{};  ///< For a labelled picture, from a model that has not seen it.
+  std::optional<Worth> worth{};
+};
+
+struct LookAlikes {
+  std::size_t size = 0;              ///< Of the whole group.
+  std::vector<PictureCard> typical;  ///< The nearest to its centre.
+};
+
+struct ClassProgress {
+  std::string name;
+  std::size_t labelled = 0;
+  std::size_t guessed = 0;  ///< The unlabelled pictures that the model puts in it.
+};
+
+struct SavedLabelling {
+  std::size_t by_person = 0;
+  std::size_t by_model = 0;
+  std::vector<std::string> left_out{};  ///< Classes of a single picture, which no model can learn.
+};
+
+struct LabellingStatus {
+  std::uint64_t revision = 0;  ///< It grows whenever a card may have changed.
+  std::size_t pictures = 0;
+  std::size_t measured = 0;  ///< Those whose features are computed.
+  std::size_t labelled = 0;
+  std::size_t skipped = 0;
+  std::size_t groups = 0;              ///< Of look-alikes, that have no label yet.
+  std::size_t suspects = 0;            ///< Labels that are likely mistakes.
+  std::size_t vanished = 0;            ///< Labels that something else has taken out of the sheet.
+  std::vector<ClassProgress> classes;  ///< In the order in which they were made.
+  bool learning = false;               ///< The guesses do not reflect the latest labels yet.
+  ErrorEstimate estimate{};
+  std::vector<Warning> warnings;
+  std::optional<Error> failure;  ///< Why the sheet cannot be read now, or why there are no guesses.
+
+  bool saving = false;
+  std::optional<SavedLabelling> saved;  ///< How the last `save` ended: one of these two.
+  std::optional<Error> save_failure;
+};
+
+/// A folder that is being labelled. Features are computed and models trained on threads of its own, so no member waits
+/// for those. It follows changes to the folder and to the sheet. Safe to use from several threads.
+class SVMTOOL_API LabellingSession {
+ public:
+  /// Names a change, so that it can be undone.
+  using Edit = std::size_t;
+  struct Answer {
+    PictureId picture = 0;
+    std::string label;  ///< A new class is made if need be. Empty to take the label away.
+  };
+
+  /// Throws if the folder, the sheet or the network cannot be had. `observer` must outlive the session.
+  explicit LabellingSession(const LabellingOptions& options, Observer& observer = Observer::none());
+  ~LabellingSession();
+  LabellingSession(const LabellingSession&) = delete;
+  LabellingSession& operator=(const LabellingSession&) = delete;
+
+  [[nodiscard]] LabellingStatus status();
+
+  /// Whatever takes a PictureId throws a UsageError if there is no such picture.
+  [[nodiscard]] std::vector<PictureCard> cards(std::span<const PictureId> pictures);
+  /// As `suggest` chooses them. Until the first features are there, they are random.
+  [[nodiscard]] std::vector<PictureCard> next(std::size_t count);
+  /// The random pictures that would narrow the error's interval.
+  [[nodiscard]] std::vector<PictureCard> next_random(std::size_t count);
+  /// The groups that have no label yet, largest first, with `count` pictures of each.
+  [[nodiscard]] std::vector<LookAlikes> groups(std::size_t count);
+  /// The nearest first.
+  [[nodiscard]] std::vector<PictureCard> look_alikes(PictureId picture, std::size_t count);
+  /// The pictures that have the label `name`, or else those that are `guessed` to be so. The most doubtful come first.
+  [[nodiscard]] std::vector<PictureCard> members(const std::string& name, bool guessed, std::size_t count);
+  /// Labels that the model contradicts, the least probable first.
+  [[nodiscard]] std::vector<PictureCard> suspects(std::size_t count);
+  [[nodiscard]] std::vector<PictureCard> skipped(std::size_t count);
+  /// A JPEG file of the picture, reduced to at most `side` pixels a side.
+  [[nodiscard]] std::string jpeg(PictureId picture, int side);
+
+  /// Each of these is on disk when it returns. If it throws, the labels are as they were.
+  Edit label(std::span<const Answer> answers);
+  /// They are not asked for again.
+  Edit skip(std::span<const PictureId> pictures);
+  /// Their labels are right, and are not suspected again.
+  Edit confirm(std::span<const PictureId> pictures);
+  Edit add_class(const std::string& name);
+  /// Merges the two if `to` exists. If `to` is empty, the class goes, and its pictures lose their label.
+  Edit rename_class(const std::string& from, const std::string& to);
+  /// Puts back the labels that have `vanished`, or else accepts that they have.
+  Edit settle_vanished(bool restore);
+  /// Whatever has been changed again since stays as it is.
+  void undo(Edit edit);
+
+  /// Starts to train a model as `train` does, and to write it and the sheet of the whole folder. See `status`.
+  void save();
+
+  /// Defined inside the library.
+  struct State;
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace svmtool

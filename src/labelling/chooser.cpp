@@ -1,0 +1,120 @@
+#include "labelling/chooser.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <span>
+#include <unordered_set>
+#include <utility>
+
+#include "base/random.hpp"
+#include "labelling/clusters.hpp"
+
+namespace svmtool {
+namespace {
+
+constexpr std::size_t kRandomOneIn = 6;
+/// After the start, random pictures and new groups each get at most one place in this many.
+constexpr std::size_t kAsideOneIn = 4;
+constexpr std::size_t kCandidatesEach = 5;
+/// More than this are spread out by their very number.
+constexpr std::size_t kMostSpread = 400;
+
+/// The pictures that are chosen so far.
+class Round {
+ public:
+  Round(const Pool& pool, const Verdicts& verdicts, std::size_t count)
+      : pool_(pool), verdicts_(verdicts), count_(count), taken_(pool.size()) {
+    for (const std::size_t row : verdicts.labelled()) contents_.insert(pool.contents[row]);
+  }
+
+  [[nodiscard]] std::size_t room() const { return count_ - chosen.size(); }
+  [[nodiscard]] bool is_free(std::size_t row) const { return verdicts_.is_open(row) && !taken_[row]; }
+  /// A copy of a picture that is labelled or chosen teaches nothing.
+  [[nodiscard]] bool is_news(std::size_t row) const { return is_free(row) && !contents_.contains(pool_.contents[row]); }
+
+  /// Takes the first `most` of `rows` that can be taken.
+  void take(std::span<const std::size_t> rows, Worth worth, std::size_t most, bool copies_too = false) {
+    const std::size_t end = chosen.size() + std::min(most, room());
+    for (const std::size_t row : rows) {
+      if (chosen.size() == end) return;
+      if (!(copies_too ? is_free(row) : is_news(row))) continue;
+      taken_[row] = true;
+      contents_.insert(pool_.contents[row]);
+      chosen.push_back({row, worth});
+    }
+  }
+
+  std::vector<ChosenPicture> chosen;
+
+ private:
+  const Pool& pool_;
+  const Verdicts& verdicts_;
+  std::size_t count_;
+  std::vector<bool> taken_;
+  std::unordered_set<std::uint64_t> contents_;
+};
+
+/// The least margins crowd at a few places of the boundary. So several times too many are clustered, and each cluster
+/// gives one.
+void take_uncertain(const Pool& pool, const Guesses& guesses, Round& round) {
+  Indices rows;
+  std::ranges::copy_if(pool.order, std::back_inserter(rows),
+                       [&](std::size_t row) { return row < guesses.rows.size() && round.is_news(row); });
+  std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return guesses.rows[row].margin; });
+  if (round.room() <= kMostSpread) {
+    const Indices candidates(rows.begin(), rows.begin() + std::min(rows.size(), kCandidatesEach * round.room()));
+    Random random(pool.seed);
+    for (const Indices& cluster : find_clusters(pool.points.dense(), candidates, round.room(), SIZE_MAX, random))
+      round.take(cluster, Worth::Uncertain, 1);
+  }
+  round.take(rows, Worth::Uncertain, round.room());
+}
+
+/// From the edge of each group in turn: where a second class would hide.
+void take_unusual(const Pool& pool, Round& round) {
+  for (std::size_t depth = 1; round.room() > 0 && depth <= pool.groups.front().size(); ++depth) {
+    for (const Indices& group : pool.groups) {
+      if (depth <= group.size()) round.take(std::span(group).last(depth).first(1), Worth::Unusual, 1);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Indices> unlabelled_groups(const Pool& pool, const Verdicts& verdicts) {
+  std::vector<Indices> groups;
+  for (Indices group : pool.groups) {
+    const auto is_labelled = [&](std::size_t row) { return verdicts.labels[row].has_value(); };
+    if (verdicts.passed[group.front()] || std::ranges::any_of(group, is_labelled)) continue;
+    std::erase_if(group, [&](std::size_t row) { return verdicts.passed[row]; });
+    groups.push_back(std::move(group));
+  }
+  return groups;
+}
+
+std::vector<ChosenPicture> choose_pictures(const Pool& pool, const Verdicts& verdicts, const Guesses& guesses,
+                                           std::size_t count) {
+  if (pool.order.empty()) return {};
+  const std::size_t labelled = verdicts.labelled().size();
+  const std::size_t aside = (count + kAsideOneIn - 1) / kAsideOneIn;
+  const bool is_start = labelled < pool.groups.size() || guesses.rows.empty();
+  Round round(pool, verdicts, count);
+
+  if (!is_start) {
+    const std::size_t due = (labelled + count) / kRandomOneIn;
+    const std::size_t lacking = due - std::min(due, random_sample(pool, verdicts).size());
+    round.take(pool.order, Worth::Random, std::min(lacking, aside), /*copies_too=*/true);
+  }
+  std::vector<Indices> groups = unlabelled_groups(pool, verdicts);
+  if (!is_start) groups.resize(std::min(groups.size(), aside));
+  for (const Indices& group : groups) round.take(group, Worth::Typical, 1);
+  take_uncertain(pool, guesses, round);
+  take_unusual(pool, round);
+  round.take(pool.order, Worth::Random, round.room(), /*copies_too=*/true);
+
+  std::ranges::stable_sort(round.chosen, {}, &ChosenPicture::worth);
+  return round.chosen;
+}
+
+}  // namespace svmtool

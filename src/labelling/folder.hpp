@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "svmtool/features.hpp"
+#include "svmtool/labelling.hpp"
+#include "svmtool/observer.hpp"
+
+// The folder that is being labelled. A picture's name is its path inside that.
+namespace svmtool {
+
+constexpr std::size_t kMaxLabelledPictures = 1'000'000;
+constexpr std::size_t kMaxLabelledClasses = 1000;
+
+/// A picture's place in the random order. It depends on no other picture, so the order outlives additions and removals.
+std::uint64_t random_rank(std::string_view name, std::uint64_t seed);
+
+/// The names of the pictures, in the random order.
+std::vector<std::string> list_pictures(const LabellingOptions& options, Observer& observer);
+
+/// The same, but it throws unless there is a folder with pictures.
+std::vector<std::string> require_pictures(const LabellingOptions& options, Observer& observer);
+
+std::string picture_path(const LabellingOptions& options, const std::string& name);
+
+/// How the pictures are measured.
+struct MeasuringPlan {
+  LoadOptions loading;
+  FeatureSpace space;
+  std::size_t cache_bytes = 0;  ///< For the Guesser.
+};
+
+/// Fetches the network, if there is one. Throws unless there is memory for labelling so many `pictures`.
+MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t pictures, Observer& observer);
+
+}  // namespace svmtool

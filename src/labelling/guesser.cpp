@@ -1,0 +1,168 @@
+#include "labelling/guesser.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <span>
+#include <unordered_map>
+
+#include "audit/suspects.hpp"
+#include "base/indices.hpp"
+#include "base/parallel.hpp"
+#include "base/progress.hpp"
+#include "base/statistics.hpp"
+#include "data/labels.hpp"
+#include "model/calibration.hpp"
+#include "solvers/cost_path.hpp"
+#include "solvers/machine.hpp"
+#include "solvers/smo.hpp"
+#include "training/calibrate.hpp"
+#include "training/held_out.hpp"
+
+namespace svmtool {
+namespace {
+
+constexpr double kCost = 16;
+constexpr std::size_t kFolds = 10;
+constexpr std::size_t kMostLessons = 4000;
+/// Chosen pictures are hard, so the model contradicts many that are right. A label is suspect only below this chance.
+constexpr double kSuspectProbability = 0.1;
+/// A smaller class is not known well enough without one of its pictures to judge that picture.
+constexpr std::size_t kLeastJudgedClass = 3;
+
+/// The labelled rows that are learned from.
+struct Lessons {
+  Indices rows;
+  std::vector<ClassId> labels;
+  Indices folds;
+  std::size_t class_count = 0;
+};
+
+/// The classes take turns, so that a limit costs only the large ones. Copies share a fold, or they would confirm each
+/// other.
+Lessons gather_lessons(const Pool& pool, const Verdicts& verdicts) {
+  std::vector<Indices> members(verdicts.classes.size());
+  for (const std::size_t row : pool.order) {
+    if (const std::optional<ClassId> label = verdicts.labels[row]) members[*label].push_back(row);
+  }
+  Lessons lessons{.class_count = members.size()};
+  std::unordered_map<std::uint64_t, std::size_t> fold_of;
+  for (std::size_t turn = 0; turn < kMostLessons; ++turn) {
+    for (ClassId c = 0; c < members.size() && lessons.rows.size() < kMostLessons; ++c) {
+      if (turn >= members[c].size()) continue;
+      lessons.rows.push_back(members[c][turn]);
+      lessons.labels.push_back(c);
+      lessons.folds.push_back(fold_of.emplace(pool.contents[members[c][turn]], (turn + c) % kFolds).first->second);
+    }
+  }
+  return lessons;
+}
+
+/// Fills the rows of `scores` for the lessons of `fold`, from machines that are trained on the others.
+void score_fold(const Matrix<float>& gram, const Lessons& lessons, std::size_t fold, Matrix<double>& scores) {
+  Indices columns = all_indices(lessons.rows.size());
+  const std::size_t training =
+      std::stable_partition(columns.begin(), columns.end(), [&](std::size_t i) { return lessons.folds[i] != fold; }) -
+      columns.begin();
+  if (training == columns.size()) return;
+  Matrix<float> part(training, padded(columns.size()));
+  for (std::size_t i = 0; i < training; ++i) {
+    for (std::size_t j = 0; j < columns.size(); ++j) part(i, j) = gram(columns[i], columns[j]);
+  }
+  const std::vector<ClassId> labels = select(lessons.labels, std::span(columns).first(training));
+  parallel_for(machine_count(lessons.class_count), [&](std::size_t m) {
+    const BinaryProblem problem = one_against_rest(labels, lessons.class_count, static_cast<ClassId>(m), false);
+    if (const std::optional<Machine> trivial = trivial_machine(problem)) {
+      for (std::size_t j = training; j < columns.size(); ++j) scores(columns[j], m) = std::copysign(1, trivial->bias);
+      return;
+    }
+    CostPath path(part, problem);
+    path.advance_to(kCost);
+    for (std::size_t j = training; j < columns.size(); ++j) scores(columns[j], m) = path.decision(j);
+  });
+}
+
+HeldOutScores hold_out(const Matrix<float>& gram, const Lessons& lessons, Observer& observer) {
+  HeldOutScores held_out{{lessons.rows.size(), lessons.class_count}, lessons.labels};
+  for (std::size_t fold = 0; fold < kFolds; ++fold) {
+    throw_if_cancelled(observer);
+    score_fold(gram, lessons, fold, held_out.scores);
+  }
+  for (std::size_t i = 0; i < lessons.rows.size(); ++i) complete_scores(held_out.scores.row(i));
+  return held_out;
+}
+
+/// What turns scores into probabilities. The only picture of a class cannot be got right, and says nothing of that.
+double fit_sharpness(const HeldOutScores& held_out, const Indices& sizes) {
+  Indices rows = all_indices(held_out.labels.size());
+  std::erase_if(rows, [&](std::size_t i) { return sizes[held_out.labels[i]] < 2; });
+  const HeldOutScores usable{select_rows(held_out.scores.view(), rows), select(held_out.labels, rows)};
+  return 1 / calibrate(usable, sizes, /*balanced=*/false).calibration.temperature;
+}
+
+/// machines x pictures: the negated decisions of the machines that have seen all the lessons.
+Matrix<double> negated_decisions(KernelRows& rows, const Matrix<float>& gram, const Lessons& lessons,
+                                 Observer& observer) {
+  std::vector<Machine> machines(machine_count(lessons.class_count));
+  parallel_for(machines.size(), [&](std::size_t m) {
+    const BinaryProblem problem = one_against_rest(lessons.labels, lessons.class_count, static_cast<ClassId>(m), false);
+    CostPath path(gram, problem);
+    const bool converged = path.advance_to(kCost);
+    machines[m] = path.dual().machine(converged);
+  });
+  Matrix<double> negated(machines.size(), rows.size());
+  for (std::size_t m = 0; m < machines.size(); ++m) {
+    throw_if_cancelled(observer);
+    const Indices support(machines[m].support.begin(), machines[m].support.end());
+    std::ranges::fill(negated.row(m), -machines[m].bias);
+    rows.subtract(select(lessons.rows, support), machines[m].coefficients, negated.row(m));
+  }
+  return negated;
+}
+
+}  // namespace
+
+ErrorEstimate estimate_error(std::size_t wrong, std::size_t checked) {
+  constexpr double kZ = 1.959964;
+  if (checked == 0) return {};
+  const auto n = static_cast<double>(checked);
+  const auto k = static_cast<double>(wrong);
+  const double centre = (k + kZ * kZ / 2) / (n + kZ * kZ);
+  const double half = kZ * std::sqrt(k * (n - k) / n + kZ * kZ / 4) / (n + kZ * kZ);
+  return {checked, wrong, std::max(0.0, centre - half), std::min(1.0, centre + half)};
+}
+
+Guesses Guesser::learn(const Verdicts& verdicts, Observer& observer) {
+  Guesses guesses{verdicts.classes};
+  if (verdicts.classes.size() < 2) return guesses;
+  const Lessons lessons = gather_lessons(pool_, verdicts);
+  const Indices sizes = class_sizes(lessons.labels, lessons.class_count);
+  const Matrix<float> gram = rows_.block(lessons.rows);
+  const HeldOutScores held_out = hold_out(gram, lessons, observer);
+  const double sharpness = fit_sharpness(held_out, sizes);
+  Matrix<double> negated = negated_decisions(rows_, gram, lessons, observer);
+  for (std::size_t i = 0; i < lessons.rows.size(); ++i) {
+    for (std::size_t m = 0; m < negated.rows(); ++m) negated(m, lessons.rows[i]) = -held_out.scores(i, m);
+  }
+
+  std::vector<double> scores(lessons.class_count);
+  for (std::size_t row = 0; row < pool_.size(); ++row) {
+    for (std::size_t m = 0; m < negated.rows(); ++m) scores[m] = -negated(m, row);
+    complete_scores(scores);
+    const std::vector<double> probabilities = softmax(scores, sharpness);
+    const auto best = static_cast<ClassId>(argmax(scores));
+    std::nth_element(scores.begin(), scores.begin() + 1, scores.end(), std::greater());
+    guesses.rows.push_back({best, probabilities[best], scores[0] - scores[1]});
+    const ClassId label = verdicts.labels[row].value_or(best);
+    if (label != best && probabilities[label] < kSuspectProbability && sizes[label] >= kLeastJudgedClass)
+      guesses.suspects.push_back({row, guesses.classes[best], probabilities[best], probabilities[label]});
+  }
+  rank_suspects(guesses.suspects);
+
+  const Indices checked = random_sample(pool_, verdicts);
+  const auto is_wrong = [&](std::size_t row) { return verdicts.labels[row] != guesses.rows[row].best; };
+  guesses.estimate = estimate_error(std::ranges::count_if(checked, is_wrong), checked.size());
+  return guesses;
+}
+
+}  // namespace svmtool

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "labelling/pool.hpp"
+#include "labelling/sheet_file.hpp"
+#include "svmtool/labelling.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+
+/// All that people have said. The labels are in the sheet. The rest is in a hidden file of notes beside it, so that the
+/// sheet stays a plain manifest.
+struct Marks {
+  LabelsByName labels;
+  LabelsByName confirmed;            ///< The label that was confirmed: another may be suspected again.
+  LabelsByName skipped;              ///< Any text that is not empty.
+  std::vector<std::string> classes;  ///< In the order in which they were made, with those that have no picture yet.
+};
+
+/// `marks` for the rows of `pool`. `rows` has those that are in the folder now, and may have later ones.
+Verdicts verdicts_of(const Marks& marks, const Pool& pool, const std::unordered_map<std::string, std::size_t>& rows);
+
+/// Keeps Marks on disk. The files are the truth: a change starts from what they hold now, whoever wrote that, and
+/// counts once it is there. One thread uses it at a time.
+class Ledger {
+ public:
+  /// `options` must outlive it. Nothing is read yet.
+  Ledger(const LabellingOptions& options, PictureNames pictures);
+
+  void set_pictures(PictureNames pictures);
+
+  /// Reads the files if they have changed, and says whether they had. If that throws, the marks stay as they were.
+  bool refresh(Observer& observer);
+
+  /// Calls `edit` on the latest marks, and writes the result. Other processes that do the same wait their turn.
+  void change(const std::function<void(Marks&)>& edit, Observer& observer);
+
+  [[nodiscard]] const Marks& marks() const { return marks_; }
+
+  /// Labels that were in the sheet, and that someone else took out: perhaps by saving an older copy over it.
+  LabelsByName vanished;
+
+ private:
+  [[nodiscard]] std::uint64_t stamp() const;
+  void read(Observer& observer);
+
+  const LabellingOptions& options_;
+  std::string notes_path_;
+  PictureNames pictures_;
+  std::optional<std::uint64_t> stamp_;  ///< Of the files that were read.
+  std::optional<SheetFile> sheet_;
+  Marks marks_;
+};
+
+}  // namespace svmtool

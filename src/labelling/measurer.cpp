@@ -1,0 +1,176 @@
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <system_error>
+#include <utility>
+
+#include "image/intensity.hpp"
+#include "labelling/results.hpp"
+#include "labelling/session_state.hpp"
+#include "svmtool/features.hpp"
+
+namespace svmtool {
+namespace {
+
+namespace fs = std::filesystem;
+using State = LabellingSession::State;
+using Clock = std::chrono::steady_clock;
+
+/// The first groups appear after this many pictures. Each later stage is as large as all before it.
+constexpr std::size_t kFirstStage = 320;
+constexpr std::chrono::seconds kLeastPause{2};
+/// A large or slow folder is listed less often, so that this takes little of the time.
+constexpr int kPausePerListing = 30;
+
+fs::file_time_type time_of(const std::string& path) {
+  std::error_code ignored;
+  return fs::last_write_time(path, ignored);
+}
+
+/// Owns the unweighted features, which have a row for each id so far.
+class Measurer : public Observer {
+ public:
+  explicit Measurer(State& state)
+      : state_(state), data_{state.plan.space, {}, Vectors(0, state.plan.space.dimensions())} {}
+
+  void run() {
+    while (!state_.stopping) {
+      const std::optional<Error> failure = failure_of([&] { measure_the_rest(); });
+      std::unique_lock lock(state_.mutex);
+      state_.measuring_failure = failure;
+      const auto pause = failure ? kPausePerListing * kLeastPause : pause_;
+      state_.changed.wait_for(lock, pause, [&] { return state_.stopping || state_.saving; });
+      const bool saving = state_.saving;
+      lock.unlock();
+      // A folder that cannot be listed for the moment, such as a drive that is unplugged, has lost no picture.
+      failure_of([&] { follow_folder(); });
+      if (saving) save();
+    }
+  }
+
+  void progress(std::string_view stage, std::size_t done, std::size_t /*total*/) override {
+    if (stage != "reading images") return;
+    state_.measured = std::max(state_.measured.load(), first_ + done);
+    state_.observer.progress(stage, state_.measured, total_);
+  }
+  void warning(const Warning& warning) override { state_.observer.warning(warning); }
+  [[nodiscard]] bool cancelled() override { return state_.stopping; }
+
+ private:
+  /// Only this thread adds names, so it may read them without the lock.
+  void measure_the_rest() {
+    total_ = state_.names.size();
+    while (data_.samples.size() < total_) {
+      const std::size_t done = data_.samples.size();
+      const std::size_t end = std::max(kFirstStage, 2 * done);
+      measure(done, end + end / 4 < total_ ? end : total_);
+      if (data_.samples.size() == total_ && std::exchange(ranges_differ_, false)) measure(0, total_);
+      publish();
+    }
+  }
+
+  void measure(std::size_t first, std::size_t end) {
+    first_ = first;
+    Dataset pictures;
+    for (PictureId id = first; id < end; ++id)
+      pictures.samples.push_back({.path = picture_path(state_.options, state_.names[id]), .row = id});
+    const Features part = extract_features(std::move(pictures), state_.plan.loading, *this);
+    adopt_ranges(part.space.extractor.value().decode.ranges, first == 0);
+
+    data_.vectors.resize_rows(end);
+    data_.samples.resize(first);
+    data_.samples.resize(end);
+    for (std::size_t i = 0; i < part.samples.size(); ++i) {
+      const PictureId id = std::exchange((data_.samples[part.samples[i].row] = part.samples[i]).row, 0);
+      std::ranges::copy(part.vectors.row(i), data_.vectors.row(id).begin());
+    }
+    const std::scoped_lock lock(state_.mutex);
+    for (PictureId id = first; id < end; ++id) {
+      if (!data_.samples[id].path.empty() || !state_.is_usable(id)) continue;
+      state_.usable.erase(state_.names[id]);
+      unreadable_[state_.names[id]] = time_of(picture_path(state_.options, state_.names[id]));
+    }
+    state_.unreadable = unreadable_.size();
+  }
+
+  /// Each stage fits a range to its own deep images. If they differ, all are measured again at the end, together.
+  void adopt_ranges(const IntensityRanges& own, bool replaces) {
+    IntensityRanges& ranges = data_.space.extractor.value().decode.ranges;
+    if (replaces) ranges = own;
+    for (const auto kind : {&IntensityRanges::integer, &IntensityRanges::floating})
+      ranges_differ_ = ranges_differ_ || (own.*kind && ranges.*kind && own.*kind != ranges.*kind);
+    ranges = widest(ranges, own);
+  }
+
+  void publish() {
+    std::multimap<std::uint64_t, PictureId> ranked;
+    for (PictureId id = 0; id < data_.samples.size(); ++id) {
+      if (!data_.samples[id].path.empty()) ranked.emplace(random_rank(state_.names[id], state_.options.seed), id);
+    }
+    Indices order;
+    for (const auto& entry : ranked) order.push_back(entry.second);
+    auto pool = std::make_shared<const Pool>(data_, std::move(order), state_.options.seed);
+    const std::scoped_lock lock(state_.mutex);
+    state_.pool = std::move(pool);
+    state_.decoding = data_.space.extractor.value().decode;
+    state_.announce_lesson();
+  }
+
+  /// A picture that is added, or comes back, gets a new id. So does an unreadable one that has changed: it may have
+  /// been half copied.
+  void follow_folder() {
+    const Clock::time_point start = Clock::now();
+    const std::vector<std::string> listed = list_pictures(state_.options, Observer::none());
+    PictureNames present(listed.begin(), listed.end());
+    std::erase_if(unreadable_, [&](const auto& entry) {
+      return !present.contains(entry.first) || entry.second != time_of(picture_path(state_.options, entry.first));
+    });
+    pause_ = std::max<Clock::duration>(kLeastPause, kPausePerListing * (Clock::now() - start));
+
+    const std::scoped_lock lock(state_.mutex);
+    const std::size_t known = state_.names.size();
+    const std::size_t removed =
+        std::erase_if(state_.usable, [&](const auto& entry) { return !present.contains(entry.first); });
+    for (const std::string& name : listed) {
+      if (!unreadable_.contains(name) && state_.usable.emplace(name, state_.names.size()).second)
+        state_.names.push_back(name);
+    }
+    state_.unreadable = unreadable_.size();
+    if (removed == 0 && known == state_.names.size()) return;
+    state_.ledger.set_pictures(std::move(present));
+    state_.follow_sheet();
+  }
+
+  void save() {
+    std::optional<SavedLabelling> saved;
+    const std::optional<Error> failure = failure_of([&] {
+      measure_the_rest();
+      std::unique_lock lock(state_.mutex);
+      state_.follow_sheet();
+      if (state_.sheet_failure) throw Error(*state_.sheet_failure);
+      const std::map<std::string, PictureId> rows(state_.usable.begin(), state_.usable.end());
+      const LabelsByName labels = state_.ledger.marks().labels;
+      lock.unlock();
+      saved = save_results(state_.options, data_, rows, labels, *this);
+    });
+    const std::scoped_lock lock(state_.mutex);
+    state_.saved = saved;
+    state_.save_failure = failure;
+    state_.saving = false;
+  }
+
+  State& state_;
+  Features data_;  ///< The sample of an unreadable picture has no path.
+  std::map<std::string, fs::file_time_type> unreadable_;
+  bool ranges_differ_ = false;
+  std::size_t first_ = 0;  ///< Of the stage that is being measured.
+  std::size_t total_ = 0;
+  Clock::duration pause_ = kLeastPause;
+};
+
+}  // namespace
+
+void keep_measuring(State& state) { Measurer(state).run(); }
+
+}  // namespace svmtool

@@ -1,0 +1,69 @@
+#include "labelling/results.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "io/csv.hpp"
+#include "io/output_file.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/model.hpp"
+#include "svmtool/prediction.hpp"
+#include "svmtool/resources.hpp"
+#include "svmtool/training.hpp"
+
+namespace svmtool {
+namespace {
+
+Features labelled_part(const Features& data, const std::map<std::string, std::size_t>& rows, const LabelsByName& labels,
+                       std::vector<std::string>& left_out) {
+  std::map<std::string, Indices> members;
+  for (const auto& [name, label] : labels) {
+    if (rows.contains(name)) members[label].push_back(rows.at(name));
+  }
+  Features part{data.space, {}, Vectors(0, data.vectors.cols())};
+  for (const auto& [label, own] : members) {
+    if (own.size() < 2) {
+      left_out.push_back(label);
+      continue;
+    }
+    part.vectors.append(select_vectors(data.vectors, own));
+    for (const std::size_t row : own) part.samples.emplace_back(data.samples[row]).target = label;
+  }
+  if (members.size() - left_out.size() < 2)
+    throw Error("a model needs two classes with at least two pictures each", "label some more");
+  return part;
+}
+
+}  // namespace
+
+SavedLabelling save_results(const LabellingOptions& options, const Features& data,
+                            const std::map<std::string, std::size_t>& rows, const LabelsByName& labels,
+                            Observer& observer) {
+  SavedLabelling saved;
+  TrainingOptions training;
+  training.seed = options.seed;
+  training.memory = std::min(training.memory, options.loading.memory.bytes);
+  const Model model = train(labelled_part(data, rows, labels, saved.left_out), training, observer).model;
+  const std::vector<Prediction> predictions = predict(model, data, observer);
+
+  const SheetPaths paths(options);
+  OutputFile sheet(options.whole_sheet_path());
+  sheet.write(fmt::format("path,label,{},confidence\n", kSourceColumn));
+  for (const auto& [name, row] : rows) {
+    const Prediction& prediction = predictions[row];
+    const std::string confidence = fmt::format("{:.4f}", prediction.confidence().value_or(0));
+    const bool by_person = labels.contains(name);
+    ++(by_person ? saved.by_person : saved.by_model);
+    sheet.write(csv_line(std::array<std::string, 4>{paths.path_of(name),
+                                                    by_person ? labels.at(name) : model.classes()[prediction.best],
+                                                    by_person ? kByPerson : kByModel, by_person ? "" : confidence}));
+  }
+  model.save(options.model_path());
+  sheet.commit();
+  return saved;
+}
+
+}  // namespace svmtool

@@ -1,0 +1,194 @@
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "base/indices.hpp"
+#include "base/phrases.hpp"
+#include "data/sample.hpp"
+#include "image/encode.hpp"
+#include "labelling/chooser.hpp"
+#include "labelling/session_state.hpp"
+#include "svmtool/labelling.hpp"
+
+// The members of a session that only look.
+namespace svmtool {
+namespace {
+
+using State = LabellingSession::State;
+
+/// These need the lock.
+PictureCard card_of(const State& state, PictureId id, std::optional<Worth> worth = {}) {
+  const Marks& marks = state.ledger.marks();
+  const std::string& name = state.name_of(id);
+  PictureCard card{id, name, label_in(marks.labels, name)};
+  card.skipped = card.label.empty() && marks.skipped.contains(name);
+  card.usable = state.is_usable(id);
+  card.guess = state.guesses->of(id);
+  // The class may have been renamed or merged since it was guessed.
+  if (card.guess && std::ranges::count(marks.classes, card.guess->label) == 0) card.guess.reset();
+  card.worth = worth;
+  return card;
+}
+
+/// The first `count` usable pictures among `ids` that `suit`.
+template <class Test>
+std::vector<PictureCard> cards_among(const State& state, const Indices& ids, std::size_t count, const Test& suit) {
+  std::vector<PictureCard> cards;
+  for (std::size_t i = 0; i < ids.size() && cards.size() < count; ++i) {
+    PictureCard card = card_of(state, ids[i]);
+    if (card.usable && suit(card)) cards.push_back(std::move(card));
+  }
+  return cards;
+}
+
+std::vector<PictureCard> suspect_cards(const State& state, std::size_t count) {
+  Indices ids;
+  for (const SuspectLabel& suspect : state.guesses->suspects) ids.push_back(suspect.sample);
+  return cards_among(state, ids, count, [&](const PictureCard& card) {
+    return !card.label.empty() && card.guess && card.guess->label != card.label &&
+           label_in(state.ledger.marks().confirmed, card.name) != card.label;
+  });
+}
+
+std::vector<Indices> open_groups(const State& state) {
+  if (!state.pool) return {};
+  return unlabelled_groups(*state.pool, verdicts_of(state.ledger.marks(), *state.pool, state.usable));
+}
+
+void count_pictures(const State& state, LabellingStatus& status) {
+  const Marks& marks = state.ledger.marks();
+  std::unordered_map<std::string_view, ClassProgress> classes;
+  const std::size_t measured = state.measured;
+  for (const auto& [name, id] : state.usable) {
+    status.measured += id < measured ? 1 : 0;
+    if (const std::string& label = label_in(marks.labels, name); !label.empty()) {
+      ++status.labelled;
+      ++classes[label].labelled;
+      continue;
+    }
+    status.skipped += marks.skipped.count(name);
+    if (id < state.guesses->rows.size()) ++classes[state.guesses->classes[state.guesses->rows[id].best]].guessed;
+  }
+  for (const std::string& name : marks.classes) status.classes.emplace_back(classes[name]).name = name;
+}
+
+}  // namespace
+
+LabellingSession::LabellingSession(const LabellingOptions& options, Observer& observer)
+    : state_(std::make_unique<State>(options, require_pictures(options, observer), observer)) {}
+
+LabellingSession::~LabellingSession() = default;
+
+LabellingStatus LabellingSession::status() {
+  State& state = *state_;
+  const std::scoped_lock lock(state.mutex);
+  state.follow_sheet();
+  const bool is_pooling =
+      state.measured >= state.names.size() && (!state.pool || state.pool->size() < state.names.size());
+  LabellingStatus status{.revision = state.revision,
+                         .pictures = state.usable.size(),
+                         .groups = open_groups(state).size(),
+                         .suspects = suspect_cards(state, SIZE_MAX).size(),
+                         .vanished = state.ledger.vanished.size(),
+                         .learning = is_pooling || (state.pool && state.learned != state.lesson),
+                         .estimate = state.guesses->estimate,
+                         .warnings = state.sheet_warnings,
+                         .saving = state.saving,
+                         .saved = state.saved,
+                         .save_failure = state.save_failure};
+  count_pictures(state, status);
+  if (state.unreadable > 0) status.warnings.push_back({count_of(state.unreadable, "file") + " could not be read"});
+  for (const auto* failure : {&state.learning_failure, &state.measuring_failure, &state.sheet_failure}) {
+    if (*failure) status.failure = *failure;
+  }
+  return status;
+}
+
+std::vector<PictureCard> LabellingSession::cards(std::span<const PictureId> pictures) {
+  const std::scoped_lock lock(state_->mutex);
+  std::vector<PictureCard> found;
+  for (const PictureId id : pictures) found.push_back(card_of(*state_, id));
+  return found;
+}
+
+std::vector<PictureCard> LabellingSession::next(std::size_t count) {
+  std::unique_lock lock(state_->mutex);
+  const std::shared_ptr<const Pool> pool = state_->pool;
+  const std::shared_ptr<const Guesses> guesses = state_->guesses;
+  const Verdicts verdicts = pool ? verdicts_of(state_->ledger.marks(), *pool, state_->usable) : Verdicts();
+  lock.unlock();
+  const auto chosen = pool ? choose_pictures(*pool, verdicts, *guesses, count) : std::vector<ChosenPicture>();
+  if (chosen.empty()) return next_random(count);
+  lock.lock();
+  std::vector<PictureCard> found;
+  found.reserve(chosen.size());
+  for (const ChosenPicture& picture : chosen) found.push_back(card_of(*state_, picture.row, picture.worth));
+  return found;
+}
+
+std::vector<PictureCard> LabellingSession::next_random(std::size_t count) {
+  const std::scoped_lock lock(state_->mutex);
+  Indices ids = state_->pool ? state_->pool->order : Indices();
+  for (PictureId id = state_->pool ? state_->pool->size() : 0; id < state_->names.size(); ++id) ids.push_back(id);
+  std::vector<PictureCard> found =
+      cards_among(*state_, ids, count, [](const PictureCard& card) { return card.label.empty() && !card.skipped; });
+  for (PictureCard& card : found) card.worth = Worth::Random;
+  return found;
+}
+
+std::vector<LookAlikes> LabellingSession::groups(std::size_t count) {
+  const std::scoped_lock lock(state_->mutex);
+  std::vector<LookAlikes> found;
+  for (const Indices& group : open_groups(*state_))
+    found.push_back({group.size(), cards_among(*state_, group, count, [](const PictureCard&) { return true; })});
+  return found;
+}
+
+std::vector<PictureCard> LabellingSession::look_alikes(PictureId picture, std::size_t count) {
+  std::unique_lock lock(state_->mutex);
+  const std::shared_ptr<const Pool> pool = state_->pool;
+  if (!state_->is_usable(picture) || !pool || picture >= pool->size()) return {};
+  lock.unlock();
+  const Indices nearest = pool->by_distance_from(picture);
+  lock.lock();
+  return cards_among(*state_, nearest, count, [](const PictureCard&) { return true; });
+}
+
+std::vector<PictureCard> LabellingSession::members(const std::string& name, bool guessed, std::size_t count) {
+  const std::scoped_lock lock(state_->mutex);
+  const auto is_guessed = [&](const PictureCard& card) { return card.guess && card.guess->label == name; };
+  std::vector<PictureCard> found = cards_among(
+      *state_, all_indices(state_->names.size()), SIZE_MAX,
+      [&](const PictureCard& card) { return guessed ? card.label.empty() && is_guessed(card) : card.label == name; });
+  std::ranges::stable_sort(found, {}, [&](const PictureCard& card) {
+    return card.guess.value_or(Guess()).confidence * (is_guessed(card) ? 1 : -1);
+  });
+  found.resize(std::min(count, found.size()));
+  return found;
+}
+
+std::vector<PictureCard> LabellingSession::suspects(std::size_t count) {
+  const std::scoped_lock lock(state_->mutex);
+  return suspect_cards(*state_, count);
+}
+
+std::vector<PictureCard> LabellingSession::skipped(std::size_t count) {
+  const std::scoped_lock lock(state_->mutex);
+  return cards_among(*state_, all_indices(state_->names.size()), count,
+                     [](const PictureCard& card) { return card.skipped; });
+}
+
+std::string LabellingSession::jpeg(PictureId picture, int side) {
+  constexpr int kQuality = 88;
+  std::unique_lock lock(state_->mutex);
+  const Sample sample{picture_path(state_->options, state_->name_of(picture))};
+  DecodeOptions decoding = state_->decoding;
+  lock.unlock();
+  decoding.max_side = side;
+  decoding.memory = state_->options.loading.memory.bytes;
+  return encode_jpeg(SampleReader(decoding).read(sample).pixels, kQuality);
+}
+
+}  // namespace svmtool

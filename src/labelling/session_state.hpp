@@ -1,0 +1,98 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+#include "labelling/folder.hpp"
+#include "labelling/guesser.hpp"
+#include "labelling/ledger.hpp"
+#include "labelling/pool.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/labelling.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+
+/// What it takes to undo an edit.
+struct PastEdit {
+  struct Entry {
+    LabelsByName Marks::*kind;
+    std::string name;
+    std::string before;  ///< Empty for none.
+    std::string after;
+  };
+  std::vector<Entry> entries;
+  std::vector<std::string> classes_before;
+  std::vector<std::string> classes_after;
+};
+
+/// Three kinds of thread share this. Callers read it and edit the sheet. The measurer follows the folder, computes
+/// features and saves results. The learner turns the latest labels into guesses. Long work is done outside the lock, on
+/// a pool and guesses that never change.
+///
+/// A picture's id is its row in every pool, and ids follow the random order. So the pictures that are measured so far
+/// are a fair sample of the folder.
+struct LabellingSession::State {
+  State(const LabellingOptions& chosen, std::vector<std::string> listed, Observer& outer);
+  ~State();
+
+  const LabellingOptions options;
+  Observer& observer;
+  MeasuringPlan plan;  ///< Fixed before the threads start.
+  std::atomic<bool> stopping = false;
+  std::atomic<std::size_t> measured = 0;  ///< The ids below this.
+
+  std::mutex mutex;  ///< Guards all that follows.
+  std::condition_variable changed;
+  std::vector<std::string> names;                     ///< By id. It only grows.
+  std::unordered_map<std::string, PictureId> usable;  ///< Those that are in the folder, and not known to be unreadable.
+  Ledger ledger;
+  std::deque<PastEdit> history;
+  std::size_t forgotten = 0;  ///< The number of the first edit in `history`.
+  std::shared_ptr<const Pool> pool;
+  std::shared_ptr<const Guesses> guesses = std::make_shared<Guesses>();
+  DecodeOptions decoding;  ///< With the intensity ranges so far.
+
+  std::uint64_t revision = 0;
+  std::uint64_t lesson = 0;  ///< It grows whenever there is something new to learn from.
+  std::uint64_t learned = 0;
+  std::vector<Warning> sheet_warnings;
+  std::set<std::string> told;  ///< What `observer` has heard of the sheet.
+  std::size_t unreadable = 0;
+  std::optional<Error> sheet_failure;
+  std::optional<Error> measuring_failure;
+  std::optional<Error> learning_failure;
+  bool saving = false;
+  std::optional<SavedLabelling> saved;
+  std::optional<Error> save_failure;
+
+  std::thread measurer;
+  std::thread learner;
+
+  /// These need the lock.
+  void announce_lesson();
+  /// Takes in what others have done to the sheet. If it cannot be read, that becomes `sheet_failure`.
+  void follow_sheet();
+  [[nodiscard]] const std::string& name_of(PictureId picture) const;
+  [[nodiscard]] bool is_usable(PictureId picture) const;
+};
+
+/// The bodies of the two threads. They return once the state is `stopping`.
+void keep_measuring(LabellingSession::State& state);
+void keep_learning(LabellingSession::State& state);
+
+/// Runs `work`, and returns the way in which it failed, if it did. Being cancelled is no failure.
+std::optional<Error> failure_of(const std::function<void()>& work);
+
+}  // namespace svmtool

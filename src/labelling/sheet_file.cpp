@@ -1,0 +1,166 @@
+#include "labelling/sheet_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <system_error>
+#include <utility>
+
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "data/readers/naming.hpp"
+#include "data/readers/roles.hpp"
+#include "io/csv.hpp"
+#include "io/encoding.hpp"
+#include "io/input_file.hpp"
+#include "io/line_reader.hpp"
+#include "io/workbook.hpp"
+#include "labelling/sheet_names.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_blank(const std::string& path, const ReadOptions& options) {
+  std::error_code ignored;
+  if (fs::status(path, ignored).type() == fs::file_type::not_found) return true;
+  const InputFile file(path);
+  if (is_workbook(file)) return false;
+  LineReader lines({file, options.encoding});
+  for (std::string line; lines.next(line);) {
+    if (line.find_first_not_of(",;\t ") != std::string::npos) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+const std::string& label_in(const LabelsByName& labels, const std::string& name) {
+  static const std::string none;
+  const auto found = labels.find(name);
+  return found == labels.end() ? none : found->second;
+}
+
+SheetPaths::SheetPaths(const LabellingOptions& options)
+    : sheet_folder(fs::weakly_canonical(fs::absolute(options.sheet_path()).parent_path())),
+      picture_folder(fs::weakly_canonical(fs::absolute(options.folder))),
+      way_(picture_folder.lexically_relative(sheet_folder)) {}
+
+SheetFile::SheetFile(const LabellingOptions& options, const PictureNames& pictures, bool may_search, Observer& observer)
+    : paths_(options) {
+  if (is_blank(options.sheet_path(), options.loading)) return;
+  SampleTable table(options.sheet_path(), options.loading);
+  table.survey_all();
+  table.lines().warn_of_guess(observer);
+  Roles roles = named_roles(table, options.loading, observer);
+  const auto names = find_picture_names(table, roles, paths_, pictures, may_search, observer);
+  path_column_ = roles.path.value();
+  read_heading(table);
+
+  if (roles.labels.empty() && roles.open.empty()) {
+    label_column_ = header_.size();
+    header_.emplace_back("label");
+  } else {
+    find_labels(table, roles, /*is_sheet=*/true);
+    if (roles.labels.size() > 1) throw Error("the labels are in several columns", "put them in one, named label");
+    label_column_ = roles.labels.front();
+    if (lower_case(header_[label_column_]) != "label" && table.has_header())
+      observer.note(printable(table.path()) + ": labels from " + names_of(table, roles.labels).front());
+  }
+  for (const std::size_t j : roles.open) {
+    const Column& column = table.columns()[j];
+    if (column.name == kSourceColumn && std::ranges::count(column.values, kByModel) > 0) source_column_ = j;
+  }
+  read_rows(table, names, pictures, observer);
+  if (!table.has_header()) {
+    header_[path_column_] = "path";
+    header_[label_column_] = "label";
+  }
+
+  // We write UTF-8. A spreadsheet that did not, or that marked it, needs the mark to read that.
+  const InputFile file(table.path());
+  const bool is_marked = !marked_encoding(file.read_up_to(0, 4)).empty() || !options.loading.encoding.empty();
+  if (is_marked || !is_utf8(FileBytes(table.path()).view())) title_.insert(0, "\xEF\xBB\xBF");
+  if (!table.sheet_name().empty()) return;
+  LineReader lines({file, options.loading.encoding});
+  const std::size_t header_line = table.rows().line();
+  for (std::string line; lines.number() + 1 < header_line && lines.next(line);) title_ += line + line_end_;
+}
+
+void SheetFile::read_heading(const SampleTable& table) {
+  const CsvReader csv = table.rows();
+  if (csv.separator() == ';' || csv.separator() == '\t') separator_ = csv.separator();
+  if (csv.lines().ending() == "\r\n") line_end_ = "\r\n";
+  header_.clear();
+  for (const Column& column : table.columns()) header_.push_back(csv_cell(column.name));
+}
+
+void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, std::string>& names,
+                          const PictureNames& pictures, Observer& observer) {
+  std::vector<std::string> absent;
+  std::set<std::string> torn;
+  CsvReader csv = table.rows();
+  for (std::vector<std::string> cells; csv.next(cells);) {
+    const auto text = [&](std::size_t j) {
+      return j >= cells.size() || csv.is_missing(cells, j) ? "" : undo_csv_guards(cells[j]);
+    };
+    Row& row = rows_.emplace_back(Row{cells, label_in(names, cells[path_column_])});
+    for (std::size_t j = 0; j < cells.size(); ++j) {
+      if (!csv.is_missing(cells, j)) row.cells[j] = csv_cell(text(j));
+    }
+    row.cells.resize(header_.size());
+    const bool is_there = pictures.contains(row.name);
+    if (is_there && !fs::path(text(path_column_)).is_absolute())
+      row.cells[path_column_] = csv_cell(paths_.path_of(row.name));
+
+    const std::string label = text(label_column_);
+    if (label.empty() || suggests_no_label(label) || (source_column_ && text(*source_column_) == kByModel)) continue;
+    if (!is_there) absent.push_back(fmt::format("{} in line {}", in_quotes(text(path_column_)), csv.line()));
+    if (row.name.empty()) continue;
+    const std::string earlier = std::exchange(labels_[row.name], label);
+    if (!earlier.empty() && earlier != label) torn.insert(row.name);
+  }
+  if (!absent.empty()) {
+    observer.warning({fmt::format("{} has {} for pictures that are not in the folder, kept but not used: {}",
+                                  printable(table.path()), count_of(absent.size(), "label"), list_some(absent))});
+  }
+  if (!torn.empty()) {
+    observer.warning(
+        {fmt::format("{} gives more than one label to {}, and the last counts: {}", printable(table.path()),
+                     count_of(torn.size(), "picture"), list_some(std::vector(torn.begin(), torn.end())))});
+  }
+}
+
+void SheetFile::relabel(Row& row, const std::string& label) const {
+  row.cells[label_column_] = csv_cell(label);
+  if (source_column_) row.cells[*source_column_] = label.empty() ? "" : kByPerson;
+}
+
+std::string SheetFile::text_with(const LabelsByName& labels) const {
+  std::string text = title_ + join(header_, separator_) + line_end_;
+  PictureNames written;
+  for (Row row : rows_) {
+    const std::string& label = label_in(labels, row.name);
+    if (label != label_in(labels_, row.name)) {
+      relabel(row, label);
+      const std::size_t filled = row.cells.size() - std::ranges::count(row.cells, "");
+      if (filled == 1) continue;  // Nothing is left but the path.
+    }
+    written.insert(row.name);
+    text += join(row.cells, separator_) + line_end_;
+  }
+  for (const auto& [name, label] : labels) {
+    if (written.contains(name)) continue;
+    Row row{std::vector<std::string>(header_.size())};
+    row.cells[path_column_] = csv_cell(paths_.path_of(name));
+    relabel(row, label);
+    text += join(row.cells, separator_) + line_end_;
+  }
+  return text;
+}
+
+}  // namespace svmtool

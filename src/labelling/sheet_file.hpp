@@ -1,0 +1,78 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "data/readers/sample_table.hpp"
+#include "svmtool/labelling.hpp"
+#include "svmtool/observer.hpp"
+
+namespace svmtool {
+
+/// By picture name.
+using LabelsByName = std::map<std::string, std::string>;
+using PictureNames = std::unordered_set<std::string>;
+
+/// Empty if it has none.
+const std::string& label_in(const LabelsByName& labels, const std::string& name);
+
+/// The column that says who gave a label in the sheet of a whole folder, and its two words.
+constexpr const char* kSourceColumn = "source";
+constexpr const char* kByPerson = "person";
+constexpr const char* kByModel = "model";
+
+/// Turns the names of pictures into the paths that a sheet holds, which start at its own folder.
+class SheetPaths {
+ public:
+  explicit SheetPaths(const LabellingOptions& options);
+
+  [[nodiscard]] std::string path_of(const std::string& name) const { return (way_ / name).lexically_normal().string(); }
+
+  std::filesystem::path sheet_folder;  ///< Both without links.
+  std::filesystem::path picture_folder;
+
+ private:
+  std::filesystem::path way_;
+};
+
+/// A label sheet as it was read, so that it can be written again with other labels and all else in place: its title,
+/// its separator, its other columns, and the rows of pictures that are not there.
+class SheetFile {
+ public:
+  /// A missing or blank file is a sheet without rows. Unless `may_search`, its cells must be paths. Errors leave out
+  /// the name of the file.
+  SheetFile(const LabellingOptions& options, const PictureNames& pictures, bool may_search, Observer& observer);
+
+  /// Of several rows for one picture, the last counts. Files outside the folder have none.
+  [[nodiscard]] const LabelsByName& labels() const { return labels_; }
+
+  [[nodiscard]] std::string text_with(const LabelsByName& labels) const;
+
+ private:
+  struct Row {
+    std::vector<std::string> cells;  ///< As they are to be written.
+    std::string name;                ///< Empty unless it is in the folder, or would be.
+  };
+
+  void read_heading(const SampleTable& table);
+  void read_rows(const SampleTable& table, const std::map<std::string, std::string>& names,
+                 const PictureNames& pictures, Observer& observer);
+  void relabel(Row& row, const std::string& label) const;
+
+  SheetPaths paths_;
+  std::string title_;  ///< All that comes before the header.
+  std::string separator_ = ",";
+  std::string line_end_ = "\n";
+  std::vector<std::string> header_{"path", "label"};
+  std::size_t path_column_ = 0;
+  std::size_t label_column_ = 1;
+  std::optional<std::size_t> source_column_;
+  std::vector<Row> rows_;
+  LabelsByName labels_;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "base/indices.hpp"
+#include "base/phrases.hpp"
+#include "labelling/chooser.hpp"
+#include "labelling/folder.hpp"
+#include "labelling/guesser.hpp"
+#include "labelling/ledger.hpp"
+#include "labelling/pool.hpp"
+#include "report/json/values.hpp"
+#include "report/text/table.hpp"
+#include "report/text/wording.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/features.hpp"
+#include "svmtool/labelling.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+std::string json_lines(const Suggestions& suggestions) {
+  std::string text;
+  for (const Suggestion& picture : suggestions.pictures) {
+    OrderedJson line = location_json({picture.path});
+    if (const std::optional<Guess>& guess = picture.guess) {
+      line["label"] = as_utf8(guess->label);
+      line["confidence"] = guess->confidence;
+    }
+    line["reason"] = worth_name(picture.worth);
+    text += json_text(line);
+  }
+  return text;
+}
+
+Table suggestion_table(const Suggestions& suggestions, bool for_people) {
+  Table table{{"path", for_people ? "guess" : "label", for_people ? "confidence %" : "confidence", "reason"}, "llrl"};
+  for (const Suggestion& picture : suggestions.pictures) {
+    const std::optional<Guess>& guess = picture.guess;
+    const std::string confidence = !guess       ? ""
+                                   : for_people ? percent(guess->confidence, 0)
+                                                : fmt::format("{:.4f}", guess->confidence);
+    table.rows.push_back({picture.path, guess ? guess->label : "", confidence, worth_name(picture.worth)});
+  }
+  return table;
+}
+
+}  // namespace
+
+const char* worth_name(Worth worth) {
+  constexpr std::array kNames{"typical", "uncertain", "random", "unusual"};
+  return kNames.at(static_cast<std::size_t>(worth));
+}
+
+Suggestions suggest(const LabellingOptions& options, std::size_t count, Observer& observer) {
+  const std::vector<std::string> names = require_pictures(options, observer);
+  Ledger ledger(options, {names.begin(), names.end()});
+  ledger.refresh(observer);
+  const MeasuringPlan plan = plan_measuring(options, names.size(), observer);
+
+  Dataset pictures;
+  for (const std::string& name : names) pictures.samples.push_back({picture_path(options, name)});
+  const std::size_t prefix = pictures.samples.front().path.size() - names.front().size();
+  Features data = extract_features(std::move(pictures), plan.loading, observer);
+  if (data.samples.empty()) throw Error(printable(options.folder) + " has no readable images");
+  std::unordered_map<std::string, std::size_t> rows;
+  for (const Sample& sample : data.samples) rows.emplace(sample.path.substr(prefix), rows.size());
+
+  const Pool pool(data, all_indices(data.samples.size()), options.seed);
+  data.vectors = {};
+  const Verdicts verdicts = verdicts_of(ledger.marks(), pool, rows);
+  const Guesses guesses = Guesser(pool, plan.cache_bytes).learn(verdicts, observer);
+  Suggestions suggestions{{}, pool.size(), verdicts.labelled().size(), verdicts.classes.size(), guesses.estimate};
+  for (const ChosenPicture& chosen : choose_pictures(pool, verdicts, guesses, count))
+    suggestions.pictures.push_back({data.samples[chosen.row].path, chosen.worth, guesses.of(chosen.row)});
+  return suggestions;
+}
+
+std::string report(const Suggestions& suggestions, Format format) {
+  if (format == Format::Json) return json_lines(suggestions);
+  if (format != Format::Table && format != Format::Csv) throw UsageError("suggestions do not come in that format");
+  return render(suggestion_table(suggestions, format == Format::Table), format);
+}
+
+std::string report(const Suggestions& suggestions) {
+  std::string text = fmt::format("{} of {} labelled", suggestions.labelled, count_of(suggestions.readable, "picture"));
+  if (suggestions.classes > 0) text += ", in " + count_of(suggestions.classes, "class");
+  const ErrorEstimate& estimate = suggestions.estimate;
+  if (!estimate.is_known()) return text;
+  return text + fmt::format("; about {} % of the guesses are wrong (95 % interval: {} to {} %, from {} random labels)",
+                            percent(estimate.error(), 0), percent(estimate.low), percent(estimate.high),
+                            estimate.checked);
+}
+
+}  // namespace svmtool

@@ -1,0 +1,214 @@
+"""Drives the labelling page in a browser, with real clicks and keys.
+
+Usage: SVMTOOL=PATH label_test.py
+"""
+import json
+import resource
+import shutil
+import signal
+import sys
+import unittest
+from pathlib import Path
+
+from chromium import Chromium
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
+from harness import SAMPLE  # noqa: E402
+from label_server import LabelTest, wait_until  # noqa: E402
+
+MARKUP = "<img src=x onerror=alert(1)>"
+SHIFT = 8
+
+
+class Tab(Chromium):
+    def wait_for(self, expression):
+        return wait_until(lambda: self.evaluate(expression))
+
+    def text(self, selector):
+        return "".join(self.each(selector, "e.innerText"))
+
+    def wait_for_text(self, selector, text):
+        wait_until(lambda: text in self.text(selector))
+
+    def click(self, selector, index=0, modifiers=0):
+        x, y = self.wait_for(f"""(e => {{
+            if (!e || e.disabled) return null;
+            e.scrollIntoView({{block: 'center'}});
+            const box = e.getBoundingClientRect();
+            return [box.x + box.width / 2, box.y + box.height / 2];
+        }})(document.querySelectorAll({json.dumps(selector)})[{index}])""")
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1, modifiers=modifiers)
+
+    def press(self, key, modifiers=0):
+        more = {"Enter": {"text": "\r", "windowsVirtualKeyCode": 13}, "Escape": {"windowsVirtualKeyCode": 27}}
+        for kind in ("keyDown", "keyUp"):
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, code=f"Digit{key}" if key.isdigit() else key,
+                      modifiers=modifiers, **more.get(key, {}))
+
+    def enter(self, text):
+        self.call("Input.insertText", text=text)
+        self.press("Enter")
+
+    def names(self, selector=".card"):
+        return self.each(selector, "e.title")
+
+    def wait_until_saved(self):
+        wait_until(lambda: "Saving" not in self.text("#stored"))
+
+
+def truth(name):
+    return name.split("-")[0]
+
+
+@unittest.skipUnless(shutil.which("chromium"), "chromium is not installed")
+class LabelPage(LabelTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.tab = Tab()
+        cls.addClassCleanup(cls.tab.close)
+
+    def setUp(self):
+        super().setUp()
+        (self.dir / "data").mkdir()
+        for path in SAMPLE.glob("*/*.png"):
+            shutil.copy(path, self.dir / "data")
+
+    def visit(self, server, view="", width=1440):
+        server.settled()
+        self.tab.open(server.address + view, width)
+        self.tab.wait_for("document.querySelector('.card') !== null")
+
+    def test_from_an_empty_sheet_to_a_model_that_predict_uses(self):
+        tab = self.tab
+        self.write("data/labels.csv", "")
+        server = self.start(features="rich")
+        self.visit(server)
+        tab.wait_for("document.querySelector('.card img').naturalWidth > 0")
+
+        # Of each group, the two most typical: by the mouse, and a name.
+        for group in range(1, len(tab.each(".group", "0")) + 1):
+            cards = f".group:nth-child({group}) .card"
+            names = tab.names(cards)
+            for i in (i for i, name in enumerate(names[:2]) if truth(name) == truth(names[0])):
+                tab.click(cards, i)
+            tab.click(f".group:nth-child({group}) input")
+            tab.enter(truth(names[0]))
+        tab.wait_until_saved()
+        self.assertEqual(len(set(self.sheet().values())), 6)
+        server.settled()
+        tab.press("n")
+
+        # Then by keys: the wrong guesses are corrected, and the rest accepted at once.
+        for _ in range(3):
+            tab.wait_for("document.querySelectorAll('.chip.guess').length === 21 && !document.querySelector('.group')")
+            classes, names = tab.each("#classes .name", "e.innerText"), tab.names()
+            for name, guess in zip(names, tab.each(".chip.guess .name", "e.innerText")):
+                self.assertEqual(tab.names(".is-cursor"), [name])
+                tab.press("ArrowRight" if guess == truth(name) + "?" else str(classes.index(truth(name)) + 1))
+            tab.press("Enter", SHIFT)
+            wait_until(lambda: not set(names) & set(tab.names()))
+        mine = self.sheet()
+        self.assertEqual(mine, {name: truth(name) for name in mine})
+        tab.wait_for_text("#error-range", "likely")
+
+        tab.click("#open-save")
+        tab.click("#save-go")
+        tab.wait_for_text("#save-note", f"Saved, with {len(mine)} labels of yours and {180 - len(mine)}")
+        answers = self.predict("data/labels.model", "data")
+        self.assertGreater(sum(one["label"] == truth(Path(one["path"]).name) for one in answers), 170)
+        self.assertEqual(tab.seen("Runtime.exceptionThrown") + tab.seen("Log.entryAdded"), [])
+        for event in tab.seen("Network.requestWillBeSent"):
+            self.assertTrue(event["request"]["url"].startswith((server.address, "data:")), event["request"]["url"])
+
+    def test_selecting_skipping_undoing_enlarging_and_look_alikes(self):
+        tab = self.tab
+        server = self.start()
+        self.visit(server, "#random")
+        names = tab.names()
+        tab.click(".card", 1)
+        tab.click(".card", 3, SHIFT)
+        tab.press("l")
+        tab.enter("some")
+        tab.press("s")
+        tab.wait_for_text("#count-skipped", "1")
+        self.assertEqual(self.sheet(), dict.fromkeys(names[1:4], "some"))
+        self.assertEqual(tab.names(".is-skipped"), [names[4]])
+
+        tab.wait_until_saved()
+        tab.call("Page.reload")
+        wait_until(lambda: tab.names()[:2] == [names[0], names[5]])
+        tab.press("z")
+        tab.wait_for_text("#view-title", "Undone")
+        self.assertEqual(tab.names(), [names[4]])
+        tab.click("#undo")
+        wait_until(lambda: tab.names() == names[1:4])
+        self.assertEqual((self.sheet(), server.call("status")["skipped"]), ({}, 0))
+
+        tab.press("e")
+        tab.wait_for("document.querySelector('#viewer[open] img').naturalWidth > 0")
+        tab.press("ArrowRight")
+        self.assertEqual(tab.text("#viewer-name"), names[2])
+        tab.press("f")
+        tab.wait_for_text("#view-title", f"Look-alikes of {names[2]}")
+        self.assertEqual(tab.names()[0], names[2])
+
+    def test_reviewing_mistakes_and_classes_with_names_that_stay_text(self):
+        tab = self.tab
+        (self.dir / "data/city-01.png").rename(self.dir / f"data/{MARKUP}.png")
+        labels = {path.name: truth(path.name) for path in self.dir.glob("data/*-[01]?.png")}
+        self.manifest("data/labels.csv", labels | {f"{MARKUP}.png": ""}, lambda name: labels.get(name, "desert"))
+        self.visit(self.start(features="rich"), "#suspects", width=720)
+        self.assertEqual(tab.names()[0], f"{MARKUP}.png")
+        tab.press("Enter")
+        wait_until(lambda: self.sheet()[f"{MARKUP}.png"] == "city")
+
+        for old, new, verb in (("city", MARKUP, "Rename"), ("coast", MARKUP, "Merge")):
+            tab.wait_until_saved()
+            tab.click("#classes .review", tab.each("#classes .name", "e.innerText").index(old))
+            tab.wait_for_text("#view-title", f"Labelled as {old}")
+            tab.click("#view-actions button", 1)
+            tab.call("Input.insertText", text=new)
+            self.assertEqual(tab.text("#rename-go"), verb)
+            tab.press("Enter")
+            tab.wait_for_text("#view-title", f"Labelled as {new}")
+        self.assertEqual(tab.each(".chip.label .name", "e.innerText"), [MARKUP] * 38)
+        self.assertEqual(list(self.sheet().values()).count(MARKUP), 38)
+        self.assertEqual(tab.each("img[src=x]", "0"), [])
+        self.assertEqual(tab.evaluate("document.documentElement.scrollWidth"), 720)
+
+    def test_a_label_is_shown_only_once_it_is_on_disk(self):
+        tab = self.tab
+        server = self.start()
+        server.call("add-class", name="one")
+        self.visit(server, "#random")
+        names, ids = tab.names(), server.ids()
+
+        server.process.send_signal(signal.SIGSTOP)
+        try:
+            tab.press("1")
+            self.assertEqual((tab.text("#stored"), tab.text(".chip.label")), ("Saving…", ""))
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        tab.wait_for_text(".chip.label", "one")
+        self.assertEqual(self.sheet(), {names[0]: "one"})
+
+        usual = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+        tab.press("1")
+        tab.wait_for_text("#stored", "Not saved")
+        self.assertIn("cannot write", tab.text("#notices"))
+        self.assertEqual(len(tab.each(".chip.label", "0")), 1)
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, usual)
+        tab.click("#notices button")
+        tab.wait_for_text("#stored", "Labels saved")
+        self.assertEqual(self.sheet(), dict.fromkeys(names[:2], "one"))
+
+        server.label({ids[names[7]]: "from another tab"})
+        tab.wait_for_text(".card:nth-child(8) .label", "from another tab")
+        server.stop(signal.SIGKILL)
+        tab.wait_for_text("#notices", "has stopped")
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)
