@@ -17,7 +17,7 @@ constexpr std::string_view kSettings =
     "features folds gamma good good_only group_column "
     "ignore_columns images kernel label_column labels_file maps masks max_pixels max_side miss_rate mix network "
     "network_side part path_column positive precision range repeats scale shard sigma split standardize threshold "
-    "worksheet";
+    "sheet worksheet";
 
 std::string flag_of(std::string setting) {
   if (setting == "C") return "-C";

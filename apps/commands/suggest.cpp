@@ -22,7 +22,7 @@ int run_suggest(const Arguments& arguments, Terminal& terminal) {
   const std::size_t count = arguments.whole_number("--count", 1, INT32_MAX).value_or(kUsualCount);
   const Format format = read_format(arguments);
   const Suggestions suggestions = suggest(options, count, terminal);
-  terminal.note(printable(options.sheet_path()) + ": " + report(suggestions));
+  terminal.note(printable(options.folder) + ": " + report(suggestions));
   terminal.print(report(suggestions, format));
   return 0;
 }

@@ -75,7 +75,6 @@ struct Suggestions {
   std::vector<Suggestion> pictures;
   std::size_t readable = 0;  ///< The pictures of the folder.
   std::size_t labelled = 0;
-  std::size_t classes = 0;
   ErrorEstimate estimate{};
 };
 
@@ -86,7 +85,7 @@ SVMTOOL_API Suggestions suggest(const LabellingOptions& options, std::size_t cou
 /// Table, Csv, or Json for one object a line.
 SVMTOOL_API std::string report(const Suggestions& suggestions, Format format);
 
-/// "200 of 4500 pictures are labelled, in 10 classes; ...": how far the work has come, in one line.
+/// "200 of 4500 pictures labelled; about 4 % ...": how far the work has come, in one line.
 SVMTOOL_API std::string report(const Suggestions& suggestions);
 
 /// A picture's number, for as long as its session lasts.

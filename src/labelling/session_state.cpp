@@ -23,13 +23,14 @@ namespace {
 namespace fs = std::filesystem;
 using State = LabellingSession::State;
 
-/// The sheet is read again after every edit. This keeps the latest warnings, and passes each on just once.
+/// The sheet is read again after every edit. This keeps the latest warnings, and passes each on just once. Notes are
+/// for the first reading.
 class SheetListener : public Observer {
  public:
   explicit SheetListener(State& state) : state_(state) {}
 
   void note(std::string_view message) override {
-    if (state_.told.emplace(message).second) state_.observer.note(message);
+    if (state_.revision == 0) state_.observer.note(message);
   }
   void warning(const Warning& warning) override {
     warnings.push_back(warning);

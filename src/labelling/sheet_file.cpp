@@ -9,6 +9,7 @@
 
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
+#include "data/readers/account.hpp"
 #include "data/readers/naming.hpp"
 #include "data/readers/roles.hpp"
 #include "io/csv.hpp"
@@ -124,6 +125,9 @@ void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, 
     const std::string earlier = std::exchange(labels_[row.name], label);
     if (!earlier.empty() && earlier != label) torn.insert(row.name);
   }
+  std::vector<Sample> labelled;
+  for (const auto& entry : labels_) labelled.push_back({.target = entry.second});
+  Account(observer).tell({&table.path(), 1}, labelled, "label", !labelled.empty());
   if (!absent.empty()) {
     observer.warning({fmt::format("{} has {} for pictures that are not in the folder, kept but not used: {}",
                                   printable(table.path()), count_of(absent.size(), "label"), list_some(absent))});

@@ -76,7 +76,7 @@ Suggestions suggest(const LabellingOptions& options, std::size_t count, Observer
   data.vectors = {};
   const Verdicts verdicts = verdicts_of(ledger.marks(), pool, rows);
   const Guesses guesses = Guesser(pool, plan.cache_bytes).learn(verdicts, observer);
-  Suggestions suggestions{{}, pool.size(), verdicts.labelled().size(), verdicts.classes.size(), guesses.estimate};
+  Suggestions suggestions{{}, pool.size(), verdicts.labelled().size(), guesses.estimate};
   for (const ChosenPicture& chosen : choose_pictures(pool, verdicts, guesses, count))
     suggestions.pictures.push_back({data.samples[chosen.row].path, chosen.worth, guesses.of(chosen.row)});
   return suggestions;
@@ -90,7 +90,6 @@ std::string report(const Suggestions& suggestions, Format format) {
 
 std::string report(const Suggestions& suggestions) {
   std::string text = fmt::format("{} of {} labelled", suggestions.labelled, count_of(suggestions.readable, "picture"));
-  if (suggestions.classes > 0) text += ", in " + count_of(suggestions.classes, "class");
   const ErrorEstimate& estimate = suggestions.estimate;
   if (!estimate.is_known()) return text;
   return text + fmt::format("; about {} % of the guesses are wrong (95 % interval: {} to {} %, from {} random labels)",

@@ -77,6 +77,7 @@ class LabelPage(LabelTest):
     def visit(self, server, view="", width=1440):
         server.settled()
         self.tab.open(server.address + view, width)
+        self.addCleanup(self.tab.open, "about:blank", width)
         self.tab.wait_for("document.querySelector('.card') !== null")
 
     def test_from_an_empty_sheet_to_a_model_that_predict_uses(self):
@@ -133,9 +134,9 @@ class LabelPage(LabelTest):
         tab.press("s")
         tab.wait_for_text("#count-skipped", "1")
         self.assertEqual(self.sheet(), dict.fromkeys(names[1:4], "some"))
+        tab.wait_until_saved()
         self.assertEqual(tab.names(".is-skipped"), [names[4]])
 
-        tab.wait_until_saved()
         tab.call("Page.reload")
         wait_until(lambda: tab.names()[:2] == [names[0], names[5]])
         tab.press("z")

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from harness import SVMTOOL, CliTest
 
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 25
 
 
 def wait_until(look):

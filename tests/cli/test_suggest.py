@@ -72,6 +72,12 @@ class Suggest(LabelTest):
         said = self.svmtool("suggest", "photos", *RGB, "--sheet", "other/labels.csv").stderr
         self.assertRegex(said, "(?s)12 labels for pictures that are not in the folder.*: 0 of 48")
 
+    def test_doubts_about_the_sheet_are_said(self):
+        self.write("photos/labels.csv", "path,label\nred0.ppm,red\nred1.ppm,Red\nblue0.ppm,red\nblue0.ppm,blue\n")
+        said = self.svmtool("suggest", "photos", *RGB).stderr
+        for part in ("(Red 1, blue 1, red 1)", '"Red" and "red" are treated as different', "last counts: blue0.ppm"):
+            self.assertIn(part, said)
+
     def test_tiny_blank_and_unreadable_folders(self):
         for i in range(3):
             self.write(f"same/{i}.pgm", "P2 1 1 255 7\n")
