@@ -74,7 +74,12 @@ Classifier::Classifier(std::shared_ptr<const Implementation> implementation)
     : implementation_(std::move(implementation)) {}
 
 Classifier Classifier::load(const std::filesystem::path& path) {
-  return Classifier(std::make_shared<const Implementation>(Implementation{Model::load(path)}));
+  const Model model = Model::load(path);
+  if (model.task() != Task::Classes) {
+    throw Error(fmt::format("{}: a {} model is no Classifier", printable(path.string()), name_of(model.task())),
+                "use Model::load and predict");
+  }
+  return Classifier(std::make_shared<const Implementation>(Implementation{model}));
 }
 
 Classifier Classifier::train(const std::vector<LabelledImage>& images, const ClassifierOptions& options) {

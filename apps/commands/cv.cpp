@@ -55,7 +55,8 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   terminal.print(report(data, result, format, words));
   hint_at_deep(arguments, data, terminal);
   const CvRow& best = result.rows[result.best];
-  if (!options.training.balanced && balanced_accuracy(best.confusion) < 0.9 - best.test_error.mean) {
+  if (result.task == Task::Classes && !options.training.balanced &&
+      balanced_accuracy(best.confusion) < 0.9 - best.test_error.mean) {
     terminal.note("the rare classes fare much worse than the error suggests; try --class-weight balanced");
   }
   return 0;
@@ -94,6 +95,7 @@ Command cv_command() {
                    {"Is the network worth it? Both feature sets on the same folds",
                     "photos --features rich,deep --kernel log --repeats 3"},
                    {"See which images are mistaken for what", "photos --report photos.html"},
+                   {"Pictures that have several labels, or none", "tags.csv --task multi-label --features deep"},
                    {"Your own features, and a table for a paper", "measurements.csv --kernel all --format latex"}},
       .run = run_cv};
 }

@@ -30,6 +30,11 @@ Model load_model(const Arguments& arguments, FeatureBudget& memory) {
                  {"--positive", "--min-confidence", "--max-novelty", "--top", "--scores", "--probabilities", "--labels",
                   "--per-class", "--background", "--layer"},
                  "to a good-parts model");
+  } else if (model.task() != Task::Classes) {
+    const std::string where = fmt::format("to a {} model", name_of(model.task()));
+    refuse_flags(arguments, {"--maps", "--masks", "--good", "--positive", "--min-confidence", "--max-novelty"}, where);
+    if (model.task() == Task::Regression)
+      refuse_flags(arguments, {"--top", "--scores", "--probabilities", "--sort-into"}, where);
   } else {
     refuse_flags(arguments, {"--maps", "--good"}, "to a classifier: it needs a model from train --good-only");
   }

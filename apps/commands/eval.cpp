@@ -1,5 +1,9 @@
+#include <fmt/format.h>
+
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "cli/advice.hpp"
@@ -15,13 +19,29 @@
 #include "svmtool/evaluation.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/model.hpp"
+#include "svmtool/names.hpp"
+#include "svmtool/observer.hpp"
 #include "svmtool/output.hpp"
 #include "svmtool/report.hpp"
 
 namespace svmtool::cli {
 namespace {
 
-Inspection inspect(const Model& model, const LoadOptions& loading, const Arguments& arguments, Terminal& terminal) {
+/// For a second reading of the same data, of which all has been said.
+class ProgressOnly : public Observer {
+ public:
+  explicit ProgressOnly(Terminal& terminal) : terminal_(terminal) {}
+
+  void progress(std::string_view stage, std::size_t done, std::size_t total) override {
+    terminal_.progress(stage, done, total);
+  }
+
+ private:
+  Terminal& terminal_;
+};
+
+Inspection inspect(const Model& model, const std::optional<Model>& other, const LoadOptions& loading,
+                   const Arguments& arguments, Terminal& terminal) {
   if (arguments.operands().size() > 2) throw UsageError("a good-parts model takes one folder, or one table of paths");
   InspectionOptions options{
       .masks = arguments.text("--masks"), .unseen_only = arguments.has("--unseen-only"), .loading = loading};
@@ -29,10 +49,33 @@ Inspection inspect(const Model& model, const LoadOptions& loading, const Argumen
   refuse_flags(arguments, {"--tile"}, "to a good-parts model");
   options.loading.regions = {};
   options.loading.classes = {options.good};
-  Inspection result =
-      evaluate(model, read_dataset(arguments.operands().back(), options.loading, terminal), options, terminal);
+  Dataset pictures = read_dataset(arguments.operands().back(), options.loading, terminal);
+  Inspection result = other ? evaluate_against(model, *other, std::move(pictures), options, terminal)
+                            : evaluate(model, std::move(pictures), options, terminal);
   for (Skipped& skipped : result.pictures.skipped) skipped.reason = with_flags(skipped.reason);
   return result;
+}
+
+bool has_network(const Model& model) { return model.space().extractor && model.space().extractor->network; }
+
+/// Reads DATA as `model` takes it. Of two models, --network is for any that has one.
+LoadOptions suited_to(const Model& model, const Model& rival, LoadOptions loading) {
+  loading.target = model.space();
+  loading.memory = evaluation_budget(model, loading.memory);
+  if (!has_network(model) && has_network(rival)) loading.features.network.reset();
+  return loading;
+}
+
+/// The model of --against, if there is one. A wrong kind is refused before the long work.
+std::optional<Model> load_other(const Model& model, const Arguments& arguments, LoadOptions& loading) {
+  const std::optional<std::string> path = arguments.text("--against");
+  if (!path) return std::nullopt;
+  for (const std::string& output : loading.outputs) check_output_path(output, std::vector{*path});
+  Model other = Model::load(*path, loading.memory);
+  if (other.task() == model.task() && other.finds_defects() == model.finds_defects()) return other;
+  const auto kind = [](const Model& one) { return one.finds_defects() ? "good parts" : name_of(one.task()); };
+  throw UsageError(
+      fmt::format("--against needs a model for {} too, but {} is for {}", kind(model), printable(*path), kind(other)));
 }
 
 int run_eval(const Arguments& arguments, Terminal& terminal) {
@@ -43,18 +86,30 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
   loading.usual_part = Part::Test;
   const Model model = load_model(arguments, loading.memory);
+  if (loading.task.value_or(model.task()) != model.task())
+    throw UsageError(
+        fmt::format("the model is for {}, so --task {} does not apply", name_of(model.task()), name_of(*loading.task)));
+  loading.task = model.task();
+  const std::optional<Model> other = load_other(model, arguments, loading);
   if (model.finds_defects()) {
-    const Inspection inspection = inspect(model, loading, arguments, terminal);
+    const Inspection inspection = inspect(model, other, loading, arguments, terminal);
     if (page) write_file(*page, report(inspection, Format::Html));
     terminal.print(report(inspection, format));
     return 0;
   }
   require_support_for(options.abstention, model);
-  loading.target = model.space();
   loading.classes = model.classes();
-  loading.memory = evaluation_budget(model, loading.memory);
-  const Features data = load_data({arguments.operands().begin() + 1, arguments.operands().end()}, loading, terminal);
-  const Evaluation evaluation = evaluate(model, data, options, terminal);
+  const std::vector<std::string> paths(arguments.operands().begin() + 1, arguments.operands().end());
+  const Features data = load_data(paths, suited_to(model, other.value_or(model), loading), terminal);
+  Evaluation evaluation;
+  if (other) {
+    loading.memory.held += data.vectors.bytes();
+    ProgressOnly again(terminal);
+    const Features other_data = load_features(paths, suited_to(*other, model, loading), again);
+    evaluation = evaluate_against(model, data, *other, other_data, options, terminal);
+  } else {
+    evaluation = evaluate(model, data, options, terminal);
+  }
 
   if (page) write_file(*page, report(data, evaluation, Format::Html));
   terminal.print(report(data, evaluation, format));
@@ -73,13 +128,18 @@ Command eval_command() {
   return {.name = "eval",
           .summary = "Score a model on labelled images, and choose its thresholds",
           .description =
-              "Scores a model on labelled data: the error, each class's precision, recall and F1, and what each "
+              "Scores a model on labelled data: the error and its 95 % interval, each class's precision, recall and "
+              "F1, and what each "
               "threshold for abstaining would do. Images of classes that the model does not know count as \"should be "
               "rejected\". Training images are recognised by their content, under any name, and reported. Two-class "
-              "and good-parts models also get the ROC curve, misses and false alarms.",
+              "and good-parts models also get the ROC curve, misses and false alarms. A regression gets RMSE, MAE and "
+              "R², and a multi-label model macro F1 and average precision.",
           .operands = {{"MODEL", "A file from svmtool train"}, data_operand()},
           .groups = {{"Evaluation",
-                      {{.flag = "--unseen-only", .help = "Leave out what the model was trained on"},
+                      {{"--against", Value::File, "OTHER_MODEL",
+                        "Say whether MODEL is really better than this one, on what neither was trained on, and show "
+                        "what it fixes and breaks"},
+                       {.flag = "--unseen-only", .help = "Leave out what the model was trained on"},
                        format_option(),
                        {"--report", Value::File, "FILE.html",
                         "Also write a page with plots, and the images behind the mistakes"}}},
@@ -92,6 +152,7 @@ Command eval_command() {
                      stored_network_options(),
                      data},
           .examples = {{"Score a model on a test folder", "photos.model test-photos"},
+                       {"Is the new model better?", "new.model test-photos --against old.model"},
                        {"The folder has grown: score only what is new", "photos.model photos --unseen-only"},
                        {"Try a pair of thresholds", "photos.model test-photos --min-confidence 0.8 --max-novelty 2"}},
           .run = run_eval};

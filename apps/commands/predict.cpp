@@ -33,7 +33,10 @@ void sort_into(SortedCopies& copies, Answer& answer, const Model& model, const A
   const bool unsure = !abstention.reason(prediction.confidence(), prediction.novelty).empty();
   try {
     if (answer.sample.path.empty()) throw Error("--sort-into copies files, but this row names none");
-    copies.copy(answer.sample.path, unsure ? std::nullopt : std::optional(model.classes()[prediction.best]));
+    const std::vector<ClassId> labels = prediction.labels.value_or(std::vector{prediction.best});
+    if (labels.empty()) copies.copy(answer.sample.path, "_none");
+    for (const ClassId label : labels)
+      copies.copy(answer.sample.path, unsure ? std::nullopt : std::optional(model.classes()[label]));
   } catch (const Error& error) {
     answer.prediction = {.failure = error};
   }
@@ -111,7 +114,7 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
   read_table_options(arguments, options.reading);
   options.memory.bytes = memory_budget(arguments);
   const Model model = load_model(arguments, options.memory);
-  if (output.probabilities && !model.gives_confidence())
+  if (output.probabilities && model.task() == Task::Classes && !model.gives_confidence())
     throw Error("the model gives no probabilities", "leave out --probabilities");
   if (!arguments.has("--threshold")) refuse_flags(arguments, {"--positive"}, "without --threshold");
   require_support_for(output.abstention, model);
@@ -160,7 +163,8 @@ Command predict_command() {
           "Gives each input a row, in the order given. Confidence is the probability that the label is right, if "
           "the image belongs to a class that the model knows. Novelty shows when it may not: ordinary images score "
           "about 1. A good-parts model gives good or defect, a score whose threshold is 1, and boxes around the worst "
-          "places. An input that cannot be read gets a row with the reason, and makes the exit status 1.",
+          "places. A regression gives a value and its 90 % interval, and a multi-label model any number of labels. An "
+          "input that cannot be read gets a row with the reason, and makes the exit status 1.",
       .operands =
           {{"MODEL", "A file from svmtool train"},
            {"INPUT",
@@ -174,7 +178,7 @@ Command predict_command() {
                     .help = "Also give every class's probability, in a column named after it"},
                    {.flag = "--scores", .help = "Also give every class's decision value"},
                    {"--sort-into", Value::Folder, "DIR",
-                    "Copy each image to DIR/LABEL, or to DIR/_unsure. Nothing is overwritten"},
+                    "Copy each image to DIR/LABEL, or to DIR/_unsure or DIR/_none. Nothing is overwritten"},
                    {"--maps", Value::Folder, "DIR",
                     "For a good-parts model: write each picture with its heat map and boxes, as PNG"},
                    {"--report", Value::File, "FILE.html", "Also write a gallery by label and confidence, with the unsure and unfamiliar pictures apart"}}},

@@ -37,7 +37,7 @@ OptionGroup good_parts_options() {
 }
 
 int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
-  std::vector<std::string> others{"--features", "--bins", "--mix", "--labels"};
+  std::vector<std::string> others{"--features", "--bins", "--mix", "--labels", "--task"};
   for (const OptionGroup& group :
        {kernel_options(kDefaultKernel), training_options(), miss_rate_options(), region_options()}) {
     for (const Option& option : group.options) others.push_back(option.flag);
@@ -107,6 +107,8 @@ Command train_command() {
                        {"Find defects, from pictures of good parts alone", "good-parts --good-only -o parts.model"},
                        {"Classify the pixels of a scene, from a few marked polygons",
                         "scene.tif --masks fields.shp -o land.model"},
+                       {"Estimate a number, such as a count",
+                        "counts.csv --task regression --features rich -o counts.model"},
                        {"Fixed parameters, on data in libsvm's format",
                         "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
                        {"A large set that was extracted in shards", "shard*.features --memory 4G -o large.model"}},

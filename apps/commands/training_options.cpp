@@ -46,24 +46,28 @@ OptionGroup searched_network_options() {
 }
 
 OptionGroup training_options() {
-  return {"Training",
-          {standardize_option(),
-           {"--class-weight",
-            Value::Text,
-            "MODE",
-            "none (the default), or balanced: rare classes matter as much as common ones",
-            {"none", "balanced"}},
-           {"--split",
-            Value::Text,
-            "MODE",
-            "shuffled (the default), or ordered: folds are runs of each class in name order, which is the honest "
-            "choice when neighbouring shots are alike",
-            {"shuffled", "ordered"}},
-           {"--solver",
-            Value::Text,
-            "NAME",
-            "What runs the search: fast (the default), or libsvm as a check on it",
-            {"fast", "libsvm"}}}};
+  return {
+      "Training",
+      {standardize_option(),
+       {"--class-weight",
+        Value::Text,
+        "MODE",
+        "none (the default), or balanced: rare classes matter as much as common ones",
+        {"none", "balanced"}},
+       {"--epsilon", Value::Text, "X",
+        fmt::format("For a regression: errors of up to X standard deviations of the targets cost nothing (default: {})",
+                    kUsualEpsilon)},
+       {"--split",
+        Value::Text,
+        "MODE",
+        "shuffled (the default), or ordered: folds are runs of each class in name order, which is the honest "
+        "choice when neighbouring shots are alike",
+        {"shuffled", "ordered"}},
+       {"--solver",
+        Value::Text,
+        "NAME",
+        "What runs the search: fast (the default), or libsvm as a check on it",
+        {"fast", "libsvm"}}}};
 }
 
 KernelGrid read_kernel_grid(const Arguments& arguments, const std::string& default_kernels) {
@@ -86,6 +90,7 @@ TrainingOptions read_training_options(const Arguments& arguments, const std::str
                           .feature_sets = read_feature_sets(arguments)};
   options.standardize = arguments.has("--standardize");
   if (arguments.has("--mix")) options.mixes = arguments.numbers("--mix");
+  options.epsilon = arguments.number("--epsilon", 0, 1);
   options.positive = arguments.text("--positive");
   options.miss_rate = arguments.number("--miss-rate", 0, 1);
   options.validate();

@@ -25,7 +25,7 @@ struct SVMTOOL_API CvOptions {
   TrainingOptions training{};
   std::size_t folds = 3;
   std::size_t repeats = 1;
-  bool calibrated = false;  ///< Whether outcomes need their probabilities, which takes a little longer.
+  bool calibrated = false;  ///< Whether outcomes need their probabilities or intervals, which takes a little longer.
 
   /// Throws a UsageError.
   void validate() const;
@@ -51,7 +51,7 @@ struct SVMTOOL_API CvRow {
   std::vector<FoldResult> folds;  ///< By repeat, then by fold.
   MeanAndDeviation validation_error;
   MeanAndDeviation test_error;
-  Confusion confusion;                   ///< Summed over the repeats.
+  Confusion confusion;                   ///< Summed over the repeats. Empty unless the task is classes.
   std::optional<Detection> detection{};  ///< With two classes, over the outcomes of all folds.
 
   /// Those of all its folds.
@@ -84,6 +84,7 @@ struct CvResult {
   bool by_blocks = false;       ///< The sets were too large for libsvm.
   bool sampled_search = false;  ///< The searches used a sample of their training parts.
   Verdict verdict;
+  Task task = Task::Classes;
 };
 
 SVMTOOL_API CvResult cross_validate(const Features& data, const CvOptions& options = {},

@@ -18,6 +18,12 @@ namespace svmtool {
 /// What is to be learned of a sample: nothing, its class, its several classes, or a number.
 using Target = std::variant<std::monostate, std::string, std::vector<std::string>, double>;
 
+/// What is learned: a class for each sample, a number, or any number of labels. The samples' targets decide it.
+enum class Task { Classes, Regression, MultiLabel };
+
+/// "classes", "regression" or "multi-label".
+SVMTOOL_API const char* name_of(Task task);
+
 /// A position in a sorted list of class names.
 using ClassId = std::uint32_t;
 
@@ -98,6 +104,9 @@ struct ReadOptions {
   std::vector<std::string> ignore_columns{};
 
   RegionOptions regions{};
+
+  /// What the labels are read as. By default they are classes, or what a feature file holds.
+  std::optional<Task> task{};
 };
 
 /// Lists a folder of classes, the pictures that a label sheet names, or the tiles that masks label. It tells the

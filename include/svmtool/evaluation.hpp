@@ -18,6 +18,19 @@
 // How well predictions agree with labels: the metrics, and the scoring of a model on data that it has not seen.
 namespace svmtool {
 
+struct NumberOutcome {
+  double truth = 0;
+  Estimate estimate{};
+
+  [[nodiscard]] double residual() const { return estimate.value - truth; }
+};
+
+struct LabelsOutcome {
+  std::vector<ClassId> truth;  ///< Those that the model knows, ascending like `predicted`.
+  std::vector<ClassId> predicted;
+  std::vector<double> probabilities;
+};
+
 /// What a model made of one labelled sample.
 struct Outcome {
   std::size_t sample = 0;        ///< Its row in the data set.
@@ -27,6 +40,9 @@ struct Outcome {
   std::optional<double> label_probability;  ///< The probability given to `label`.
   std::optional<double> novelty;
   std::optional<double> score{};  ///< With two classes: the decision value of the first, or a finding's score.
+  /// A regression and a multi-label model set one of these, and nothing else but `sample`.
+  std::optional<NumberOutcome> number{};
+  std::optional<LabelsOutcome> labels{};
 
   [[nodiscard]] bool right() const { return label == predicted; }
 };
@@ -48,6 +64,31 @@ SVMTOOL_API double error_of(const Confusion& confusion);
 
 /// The mean recall of the classes that have samples.
 SVMTOOL_API double balanced_accuracy(const Confusion& confusion);
+
+struct RegressionMetrics {
+  double rmse = 0;
+  double mae = 0;
+  double r2 = 0;  ///< 1 - the mean squared error over the variance of the true values. NaN if those are all equal.
+  double coverage = 0;  ///< The share of the true values that lie in their intervals.
+};
+
+/// Throws a UsageError unless the outcomes are a regression's.
+SVMTOOL_API RegressionMetrics regression_metrics(std::span<const Outcome> outcomes);
+
+struct LabelMetrics : ClassMetrics {
+  double average_precision = 0;
+};
+
+/// The means are over the labels that some sample has.
+struct MultiLabelMetrics {
+  std::vector<LabelMetrics> labels;
+  double macro_f1 = 0;
+  double mean_average_precision = 0;
+  double exact_match = 0;  ///< The share of the samples whose labels are all right.
+};
+
+/// Throws a UsageError unless the outcomes are a multi-label model's.
+SVMTOOL_API MultiLabelMetrics multi_label_metrics(std::span<const Outcome> outcomes);
 
 struct ReliabilityBin {
   std::size_t samples = 0;
@@ -99,6 +140,35 @@ struct Coverage {
   std::optional<double> unknown_rejected;  ///< The share of the samples of unknown classes that get none.
 };
 
+/// A paired test of a model against another, on the samples that neither was trained on.
+struct ModelComparison {
+  std::size_t samples = 0;
+  std::size_t groups = 0;    ///< The independent observations among them: groups, and samples that are in none.
+  std::size_t left_out = 0;  ///< Those that either model was trained on, or cannot read.
+  /// Of each model on these samples. A class or label that only the other model knows counts against it.
+  double error = 0;
+  double other_error = 0;
+  double difference = 0;             ///< `error` - `other_error`: below 0, the model is ahead.
+  std::optional<Interval> interval;  ///< Of the difference, at 95 %. It takes two groups.
+  double p_value = 1;                ///< Two-sided.
+  /// Rows of the data, the largest change first: those on which the model does better than the other, and worse. In a
+  /// regression the change must exceed the mean of the two errors.
+  Indices fixed;
+  Indices broken;
+  std::vector<Target> other_answers;  ///< What the other model says of each of the evaluation's outcomes.
+
+  /// Whether the difference is more than chance, at the 5 % level.
+  [[nodiscard]] bool is_real() const { return p_value < 0.05; }
+};
+
+/// Intervals at 95 %, in which a group is one observation. Each is unset if it would rest on fewer than two.
+struct ErrorIntervals {
+  std::optional<Interval> error;
+  std::optional<Interval> balanced_error;         ///< For classes: 1 - the balanced accuracy.
+  std::vector<std::optional<Interval>> by_class;  ///< For classes: 1 - the recall of each.
+  std::optional<Interval> mae;                    ///< For a regression.
+};
+
 struct Evaluation {
   std::vector<std::string> classes;  ///< The model's.
   std::vector<Outcome> outcomes;
@@ -110,6 +180,11 @@ struct Evaluation {
   std::optional<Coverage> abstention;    ///< For the rule in the options, if there is one.
   std::optional<Detection> detection{};  ///< If the model has two classes.
   std::optional<Model> model{};          ///< For reports to name.
+
+  /// Other tasks than classes have no confusion, abstaining or detection: their metrics come from `outcomes`.
+  Task task = Task::Classes;
+  ErrorIntervals intervals{};
+  std::optional<ModelComparison> comparison{};  ///< From `evaluate_against`.
 };
 
 /// Adds to `memory` what scoring `model` and reporting on it need.
@@ -118,6 +193,12 @@ SVMTOOL_API FeatureBudget evaluation_budget(const Model& model, FeatureBudget me
 /// Scores a model on labelled `data`. Classes and columns are matched by name.
 SVMTOOL_API Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options = {},
                                 Observer& observer = Observer::none());
+
+/// The same on the samples that neither model was trained on, with a comparison. Two models may need different
+/// features, so `other_data` are the same samples as `other` takes them; they are paired by name.
+SVMTOOL_API Evaluation evaluate_against(const Model& model, const Features& data, const Model& other,
+                                        const Features& other_data, const EvaluationOptions& options = {},
+                                        Observer& observer = Observer::none());
 
 struct InspectionOptions {
   std::string good = "good";  ///< Every other class is a kind of defect.
@@ -150,5 +231,9 @@ struct Inspection {
 /// Scores a good-parts model on labelled pictures. Those that cannot be read move to `skipped`.
 SVMTOOL_API Inspection evaluate(const Model& model, Dataset pictures, const InspectionOptions& options = {},
                                 Observer& observer = Observer::none());
+
+/// The same on the pictures that neither good-parts model was trained on, with a comparison.
+SVMTOOL_API Inspection evaluate_against(const Model& model, const Model& other, Dataset pictures,
+                                        const InspectionOptions& options = {}, Observer& observer = Observer::none());
 
 }  // namespace svmtool

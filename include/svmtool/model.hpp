@@ -25,8 +25,8 @@ struct TrainingRecord {
   bool balanced = false;
   std::uint64_t seed = 0;
   double validation_error = 0;
-  std::vector<std::size_t> class_sizes;
-  std::vector<std::uint64_t> content;  ///< The training samples' content hashes, sorted.
+  std::vector<std::size_t> class_sizes;  ///< Or how many samples have each label. Empty for a regression.
+  std::vector<std::uint64_t> content;    ///< The training samples' content hashes, sorted.
 };
 
 /// How a model of two classes decides: a picture that scores above `threshold` is `positive`. A classifier's score is
@@ -63,12 +63,14 @@ class SVMTOOL_API Model {
 
   /// Whether it was trained on good parts alone. Its classes are then "defect" and "good", and it has no kernel.
   [[nodiscard]] bool finds_defects() const;
+  /// What it predicts. Good parts count as classes.
+  [[nodiscard]] Task task() const;
   /// Set for good parts, and for a classifier that was given a positive class.
   [[nodiscard]] std::optional<Alarm> alarm() const;
 
   [[nodiscard]] const FeatureSpace& space() const;
   [[nodiscard]] const TrainingRecord& record() const;
-  /// Sorted by name.
+  /// Sorted by name. They are the labels of a multi-label model, and a regression has none.
   [[nodiscard]] const std::vector<std::string>& classes() const;
   [[nodiscard]] const Kernel& kernel() const;
   [[nodiscard]] bool gives_confidence() const;

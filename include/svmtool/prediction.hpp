@@ -35,14 +35,34 @@ struct Finding {
   cv::Size size;                      ///< Of the picture.
 };
 
+struct Interval {
+  double low = 0;
+  double high = 0;
+
+  [[nodiscard]] bool holds(double value) const { return low <= value && value <= high; }
+};
+
+/// The share of new samples whose true value lies in the interval of their `Estimate`.
+constexpr double kEstimateCoverage = 0.9;
+
+/// A regression's answer, in the units of its targets.
+struct Estimate {
+  double value = 0;
+  Interval interval{};
+};
+
 struct Prediction {
   ClassId best = 0;                   ///< A position in `Model::classes`.
   std::vector<double> scores;         ///< The decision value of each class. Empty for good parts, or a `failure`.
   std::vector<double> probabilities;  ///< Empty if the model has no calibration.
   /// How far the sample lies from the training samples of `best`. Ordinary ones score about 1.
   std::optional<double> novelty;
-  std::optional<Error> failure;      ///< Why there is no answer. It leaves out the name of the sample.
-  std::optional<Finding> finding{};  ///< From a good-parts model.
+  std::optional<Error> failure;        ///< Why there is no answer. It leaves out the name of the sample.
+  std::optional<Finding> finding{};    ///< From a good-parts model.
+  std::optional<Estimate> estimate{};  ///< From a regression, which sets nothing else.
+  /// From a multi-label model: those whose probability reaches their threshold, ascending. There may be none. Each of
+  /// `probabilities` then stands alone, and `best` is the likeliest label.
+  std::optional<std::vector<ClassId>> labels{};
 
   [[nodiscard]] std::optional<double> confidence() const {
     return probabilities.empty() ? std::nullopt : std::optional(probabilities[best]);

@@ -89,7 +89,8 @@ class SVMTOOL_API PredictionWriter {
   };
 
   PredictionWriter(std::span<const std::string> classes, const Options& options);
-  /// Takes a good-parts model too, whose lines have a score and regions.
+  /// Takes every kind of model. The lines of a good-parts model have a score and regions, those of a regression a value
+  /// and its interval, and those of a multi-label model its labels and all their probabilities.
   PredictionWriter(const Model& model, const Options& options);
 
   [[nodiscard]] std::string header() const;
@@ -110,6 +111,7 @@ class SVMTOOL_API PredictionWriter {
   Options options_;
   std::size_t label_width_;
   bool findings_ = false;
+  Task task_ = Task::Classes;
 };
 
 /// Gathers answers for a page with galleries for each label, by confidence, and for the unsure and unfamiliar ones. It

@@ -50,7 +50,7 @@ struct Classification {
 /// A trained model. It never changes, so copies are cheap and any number of threads may use one at once.
 class SVMTOOL_API Classifier {
  public:
-  /// Reads a file written by `save` or by `svmtool train`.
+  /// Reads a file written by `save` or by `svmtool train`. A regression or a multi-label model is an error.
   [[nodiscard]] static Classifier load(const std::filesystem::path& path);
 
   /// Searches for the best parameters, and trains on all of `images`, on all cores. An unreadable image is an error.

@@ -15,6 +15,9 @@
 
 // Training chooses its own parameters: it cross-validates every point of a grid, and fits the best one. The error
 // that it reports made that choice, and so is a little hopeful. cross_validation.hpp gives an honest one.
+//
+// The samples' targets decide the Task, and with it what an error is, here and in evaluation: for classes the share
+// of wrong answers, for a regression the RMSE in the targets' units, and for several labels 1 - macro F1.
 namespace svmtool {
 
 enum class Solver {
@@ -26,6 +29,9 @@ enum class Split {
   Shuffled,
   Ordered,  ///< Each class is cut in natural name order, so that neighbouring shots stay together.
 };
+
+/// The usual `TrainingOptions::epsilon`.
+constexpr double kUsualEpsilon = 0.05;
 
 struct SVMTOOL_API TrainingOptions {
   KernelGrid grid{};
@@ -46,6 +52,8 @@ struct SVMTOOL_API TrainingOptions {
   std::optional<double> miss_rate{};
   /// Give each column the mean 0 and the deviation 1 on the training samples, as columns in different units need.
   bool standardize = false;
+  /// For a regression: a training error of up to this many standard deviations of the targets costs nothing.
+  std::optional<double> epsilon{};
 
   /// Throws a UsageError.
   void validate() const;

@@ -29,7 +29,10 @@ Labels number_classes(std::span<const Sample> samples) {
 
 std::size_t count_classes(std::span<const Sample> samples) {
   std::unordered_set<std::string_view> names;
-  for (const Sample& sample : samples) names.insert(sample.label());
+  for (const Sample& sample : samples) {
+    names.insert(sample.label());
+    if (const auto* set = std::get_if<std::vector<std::string>>(&sample.target)) names.insert(set->begin(), set->end());
+  }
   return names.size();
 }
 
@@ -70,8 +73,9 @@ std::string numeric_class_name(std::string_view text) {
 void ClassLimit::add(const std::string& label) {
   seen_.insert(label);
   if (seen_.size() > kMaxClasses) {
-    throw Error(fmt::format("there are more than the limit of {} classes", kMaxClasses),
-                "labels must name categories, not measurements or single samples");
+    throw Error(
+        fmt::format("there are more than the limit of {} classes", kMaxClasses),
+        "labels must name categories, not measurements or single samples; to predict a number, use `task` regression");
   }
 }
 

@@ -19,6 +19,7 @@ struct Labels {
 
 Labels number_classes(std::span<const Sample> samples);
 
+/// For a budget of memory, so each label of a set counts too.
 std::size_t count_classes(std::span<const Sample> samples);
 
 /// Throws, naming the first, if a sample has no class; or if there are no samples, or too many classes.

@@ -14,6 +14,7 @@
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
 #include "image/bands.hpp"
+#include "data/targets.hpp"
 #include "image/decode.hpp"
 #include "image/scene.hpp"
 #include "io/input_file.hpp"
@@ -108,8 +109,8 @@ Shard keep_shard(Dataset& images, Shard shard) {
   // Machines may mount the data in different places, so only the last part of each path counts.
   Hasher listing;
   for (const Sample& sample : images.samples) {
-    listing.add(std::filesystem::path(sample.path).filename().string() + '\0' + sample.label() + '\0' + sample.group +
-                '\0');
+    listing.add(std::filesystem::path(sample.path).filename().string() + '\0' + target_text(sample.target) + '\0' +
+                sample.group + '\0');
   }
   shard.listing = listing.value();
   const auto boundary = [&](std::size_t k) { return images.samples.begin() + images.samples.size() * k / shard.count; };

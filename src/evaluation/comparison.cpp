@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <span>
-#include <unsupported/Eigen/SpecialFunctions>
 #include <vector>
 
 #include "base/statistics.hpp"
+#include "evaluation/intervals.hpp"
 #include "evaluation/metrics.hpp"
 #include "svmtool/cross_validation.hpp"
 #include "training/held_out.hpp"
@@ -16,44 +15,23 @@
 namespace svmtool {
 namespace {
 
-struct FoldDifference {
-  double mean = 0;
-  double variance = 0;  ///< Of that mean, from the spread between units.
-  std::size_t units = 0;
-};
-
-FoldDifference fold_difference(const FoldResult& a, const FoldResult& b, const LabelledData& data,
-                               std::span<const double> weights) {
-  struct Sums {
-    double weight = 0;
-    double difference = 0;
-  };
-  std::map<std::size_t, Sums> units;
-  Sums total;
-  for (std::size_t i = 0; i < a.outcomes.size(); ++i) {
-    const std::size_t sample = a.outcomes[i].sample;
-    const double difference = (a.outcomes[i].right() ? 0 : 1) - (b.outcomes[i].right() ? 0 : 1);
-    for (Sums* sums : {&units[data.units[sample]], &total}) {
-      sums->weight += weights[sample];
-      sums->difference += weights[sample] * difference;
-    }
-  }
-  FoldDifference fold{.mean = total.difference / total.weight, .units = units.size()};
-  for (const auto& unit : units)
-    fold.variance += std::pow((unit.second.difference - fold.mean * unit.second.weight) / total.weight, 2);
-  fold.variance *= share(units.size(), units.size() - 1);
-  return fold;
+GroupedMean fold_difference(const FoldResult& a, const FoldResult& b, const LabelledData& data,
+                            std::span<const double> weights) {
+  std::vector<Observation> differences = paired_differences(a.outcomes, b.outcomes, data.units);
+  for (std::size_t i = 0; i < differences.size(); ++i) differences[i].weight = weights[a.outcomes[i].sample];
+  return grouped_mean(differences);
 }
 
 Comparison compare(std::size_t a, std::size_t b, const CvResult& result, const LabelledData& data) {
   const CvOptions& options = result.options;
-  const std::vector<double> weights = sample_weights(data.labels.ids, data.class_count(), options.training.balanced);
+  const std::vector<double> weights =
+      sample_weights(data.labels.ids, data.class_count(), options.training.balanced && result.task == Task::Classes);
   const auto runs = static_cast<double>(options.folds * options.repeats);
   std::vector<double> differences;
   double variance_within = 0;
   double units = 0;
   for (std::size_t f = 0; f < result.rows[a].folds.size(); ++f) {
-    const FoldDifference fold = fold_difference(result.rows[a].folds[f], result.rows[b].folds[f], data, weights);
+    const GroupedMean fold = fold_difference(result.rows[a].folds[f], result.rows[b].folds[f], data, weights);
     differences.push_back(fold.mean);
     variance_within += fold.variance / runs;
     units += share(fold.units, options.repeats);
@@ -61,16 +39,15 @@ Comparison compare(std::size_t a, std::size_t b, const CvResult& result, const L
   const MeanAndDeviation between = mean_and_deviation(differences);
   if (between.mean == 0) return {a, b, 0, 1};
   // One unit's worth of doubt remains even if every unit differs in the same way.
-  const double variance = std::max({between.deviation * between.deviation, variance_within, 1 / (units * units)});
+  const double miss =
+      result.task == Task::Regression ? std::max(result.rows[a].test_error.mean, result.rows[b].test_error.mean) : 1;
+  const double variance =
+      std::max({between.deviation * between.deviation, variance_within, miss * miss / (units * units)});
   const double t = between.mean / std::sqrt(variance * (1 / runs + share(1, options.folds - 1)));
   return {a, b, between.mean, two_sided_p_value(t, units - 1)};
 }
 
 }  // namespace
-
-double two_sided_p_value(double t, double degrees) {
-  return Eigen::numext::betainc(degrees / 2, 0.5, degrees / (degrees + t * t));
-}
 
 Verdict compare_rows(const CvResult& result, const LabelledData& data) {
   Verdict verdict;

@@ -13,14 +13,13 @@
 #include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
-#include "base/statistics.hpp"
-#include "data/labels.hpp"
+#include "data/targets.hpp"
 #include "evaluation/comparison.hpp"
+#include "evaluation/losses.hpp"
 #include "evaluation/metrics.hpp"
 #include "evaluation/roc.hpp"
 #include "features/feature_space.hpp"
 #include "model/classifier.hpp"
-#include "solvers/machine.hpp"
 #include "svmtool/cross_validation.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/evaluation.hpp"
@@ -65,7 +64,9 @@ std::vector<FoldResult> run_fold(const LabelledData& data, const Subspace& part,
                                  const CvOptions& options, const MemoryPlan& plan, std::vector<Alarm>& alarms,
                                  Progress& progress) {
   // Balancing shifts the decisions by the calibration's offsets, and a miss rate needs the same held-out decisions.
-  const bool calibrated = options.calibrated || options.training.balanced || options.training.miss_rate;
+  // So do the thresholds of several labels.
+  const bool calibrated = options.calibrated || options.training.balanced || options.training.miss_rate ||
+                          data.targets.task == Task::MultiLabel;
   const TrainingSet set(data, fold.training, part,
                         choose_mix(data, fold.training, part, options.training, plan, progress),
                         options.training.standardize);
@@ -79,30 +80,104 @@ std::vector<FoldResult> run_fold(const LabelledData& data, const Subspace& part,
     for_batches(fold.held_out, data.class_count(), [&](std::span<const std::size_t> rows) {
       for (const Prediction& prediction : classifier.predict(data.features.vectors, rows, part)) {
         const std::size_t sample = fold.held_out[result.outcomes.size()];
-        result.outcomes.push_back(outcome_of(data.features.samples, sample, data.labels.ids[sample], prediction));
+        result.outcomes.push_back(judge(data.features.samples, sample, data.names, prediction));
       }
     });
-    result.test_error = share(std::ranges::count(result.outcomes, false, &Outcome::right), result.outcomes.size());
+    result.test_error = task_error(result.outcomes);
     results.push_back(std::move(result));
   }
   return results;
 }
 
-void summarise(CvRow& row, std::size_t class_count, Observer& observer) {
+void summarise(CvRow& row, const Targets& targets, Observer& observer) {
   std::vector<double> validation_errors;
   std::vector<double> test_errors;
   std::vector<const Search*> searches;
-  row.confusion = {class_count, class_count};
+  if (targets.task == Task::Classes) row.confusion = {targets.class_count, targets.class_count};
   for (const FoldResult& fold : row.folds) {
     validation_errors.push_back(fold.search.chosen().validation_error);
     test_errors.push_back(fold.test_error);
     searches.push_back(&fold.search);
-    for (const Outcome& outcome : fold.outcomes) ++row.confusion(*outcome.label, outcome.predicted);
+    for (const Outcome& outcome : fold.outcomes) {
+      if (outcome.label) ++row.confusion(*outcome.label, outcome.predicted);
+    }
   }
   row.validation_error = mean_and_deviation(validation_errors);
   row.test_error = mean_and_deviation(test_errors);
-  warn_about_searches(searches, observer);
+  warn_about_searches(searches, targets.task, observer);
   if (!std::ranges::all_of(row.folds, &FoldResult::converged)) warn_of_unconverged_model({row.kernel}, observer);
+}
+
+/// Set if there are just two classes.
+std::optional<ClassId> positive_of(const LabelledData& data, const TrainingOptions& options) {
+  if (options.positive) return positive_class(data.names, *options.positive);
+  if (data.targets.task != Task::Classes || data.names.size() != 2) return std::nullopt;
+  return usual_positive(data.names);
+}
+
+CvResult run_folds(const LabelledData& data, const CvOptions& options, Observer& observer) {
+  options.validate();
+  data.require_use_of(options.training);
+  const std::optional<ClassId> positive = positive_of(data, options.training);
+  const std::vector<Subspace> parts = select_subspaces(data.features.space, options.training.feature_sets);
+  CvOptions adapted = options;
+  const KernelGrid& grid = adapted.training.grid = grid_for_data(options.training, data.features, parts, observer);
+  data.require_class_sizes(options.folds);
+  const std::vector<Fold> folds = outer_folds(data, options);
+  warn_of_scarce_groups(data, options.folds, observer);
+  warn_about_table(data, options.training.standardize, observer);
+  if (options.folds == 2 && data.targets.task == Task::Classes && std::ranges::min(data.targets.sizes()) < 4) {
+    observer.warning({"some folds train on one sample of a class, which is too few to choose parameters by"});
+  }
+
+  CvResult result{.options = options, .classes = data.names, .task = data.targets.task};
+  for (const Subspace& part : parts) {
+    for (const KernelType* type : grid.types)
+      result.rows.push_back({part.space.name, type, std::vector<FoldResult>(folds.size())});
+  }
+  const std::size_t runs = parts.size() * folds.size();
+  std::size_t workers = std::min(runs, thread_count());
+  FeatureBudget budget = cv_budget(options);
+  if (result.task == Task::MultiLabel)
+    budget.held = probability_bytes(result.rows.size() * options.repeats * data.size(), data.names.size());
+  std::vector<MemoryPlan> plans;
+  for (const Fold& fold : folds) {
+    const MemoryPlan& plan = plans.emplace_back(data.features, fold.training.size(), options.training, budget);
+    workers = std::min(workers, plan.concurrent_runs());
+    result.by_blocks = result.by_blocks || !plan.uses_libsvm();
+    result.sampled_search = result.sampled_search || plan.search_samples() < fold.training.size();
+  }
+
+  std::size_t steps = runs * (search_steps(grid) + grid.types.size() * data.targets.machine_count());
+  for (const Subspace& part : parts) steps += folds.size() * mix_steps(part.space, options.training);
+  Progress progress(observer, "cross-validating", steps);
+  std::vector<std::vector<Alarm>> alarms(runs);
+  const auto run_one = [&](std::size_t run) {
+    const std::size_t p = run / folds.size();
+    const std::size_t f = run % folds.size();
+    std::size_t row = p * grid.types.size();
+    for (FoldResult& fold :
+         run_fold(data, parts[p], folds[f], adapted, plans[f].shared_by(workers), alarms[run], progress)) {
+      fold.repeat = f / options.folds;
+      fold.fold = f % options.folds;
+      result.rows[row++].folds[f] = std::move(fold);
+    }
+  };
+  parallel_for(runs, run_one, workers);
+
+  const auto held_out = [](const std::vector<Alarm>& of_run) { return of_run.front().held_out; };
+  warn_of_few_positives(std::ranges::min_element(alarms, {}, held_out)->front(), observer);
+  for (CvRow& row : result.rows) {
+    summarise(row, data.targets, observer);
+    if (positive) row.detection = detection_of(row.outcomes(), *positive);
+  }
+  const auto validation_error = [](const CvRow& row) { return row.validation_error.mean; };
+  result.best = std::ranges::min_element(result.rows, {}, validation_error) - result.rows.begin();
+  warn_of_idle_model(count_namings(result.rows[result.best].confusion), result.classes, options.training.balanced,
+                     observer);
+  warn_of_idle_regression(result.rows[result.best].test_error.mean, data.targets, observer);
+  result.verdict = compare_rows(result, data);
+  return result;
 }
 
 }  // namespace
@@ -137,73 +212,16 @@ std::vector<Outcome> CvRow::outcomes() const {
 CvResult cross_validate(const Features& data, const CvOptions& options, Observer& observer) {
   const LabelledData labelled(data);
   const std::size_t groups = std::set(labelled.units.begin(), labelled.units.end()).size();
-  if (!data.has_regions() || groups >= options.folds || groups < 2) return cross_validate(labelled, options, observer);
+  if (!data.has_regions() || groups >= options.folds || groups < 2) return run_folds(labelled, options, observer);
   observer.warning({fmt::format("there are only {0} separate regions, and so only {0} folds", groups)});
   CvOptions fewer = options;
   fewer.folds = groups;
-  return cross_validate(labelled, fewer, observer);
+  return run_folds(labelled, fewer, observer);
 }
 
 CvResult cross_validate(const LabelledData& data, const CvOptions& options, Observer& observer) {
-  options.validate();
-  const std::optional<std::string>& named = options.training.positive;
-  const ClassId positive = named ? positive_class(data.labels.classes, *named) : usual_positive(data.labels.classes);
-  const std::vector<Subspace> parts = select_subspaces(data.features.space, options.training.feature_sets);
-  CvOptions adapted = options;
-  const KernelGrid& grid = adapted.training.grid = grid_for_data(options.training, data.features, parts, observer);
-  data.require_class_sizes(options.folds);
-  const std::vector<Fold> folds = outer_folds(data, options);
-  warn_of_scarce_groups(data, options.folds, observer);
-  warn_about_table(data, options.training.standardize, observer);
-  if (options.folds == 2 && std::ranges::min(class_sizes(data.labels.ids, data.class_count())) < 4) {
-    observer.warning({"some folds train on one sample of a class, which is too few to choose parameters by"});
-  }
-
-  CvResult result{options, data.labels.classes};
-  for (const Subspace& part : parts) {
-    for (const KernelType* type : grid.types)
-      result.rows.push_back({part.space.name, type, std::vector<FoldResult>(folds.size())});
-  }
-  const std::size_t runs = parts.size() * folds.size();
-  std::size_t workers = std::min(runs, thread_count());
-  std::vector<MemoryPlan> plans;
-  for (const Fold& fold : folds) {
-    const MemoryPlan& plan =
-        plans.emplace_back(data.features, fold.training.size(), options.training, cv_budget(options));
-    workers = std::min(workers, plan.concurrent_runs());
-    result.by_blocks = result.by_blocks || !plan.uses_libsvm();
-    result.sampled_search = result.sampled_search || plan.search_samples() < fold.training.size();
-  }
-
-  std::size_t steps = runs * (search_steps(grid) + grid.types.size() * machine_count(data.class_count()));
-  for (const Subspace& part : parts) steps += folds.size() * mix_steps(part.space, options.training);
-  Progress progress(observer, "cross-validating", steps);
-  std::vector<std::vector<Alarm>> alarms(runs);
-  const auto run_one = [&](std::size_t run) {
-    const std::size_t p = run / folds.size();
-    const std::size_t f = run % folds.size();
-    std::size_t row = p * grid.types.size();
-    for (FoldResult& fold :
-         run_fold(data, parts[p], folds[f], adapted, plans[f].shared_by(workers), alarms[run], progress)) {
-      fold.repeat = f / options.folds;
-      fold.fold = f % options.folds;
-      result.rows[row++].folds[f] = std::move(fold);
-    }
-  };
-  parallel_for(runs, run_one, workers);
-
-  const auto held_out = [](const std::vector<Alarm>& of_run) { return of_run.front().held_out; };
-  warn_of_few_positives(std::ranges::min_element(alarms, {}, held_out)->front(), observer);
-  for (CvRow& row : result.rows) {
-    summarise(row, data.class_count(), observer);
-    if (data.class_count() == 2) row.detection = detection_of(row.outcomes(), positive);
-  }
-  const auto validation_error = [](const CvRow& row) { return row.validation_error.mean; };
-  result.best = std::ranges::min_element(result.rows, {}, validation_error) - result.rows.begin();
-  warn_of_idle_model(count_namings(result.rows[result.best].confusion), result.classes, options.training.balanced,
-                     observer);
-  result.verdict = compare_rows(result, data);
-  return result;
+  require_task_of_classes(data.features.samples, "judging labels");
+  return run_folds(data, options, observer);
 }
 
 }  // namespace svmtool

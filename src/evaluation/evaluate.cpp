@@ -7,12 +7,15 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "base/statistics.hpp"
-#include "data/labels.hpp"
+#include "data/targets.hpp"
+#include "evaluation/against.hpp"
+#include "evaluation/intervals.hpp"
 #include "evaluation/metrics.hpp"
 #include "evaluation/roc.hpp"
 #include "features/conform.hpp"
@@ -26,6 +29,7 @@
 #include "svmtool/model.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/prediction.hpp"
+#include "training/training_set.hpp"
 
 namespace svmtool {
 namespace {
@@ -66,6 +70,80 @@ std::vector<double> novelty_thresholds(std::span<const Outcome> outcomes) {
   return thresholds;
 }
 
+void warn_of_unrecognisable(const Model& model, bool are_images, Observer& observer) {
+  if (!model.space().extractor || are_images) return;
+  observer.warning({"training images cannot be recognised in a table; give the images, or a .features file"});
+}
+
+void require_fit(const Model& model, const Features& data, const EvaluationOptions& options) {
+  require_targets(data.samples, classifier_of(model).task());
+  if (model.task() != Task::Classes && (options.positive || options.abstention.active()))
+    throw UsageError(fmt::format("a {} model neither abstains nor has a `positive` class", name_of(model.task())));
+  if (options.positive) positive_class(model.classes(), *options.positive);
+}
+
+/// Gives `result` the outcomes of `rows` of `data`, which are in the model's space.
+void score(const Model& model, const Features& data, const Indices& rows, Evaluation& result, Observer& observer) {
+  result.task = model.task();
+  result.classes = model.classes();
+  Progress progress(observer, "classifying", rows.size());
+  for_batches(rows, model.classes().size(), [&](std::span<const std::size_t> batch) {
+    for (const Prediction& prediction : predict_rows(model, data.vectors, batch))
+      result.outcomes.push_back(judge(data.samples, rows[result.outcomes.size()], model.classes(), prediction));
+    progress.advance(batch.size());
+  });
+}
+
+void warn_of_unknown(const Evaluation& result, std::string_view fate, Observer& observer) {
+  if (result.unknown_classes.empty()) return;
+  std::vector<std::string> names;
+  for (const auto& entry : result.unknown_classes) names.push_back(entry.first);
+  observer.warning({fmt::format("unknown to the model, and so {}: {}", fate, list_some(names))});
+}
+
+void summarise_classes(const Model& model, std::span<const Sample> samples, const EvaluationOptions& options,
+                       Evaluation& result, Observer& observer) {
+  result.confusion = {result.classes.size(), result.classes.size()};
+  for (const Outcome& outcome : result.outcomes) {
+    ++(outcome.label ? result.confusion(*outcome.label, outcome.predicted)
+                     : result.unknown_classes[samples[outcome.sample].label()]);
+  }
+  warn_of_idle_model(count_namings(result.confusion), result.classes, model.record().balanced, observer);
+  warn_of_unknown(result, "counted as \"should be rejected\"", observer);
+  for (const double threshold : {0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}) {
+    if (model.gives_confidence())
+      result.by_confidence.push_back(apply_rule({.min_confidence = threshold}, result.outcomes));
+  }
+  for (const double threshold : novelty_thresholds(result.outcomes)) {
+    result.by_novelty.push_back(apply_rule({.max_novelty = threshold}, result.outcomes));
+  }
+  if (options.abstention.active()) result.abstention = apply_rule(options.abstention, result.outcomes);
+  if (result.classes.size() != 2) return;
+  const ClassId usual = model.alarm().value_or(Alarm{usual_positive(result.classes)}).positive;
+  result.detection =
+      detection_of(result.outcomes, options.positive ? positive_class(result.classes, *options.positive) : usual);
+}
+
+void summarise_labels(std::span<const Sample> samples, Evaluation& result, Observer& observer) {
+  bool any_known = false;
+  for (const Outcome& outcome : result.outcomes) {
+    any_known = any_known || !outcome.labels.value().truth.empty();
+    for (const std::string& name : std::get<LabelSet>(samples[outcome.sample].target)) {
+      if (!match_class(result.classes, name)) ++result.unknown_classes[name];
+    }
+  }
+  warn_of_unknown(result, "not scored", observer);
+  if (!any_known) observer.warning({"no sample has a label that the model knows, so F1 and precision say nothing"});
+}
+
+/// Adds to `result` all that follows from its outcomes.
+void summarise(const Model& model, std::span<const Sample> samples, const Indices& units,
+               const EvaluationOptions& options, Evaluation& result, Observer& observer) {
+  if (result.task == Task::Classes) summarise_classes(model, samples, options, result, observer);
+  if (result.task == Task::MultiLabel) summarise_labels(samples, result, observer);
+  result.intervals = error_intervals(result, units);
+}
+
 }  // namespace
 
 Indices rows_to_score(const Model& model, std::span<const Sample> samples, bool are_images, bool unseen_only,
@@ -80,9 +158,7 @@ Indices rows_to_score(const Model& model, std::span<const Sample> samples, bool 
   if (rows.empty())
     throw Error(fmt::format("the model was trained on all {}", all), "give data that it has not seen",
                 {Diagnosis::AllSeen});
-  if (model.space().extractor && !are_images) {
-    observer.warning({"training images cannot be recognised in a table; give the images, or a .features file"});
-  }
+  warn_of_unrecognisable(model, are_images, observer);
   if (result.seen_in_training > 0 && !unseen_only) {
     observer.warning({fmt::format("{} of the {} {}, so the scores flatter the model", result.seen_in_training, all,
                                   are_images ? "were seen in training" : "equal a row seen in training"),
@@ -92,51 +168,42 @@ Indices rows_to_score(const Model& model, std::span<const Sample> samples, bool 
 }
 
 FeatureBudget evaluation_budget(const Model& model, FeatureBudget memory) {
-  memory.work = [classes = model.classes().size()](const DataSize& size) {
+  memory.work = [classes = model.classes().size(), task = model.task()](const DataSize& size) {
     // The features as read, and with their columns matched to the model's.
-    return 2 * size.bytes + report_bytes(size.samples, classes);
+    return 2 * size.bytes + report_bytes(size.samples, classes) +
+           (task == Task::MultiLabel ? probability_bytes(size.samples, classes) : 0);
   };
   return memory;
 }
 
 Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options, Observer& observer) {
-  require_classes(data.samples);
-  const ClassId positive = options.positive
-                               ? positive_class(model.classes(), *options.positive)
-                               : classifier_of(model).alarm.value_or(Alarm{usual_positive(model.classes())}).positive;
+  require_fit(model, data, options);
   const InSpace conformed(data, model.space(), observer);
-  Evaluation result{.classes = model.classes(), .confusion = {model.classes().size(), model.classes().size()}};
-  result.model = model;
+  Evaluation result;
   const Indices rows = rows_to_score(model, data.samples, conformed.get().space.extractor.has_value(),
                                      options.unseen_only, result, observer);
+  score(model, conformed.get(), rows, result, observer);
+  summarise(model, data.samples, find_units(data), options, result, observer);
+  return result;
+}
 
-  Progress progress(observer, "classifying", rows.size());
-  for_batches(rows, model.classes().size(), [&](std::span<const std::size_t> batch) {
-    for (const Prediction& prediction : predict_rows(model, conformed.get().vectors, batch)) {
-      const std::size_t row = rows[result.outcomes.size()];
-      const std::optional<ClassId> label = match_class(model.classes(), data.samples[row].label());
-      result.outcomes.push_back(outcome_of(data.samples, row, label, prediction));
-      ++(label ? result.confusion(*label, prediction.best) : result.unknown_classes[data.samples[row].label()]);
-    }
-    progress.advance(batch.size());
-  });
-  warn_of_idle_model(count_namings(result.confusion), result.classes, model.record().balanced, observer);
-
-  if (!result.unknown_classes.empty()) {
-    std::vector<std::string> names;
-    for (const auto& entry : result.unknown_classes) names.push_back(entry.first);
-    observer.warning(
-        {fmt::format("unknown to the model, and so counted as \"should be rejected\": {}", list_some(names))});
-  }
-  for (const double threshold : {0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}) {
-    if (model.gives_confidence())
-      result.by_confidence.push_back(apply_rule({.min_confidence = threshold}, result.outcomes));
-  }
-  for (const double threshold : novelty_thresholds(result.outcomes)) {
-    result.by_novelty.push_back(apply_rule({.max_novelty = threshold}, result.outcomes));
-  }
-  if (options.abstention.active()) result.abstention = apply_rule(options.abstention, result.outcomes);
-  if (result.classes.size() == 2) result.detection = detection_of(result.outcomes, positive);
+Evaluation evaluate_against(const Model& model, const Features& data, const Model& other, const Features& other_data,
+                            const EvaluationOptions& options, Observer& observer) {
+  require_comparable(model, other);
+  require_fit(model, data, options);
+  require_fit(other, other_data, {});
+  const PairedRows rows = pair_unseen(model, data.samples, other, other_data.samples);
+  const auto score_unseen = [&](const Model& one, const Features& its_data, const Indices& its_rows) {
+    const InSpace conformed(its_data, one.space(), observer);
+    warn_of_unrecognisable(one, conformed.get().space.extractor.has_value(), observer);
+    Evaluation scored{.seen_in_training = rows.seen};
+    score(one, conformed.get(), its_rows, scored, observer);
+    return scored;
+  };
+  Evaluation result = score_unseen(model, data, rows.own);
+  const Indices units = find_units(data);
+  summarise(model, data.samples, units, options, result, observer);
+  result.comparison = compare_models(result, score_unseen(other, other_data, rows.other), data.samples, units);
   return result;
 }
 

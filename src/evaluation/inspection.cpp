@@ -16,7 +16,10 @@
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "data/labels.hpp"
+#include "data/targets.hpp"
+#include "evaluation/against.hpp"
 #include "evaluation/evaluate.hpp"
+#include "evaluation/intervals.hpp"
 #include "evaluation/masks.hpp"
 #include "evaluation/metrics.hpp"
 #include "evaluation/roc.hpp"
@@ -27,6 +30,7 @@
 #include "svmtool/error.hpp"
 #include "svmtool/evaluation.hpp"
 #include "svmtool/names.hpp"
+#include "training/training_set.hpp"
 
 // A good-parts model's test: that of a classifier of two classes, and then each kind of defect, and the pixels.
 namespace svmtool {
@@ -129,30 +133,72 @@ std::optional<double> pixel_auroc(const Inspection& result, const std::map<std::
   return scores.auroc();
 }
 
-}  // namespace
+/// The outcomes of `rows`, as those of a classifier of two classes.
+Evaluation judge_parts(const Model& model, std::span<const Sample> samples, const Indices& rows,
+                       std::span<const Prediction> predictions, const std::string& good) {
+  Evaluation evaluation{.classes = model.classes(), .confusion = {2, 2}};
+  for (const std::size_t row : rows) {
+    const ClassId label = samples[row].label() == good ? kGood : kDefect;
+    evaluation.outcomes.push_back(outcome_of(samples, row, label, predictions[row]));
+    ++evaluation.confusion(label, predictions[row].best);
+  }
+  evaluation.detection = detection_of(evaluation.outcomes, kDefect);
+  return evaluation;
+}
 
-Inspection evaluate(const Model& model, Dataset pictures, const InspectionOptions& options, Observer& observer) {
+/// Scores those of `pictures` that neither model was trained on, and compares the two.
+Evaluation judge_against(const Model& model, const Model& other, const Dataset& pictures,
+                         std::span<const Prediction> predictions, InspectionOptions options, Observer& observer) {
+  Dataset others = pictures;
+  options.loading.memory.held += good_parts_of(model).size();
+  const std::vector<Prediction> answers = predict_readable(good_parts_of(other), others, options.loading, observer);
+  const PairedRows rows = pair_unseen(model, pictures.samples, other, others.samples);
+  Evaluation own = judge_parts(model, pictures.samples, rows.own, predictions, options.good);
+  own.seen_in_training = rows.seen;
+  own.comparison = compare_models(own, judge_parts(other, others.samples, rows.other, answers, options.good),
+                                  pictures.samples, find_units(pictures.samples, /*has_copies=*/true));
+  return own;
+}
+
+/// `other` may be null.
+Inspection inspect(const Model& model, const Model* other, Dataset pictures, const InspectionOptions& options,
+                   Observer& observer) {
   const GoodPartsHead& head = good_parts_of(model);
-  require_classes(pictures.samples);
+  require_targets(pictures.samples, Task::Classes);
   check_good_class(pictures.samples, options.good, observer);
   protect_pictures(pictures.samples, options.loading.outputs);
   const std::map<std::string, std::string> masks = find_masks(pictures.samples, options, observer);
   std::vector<Prediction> predictions = predict_readable(head, pictures, options.loading, observer);
 
-  Inspection result{model, std::move(pictures), {.classes = model.classes(), .confusion = {2, 2}}};
+  Inspection result{model, std::move(pictures)};
   Evaluation& evaluation = result.evaluation;
   const std::vector<Sample>& samples = result.pictures.samples;
-  for (const std::size_t row :
-       rows_to_score(model, samples, /*are_images=*/true, options.unseen_only, evaluation, observer)) {
-    const ClassId label = samples[row].label() == options.good ? kGood : kDefect;
-    evaluation.outcomes.push_back(outcome_of(samples, row, label, predictions[row]));
-    ++evaluation.confusion(label, predictions[row].best);
-    result.findings.push_back(std::move(predictions[row].finding).value());
+  if (other != nullptr) {
+    evaluation = judge_against(model, *other, result.pictures, predictions, options, observer);
+  } else {
+    Evaluation counted;
+    const Indices rows = rows_to_score(model, samples, /*are_images=*/true, options.unseen_only, counted, observer);
+    evaluation = judge_parts(model, samples, rows, predictions, options.good);
+    evaluation.seen_in_training = counted.seen_in_training;
   }
-  evaluation.detection = detection_of(evaluation.outcomes, kDefect);
+  evaluation.intervals = error_intervals(evaluation, find_units(samples, /*has_copies=*/true));
+  for (const Outcome& outcome : evaluation.outcomes)
+    result.findings.push_back(std::move(predictions[outcome.sample].finding).value());
   result.kinds = kinds_of(result, options.good);
   if (!masks.empty()) result.pixel_auroc = pixel_auroc(result, masks, options.loading, observer);
   return result;
+}
+
+}  // namespace
+
+Inspection evaluate(const Model& model, Dataset pictures, const InspectionOptions& options, Observer& observer) {
+  return inspect(model, nullptr, std::move(pictures), options, observer);
+}
+
+Inspection evaluate_against(const Model& model, const Model& other, Dataset pictures, const InspectionOptions& options,
+                            Observer& observer) {
+  require_comparable(model, other);
+  return inspect(model, &other, std::move(pictures), options, observer);
 }
 
 }  // namespace svmtool

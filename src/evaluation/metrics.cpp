@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <vector>
 
 #include "base/statistics.hpp"
+#include "data/targets.hpp"
+#include "model/classifier.hpp"
 #include "svmtool/cross_validation.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
@@ -54,12 +57,16 @@ double balanced_accuracy(const Confusion& confusion) {
 std::vector<ReliabilityBin> reliability(std::span<const Outcome> outcomes) {
   constexpr std::size_t kBins = 10;
   std::vector<ReliabilityBin> bins(kBins);
-  for (const Outcome& outcome : outcomes) {
-    if (!outcome.confidence || !outcome.label) continue;
-    ReliabilityBin& bin = bins[std::min(kBins - 1, static_cast<std::size_t>(*outcome.confidence * kBins))];
+  const auto add = [&](double confidence, bool right) {
+    ReliabilityBin& bin = bins[std::min(kBins - 1, static_cast<std::size_t>(confidence * kBins))];
     ++bin.samples;
-    bin.confidence += *outcome.confidence;
-    bin.accuracy += outcome.right() ? 1 : 0;
+    bin.confidence += confidence;
+    bin.accuracy += right ? 1 : 0;
+  };
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.confidence && outcome.label) add(*outcome.confidence, outcome.right());
+    for (ClassId label = 0; outcome.labels && label < outcome.labels->probabilities.size(); ++label)
+      add(outcome.labels->probabilities[label], std::ranges::binary_search(outcome.labels->truth, label));
   }
   for (ReliabilityBin& bin : bins) {
     const double samples = std::max(1.0, static_cast<double>(bin.samples));
@@ -93,11 +100,41 @@ Outcome outcome_of(std::span<const Sample> samples, std::size_t sample, std::opt
                    const Prediction& prediction) {
   if (prediction.failure)
     throw Error(fmt::format("{}: {}", printable(samples[sample].name()), prediction.failure->what()));
+  if (prediction.estimate || prediction.labels) return {.sample = sample};
   Outcome outcome{sample, label, prediction.best, prediction.confidence(), std::nullopt, prediction.novelty};
   if (label && outcome.confidence) outcome.label_probability = prediction.probabilities[*label];
   if (prediction.scores.size() == 2) outcome.score = prediction.scores[0];
   if (prediction.finding) outcome.score = prediction.finding->score;
   return outcome;
+}
+
+Outcome judge(std::span<const Sample> samples, std::size_t sample, std::span<const std::string> classes,
+              const Prediction& prediction) {
+  Outcome outcome = outcome_of(samples, sample, match_class(classes, samples[sample].label()), prediction);
+  if (prediction.estimate) outcome.number = {std::get<double>(samples[sample].target), *prediction.estimate};
+  if (prediction.labels)
+    outcome.labels = {known_labels(classes, samples[sample]), *prediction.labels, prediction.probabilities};
+  return outcome;
+}
+
+std::vector<ClassId> known_labels(std::span<const std::string> classes, const Sample& sample) {
+  std::set<ClassId> known;
+  for (const std::string& name : std::get<LabelSet>(sample.target)) {
+    if (const std::optional<ClassId> label = match_class(classes, name)) known.insert(*label);
+  }
+  return {known.begin(), known.end()};
+}
+
+Target answer_of(const Outcome& outcome, std::span<const std::string> classes) {
+  if (outcome.number) return outcome.number->estimate.value;
+  if (outcome.labels) return label_names(classes, outcome.labels->predicted);
+  return classes[outcome.predicted];
+}
+
+Target answer_of(const Prediction& prediction, std::span<const std::string> classes) {
+  if (prediction.estimate) return prediction.estimate->value;
+  if (prediction.labels) return label_names(classes, *prediction.labels);
+  return classes[prediction.best];
 }
 
 MeanAndDeviation mean_and_deviation(std::span<const double> values) {

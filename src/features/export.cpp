@@ -18,6 +18,7 @@
 #include "base/progress.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
+#include "data/targets.hpp"
 #include "features/feature_file.hpp"
 #include "features/feature_space.hpp"
 #include "features/weighting.hpp"
@@ -51,12 +52,6 @@ std::optional<ExportFormat> export_format(const std::string& path) {
                    "end it with .features (svmtool's own), .csv, .tsv, .libsvm or .npy");
 }
 
-std::string target_text(const Sample& sample) {
-  if (const auto* number = std::get_if<double>(&sample.target)) return fmt::to_string(*number);
-  if (const auto* set = std::get_if<std::vector<std::string>>(&sample.target)) return join(*set, ";");
-  return sample.label();
-}
-
 bool has_groups(std::span<const Sample> samples) {
   return std::ranges::any_of(samples, [](const Sample& sample) { return !sample.group.empty(); });
 }
@@ -78,8 +73,8 @@ void write_table(std::span<const Sample> samples, VectorsView features, std::spa
   file.write(csv_line(header, separator));
   for (std::size_t i = 0; i < samples.size(); ++i) {
     throw_if_cancelled(observer);
-    std::string line =
-        csv_cell(samples[i].path.empty() ? "" : samples[i].name()) + separator + csv_cell(target_text(samples[i]));
+    std::string line = csv_cell(samples[i].path.empty() ? "" : samples[i].name()) + separator +
+                       csv_cell(target_text(samples[i].target));
     if (grouped) line += separator + csv_cell(samples[i].group);
     const Vectors row = dense_row(features, i);
     for (const float value : row.values())
@@ -102,11 +97,29 @@ Indices group_numbers(std::span<const Sample> samples) {
   return numbers;
 }
 
+/// What each sample's line starts with.
+std::vector<std::string> libsvm_targets(std::span<const Sample> samples, Observer& observer) {
+  const Task task = task_of(samples);
+  if (!samples.empty()) require_targets(samples, task);
+  std::vector<std::string> targets(samples.size());
+  if (task == Task::Regression) {
+    std::ranges::transform(samples, targets.begin(), target_text, &Sample::target);
+  } else if (task == Task::MultiLabel) {
+    const NumberedSets numbered = number_sets(samples);
+    const std::vector<std::string> numbers = libsvm_labels(numbered.labels, observer);
+    std::ranges::transform(numbered.sets, targets.begin(), [&](const std::vector<ClassId>& set) {
+      return join(select(numbers, Indices(set.begin(), set.end())), ",");
+    });
+  } else {
+    const Labels labels = number_classes(samples);
+    targets = select(libsvm_labels(labels.classes, observer), Indices(labels.ids.begin(), labels.ids.end()));
+  }
+  return targets;
+}
+
 void write_libsvm(std::span<const Sample> samples, VectorsView features, std::size_t first_index,
                   const std::string& path, Observer& observer) {
-  if (!samples.empty()) require_classes(samples);
-  const Labels labels = number_classes(samples);
-  const std::vector<std::string> numbers = libsvm_labels(labels.classes, observer);
+  const std::vector<std::string> targets = libsvm_targets(samples, observer);
   const Indices groups = has_groups(samples) ? group_numbers(samples) : Indices();
   if (!groups.empty()) {
     observer.warning(
@@ -116,7 +129,7 @@ void write_libsvm(std::span<const Sample> samples, VectorsView features, std::si
   OutputFile file(path);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     throw_if_cancelled(observer);
-    std::string line = numbers[labels.ids[i]] + (groups.empty() ? "" : fmt::format(" qid:{}", groups[i]));
+    std::string line = targets[i] + (groups.empty() ? "" : fmt::format(" qid:{}", groups[i]));
     // The first row has its first and last value even if they are 0, where that shows the numbering and the width.
     if (i == 0 && first_index == 0 && features.cols > 1 && dense_row(features, 0).row(0)[0] == 0) line += " 0:0";
     std::size_t end = 0;
@@ -126,6 +139,8 @@ void write_libsvm(std::span<const Sample> samples, VectorsView features, std::si
       end = j + 1;
     });
     if (i == 0 && end < features.cols) line += fmt::format(" {}:0", features.cols - 1 + first_index);
+    // A row with neither a label nor a value must not be an empty line.
+    if (line.empty()) line = fmt::format(" {}:0", first_index);
     file.write(line += '\n');
   }
   file.commit();

@@ -14,9 +14,11 @@
 #include "base/progress.hpp"
 #include "data/readers/naming.hpp"
 #include "data/regions/regions.hpp"
+#include "data/targets.hpp"
 #include "features/conform.hpp"
 #include "features/feature_file.hpp"
 #include "features/pictures.hpp"
+#include "features/rows.hpp"
 #include "io/input_file.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
@@ -160,13 +162,28 @@ void adopt(Features& data, const LoadOptions& options, const std::string& path, 
   report_skipped(data.skipped, options.strict, observer);
 }
 
+/// In folders of classes, a picture with several labels has a copy in the folder of each.
+void unite_copies(Features& data, Observer& observer) {
+  std::vector<std::string> contents(data.samples.size());
+  std::ranges::transform(data.samples, contents.begin(),
+                         [](const Sample& sample) { return std::to_string(sample.content); });
+  keep_rows(data, unite_labels(data.samples, contents));
+  if (data.samples.size() == contents.size()) return;
+  observer.note(fmt::format("copies in several folders are one picture with all their labels, which leaves {}",
+                            count_of(data.samples.size(), "image")));
+}
+
 }  // namespace
 
 Features load_features(const std::vector<std::string>& paths, const LoadOptions& options, Observer& observer) {
   if (paths.empty()) throw UsageError("no data were named");
   const std::string& path = paths.front();
+  if (options.shard && options.task == Task::MultiLabel && data_form(path, options) == Form::Folder)
+    throw UsageError("`shard` would part the copies of a picture that give it several labels", "give a label sheet");
   Account account(observer);
   Contents contents = read_all(paths, options, account);
+  if (options.need_labels)
+    std::visit([&](auto& read) { settle_targets(read.samples, options.task, observer); }, contents);
   Features data;
   if (auto* images = std::get_if<Dataset>(&contents)) {
     if (options.target && !options.target->extractor) {
@@ -175,6 +192,7 @@ Features load_features(const std::vector<std::string>& paths, const LoadOptions&
     }
     account.tell(paths, images->samples, noun_of(images->samples), options.need_labels);
     data = extract_features(std::move(*images), options, observer);
+    if (task_of(data.samples) == Task::MultiLabel && std::filesystem::is_directory(path)) unite_copies(data, observer);
   } else {
     data = std::get<Features>(std::move(contents));
     account.add(count_of(data.vectors.cols(), data.vectors.is_sparse() ? "sparse feature" : "feature"));

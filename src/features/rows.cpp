@@ -14,6 +14,7 @@
 #include "base/phrases.hpp"
 #include "data/labels.hpp"
 #include "data/readers/readers.hpp"
+#include "data/targets.hpp"
 #include "features/feature_space.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
@@ -78,7 +79,7 @@ std::uint64_t data_hash(const Features& data) {
   Hasher hasher;
   hasher.add(bytes_of(data.vectors.values()));
   hasher.add(bytes_of(data.vectors.columns()));
-  for (const Sample& sample : data.samples) hasher.add(sample.label() + '\0' + sample.group + '\0');
+  for (const Sample& sample : data.samples) hasher.add(target_text(sample.target) + '\0' + sample.group + '\0');
   return hasher.value();
 }
 

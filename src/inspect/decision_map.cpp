@@ -9,6 +9,7 @@
 
 #include "base/indices.hpp"
 #include "data/labels.hpp"
+#include "data/targets.hpp"
 #include "features/feature_space.hpp"
 #include "model/classifier.hpp"
 #include "model/model.hpp"
@@ -105,6 +106,7 @@ DecisionMap map_one_kernel(const Features& points, const DecisionMaps& plane, co
 
 DecisionMaps map_decisions(const Features& points, const TrainingOptions& options, Observer& observer) {
   points.validate();
+  require_task_of_classes(points.samples, "a boundary");
   if (points.vectors.cols() != 2) throw Error("only points with 2 features can be mapped");
   DecisionMaps plane{number_classes(points.samples).classes, axes_around(points.vectors.dense())};
   if (plane.classes.size() > kMostMappedClasses) {

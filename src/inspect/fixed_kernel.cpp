@@ -19,6 +19,7 @@
 #include "base/random.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
+#include "data/targets.hpp"
 #include "features/conform.hpp"
 #include "features/export.hpp"
 #include "features/feature_space.hpp"
@@ -55,6 +56,7 @@ bool names_npy(const std::string& path) { return extension_of(path) == ".npy"; }
 
 /// A libsvm label for each sample of `data`: the number that its class has among the columns' `classes`.
 std::vector<std::string> label_numbers(std::span<const std::string> classes, const Features& data, Observer& observer) {
+  require_task_of_classes(data.samples, "a kernel's matrix");
   const std::vector<std::string> numbers = libsvm_labels(classes, observer);
   double unused = 0;
   for (const std::string& number : numbers) unused = std::max(unused, parse_number(number).value_or(0) + 1);
@@ -108,6 +110,7 @@ FixedKernel::FixedKernel(const Features& columns, const FixedKernelOptions& opti
     : classes_(number_classes(columns.samples).classes), seed_(options.seed) {
   options.validate();
   columns.validate();
+  require_task_of_classes(columns.samples, "a kernel's matrix");
   if (columns.samples.empty()) throw Error("there are no samples");
   const KernelType& type = *options.grid.types.front();
   const Subspace part = select_subspaces(columns.space, options.feature_sets).front();

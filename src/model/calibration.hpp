@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,15 @@ struct Calibration {
   [[nodiscard]] std::vector<double> probabilities(std::span<const double> scores) const;
   /// The largest of those, to six digits, in a thirtieth of the time.
   [[nodiscard]] double largest_probability(std::span<const double> scores) const;
+};
+
+/// How a multi-label model decides on one label: Platt's sigmoid of its decision value, and a threshold on that.
+struct LabelRule {
+  double slope = 1;
+  double offset = 0;
+  double threshold = 0.5;
+
+  [[nodiscard]] double probability(double score) const { return 1 / (1 + std::exp(-slope * score - offset)); }
 };
 
 /// exp(sharpness x score), divided by its sum.

@@ -25,6 +25,24 @@
 #include "svmtool/prediction.hpp"
 
 namespace svmtool {
+namespace {
+
+Prediction estimate(double value, double margin) {
+  return {.estimate = Estimate{value, {value - margin, value + margin}}};
+}
+
+Prediction choose_labels(std::vector<double> scores, std::span<const LabelRule> rules) {
+  Prediction prediction{.scores = std::move(scores)};
+  std::vector<ClassId>& labels = prediction.labels.emplace();
+  for (ClassId label = 0; label < rules.size(); ++label) {
+    prediction.probabilities.push_back(rules[label].probability(prediction.scores[label]));
+    if (prediction.probabilities.back() >= rules[label].threshold) labels.push_back(label);
+  }
+  prediction.best = static_cast<ClassId>(argmax(prediction.probabilities));
+  return prediction;
+}
+
+}  // namespace
 
 std::optional<ClassId> match_class(std::span<const std::string> classes, const std::string& name) {
   const std::optional<ClassId> exact = find_class(classes, name);
@@ -75,12 +93,14 @@ Prediction PackedClassifier::decide(VectorsView sample, std::span<const float> k
     return {.failure = Error(
                 fmt::format("a feature is negative, which the {} kernel does not allow", head_.kernel.type->name))};
   }
-  Prediction prediction{.scores = std::vector<double>(head_.classes.size())};
+  Prediction prediction{.scores = std::vector<double>(std::max(head_.classes.size(), head_.machines.size()))};
   for (std::size_t m = 0; m < head_.machines.size(); ++m) {
     prediction.scores[m] = head_.machines[m].decision(kernel_values);
     if (!(std::abs(prediction.scores[m]) < 1e200))
       return {.failure = Error("the features are too large for the model's kernel")};
   }
+  if (head_.regression) return estimate(prediction.scores[0], head_.regression->margin);
+  if (!head_.label_rules.empty()) return choose_labels(std::move(prediction.scores), head_.label_rules);
   complete_scores(prediction.scores);
   prediction.best = head_.choose(prediction.scores);
   if (head_.calibration) prediction.probabilities = head_.calibration->probabilities(prediction.scores);

@@ -27,19 +27,30 @@ struct References {
   std::vector<double> spacings;  ///< For each class, their median distance to their nearest neighbour.
 };
 
-/// What was learned in order to tell classes apart.
+/// What a regression keeps beside its machine, whose decision is the value in the targets' units.
+struct Regression {
+  double epsilon = 0;  ///< As it was trained with.
+  double margin = 0;   ///< Half the width of every interval.
+};
+
+/// Kernel machines, and how their decisions become an answer: a class, or else a number or several labels.
 struct ClassifierHead {
   std::vector<std::string> classes;  ///< Sorted by name.
   Weighting weighting;
   Kernel kernel;
   Vectors support_vectors;        ///< Weighted. Each is stored once, however many machines use it.
-  std::vector<Machine> machines;  ///< `machine_count` of them. Their `support` names rows of `support_vectors`.
+  std::vector<Machine> machines;  ///< Their `support` names rows of `support_vectors`.
   std::optional<Calibration> calibration;
   References references;
-  std::optional<Alarm> alarm{};  ///< Only with two classes. Without it, the largest score wins.
+  std::optional<Alarm> alarm{};            ///< Only with two classes. Without it, the largest score wins.
+  std::optional<Regression> regression{};  ///< With it there is one machine, and no class.
+  std::vector<LabelRule> label_rules{};    ///< With these, each of `classes` is a label, with a machine of its own.
 
   /// The class that the `scores` of all classes name.
   [[nodiscard]] ClassId choose(std::span<const double> scores) const;
+  [[nodiscard]] Task task() const {
+    return regression ? Task::Regression : label_rules.empty() ? Task::Classes : Task::MultiLabel;
+  }
   [[nodiscard]] bool converged() const { return std::ranges::all_of(machines, &Machine::converged); }
 };
 
@@ -55,7 +66,7 @@ ClassId positive_class(std::span<const std::string> classes, const std::string& 
 /// Calls `take` on runs of `rows` so short that their predictions, with two numbers for each class, take little memory.
 template <class Take>
 void for_batches(std::span<const std::size_t> rows, std::size_t class_count, const Take& take) {
-  const std::size_t size = std::clamp<std::size_t>(100'000 / class_count, 16, 1024);
+  const std::size_t size = std::clamp<std::size_t>(100'000 / std::max<std::size_t>(1, class_count), 16, 1024);
   for (std::size_t first = 0; first < rows.size(); first += size)
     take(rows.subspan(first, std::min(size, rows.size() - first)));
 }

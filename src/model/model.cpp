@@ -1,5 +1,7 @@
 #include "model/model.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <memory>
 #include <optional>
@@ -52,6 +54,7 @@ const FeatureSpace& Model::space() const { return contents_->extractor.space(); 
 const TrainingRecord& Model::record() const { return contents_->record; }
 const Kernel& Model::kernel() const { return classifier_of(*this).kernel; }
 bool Model::finds_defects() const { return std::holds_alternative<GoodPartsHead>(contents_->head); }
+Task Model::task() const { return finds_defects() ? Task::Classes : classifier_of(*this).task(); }
 bool Model::gives_confidence() const { return !finds_defects() && classifier_of(*this).calibration.has_value(); }
 bool Model::gives_novelty() const { return !finds_defects() && !classifier_of(*this).references.sizes.empty(); }
 
@@ -66,6 +69,8 @@ std::optional<Alarm> Model::alarm() const {
 
 Model Model::with_threshold(double threshold, const std::optional<std::string>& positive) const {
   if (!std::isfinite(threshold)) throw UsageError("`threshold` must be a finite number");
+  if (task() != Task::Classes)
+    throw UsageError(fmt::format("`threshold` does not apply to a {} model", name_of(task())));
   Model changed = *this;
   if (finds_defects()) {
     if (positive) throw UsageError("a good-parts model looks for defects, so `positive` does not apply");

@@ -202,10 +202,40 @@ GoodPartsHead read_good_parts(const json& header, const ContainerReader& reader,
   return head;
 }
 
+const char* head_name(const ClassifierHead& head) {
+  if (head.task() != Task::Classes) return head.regression ? "regressor" : "multi_label";
+  return head.alarm ? "detector" : "classifier";
+}
+
+Regression read_regression(const json& field, const ContainerReader& reader) {
+  const Regression regression{field.at("epsilon"), field.at("margin")};
+  reader.require(
+      regression.epsilon >= 0 && regression.epsilon < 1e100 && regression.margin >= 0 && regression.margin < 1e200,
+      "its interval is out of range");
+  return regression;
+}
+
+void write_label_rules(std::span<const LabelRule> rules, ContainerWriter& writer) {
+  std::vector<double> numbers;
+  for (const LabelRule& rule : rules) numbers.insert(numbers.end(), {rule.slope, rule.offset, rule.threshold});
+  writer.put("label_rules", numbers);
+}
+
+std::vector<LabelRule> read_label_rules(const ContainerReader& reader, std::size_t count) {
+  const std::vector<double> numbers = reader.finite_numbers("label_rules", 3 * count);
+  std::vector<LabelRule> rules(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const LabelRule& rule = rules[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
+    reader.require(rule.slope > 0 && rule.slope < 1e9 && rule.threshold > 0 && rule.threshold < 1,
+                   "a label's calibration is out of range");
+  }
+  return rules;
+}
+
 void write_classifier(const ClassifierHead& head, json& header, ContainerWriter& writer) {
   // A release that knows no thresholds must refuse the model, and not pass over that.
   if (head.alarm) header["alarm"] = alarm_json(*head.alarm);
-  header.update({{"head", head.alarm ? "detector" : "classifier"},
+  header.update({{"head", head_name(head)},
                  {"classes", head.classes.size()},
                  {"kernel", kernel_json(head.kernel)},
                  {"support_vectors", head.support_vectors.rows()}});
@@ -220,21 +250,31 @@ void write_classifier(const ClassifierHead& head, json& header, ContainerWriter&
     writer.put("observed", calibration->observed);
   }
   if (!head.references.sizes.empty()) write_references(head.references, writer);
+  if (head.regression)
+    header["regression"] = {{"epsilon", head.regression->epsilon}, {"margin", head.regression->margin}};
+  if (!head.label_rules.empty()) write_label_rules(head.label_rules, writer);
 }
 
-ClassifierHead read_classifier(const json& header, const ContainerReader& reader, const FeatureSpace& space) {
-  const std::size_t class_count = reader.count(header.at("classes"), 2, kMaxClasses);
+ClassifierHead read_classifier(const json& header, const ContainerReader& reader, const FeatureSpace& space,
+                               Task task) {
+  const std::size_t class_count = task == Task::Regression
+                                      ? reader.count(header.at("classes"), 0, 0)
+                                      : reader.count(header.at("classes"), task == Task::Classes ? 2 : 1, kMaxClasses);
+  const std::size_t machines =
+      task == Task::Classes ? machine_count(class_count) : std::max<std::size_t>(1, class_count);
   const std::size_t vectors = reader.count(header.at("support_vectors"), 0, UINT32_MAX);
-  ClassifierHead head{
-      .classes = reader.texts("classes", class_count),
-      .weighting = read_weighting(reader, space),
-      .kernel = read_kernel(header.at("kernel"), reader),
-      .support_vectors = reader.vectors("support_vectors", vectors, space.dimensions()),
-      .machines = read_machines(reader, machine_count(class_count), vectors, header.at("training").at("converged"))};
-  reader.require(
-      std::ranges::adjacent_find(head.classes, std::greater_equal()) == head.classes.end() && !head.classes[0].empty(),
-      "its classes are out of order");
+  ClassifierHead head{.classes = reader.texts("classes", class_count),
+                      .weighting = read_weighting(reader, space),
+                      .kernel = read_kernel(header.at("kernel"), reader),
+                      .support_vectors = reader.vectors("support_vectors", vectors, space.dimensions()),
+                      .machines = read_machines(reader, machines, vectors, header.at("training").at("converged"))};
+  reader.require(std::ranges::adjacent_find(head.classes, std::greater_equal()) == head.classes.end() &&
+                     std::ranges::count(head.classes, "") == 0,
+                 "its classes are out of order");
 
+  if (task == Task::Regression) head.regression = read_regression(header.at("regression"), reader);
+  if (task == Task::MultiLabel) head.label_rules = read_label_rules(reader, class_count);
+  if (task != Task::Classes) return head;
   if (header.contains("calibration")) head.calibration = read_calibration(header["calibration"], reader);
   if (reader.has("references")) head.references = read_references(reader, class_count, space.dimensions());
   if (header.contains("alarm")) head.alarm = read_alarm(header["alarm"], reader);
@@ -275,12 +315,15 @@ Model Model::load(const std::string& path) {
     const ContainerReader reader(file, kModelFile);
     return reader.with_header([&](const json& header) {
       const std::string kind = header.at("head");
-      if (kind != "classifier" && kind != "detector" && kind != "good_parts")
+      const Task task = kind == "regressor"     ? Task::Regression
+                        : kind == "multi_label" ? Task::MultiLabel
+                                                : Task::Classes;
+      if (task == Task::Classes && kind != "classifier" && kind != "detector" && kind != "good_parts")
         throw Error("the model is of the unknown kind " + in_quotes(kind) + ": upgrade svmtool");
       FeatureSpace space = read_feature_space(header.at("features"), reader);
       if (kind == "good_parts")
         return make_model(space, read_good_parts(header, reader, space), read_record(header, reader, 1));
-      ClassifierHead head = read_classifier(header, reader, space);
+      ClassifierHead head = read_classifier(header, reader, space, task);
       TrainingRecord record = read_record(header, reader, head.classes.size());
       return make_model(std::move(space), std::move(head), std::move(record));
     });

@@ -11,9 +11,13 @@
 #include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
+#include "data/targets.hpp"
+#include "evaluation/metrics.hpp"
 #include "io/csv.hpp"
+#include "report/estimate_lines.hpp"
 #include "report/finding_lines.hpp"
 #include "report/json/values.hpp"
+#include "report/text/wording.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/model.hpp"
@@ -44,28 +48,38 @@ PredictionWriter::PredictionWriter(std::span<const std::string> classes, const O
 PredictionWriter::PredictionWriter(const Model& model, const Options& options)
     : PredictionWriter(model.classes(), options) {
   findings_ = model.finds_defects();
+  task_ = model.task();
+  if (task_ != Task::MultiLabel) return;
+  options_.probabilities = options_.probabilities || options_.format != Format::Table;
+  label_width_ = std::min<std::size_t>(3, classes_.size()) * (label_width_ + 2) - 2;  // More than three run over.
 }
 
 std::string PredictionWriter::header() const {
   if (findings_) return finding_header(options_.format);
+  if (task_ == Task::Regression) return estimate_header(options_.format);
   if (options_.format == Format::Json) return "";
   return options_.format == Format::Csv
              ? csv_line(csv_columns())
-             : table_columns("label", "confidence", "novelty") + table_probabilities(nullptr) + "path\n";
+             : table_columns(task_ == Task::MultiLabel ? "labels" : "label", "confidence", "novelty") +
+                   table_probabilities(nullptr) + "path\n";
 }
 
 std::string PredictionWriter::line(const Answer& answer) const {
   if (findings_) return finding_line(answer, options_.format);
-  if (answer.prediction.finding)
-    throw UsageError("a good-parts model's answers need a writer that is made from the model");
+  if (task_ == Task::Regression) return estimate_line(answer, options_.format);
+  const Prediction& prediction = answer.prediction;
+  if (prediction.finding || prediction.estimate ||
+      (!prediction.failure && prediction.labels.has_value() != (task_ == Task::MultiLabel)))
+    throw UsageError("these answers need a writer that is made from the model that gave them");
   if (options_.format == Format::Json) return json_line(answer);
   return options_.format == Format::Csv ? csv_row(answer) : table_line(answer);
 }
 
 std::string PredictionWriter::table_columns(std::string_view label, std::string_view confidence,
                                             std::string_view novelty) const {
-  return fmt::format("{}{}  {:>10}  {:>7}  ", label, std::string(label_width_ - character_count(label), ' '),
-                     confidence, novelty);
+  const std::string padding(label_width_ - std::min(label_width_, character_count(label)), ' ');
+  if (task_ == Task::MultiLabel) return fmt::format("{}{}  ", label, padding);
+  return fmt::format("{}{}  {:>10}  {:>7}  ", label, padding, confidence, novelty);
 }
 
 /// Null stands for the header.
@@ -85,8 +99,8 @@ std::string PredictionWriter::table_line(const Answer& answer) const {
     return table_columns("(error)", "-", "-") + table_probabilities(&prediction) +
            printable(answer.sample.name() + ": " + prediction.failure->what()) + '\n';
   }
-  const std::string label =
-      reason(prediction).empty() ? printable(classes_[prediction.best]) : fmt::format("({})", reason(prediction));
+  const std::string label = reason(prediction).empty() ? printable(answer_text(answer_of(prediction, classes_), 0))
+                                                       : fmt::format("({})", reason(prediction));
   std::string text = table_columns(label, rounded(prediction.confidence(), 3), rounded(prediction.novelty, 2)) +
                      table_probabilities(&prediction) + printable(answer.sample.name());
   std::vector<std::string> top;
@@ -103,6 +117,7 @@ std::string PredictionWriter::table_line(const Answer& answer) const {
 
 std::vector<std::string> PredictionWriter::csv_columns() const {
   std::vector<std::string> columns{"path", "label", "confidence", "novelty", "reason", "error"};
+  if (task_ == Task::MultiLabel) columns = {"path", "labels", "error"};
   for (std::size_t rank = 1; rank <= options_.top; ++rank) {
     columns.push_back(fmt::format("top{}_label", rank));
     columns.push_back(fmt::format("top{}_confidence", rank));
@@ -119,11 +134,12 @@ std::string PredictionWriter::csv_row(const Answer& answer) const {
   const Prediction& prediction = answer.prediction;
   const bool labelled = !prediction.failure && reason(prediction).empty();
   std::vector<std::string> cells{answer.sample.name(),
-                                 labelled ? classes_[prediction.best] : "",
+                                 labelled ? target_text(answer_of(prediction, classes_)) : "",
                                  exact(prediction.confidence()),
                                  exact(prediction.novelty),
                                  std::string(reason(prediction)),
                                  prediction.failure ? prediction.failure->what() : ""};
+  if (task_ == Task::MultiLabel) cells.erase(cells.begin() + 2, cells.end() - 1);
   if (prediction.failure) {
     cells.resize(csv_columns().size());
     return csv_line(cells);
@@ -145,9 +161,13 @@ std::string PredictionWriter::json_line(const Answer& answer) const {
     line["error"] = as_utf8(prediction.failure->what());
     return json_text(line);
   }
-  line["label"] = reason(prediction).empty() ? OrderedJson(as_utf8(classes_[prediction.best])) : OrderedJson();
-  line["confidence"] = or_null(prediction.confidence());
-  line["novelty"] = or_null(prediction.novelty);
+  if (prediction.labels) {
+    line["labels"] = names_json(label_names(classes_, *prediction.labels));
+  } else {
+    line["label"] = reason(prediction).empty() ? OrderedJson(as_utf8(classes_[prediction.best])) : OrderedJson();
+    line["confidence"] = or_null(prediction.confidence());
+    line["novelty"] = or_null(prediction.novelty);
+  }
   if (!reason(prediction).empty()) line["reason"] = reason(prediction);
   for (std::size_t c = 0; options_.scores && c < classes_.size(); ++c)
     line["scores"][as_utf8(classes_[c])] = prediction.scores[c];
@@ -162,12 +182,15 @@ std::string PredictionWriter::json_line(const Answer& answer) const {
 Indices PredictionWriter::top_classes(const Prediction& prediction) const {
   if (options_.top == 0) return {};
   Indices order = all_indices(classes_.size());
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t c) { return prediction.scores[c]; });
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t c) {
+    return prediction.labels ? prediction.probabilities[c] : prediction.scores[c];
+  });
   order.resize(options_.top);
   return order;
 }
 
 std::string_view PredictionWriter::reason(const Prediction& prediction) const {
+  if (prediction.labels) return {};
   return options_.abstention.reason(prediction.confidence(), prediction.novelty);
 }
 

@@ -25,7 +25,7 @@ void add_worst_violators(const Dual& dual, double direction, std::size_t count, 
   // A heap of the best so far, with the least of them on top.
   std::vector<std::pair<double, std::size_t>> best;
   for (std::size_t i = 0; i < dual.size(); ++i) {
-    const double key = -direction * dual.residuals[i];
+    const double key = direction > 0 ? -dual.rising(i) : dual.falling(i);
     if (best.size() == count && key >= best.front().first) continue;
     if (taken[i] || !(direction > 0 ? dual.can_rise(i) : dual.can_fall(i))) continue;
     best.emplace_back(key, i);
@@ -44,7 +44,7 @@ void add_worst_violators(const Dual& dual, double direction, std::size_t count, 
 /// Solves for the samples of `block` alone, and brings all residuals up to date.
 void solve_block(KernelRows& rows, const Indices& block, double tolerance, Dual& dual) {
   Dual part{select(dual.coefficients, block), select(dual.lower, block), select(dual.upper, block),
-            select(dual.residuals, block)};
+            select(dual.residuals, block), dual.epsilon};
   const Matrix<float> gram = rows.block(block);
   Smo(gram).improve(part, tolerance, 100 * block.size());
 

@@ -20,7 +20,7 @@ constexpr std::size_t kStepsBetweenChecks = 4'000;
 
 }  // namespace
 
-CostPath::CostPath(MatrixView<const float> gram, const BinaryProblem& problem)
+CostPath::CostPath(MatrixView<const float> gram, const Problem& problem)
     : gram_(gram), problem_(problem), smo_(gram), dual_(Dual::start(problem, 0)), negated_outputs_(gram.cols) {}
 
 bool CostPath::advance_to(double cost) {
@@ -58,10 +58,10 @@ void CostPath::stretch_to(double cost) {
   cost_ = cost;
   if (!scale) return;
   for (std::size_t i = 0; i < dual_.size(); ++i) {
-    const double bound = dual_.lower[i] + dual_.upper[i];
+    const double bound = dual_.coefficients[i] > 0 ? dual_.upper[i] : dual_.lower[i];
     const double scaled = dual_.coefficients[i] * ratio;
     dual_.coefficients[i] = std::abs(scaled) > (1 - 1e-14) * std::abs(bound) ? bound : scaled;
-    dual_.residuals[i] = problem_.signs[i] + ratio * negated_outputs_[i];
+    dual_.residuals[i] = problem_.targets[i] + ratio * negated_outputs_[i];
   }
 }
 
@@ -77,7 +77,7 @@ void CostPath::recompute_residuals() {
   rows.resize(count);
   std::ranges::fill(negated_outputs_, 0);
   subtract_rows(rows, weights, 0, gram_.cols, negated_outputs_.data());
-  for (std::size_t i = 0; i < dual_.size(); ++i) dual_.residuals[i] = problem_.signs[i] + negated_outputs_[i];
+  for (std::size_t i = 0; i < dual_.size(); ++i) dual_.residuals[i] = problem_.targets[i] + negated_outputs_[i];
 }
 
 }  // namespace svmtool

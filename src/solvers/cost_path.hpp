@@ -13,8 +13,8 @@ namespace svmtool {
 class CostPath {
  public:
   /// `gram` is as Smo takes it: n rows, whose first n columns are the same samples. Any further columns are held-out
-  /// samples, whose decision values come at almost no cost. `problem` has samples on both sides.
-  CostPath(MatrixView<const float> gram, const BinaryProblem& problem);
+  /// samples, whose decision values come at almost no cost. `problem` is not trivial.
+  CostPath(MatrixView<const float> gram, const Problem& problem);
 
   /// Solves for `cost`, which is larger than the one before. False if the solver gave up first.
   bool advance_to(double cost);
@@ -33,7 +33,7 @@ class CostPath {
   void recompute_residuals();
 
   MatrixView<const float> gram_;
-  const BinaryProblem& problem_;
+  const Problem& problem_;
   Smo smo_;
   Dual dual_;
   std::vector<double> negated_outputs_;  ///< -Kc, for every column.

@@ -16,26 +16,25 @@ struct Extremes {
 Extremes extremes(const Dual& dual) {
   Extremes found;
   for (std::size_t i = 0; i < dual.size(); ++i) {
-    const double residual = dual.residuals[i];
-    if (residual > found.highest_rising && dual.can_rise(i)) found.highest_rising = residual;
-    if (residual < found.lowest_falling && dual.can_fall(i)) found.lowest_falling = residual;
+    if (dual.rising(i) > found.highest_rising && dual.can_rise(i)) found.highest_rising = dual.rising(i);
+    if (dual.falling(i) < found.lowest_falling && dual.can_fall(i)) found.lowest_falling = dual.falling(i);
   }
   return found;
 }
 
 }  // namespace
 
-Dual Dual::start(const BinaryProblem& problem, double cost) {
-  const std::vector<double> zeros(problem.signs.size());
-  Dual dual{zeros, zeros, zeros, {problem.signs.begin(), problem.signs.end()}};
+Dual Dual::start(const Problem& problem, double cost) {
+  const std::vector<double> zeros(problem.targets.size());
+  Dual dual{zeros, zeros, zeros, problem.targets, problem.epsilon.value_or(0)};
   dual.set_cost(problem, cost);
   return dual;
 }
 
-void Dual::set_cost(const BinaryProblem& problem, double cost) {
+void Dual::set_cost(const Problem& problem, double cost) {
   for (std::size_t i = 0; i < size(); ++i) {
-    lower[i] = problem.signs[i] > 0 ? 0 : -cost * problem.negative_weight;
-    upper[i] = problem.signs[i] > 0 ? cost * problem.positive_weight : 0;
+    lower[i] = problem.epsilon || problem.targets[i] < 0 ? -cost * problem.negative_weight : 0;
+    upper[i] = problem.epsilon || problem.targets[i] > 0 ? cost * problem.positive_weight : 0;
   }
 }
 
@@ -48,8 +47,8 @@ double Dual::bias() const {
   double sum = 0;
   std::size_t free = 0;
   for (std::size_t i = 0; i < size(); ++i) {
-    if (!can_rise(i) || !can_fall(i)) continue;
-    sum += residuals[i];
+    if (coefficients[i] == 0 || at_cost(i)) continue;
+    sum += rising(i);
     ++free;
   }
   if (free > 0) return sum / static_cast<double>(free);

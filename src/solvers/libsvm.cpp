@@ -53,21 +53,22 @@ LibsvmGram::LibsvmGram(MatrixView<const float> gram)
 
 LibsvmGram::~LibsvmGram() = default;
 
-Machine LibsvmGram::train(const BinaryProblem& problem, double cost, double tolerance) const {
+Machine LibsvmGram::train(const Problem& problem, double cost, double tolerance) const {
   if (const std::optional<Machine> trivial = trivial_machine(problem)) return *trivial;
   // Stock svm-train makes the first sample's class the positive one. Doing the same gives the same iterations.
-  const double side = problem.signs.front();
+  const int side = problem.epsilon || problem.targets.front() > 0 ? 1 : -1;
   std::vector<double> labels;
   labels.reserve(samples_);
-  for (const std::int8_t sign : problem.signs) labels.push_back(side * sign);
+  for (const double target : problem.targets) labels.push_back(side * target);
   std::vector<svm_node*> rows(samples_);
   for (std::size_t i = 0; i < samples_; ++i) rows[i] = &nodes_[i * (samples_ + 1)];
   const svm_problem input{static_cast<int>(samples_), labels.data(), rows.data()};
 
-  std::array<int, 2> weighted_labels{problem.signs.front(), -problem.signs.front()};
+  std::array<int, 2> weighted_labels{side, -side};
   std::array weights{problem.positive_weight, problem.negative_weight};
   svm_parameter settings{};
-  settings.svm_type = C_SVC;
+  settings.svm_type = problem.epsilon ? EPSILON_SVR : C_SVC;
+  settings.p = problem.epsilon.value_or(0);
   settings.kernel_type = PRECOMPUTED;
   settings.cache_size = static_cast<double>(training_bytes(samples_)) / kMebibyte;
   settings.eps = tolerance;

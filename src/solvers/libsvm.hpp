@@ -24,7 +24,7 @@ class LibsvmGram {
   ~LibsvmGram();
 
   /// Safe to call from several threads.
-  [[nodiscard]] Machine train(const BinaryProblem& problem, double cost, double tolerance = kTolerance) const;
+  [[nodiscard]] Machine train(const Problem& problem, double cost, double tolerance = kTolerance) const;
 
  private:
   std::size_t samples_;

@@ -7,17 +7,18 @@
 
 namespace svmtool {
 
-/// One class against the others.
-struct BinaryProblem {
-  std::vector<std::int8_t> signs;  ///< y: +1 or -1 for each sample.
-  double positive_weight = 1;      ///< C is multiplied by these.
+/// What one machine learns: a class against the others, or numbers.
+struct Problem {
+  std::vector<double> targets;  ///< y: +1 or -1 for each sample, or its number.
+  double positive_weight = 1;   ///< C is multiplied by these.
   double negative_weight = 1;
+  std::optional<double> epsilon{};  ///< Set for numbers: an error of up to this size costs nothing.
 };
 
-/// A trained two-class machine: f(x) = sum of coefficients[i] K(x, sample support[i]), plus bias.
+/// A trained machine: f(x) = sum of coefficients[i] K(x, sample support[i]), plus bias.
 struct Machine {
   std::vector<std::uint32_t> support;
-  std::vector<double> coefficients;  ///< y alpha
+  std::vector<double> coefficients;  ///< y alpha; for numbers, alpha - alpha*.
   double bias = 0;
   bool converged = true;
 
@@ -41,13 +42,16 @@ inline void complete_scores(std::span<double> scores) {
 }
 
 /// The problem of class `positive` against the others. If `balanced`, it is weighted as if all classes had one size.
-BinaryProblem one_against_rest(std::span<const std::uint32_t> labels, std::size_t class_count, std::uint32_t positive,
-                               bool balanced);
+Problem one_against_rest(std::span<const std::uint32_t> labels, std::size_t class_count, std::uint32_t positive,
+                         bool balanced);
+
+/// Weights `problem` as if its positive samples were one of `class_count` classes of one size.
+void balance(Problem& problem, std::size_t class_count);
 
 /// The score of a class that had no training sample, as happens when all of it is one group. It never wins.
 constexpr double kNever = -1e6;
 
 /// The constant answer to a problem whose samples are all on one side; nothing if there is something to solve.
-std::optional<Machine> trivial_machine(const BinaryProblem& problem);
+std::optional<Machine> trivial_machine(const Problem& problem);
 
 }  // namespace svmtool

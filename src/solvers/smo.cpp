@@ -61,7 +61,7 @@ class Scans {
   /// float are nearly its logarithm, so the square root of that quotient is ranked without dividing.
   HWY_INLINE Partner pick_partner(std::size_t i, const float* row_i) const {
     const Floats f;
-    const auto r_i = hn::Set(f, residuals_[i]);
+    const auto r_i = hn::Set(f, rising(i));
     const auto k_ii = hn::Set(f, diagonal_[i]);
     auto best = hn::Set(Ints(), INT32_MIN);
     auto violation = hn::Zero(f);
@@ -81,9 +81,12 @@ class Scans {
   }
 
   HWY_INLINE void set_barriers(const Dual& dual, std::size_t i) const {
-    rise_barriers_[i] = kBarrier * static_cast<float>(!dual.can_rise(i));
-    fall_barriers_[i] = kBarrier * static_cast<float>(!dual.can_fall(i));
+    rise_barriers_[i] = kBarrier * static_cast<float>(!dual.can_rise(i)) + static_cast<float>(dual.rise_toll(i));
+    fall_barriers_[i] = kBarrier * static_cast<float>(!dual.can_fall(i)) + static_cast<float>(dual.fall_toll(i));
   }
+
+  [[nodiscard]] HWY_INLINE float rising(std::size_t i) const { return residuals_[i] - rise_barriers_[i]; }
+  [[nodiscard]] HWY_INLINE float falling(std::size_t i) const { return residuals_[i] + fall_barriers_[i]; }
 
  private:
   HWY_INLINE hn::Vec<Ints> with_position(hn::Vec<Ints> values, hn::Vec<Ints> positions) const {
@@ -100,11 +103,11 @@ class Scans {
 
 /// Moves up to `amount` from c_j to c_i, landing exactly on a bound that stops it. Returns the amount moved.
 HWY_INLINE double transfer(Dual& dual, std::size_t i, std::size_t j, double amount) {
-  const double room_i = dual.upper[i] - dual.coefficients[i];
-  const double room_j = dual.coefficients[j] - dual.lower[j];
+  const double room_i = dual.ceiling(i) - dual.coefficients[i];
+  const double room_j = dual.coefficients[j] - dual.floor(j);
   amount = std::min(amount, std::min(room_i, room_j));
-  dual.coefficients[i] = amount == room_i ? dual.upper[i] : dual.coefficients[i] + amount;
-  dual.coefficients[j] = amount == room_j ? dual.lower[j] : dual.coefficients[j] - amount;
+  dual.coefficients[i] = amount == room_i ? dual.ceiling(i) : dual.coefficients[i] + amount;
+  dual.coefficients[j] = amount == room_j ? dual.floor(j) : dual.coefficients[j] - amount;
   return amount;
 }
 
@@ -126,7 +129,7 @@ std::size_t take_steps(MatrixView<const float> gram, MatrixView<float> work, Dua
     if (!(partner.violation > tolerance) || j >= dual.size()) return steps;
 
     const float curvature = std::max(diagonal[i] + diagonal[j] - 2 * gram(i, j), kLeastCurvature);
-    const double amount = transfer(dual, i, j, (residuals[i] - residuals[j]) / curvature);
+    const double amount = transfer(dual, i, j, (scans.rising(i) - scans.falling(j)) / curvature);
     scans.set_barriers(dual, i);
     scans.set_barriers(dual, j);
     i = scans.update_and_pick(&gram(i, 0), &gram(j, 0), static_cast<float>(amount), residuals[i]);

@@ -21,7 +21,8 @@ class Smo {
   /// Returns the steps taken. Its own residuals drift, so it leaves those of `dual` to be recomputed.
   std::size_t improve(Dual& dual, double tolerance, std::size_t max_steps);
 
-  /// Added to the residual of a sample that cannot move, so that the scans need no branch.
+  /// Added to the residual of a sample that cannot move, so that the scans need no branch. One that can has its toll
+  /// there.
   static constexpr float kBarrier = 1e30F;
   /// The rows of the work space, each of padded(n) values.
   enum Row { Diagonal, Residual, RiseBarrier, FallBarrier, RowCount };

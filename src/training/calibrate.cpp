@@ -11,10 +11,19 @@
 #include "model/calibration.hpp"
 #include "solvers/machine.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/prediction.hpp"
 #include "training/held_out.hpp"
 
 namespace svmtool {
 namespace {
+
+/// Where `rising` crosses 0, within `reach` of 0.
+template <class Rising>
+double root_of(const Rising& rising, double reach, int halvings) {
+  double at = 0;
+  for (int i = 1; i <= halvings; ++i) at += std::ldexp(rising(at) < 0 ? reach : -reach, -i);
+  return at;
+}
 
 /// Drops the samples of folds that lacked a class: their scores say nothing about the final machines.
 HeldOutScores usable_part(const HeldOutScores& all) {
@@ -56,10 +65,7 @@ class Likelihood {
 
   /// The loss is convex, so bisection on its slope finds the minimum, here between 2^-16 and 2^16.
   [[nodiscard]] double best_sharpness() const {
-    double octaves = 0;
-    for (int halvings = 0; halvings < 14; ++halvings)
-      octaves += std::ldexp(at(std::exp2(octaves)).slope < 0 ? 8 : -8, -halvings);
-    return std::exp2(octaves);
+    return std::exp2(root_of([&](double octaves) { return at(std::exp2(octaves)).slope; }, 16, 14));
   }
 
  private:
@@ -139,7 +145,57 @@ void fit_remap(const HeldOutScores& data, std::span<const double> weights, Fitte
   }
 }
 
+/// The log loss is convex, so each slope has one best offset, and one slope is best. Platt's targets keep it finite.
+LabelRule fit_label_rule(const Targets& targets, const Matrix<double>& scores, std::size_t label) {
+  // Below this, a label that cannot be learned would be given to every sample: F1 rewards that, and nobody wants it.
+  constexpr double kLeastThreshold = 0.1;
+  Indices rows = all_indices(targets.size());
+  std::erase_if(rows, [&](std::size_t i) { return std::abs(scores(i, label)) >= -kNever; });
+  const auto with =
+      static_cast<double>(std::ranges::count_if(rows, [&](std::size_t i) { return targets.has_label(i, label); }));
+  const double without = static_cast<double>(rows.size()) - with;
+  if (with == 0 || without == 0) return {.slope = 4};  // Nothing to fit on: the machine's own boundary stands.
+
+  std::vector<std::pair<double, double>> points;
+  double reach = 0;
+  for (const std::size_t i : rows) {
+    points.emplace_back(scores(i, label), targets.has_label(i, label) ? (with + 1) / (with + 2) : 1 / (without + 2));
+    reach = std::max(reach, std::abs(scores(i, label)));
+  }
+  const auto gradient = [&](const LabelRule& rule, bool by_slope) {
+    double sum = 0;
+    for (const auto& [score, target] : points) sum += (rule.probability(score) - target) * (by_slope ? score : 1);
+    return sum;
+  };
+  const auto rule_at = [&](double octaves) {
+    const double slope = std::exp2(octaves);
+    return LabelRule{slope, root_of(
+                                [&](double offset) {
+                                  return gradient({slope, offset}, false);
+                                },
+                                slope * reach + 20, 28)};
+  };
+  LabelRule rule = rule_at(root_of([&](double octaves) { return gradient(rule_at(octaves), true); }, 12, 12));
+  rule.threshold = std::max(kLeastThreshold, best_f1(targets, scores, label).f1() / 2);
+  return rule;
+}
+
 }  // namespace
+
+std::vector<LabelRule> fit_label_rules(const Targets& targets, const Matrix<double>& scores) {
+  std::vector<LabelRule> rules(targets.class_count);
+  parallel_for(rules.size(), [&](std::size_t label) { rules[label] = fit_label_rule(targets, scores, label); });
+  return rules;
+}
+
+double fit_margin(const Targets& targets, const Matrix<double>& scores) {
+  std::vector<double> sizes(targets.size());
+  for (std::size_t i = 0; i < sizes.size(); ++i)
+    sizes[i] = std::abs(targets.centre + targets.spread * scores(i, 0) - targets.numbers[i]);
+  std::ranges::sort(sizes);
+  const auto rank = static_cast<std::size_t>(std::ceil(kEstimateCoverage * static_cast<double>(sizes.size() + 1)));
+  return sizes.at(std::min(rank, sizes.size()) - 1);
+}
 
 FittedCalibration calibrate(const HeldOutScores& held_out, std::span<const std::size_t> class_sizes, bool balanced) {
   const HeldOutScores data = usable_part(held_out);

@@ -40,64 +40,82 @@ struct Solution {
   HeldOutScores held_out;
 };
 
-BinaryProblem problem_of(const TrainingSet& set, std::size_t machine, const TrainingOptions& options) {
-  return one_against_rest(set.labels, set.data.class_count(), static_cast<ClassId>(machine), options.balanced);
-}
-
 Solution solve_with_libsvm(const TrainingSet& set, const ScoredSearch& search, const TrainingOptions& options,
-                           const MemoryPlan& plan, Progress& progress) {
+                           const MemoryPlan& plan, bool calibrated, Progress& progress) {
+  const bool needs_own_folds = calibrated && set.targets.task == Task::Regression;
+  Solution solution{std::vector<Machine>(set.targets.machine_count()),
+                    needs_own_folds ? closely_held_out(set, search.chosen(), options) : search.held_out};
   const LibsvmGram gram(gram_matrix(search.chosen().kernel, set.features));
-  Solution solution{std::vector<Machine>(machine_count(set.data.class_count())), search.held_out};
   const auto train_one = [&](std::size_t m) {
-    solution.machines[m] = gram.train(problem_of(set, m, options), search.chosen().cost);
+    solution.machines[m] = gram.train(set.targets.problem(m, options), search.chosen().cost);
     progress.advance();
   };
   parallel_for(solution.machines.size(), train_one, plan.libsvm_workers());
   return solution;
 }
 
-/// At most a fifth of the samples, and about 3,000 at most, from classes that keep a sample to learn from.
-Indices calibration_hold_out(const TrainingSet& set, const TrainingOptions& options) {
-  const std::size_t parts = std::max<std::size_t>(5, (set.rows.size() + 2999) / 3000);
+/// At most a fifth of the samples, and about 3,000 at most, from classes that keep a sample to learn from. A regression
+/// holds out a tenth at most, and so takes one after the other until it has enough.
+std::vector<Indices> calibration_hold_outs(const TrainingSet& set, const TrainingOptions& options) {
+  constexpr std::size_t kEnoughResiduals = 1900;
+  const bool is_regression = set.targets.task == Task::Regression;
+  const std::size_t parts = std::max<std::size_t>(is_regression ? kCloseFolds : 5, (set.rows.size() + 2999) / 3000);
   const std::vector<Fold> folds = make_folds(set.data, set.rows, parts, options.split, options.seed);
+  if (set.targets.task != Task::Classes && folds.size() < 2)
+    throw Error("the training samples are all one group, so none is left to calibrate on", "add more groups");
+  if (is_regression) {
+    std::vector<Indices> hold_outs;
+    for (std::size_t count = 0; count < kEnoughResiduals && hold_outs.size() < folds.size();)
+      count += hold_outs.emplace_back(folds[(folds.size() / 2 + hold_outs.size()) % folds.size()].held_out).size();
+    return hold_outs;
+  }
   const Fold& fold = folds[folds.size() / 2];
   const std::vector<std::size_t> left = class_sizes(select(set.labels, fold.training), set.data.class_count());
   Indices held_out = fold.held_out;
   std::erase_if(held_out, [&](std::size_t i) { return left[set.labels[i]] == 0; });
-  return held_out;
+  return held_out.empty() ? std::vector<Indices>() : std::vector(1, held_out);
 }
 
 /// Solves roughly with the coefficients of `held_out` pinned at 0. Their residuals then give their decision values.
-void score_hold_out(KernelRows& rows, const BinaryProblem& problem, const Indices& held_out, Dual& dual,
+Dual score_hold_out(KernelRows& rows, const Problem& problem, double cost, const Indices& held_out,
                     MatrixView<double> decisions, const Progress& progress) {
-  constexpr double kRoughTolerance = 0.05;
+  const double rough_tolerance = problem.epsilon ? 0.01 : 0.05;
+  Dual dual = Dual::start(problem, cost);
   for (const std::size_t i : held_out) dual.lower[i] = dual.upper[i] = 0;
-  solve_by_blocks(rows, dual, progress, kRoughTolerance);
+  solve_by_blocks(rows, dual, progress, rough_tolerance);
   const double bias = dual.bias();
   for (std::size_t h = 0; h < held_out.size(); ++h)
-    decisions(h, 0) = problem.signs[held_out[h]] - dual.residuals[held_out[h]] + bias;
+    decisions(h, 0) = problem.targets[held_out[h]] - dual.residuals[held_out[h]] + bias;
+  return dual;
 }
 
 Solution solve_in_blocks(const TrainingSet& set, const GridPoint& point, const TrainingOptions& options,
                          const MemoryPlan& plan, bool calibrated, Progress& progress) {
-  const Indices held_out = calibrated ? calibration_hold_out(set, options) : Indices();
-  Solution solution{.held_out = {{held_out.size(), set.data.class_count()}, select(set.labels, held_out)}};
+  const std::vector<Indices> hold_outs = calibrated ? calibration_hold_outs(set, options) : std::vector<Indices>();
+  Indices all;
+  for (const Indices& held_out : hold_outs) all.insert(all.end(), held_out.begin(), held_out.end());
+  Solution solution{.held_out = {{all.size(), set.targets.score_count()}, set.targets.subset(all).classes, all}};
   KernelRows rows(point.kernel, set.features, plan.row_cache_bytes());
-  for (std::size_t m = 0; m < machine_count(set.data.class_count()); ++m, progress.advance()) {
-    const BinaryProblem problem = problem_of(set, m, options);
+  for (std::size_t m = 0; m < set.targets.machine_count(); ++m, progress.advance()) {
+    const Problem problem = set.targets.problem(m, options);
+    const MatrixView<double> decisions = solution.held_out.scores.view();
     if (const std::optional<Machine> trivial = trivial_machine(problem)) {
-      for (std::size_t h = 0; h < held_out.size(); ++h) solution.held_out.scores(h, m) = trivial->bias;
+      for (std::size_t h = 0; h < all.size(); ++h) decisions(h, m) = trivial->bias;
       solution.machines.push_back(*trivial);
       continue;
     }
     Dual dual = Dual::start(problem, point.cost);
-    if (!held_out.empty())
-      score_hold_out(rows, problem, held_out, dual, solution.held_out.scores.view().col_range(m, 1), progress);
+    std::size_t first = 0;
+    for (const Indices& held_out : hold_outs) {
+      dual = score_hold_out(rows, problem, point.cost, held_out,
+                            decisions.row_range(first, held_out.size()).col_range(m, 1), progress);
+      first += held_out.size();
+    }
     dual.set_cost(problem, point.cost);
     const bool converged = solve_by_blocks(rows, dual, progress);
     solution.machines.push_back(dual.machine(converged));
   }
-  for (std::size_t h = 0; h < held_out.size(); ++h) complete_scores(solution.held_out.scores.row(h));
+  set.targets.complete(solution.held_out.scores);
   return solution;
 }
 
@@ -128,13 +146,13 @@ TrainingRecord record_of(const TrainingSet& set, const GridPoint& point, const T
                         .balanced = options.balanced,
                         .seed = options.seed,
                         .validation_error = point.validation_error,
-                        .class_sizes = class_sizes(set.labels, set.data.class_count())};
+                        .class_sizes = set.targets.sizes()};
   for (const std::size_t row : set.rows) record.content.push_back(set.data.features.samples[row].content);
   std::ranges::sort(record.content);
   return record;
 }
 
-void add_calibration(const HeldOutScores& held_out, bool balanced, Fit& fit) {
+void calibrate_classes(const HeldOutScores& held_out, bool balanced, Fit& fit) {
   ClassifierHead& head = fit.head;
   const FittedCalibration fitted = calibrate(held_out, fit.record.class_sizes, balanced);
   head.calibration = fitted.calibration;
@@ -147,9 +165,24 @@ void add_calibration(const HeldOutScores& held_out, bool balanced, Fit& fit) {
   std::vector<ClassId> predicted;
   for (std::size_t i = 0; i < held_out.labels.size(); ++i)
     predicted.push_back(static_cast<ClassId>(argmax(held_out.scores.row(i))));
-  fit.calibration_samples = predicted.size();
   fit.namings = count_namings(held_out.labels, predicted, head.classes.size());
-  if (!predicted.empty()) fit.calibration_error = error_rate(held_out.labels, predicted, head.classes.size(), balanced);
+}
+
+/// Turns the machine's decisions from standard deviations into the units of `targets`.
+void add_regression(const Targets& targets, const TrainingOptions& options, ClassifierHead& head) {
+  Machine& machine = head.machines[0];
+  for (double& coefficient : machine.coefficients) coefficient *= targets.spread;
+  machine.bias = targets.centre + targets.spread * machine.bias;
+  head.regression = {options.epsilon.value_or(kUsualEpsilon)};
+}
+
+void add_calibration(const TrainingSet& set, const HeldOutScores& held_out, bool balanced, Fit& fit) {
+  const Targets targets = set.targets.subset(held_out.samples);
+  if (targets.task == Task::Classes) calibrate_classes(held_out, balanced, fit);
+  if (targets.task == Task::MultiLabel) fit.head.label_rules = fit_label_rules(targets, held_out.scores);
+  if (fit.head.regression) fit.head.regression->margin = fit_margin(targets, held_out.scores);
+  fit.calibration_samples = targets.size();
+  if (targets.size() > 0) fit.calibration_error = targets.error(targets.mistakes(held_out.scores), balanced);
 }
 
 /// The machine's bias has grown by `shift` since it gave the decisions in `held_out`.
@@ -166,17 +199,18 @@ void add_alarm(const HeldOutScores& held_out, double shift, const TrainingOption
 Fit fit_model(const TrainingSet& set, const ScoredSearch& search, const TrainingOptions& options,
               const MemoryPlan& plan, bool calibrated, Progress& progress) {
   const GridPoint& point = search.chosen();
-  Solution solution = plan.uses_libsvm() ? solve_with_libsvm(set, search, options, plan, progress)
+  Solution solution = plan.uses_libsvm() ? solve_with_libsvm(set, search, options, plan, calibrated, progress)
                                          : solve_in_blocks(set, point, options, plan, calibrated, progress);
   Vectors support_vectors = share_support_vectors(set.features, solution.machines);
-  Fit fit{{.classes = set.data.labels.classes,
+  Fit fit{{.classes = set.data.names,
            .weighting = set.weighting,
            .kernel = point.kernel,
            .support_vectors = std::move(support_vectors),
            .machines = std::move(solution.machines)},
           record_of(set, point, options, plan)};
+  if (set.targets.task == Task::Regression) add_regression(set.targets, options, fit.head);
   const double raw_bias = fit.head.machines[0].bias;
-  if (calibrated) add_calibration(solution.held_out, options.balanced, fit);
+  if (calibrated) add_calibration(set, solution.held_out, options.balanced, fit);
   if (options.positive) add_alarm(solution.held_out, fit.head.machines[0].bias - raw_bias, options, fit.head);
   return fit;
 }

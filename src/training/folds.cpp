@@ -10,6 +10,7 @@
 #include "base/random.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
+#include "data/targets.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/matrix.hpp"
@@ -70,11 +71,13 @@ Indices deal_shuffled(const Population& all, std::size_t count, std::uint64_t se
   return fold_of;
 }
 
-/// Cuts each class into runs. A unit goes where its middle would lie if its members followed the first one.
+/// Cuts each class into runs; without classes, the whole. A unit goes where its middle would lie if its members
+/// followed the first one.
 Indices deal_ordered(const Population& all, const Features& data, std::span<const std::size_t> rows,
                      std::size_t count) {
   Indices fold_of(all.units.size(), count);
-  for (Indices members : all.classes) {
+  for (Indices members :
+       task_of(data.samples) == Task::Classes ? all.classes : std::vector(1, all_indices(rows.size()))) {
     std::ranges::stable_sort(members, natural_less,
                              [&](std::size_t i) -> std::string_view { return data.samples[rows[i]].path; });
     std::unordered_map<std::size_t, std::size_t> waiting;

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "solvers/cost_path.hpp"
 #include "solvers/libsvm.hpp"
@@ -26,8 +25,7 @@ struct PathScores {
   std::vector<bool> converged;
 };
 
-void follow_path(MatrixView<const float> gram, const BinaryProblem& problem, std::span<const double> costs,
-                 PathScores& out) {
+void follow_path(MatrixView<const float> gram, const Problem& problem, std::span<const double> costs, PathScores& out) {
   CostPath path(gram, problem);
   for (std::size_t c = 0; c < costs.size(); ++c) {
     out.converged[c] = path.advance_to(costs[c]);
@@ -35,7 +33,7 @@ void follow_path(MatrixView<const float> gram, const BinaryProblem& problem, std
   }
 }
 
-void train_each_cost(const LibsvmGram& libsvm, MatrixView<const float> gram, const BinaryProblem& problem,
+void train_each_cost(const LibsvmGram& libsvm, MatrixView<const float> gram, const Problem& problem,
                      std::span<const double> costs, PathScores& out) {
   Machine machine;
   bool limited = true;
@@ -56,12 +54,10 @@ void train_each_cost(const LibsvmGram& libsvm, MatrixView<const float> gram, con
 
 }  // namespace
 
-InnerFold::InnerFold(const Fold& fold, MatrixView<const float> measures, std::span<const ClassId> labels,
-                     std::size_t class_count)
-    : labels_(select(labels, fold.training)),
-      class_count_(class_count),
+InnerFold::InnerFold(const Fold& fold, MatrixView<const float> measures, const Targets& targets)
+    : targets_(targets.subset(fold.training)),
       held_out_(fold.held_out.size()),
-      measures_(fold.training.size(), padded(labels.size())) {
+      measures_(fold.training.size(), padded(targets.size())) {
   parallel_chunks(fold.training.size(), 64, [&](std::size_t first, std::size_t count) {
     for (std::size_t i = first; i < first + count; ++i) {
       const std::span<const float> row = measures.row(fold.training[i]);
@@ -78,9 +74,9 @@ FoldScores InnerFold::score(const Kernel& kernel, std::span<const double> costs,
   std::optional<LibsvmGram> libsvm;
   if (options.solver == Solver::Libsvm) libsvm.emplace(gram);
 
-  FoldScores scores{{costs.size(), {held_out_, class_count_}}, std::vector<bool>(costs.size(), true)};
-  for (ClassId m = 0; m < machine_count(class_count_); ++m) {
-    const BinaryProblem problem = one_against_rest(labels_, class_count_, m, options.balanced);
+  FoldScores scores{{costs.size(), {held_out_, targets_.score_count()}}, std::vector<bool>(costs.size(), true)};
+  for (std::size_t m = 0; m < targets_.machine_count(); ++m) {
+    const Problem problem = targets_.problem(m, options);
     PathScores path{{costs.size(), held_out_}, std::vector<bool>(costs.size(), true)};
     if (const std::optional<Machine> trivial = trivial_machine(problem)) {
       std::ranges::fill(path.decisions.values(), trivial->bias);
@@ -94,9 +90,7 @@ FoldScores InnerFold::score(const Kernel& kernel, std::span<const double> costs,
       for (std::size_t i = 0; i < held_out_; ++i) scores.by_cost[c](i, m) = path.decisions(c, i);
     }
   }
-  for (Matrix<double>& by_sample : scores.by_cost) {
-    for (std::size_t i = 0; i < held_out_; ++i) complete_scores(by_sample.row(i));
-  }
+  for (Matrix<double>& by_sample : scores.by_cost) targets_.complete(by_sample);
   return scores;
 }
 

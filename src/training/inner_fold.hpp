@@ -8,29 +8,28 @@
 #include "svmtool/matrix.hpp"
 #include "svmtool/training.hpp"
 #include "training/folds.hpp"
+#include "training/targets.hpp"
 
 namespace svmtool {
 
 /// The decisions on a fold's held-out samples, for each C.
 struct FoldScores {
-  std::vector<Matrix<double>> by_cost;  ///< Each is held-out samples x classes.
+  std::vector<Matrix<double>> by_cost;  ///< Each is held-out samples x scores.
   std::vector<bool> converged;
 };
 
 /// One inner fold of a search. It keeps the measures between its samples, so that any kernel is a cheap map over them.
 class InnerFold {
  public:
-  /// `measures` and `labels` cover all the samples that `fold` divides.
-  InnerFold(const Fold& fold, MatrixView<const float> measures, std::span<const ClassId> labels,
-            std::size_t class_count);
+  /// `measures` and `targets` cover all the samples that `fold` divides.
+  InnerFold(const Fold& fold, MatrixView<const float> measures, const Targets& targets);
 
-  /// Trains all classes for all `costs`, which ascend, on one Gram matrix.
+  /// Trains all machines for all `costs`, which ascend, on one Gram matrix.
   [[nodiscard]] FoldScores score(const Kernel& kernel, std::span<const double> costs,
                                  const TrainingOptions& options) const;
 
  private:
-  std::vector<ClassId> labels_;  ///< Of the training samples.
-  std::size_t class_count_;
+  Targets targets_;  ///< Of the training samples.
   std::size_t held_out_;
   Matrix<float> measures_;  ///< training x (training, held-out, padding)
 };

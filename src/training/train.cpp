@@ -12,7 +12,6 @@
 #include "kernel/gram.hpp"
 #include "model/classifier.hpp"
 #include "model/model.hpp"
-#include "solvers/machine.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
@@ -56,7 +55,7 @@ Choice search_all(const LabelledData& data, std::span<const Subspace> parts, con
     }
   }
   summary.search_samples = best.search.samples;
-  warn_about_searches(std::array<const Search*, 1>{&best.search}, observer);
+  warn_about_searches(std::array<const Search*, 1>{&best.search}, data.targets.task, observer);
   return best;
 }
 
@@ -83,6 +82,8 @@ void TrainingOptions::validate() const {
   grid.validate();
   if (mixes.empty()) throw UsageError("`mix` needs a value");
   for (const double mix : mixes) require_valid_mix(mix);
+  if (epsilon && !(*epsilon >= 0 && *epsilon <= 1))
+    throw UsageError("`epsilon` must be from 0 to 1 standard deviation");
   if (miss_rate) require_valid_rate("miss_rate", *miss_rate);
   if (miss_rate && !positive) throw UsageError("`miss_rate` needs `positive`, the class that must not be missed");
 }
@@ -90,7 +91,8 @@ void TrainingOptions::validate() const {
 Trained train(const Features& data, const TrainingOptions& options, Observer& observer) {
   options.validate();
   const LabelledData labelled(data);
-  if (options.positive) positive_class(labelled.labels.classes, *options.positive);
+  labelled.require_use_of(options);
+  if (options.positive) positive_class(labelled.names, *options.positive);
   const std::vector<Subspace> parts = select_subspaces(data.space, options.feature_sets);
   TrainingOptions adapted = options;
   adapted.grid = grid_for_data(options, data, parts, observer);
@@ -111,12 +113,13 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   const TrainingSet set(labelled, all_indices(labelled.size()), parts[choice.part], mix, options.standardize);
   if (!searches) choice.search = {only_point(set, adapted)};
 
-  Progress progress(observer, "training", machine_count(labelled.class_count()));
+  Progress progress(observer, "training", set.targets.machine_count());
   Fit fit = fit_model(set, choice.search, adapted, plan, /*calibrated=*/true, progress);
-  fit.head.references = class_references(set, adapted.seed);
+  if (set.targets.task == Task::Classes) fit.head.references = class_references(set, adapted.seed);
   if (!searches) fit.record.validation_error = fit.calibration_error;
   if (!fit.head.converged()) warn_of_unconverged_model(fit.head.kernel, observer);
-  warn_of_idle_model(fit.namings, labelled.labels.classes, options.balanced, observer);
+  warn_of_idle_model(fit.namings, labelled.names, options.balanced, observer);
+  warn_of_idle_regression(fit.record.validation_error, set.targets, observer);
   if (fit.head.alarm) warn_of_few_positives(*fit.head.alarm, observer);
   summary.calibration_samples = fit.calibration_samples;
   summary.calibration_error = fit.calibration_error;

@@ -15,6 +15,7 @@
 #include "base/phrases.hpp"
 #include "data/labels.hpp"
 #include "data/readers/readers.hpp"
+#include "data/targets.hpp"
 #include "features/feature_space.hpp"
 #include "features/weighting.hpp"
 #include "svmtool/dataset.hpp"
@@ -45,6 +46,18 @@ bool all_rows_equal(const Vectors& vectors) {
                              [&](std::size_t i) { return select_vectors(vectors, Indices{i}) == first; });
 }
 
+void require_different_targets(const Features& data) {
+  const Target& first = data.samples.front().target;
+  if (std::ranges::count(data.samples, first, &Sample::target) < std::ssize(data.samples)) return;
+  if (task_of(data.samples) != Task::Classes) {
+    throw Error(fmt::format("there is nothing to learn: all {} have the target {}",
+                            count_of(data.samples.size(), data.noun()), in_quotes(target_text(first))));
+  }
+  throw Error(fmt::format("there is only one class, {}", in_quotes(target_text(first))),
+              data.space.extractor ? kExpectedLayout + std::string("\nor a sheet that labels the pictures")
+                                   : "at least two different labels are needed");
+}
+
 }  // namespace
 
 Indices find_units(std::span<const Sample> samples, bool has_copies) {
@@ -61,15 +74,29 @@ Indices find_units(std::span<const Sample> samples, bool has_copies) {
   return units;
 }
 
-LabelledData::LabelledData(const Features& data) : features(data), labels(number_classes(data.samples)) {
+Indices find_units(const Features& data) {
+  return find_units(data.samples, data.space.extractor || equal_rows_are_copies(data.vectors));
+}
+
+LabelledData::LabelledData(const Features& data) : features(data), targets{task_of(data.samples)} {
   data.validate();
-  units = find_units(data.samples, data.space.extractor || equal_rows_are_copies(data.vectors));
-  require_classes(data.samples);
-  if (class_count() < 2) {
-    throw Error(fmt::format("there is only one class, {}", in_quotes(labels.classes[0])),
-                data.space.extractor ? kExpectedLayout + std::string("\nor a sheet that labels the pictures")
-                                     : "at least two different labels are needed");
+  units = find_units(data);
+  require_targets(data.samples, targets.task);
+  if (targets.task == Task::Classes) {
+    labels = number_classes(data.samples);
+    names = labels.classes;
+    targets.classes = labels.ids;
+  } else if (targets.task == Task::MultiLabel) {
+    NumberedSets numbered = number_sets(data.samples);
+    names = std::move(numbered.labels);
+    targets.sets = std::move(numbered.sets);
+  } else {
+    for (const Sample& sample : data.samples) targets.numbers.push_back(std::get<double>(sample.target));
   }
+  targets.class_count = names.size();
+  if (targets.task != Task::Classes) labels = targets.strata();
+
+  require_different_targets(data);
   if (all_rows_equal(data.vectors)) {
     throw Error(fmt::format("there is nothing to learn: all {} have identical features", count_of(size(), data.noun())),
                 data.space.extractor ? "check that the images are not blank"
@@ -78,7 +105,25 @@ LabelledData::LabelledData(const Features& data) : features(data), labels(number
   }
 }
 
+void LabelledData::require_use_of(const TrainingOptions& options) const {
+  const auto refuse = [&](const char* setting) {
+    throw UsageError(fmt::format("`{}` does not apply to {}", setting, targets_noun(targets.task)));
+  };
+  if (options.epsilon && targets.task != Task::Regression) refuse("epsilon");
+  if (options.balanced && targets.task == Task::Regression) refuse("class_weight");
+  if (options.positive && targets.task != Task::Classes) refuse("positive");
+}
+
 void LabelledData::require_class_sizes(std::size_t folds) const {
+  if (targets.task != Task::Classes) {
+    const std::size_t least = std::max<std::size_t>(2 * folds, 3);
+    if (size() >= least) return;
+    throw Error(fmt::format("{} needs at least {}, not {}",
+                            folds == 0 ? "training" : fmt::format("{}-fold cross-validation", folds),
+                            count_of(least, features.noun()), size()),
+                fmt::format("add {}s", features.noun()),
+                {size() < 4 ? Diagnosis::Other : Diagnosis::TooManyFolds, std::to_string(size() / 2)});
+  }
   const std::vector<std::size_t> sizes = class_sizes(labels.ids, class_count());
   const std::size_t smallest = std::ranges::min_element(sizes) - sizes.begin();
   const std::size_t least = std::max<std::size_t>(folds, 2);
@@ -100,6 +145,7 @@ TrainingSet::TrainingSet(const LabelledData& all, Indices chosen_rows, const Sub
       mix(is_mixed(space) ? std::optional(chosen_mix) : std::nullopt),
       weighting(fit_weighting(all.features.vectors, rows, part, chosen_mix, standardize)),
       features(weighting.apply(all.features.vectors, rows, part)),
-      labels(select(all.labels.ids, rows)) {}
+      labels(select(all.labels.ids, rows)),
+      targets(all.targets.subset(rows).standardised()) {}
 
 }  // namespace svmtool

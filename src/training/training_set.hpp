@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "data/labels.hpp"
@@ -11,7 +12,9 @@
 #include "svmtool/extractor.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/training.hpp"
 #include "svmtool/vectors.hpp"
+#include "training/targets.hpp"
 
 namespace svmtool {
 
@@ -19,19 +22,28 @@ namespace svmtool {
 /// content; directly or through others.
 Indices find_units(std::span<const Sample> samples, bool has_copies);
 
+/// The same for `data`, which has copies unless it is a table so coarse that some rows must be equal.
+Indices find_units(const Features& data);
+
 /// A data set with what learning needs to know of its samples. `features` must outlive it.
 struct LabelledData {
-  /// Throws if there is nothing to learn: one class, or samples that are all the same.
+  /// Throws if there is nothing to learn: one target, or samples that are all the same.
   explicit LabelledData(const Features& data);
 
   const Features& features;
-  Labels labels;
+  std::vector<std::string> names;  ///< Of the classes or the labels, sorted.
+  Targets targets;
+  Labels labels;  ///< The classes; for another task its strata, which the folds treat as classes.
   Indices units;  ///< See `find_units`.
 
   [[nodiscard]] std::size_t size() const { return labels.ids.size(); }
   [[nodiscard]] std::size_t class_count() const { return labels.classes.size(); }
 
+  /// Throws a UsageError on an option that the task has no use for.
+  void require_use_of(const TrainingOptions& options) const;
+
   /// Throws unless each class has a sample for each of `folds` folds; 0 folds stands for training, which needs two.
+  /// Other tasks need two samples for each fold.
   void require_class_sizes(std::size_t folds) const;
 };
 
@@ -44,8 +56,9 @@ struct TrainingSet {
   FeatureSpace space;
   std::optional<double> mix;
   Weighting weighting;
-  Vectors features;  ///< Weighted; one row for each of `rows`.
-  std::vector<ClassId> labels;
+  Vectors features;             ///< Weighted; one row for each of `rows`.
+  std::vector<ClassId> labels;  ///< As in `LabelledData`.
+  Targets targets;              ///< Standardised on these rows.
 };
 
 }  // namespace svmtool

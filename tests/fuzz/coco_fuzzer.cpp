@@ -11,7 +11,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace svmtool;
-  static const testing::TemporaryFolder folder;
+  static const test::TemporaryFolder folder;
   const ReadOptions options{.memory = fuzz::budget(), .regions = {folder.write("coco.json", std::string(data, data + size))}};
   try {
     const cv::Size picture(12, 10);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,8 +28,8 @@ namespace svmtool::test {
 namespace {
 
 /// One class of three against the others, with a Gram matrix that every solver can take.
-struct Task {
-  Task(std::string_view name, const std::vector<std::size_t>& sizes, bool balanced)
+struct Exercise {
+  Exercise(std::string_view name, const std::vector<std::size_t>& sizes, bool balanced)
       : data(blobs(sizes, 2)), problem(one_against_rest(number_classes(data.samples).ids, sizes.size(), 0, balanced)) {
     for (float& value : data.vectors.values()) value = std::abs(value);
     const KernelType& type = *find_kernel_type(name);
@@ -42,13 +43,13 @@ struct Task {
     std::vector<double> alphas(gram.rows());
     double sum = 0;
     for (std::size_t s = 0; s < machine.support.size(); ++s) {
-      alphas[machine.support[s]] = machine.coefficients[s] * problem.signs[machine.support[s]];
+      alphas[machine.support[s]] = machine.coefficients[s] * problem.targets[machine.support[s]];
       sum += machine.coefficients[s];
     }
     double worst = std::abs(sum);
     for (std::size_t i = 0; i < gram.rows(); ++i) {
-      const double limit = cost * (problem.signs[i] > 0 ? problem.positive_weight : problem.negative_weight);
-      const double margin = problem.signs[i] * machine.decision(gram.row(i));
+      const double limit = cost * (problem.targets[i] > 0 ? problem.positive_weight : problem.negative_weight);
+      const double margin = problem.targets[i] * machine.decision(gram.row(i));
       if (alphas[i] < 0 || alphas[i] > limit) return HUGE_VAL;
       if (alphas[i] < limit) worst = std::max(worst, 1 - margin);
       if (alphas[i] > 0) worst = std::max(worst, margin - 1);
@@ -73,7 +74,7 @@ struct Task {
   }
 
   Features data;
-  BinaryProblem problem;
+  Problem problem;
   Kernel kernel;
   Matrix<float> gram;
 };
@@ -82,7 +83,7 @@ TEST(Solvers, AllMeetTheOptimalityConditionsForEveryKernel) {
   for (const std::string& name : kernel_names()) {
     for (const bool balanced : {false, true}) {
       SCOPED_TRACE(name + (balanced ? ", balanced" : ""));
-      const Task task(name, {25, 70, 55}, balanced);
+      const Exercise task(name, {25, 70, 55}, balanced);
       EXPECT_LT(task.worst_breach(LibsvmGram(task.gram).train(task.problem, 4), 4), 1.1e-3);
       EXPECT_LT(task.worst_breach(task.by_blocks(4, 1 << 20), 4), 1.1e-3);
       CostPath path(task.gram, task.problem);
@@ -96,7 +97,7 @@ TEST(Solvers, AllMeetTheOptimalityConditionsForEveryKernel) {
 }
 
 TEST(CostPath, ReachesLibsvmsObjectiveOnEveryInstructionSet) {
-  const Task task("log", {40, 50, 41}, false);
+  const Exercise task("log", {40, 50, 41}, false);
   const LibsvmGram libsvm(task.gram);
   for_each_instruction_set([&] {
     CostPath path(task.gram, task.problem);
@@ -110,14 +111,14 @@ TEST(CostPath, ReachesLibsvmsObjectiveOnEveryInstructionSet) {
 }
 
 TEST(CostPath, GivesUpAndSaysSoWhereItCannotConverge) {
-  const Task task("linear", {40, 40, 40}, false);
+  const Exercise task("linear", {40, 40, 40}, false);
   CostPath path(task.gram, task.problem);
   EXPECT_FALSE(path.advance_to(1e12));
   EXPECT_TRUE(std::isfinite(path.decision(0)));
 }
 
 TEST(BlockSolver, MatchesLibsvmWithRoomForOnlyAFewRows) {
-  const Task task("log", {1300, 1400, 1300}, false);
+  const Exercise task("log", {1300, 1400, 1300}, false);
   const Machine expected = LibsvmGram(task.gram).train(task.problem, 2);
   const Machine ours = task.by_blocks(2, 50 * 4000 * sizeof(float));
   ASSERT_TRUE(ours.converged);
@@ -127,8 +128,46 @@ TEST(BlockSolver, MatchesLibsvmWithRoomForOnlyAFewRows) {
   EXPECT_EQ(task.by_blocks(2, std::size_t{1} << 30U).coefficients, ours.coefficients);
 }
 
+/// Numbers that follow the first feature.
+Exercise regression(std::string_view kernel) {
+  Exercise task(kernel, {70, 80}, false);
+  task.problem.epsilon = 0.1;
+  for (std::size_t i = 0; i < task.gram.rows(); ++i) task.problem.targets[i] = std::sin(task.data.vectors(i, 0));
+  return task;
+}
+
+/// Of epsilon-SVR: a residual is within epsilon where c = 0, on that edge where c is free, and beyond it where |c| = C.
+double worst_tube_breach(const Exercise& task, const Machine& machine, double cost) {
+  std::vector<double> c(task.gram.rows());
+  for (std::size_t s = 0; s < machine.support.size(); ++s) c[machine.support[s]] = machine.coefficients[s];
+  double worst = std::abs(std::accumulate(c.begin(), c.end(), 0.0));
+  for (std::size_t i = 0; i < c.size(); ++i) {
+    const double residual = task.problem.targets[i] - machine.decision(task.gram.row(i));
+    if (std::abs(c[i]) > cost) return HUGE_VAL;
+    if (std::abs(c[i]) < cost) worst = std::max(worst, std::abs(residual) - 0.1);
+    if (c[i] != 0) worst = std::max(worst, 0.1 - (c[i] > 0 ? residual : -residual));
+  }
+  return worst;
+}
+
+TEST(Solvers, AllMeetTheOptimalityConditionsOfRegressionForEveryKernel) {
+  for (const std::string& name : kernel_names()) {
+    SCOPED_TRACE(name);
+    const Exercise task = regression(name);
+    EXPECT_LT(worst_tube_breach(task, LibsvmGram(task.gram).train(task.problem, 1), 1), 1.1e-3);
+    EXPECT_LT(worst_tube_breach(task, task.by_blocks(1, 1 << 20), 1), 1.1e-3);
+    for_each_instruction_set([&] {
+      CostPath path(task.gram, task.problem);
+      for (const double cost : {0.0625, 0.3, 1.0}) {
+        ASSERT_TRUE(path.advance_to(cost));
+        EXPECT_LE(worst_tube_breach(task, path.dual().machine(true), cost), path.tolerance() + 1e-6);
+      }
+    });
+  }
+}
+
 TEST(OneVsRest, BalancingGivesEveryClassTheSameTotalWeight) {
-  const BinaryProblem problem = one_against_rest(std::vector<ClassId>{0, 1, 1, 1, 2, 2}, 3, 0, true);
+  const Problem problem = one_against_rest(std::vector<ClassId>{0, 1, 1, 1, 2, 2}, 3, 0, true);
   EXPECT_DOUBLE_EQ(1 * problem.positive_weight, 2);
   EXPECT_DOUBLE_EQ(5 * problem.negative_weight, 4);
 }

@@ -9,12 +9,14 @@
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
+#include "data/targets.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool {
 namespace {
 
-std::string classes_text(const Labels& labels) {
+/// "cat 50, dog 40"
+std::string sizes_text(const Labels& labels) {
   constexpr std::size_t kMostShown = 12;
 
   const Indices sizes = class_sizes(labels.ids, labels.classes.size());
@@ -26,7 +28,30 @@ std::string classes_text(const Labels& labels) {
     shown.push_back(fmt::format("and {} more of {}", sizes.size() - kMostShown,
                                 least == most ? std::to_string(least) : fmt::format("{} to {}", least, most)));
   }
-  return fmt::format(" in {} ({})", count_of(sizes.size(), "class"), join(shown, ", "));
+  return join(shown, ", ");
+}
+
+/// Each time that a class or a label is given.
+Labels all_labels(std::span<const Sample> samples) {
+  if (task_of(samples) == Task::Classes) return number_classes(samples);
+  const NumberedSets numbered = number_sets(samples);
+  Labels labels{numbered.labels};
+  for (const std::vector<ClassId>& set : numbered.sets) labels.ids.insert(labels.ids.end(), set.begin(), set.end());
+  return labels;
+}
+
+std::string targets_text(std::span<const Sample> samples, const Labels& labels) {
+  const Task task = task_of(samples);
+  if (task == Task::Classes)
+    return fmt::format(" in {} ({})", count_of(labels.classes.size(), "class"), sizes_text(labels));
+  if (task == Task::MultiLabel) {
+    const std::size_t bare = std::ranges::count(samples, Target(LabelSet()), &Sample::target);
+    return fmt::format(" with {} ({}){}", count_of(labels.classes.size(), "label"), sizes_text(labels),
+                       bare == 0 ? "" : fmt::format(", {} of them with none", bare));
+  }
+  return fmt::format(" with numbers from {} to {}",
+                     target_text(std::ranges::min_element(samples, {}, &Sample::target)->target),
+                     target_text(std::ranges::max_element(samples, {}, &Sample::target)->target));
 }
 
 /// "Cat" and "cat " are most likely one class, typed in two ways.
@@ -49,8 +74,8 @@ void Account::add(std::string fact) {
 void Account::tell(std::span<const std::string> paths, std::span<const Sample> samples, std::string_view noun,
                    bool labelled) {
   if (!labelled && facts_.empty()) return;
-  const Labels labels = labelled ? number_classes(samples) : Labels();
-  facts_.insert(facts_.begin(), count_of(samples.size(), noun) + (labelled ? classes_text(labels) : ""));
+  const Labels labels = labelled ? all_labels(samples) : Labels();
+  facts_.insert(facts_.begin(), count_of(samples.size(), noun) + (labelled ? targets_text(samples, labels) : ""));
   observer_.note(list_some(paths) + ": " + join(std::exchange(facts_, {}), "; "));
   warn_of_similar_classes(labels, observer_);
 }

@@ -16,6 +16,7 @@
 #include "base/progress.hpp"
 #include "base/tokens.hpp"
 #include "data/readers/naming.hpp"
+#include "data/readers/number_reader.hpp"
 #include "data/readers/readers.hpp"
 #include "data/readers/sample_rows.hpp"
 #include "io/csv.hpp"
@@ -27,67 +28,6 @@
 
 namespace svmtool {
 namespace {
-
-constexpr const char* kPlainNumbers = "save the numbers with a decimal point, and no thousands separator";
-
-/// "1,234" may be a thousand and more, or one and a bit; "0,234" and "1,23" cannot.
-bool may_group_thousands(std::string_view text, std::size_t comma) {
-  const std::size_t first = text.find_first_not_of("+-");
-  return text.size() - comma == 4 && comma > first && comma - first <= 3 && text[first] != '0';
-}
-
-/// Reads the numbers of one table, which must agree on their decimal mark.
-class NumberReader {
- public:
-  explicit NumberReader(const CsvReader& csv) : csv_(csv), commas_are_decimal_(csv.separator() == ';') {}
-
-  float read(const std::string& cell, std::size_t column) {
-    const std::string_view text = trim(cell);
-
-    const std::optional<double> value = parse(text, column);
-    if (!value) {
-      fail(column, text.empty() ? "the cell is empty" : in_quotes(text) + " is not a number",
-           fmt::format(
-               "correct it, or remove the row; if the column holds no features, name it with `ignore_columns` {0} "
-               "or `group_column` {0}",
-               in_quotes(csv_.header()[column])));
-    }
-    if (!first_comma_.empty() && saw_point_) {
-      fail(column, fmt::format("the table mixes decimal points with commas (first at {})", first_comma_),
-           kPlainNumbers);
-    }
-    if (const auto fault = feature_value_fault(*value)) fail(column, *fault, "correct it, or remove the row");
-    return static_cast<float>(*value);
-  }
-
-  void finish() const {
-    if (first_comma_.empty() || commas_are_decimal_) return;
-    throw Error(first_comma_ + ": it is unclear whether the comma marks decimals or thousands", kPlainNumbers);
-  }
-
- private:
-  std::optional<double> parse(std::string_view text, std::size_t column) {
-    constexpr std::string_view kMinusSign = "\xE2\x88\x92";
-    if (text.starts_with(kMinusSign)) return parse("-" + std::string(text.substr(kMinusSign.size())), column);
-    saw_point_ = saw_point_ || text.find('.') != std::string_view::npos;
-    const std::size_t comma = text.find(',');
-    if (comma == std::string_view::npos) return parse_number(text);
-    if (first_comma_.empty()) first_comma_ = csv_.place(column);
-    commas_are_decimal_ = commas_are_decimal_ || !may_group_thousands(text, comma);
-    std::string with_point(text);
-    with_point[comma] = '.';
-    return parse_number(with_point);
-  }
-
-  [[noreturn]] void fail(std::size_t column, const std::string& cause, const std::string& advice) const {
-    throw Error(csv_.place(column) + ": " + cause, advice);
-  }
-
-  const CsvReader& csv_;
-  bool commas_are_decimal_;
-  bool saw_point_ = false;
-  std::string first_comma_;
-};
 
 /// Spreadsheets often end with a row of totals, which would otherwise become a class of one sample.
 void drop_total_row(VectorTable& data, const std::string& path, Observer& observer) {
@@ -132,7 +72,7 @@ Indices take_all_features(const SampleTable& table, Roles& roles, Observer& obse
 Indices settle_columns(const SampleTable& table, Roles& roles, const ReadOptions& options, const Expected& target,
                        Observer& observer) {
   Indices features = take_known_features(table, roles, target);
-  if (options.need_labels) find_labels(table, roles, /*is_sheet=*/false);
+  if (options.need_labels) find_labels(table, roles, /*is_sheet=*/false, options.task);
   if (options.need_labels && target.dimensions == 0) hint_at_groups(table, roles, observer);
   if (features.empty()) features = take_all_features(table, roles, observer);
   if (!roles.open.empty()) {
@@ -158,7 +98,7 @@ VectorTable read_feature_table(const SampleTable& table, Roles roles, const Read
   for (const std::size_t j : columns) data.columns.push_back(table.columns()[j].name);
 
   SampleRows rows(table, roles, options);
-  NumberReader numbers(rows.csv());
+  NumberReader numbers(rows.csv(), NumberReader::Features);
   std::vector<std::string> cells;
   std::size_t count = 0;
 
@@ -170,7 +110,8 @@ VectorTable read_feature_table(const SampleTable& table, Roles roles, const Read
     data.samples.push_back(sample);
     data.vectors.resize_rows(count);
     const std::span<float> values = data.vectors.row(count - 1);
-    for (std::size_t j = 0; j < columns.size(); ++j) values[j] = numbers.read(cells[columns[j]], columns[j]);
+    for (std::size_t j = 0; j < columns.size(); ++j)
+      values[j] = static_cast<float>(numbers.read(cells[columns[j]], columns[j]));
   }
   options.memory.require({count, columns.size(), rows.class_count()});
   numbers.finish();

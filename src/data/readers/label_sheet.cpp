@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "base/tokens.hpp"
@@ -17,6 +18,7 @@
 #include "data/readers/readers.hpp"
 #include "data/readers/row_pictures.hpp"
 #include "data/readers/sample_rows.hpp"
+#include "data/targets.hpp"
 #include "image/format.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
@@ -50,7 +52,7 @@ class SheetReader {
       table_.take_header_as_row();
     if (options_.need_labels) {
       if (rule_.found == 0 && column(*roles_.path).filled > 0) refuse_absent({*roles_.path});
-      find_labels(table_, roles_, /*is_sheet=*/true);
+      find_labels(table_, roles_, /*is_sheet=*/true, options_.task);
       hint_at_groups(table_, roles_, account_.observer());
     }
     mind_numbers();
@@ -186,15 +188,24 @@ class SheetReader {
     if (!pictures.example().empty()) account_.add("found by name, as in " + printable(pictures.example()));
     if (!roles_.open.empty() && options_.need_labels)
       account_.add("not used: " + list_some(names_of(table_, roles_.open)));
+    if (options_.need_labels && options_.task == Task::MultiLabel) unite_rows(list.samples);
     if (options_.need_labels) warn_of_contradictions(list.samples);
     return list;
   }
 
+  /// A sheet may give a picture one row for each of its labels.
+  void unite_rows(std::vector<Sample>& samples) const {
+    std::vector<std::string> paths(samples.size());
+    std::ranges::transform(samples, paths.begin(), &Sample::path);
+    samples = select(samples, unite_labels(samples, paths));
+    if (samples.size() < paths.size()) account_.add("the rows of one picture are joined");
+  }
+
   void warn_of_contradictions(std::span<const Sample> samples) const {
-    std::unordered_map<std::string_view, std::string_view> labels;
+    std::unordered_map<std::string_view, const Target*> targets;
     std::set<std::string> torn;
     for (const Sample& sample : samples) {
-      if (labels.emplace(sample.path, sample.label()).first->second != sample.label()) torn.insert(sample.path);
+      if (*targets.emplace(sample.path, &sample.target).first->second != sample.target) torn.insert(sample.path);
     }
     if (torn.empty()) return;
     account_.observer().warning(

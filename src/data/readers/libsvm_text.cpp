@@ -13,6 +13,7 @@
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
 #include "data/readers/readers.hpp"
+#include "data/targets.hpp"
 #include "io/input_file.hpp"
 #include "io/line_reader.hpp"
 #include "svmtool/dataset.hpp"
@@ -72,14 +73,30 @@ Entry parse_entry(std::string_view word, const Words& words) {
 }
 
 std::string parse_label(std::string_view word, const Words& words) {
-  if (word.find_first_of(",:") != std::string_view::npos) words.fail(in_quotes(word) + " is not a single label");
+  if (word.find(',') != std::string_view::npos)
+    words.fail(in_quotes(word) + " is not a single label", "for several labels, use `task` multi-label");
+  if (word.find(':') != std::string_view::npos) words.fail(in_quotes(word) + " is not a single label");
   if (!std::isfinite(parse_number(word).value_or(0))) words.fail("the label is not a finite number");
   return numeric_class_name(word);
 }
 
+/// Several labels are joined by commas, as in "1,3 2:0.5".
+Target parse_target(std::string_view word, const Words& words, const ReadOptions& options) {
+  if (options.task != Task::MultiLabel && (options.need_labels || word.find(',') == std::string_view::npos)) {
+    std::string label = parse_label(word, words);
+    if (options.task != Task::Regression) return label;
+    const std::optional<double> value = parse_number(word);
+    if (!value) words.fail(in_quotes(word) + " is not a number");
+    return *value;
+  }
+  LabelSet labels = split_labels(word, ",");
+  for (std::string& label : labels) label = parse_label(label, words);
+  return labels;
+}
+
 /// Calls `take(sample, entries)` for each line that is not empty. The entries ascend.
 template <class Take>
-void for_each_sample(LineReader& lines, bool need_labels, const Take& take) {
+void for_each_sample(LineReader& lines, const ReadOptions& options, const Take& take) {
   std::vector<Entry> entries;
   for (std::string line; lines.next(line);) {
     Words words(line, lines.number());
@@ -87,9 +104,11 @@ void for_each_sample(LineReader& lines, bool need_labels, const Take& take) {
     if (word.empty()) continue;
     Sample sample;
     if (!looks_like_entry(word)) {
-      sample.target = parse_label(word, words);
+      sample.target = parse_target(word, words, options);
       word = words.next();
-    } else if (need_labels) {
+    } else if (options.task == Task::MultiLabel) {
+      sample.target = LabelSet();
+    } else if (options.need_labels) {
       words.fail("the line has no label");
     }
     for (entries.clear(); !word.empty() && entries.size() <= kMaxDimensions + 1; word = words.next()) {
@@ -161,7 +180,7 @@ VectorTable read_libsvm(const std::string& path, const ReadOptions& options, con
   std::size_t first = declared.value_or(1);
   std::size_t end = 0;
   ClassLimit class_limit;
-  for_each_sample(first_pass, options.need_labels, [&](const Sample& sample, const std::vector<Entry>& entries) {
+  for_each_sample(first_pass, options, [&](const Sample& sample, const std::vector<Entry>& entries) {
     throw_if_cancelled(observer);
     ++rows;
     if (options.need_labels) class_limit.add(sample.label());
@@ -185,7 +204,7 @@ VectorTable read_libsvm(const std::string& path, const ReadOptions& options, con
   const bool is_alike = declared == 1 || (declared == 0 && dimensions == expected.dimensions);
   if (is_alike && expected.first_index) data.first_index = expected.first_index;
   data.vectors.resize_rows(0);  // The room stays.
-  for_each_sample(second_pass, options.need_labels, [&](const Sample& sample, const std::vector<Entry>& entries) {
+  for_each_sample(second_pass, options, [&](const Sample& sample, const std::vector<Entry>& entries) {
     throw_if_cancelled(observer);
     data.vectors.resize_rows(data.samples.size() + 1);
     for (const Entry& entry : entries) {

@@ -29,7 +29,7 @@ std::vector<std::string> labels_from_array(const InputFile& file) {
   const NpyReader array(file);
   if (array.cols() != 1 && array.rows() != 1) {
     throw Error(fmt::format("the labels have {} columns, not one", array.cols()),
-                "for one-hot labels, save labels.argmax(axis=1)");
+                "for one-hot labels, save labels.argmax(axis=1); for several labels, give a table of them");
   }
   return array.read_texts();
 }
@@ -66,7 +66,7 @@ MatrixLabels labels_from_table(const std::string& path, const ReadOptions& optio
   SampleTable table(path, options);
   table.survey_all();
   Roles roles = named_roles(table, options, Observer::none());
-  find_labels(table, roles, /*is_sheet=*/true);
+  find_labels(table, roles, /*is_sheet=*/true, options.task);
   hint_at_groups(table, roles, account.observer());
   SampleRows rows(table, roles, options);
   MatrixLabels labels;
@@ -118,7 +118,7 @@ MatrixLabels read_labels_file(const std::string& path, const ReadOptions& option
        is_array ? labels_from_array(file) : labels_from_lines({file, options.encoding}, account.observer())) {
     if (label.empty())
       throw Error(fmt::format("{} {}: the label is missing", is_array ? "row" : "line", samples.size() + 1));
-    limit.add(label);
+    if (options.task.value_or(Task::Classes) == Task::Classes) limit.add(label);
     samples.push_back({.target = label});
   }
   if (samples.empty()) throw Error("the file has no labels");

@@ -13,6 +13,7 @@
 #include "base/limits.hpp"
 #include "base/tokens.hpp"
 #include "data/regions/regions.hpp"
+#include "data/targets.hpp"
 #include "image/format.hpp"
 #include "io/container.hpp"
 #include "io/input_file.hpp"
@@ -123,6 +124,7 @@ Dataset read_dataset(const std::string& path, const ReadOptions& options, Observ
                            if (auto* sheet = std::get_if<Dataset>(&table)) return std::move(*sheet);
                            throw Error("neither a folder nor a table of pictures", kExpectedLayout);
                          });
+  if (options.need_labels) settle_targets(images.samples, options.task, observer);
   account.tell({&path, 1}, images.samples, "image", options.need_labels);
   return images;
 }

@@ -8,6 +8,7 @@
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "data/readers/naming.hpp"
+#include "data/targets.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
 
@@ -92,7 +93,9 @@ bool may_hold_classes(const Column& column, bool is_sheet) {
   for (std::string& choice : choices) choice.insert(0, "`label_column` ");
   throw Error("it is unclear which column holds the labels" + columns,
               "choose one: " + list_some(choices) +
-                  (has_flags ? "\nor, if each row has one class, join its columns of 0 and 1 by commas" : ""));
+                  (has_flags ? "\nor, if each row has one class, join its columns of 0 and 1 by commas"
+                               "\nor, if a row may have several, use `task` multi-label"
+                             : ""));
 }
 
 /// Whether nine rows in ten say yes in just one of `columns`. The others are found out when they are read.
@@ -104,6 +107,59 @@ bool is_one_hot(const SampleTable& table, const Indices& columns) {
       yeses[i] += column.cells[i] != Column::kMissing && truth_of(column.values[column.cells[i]]) == true ? 1 : 0;
   }
   return columns.size() > 1 && 10 * static_cast<std::size_t>(std::ranges::count(yeses, 1)) >= 9 * yeses.size();
+}
+
+/// The one column of numbers that has a name for it, or else the only one that is no id. Among features there are more.
+Indices find_numbers(const SampleTable& table, const Roles& roles) {
+  const Indices numbers = those(table, roles.open, [](const Column& one) {
+    return one.is_numeric() && !suggests_ids(one.name) && !suggests_groups(one.name);
+  });
+  const Indices named = those(table, numbers, [](const Column& one) { return suggests_labels(one.name); });
+  if (numbers.empty()) {
+    throw Error("a regression needs a column of numbers; the columns are " + table.column_names(),
+                "name it with `label_column`");
+  }
+  if ((named.empty() ? numbers : named).size() > 1) ask_for_labels(table, named.empty() ? numbers : named, false);
+  return named.empty() ? numbers : named;
+}
+
+/// The one column whose cells join labels, or else the columns of 0 and 1. Among features, those may be features too.
+Indices find_label_sets(const SampleTable& table, const Roles& roles, bool is_sheet) {
+  const auto is_joined = [](const std::string& cell) {
+    return cell.find_first_of(kLabelSeparators) != std::string::npos;
+  };
+  Indices flags = those(table, roles.open, holds_flags);
+  Indices rivals =
+      those(table, roles.open, [](const Column& one) { return suggests_labels(one.name) && !holds_flags(one); });
+  if (rivals.empty() && flags.size() > 1 && (is_sheet || flags == roles.open)) return flags;
+  if (rivals.empty())
+    rivals = those(table, roles.open, [&](const Column& one) { return std::ranges::any_of(one.values, is_joined); });
+  if (rivals.empty() && roles.open.size() == 1) rivals = roles.open;
+  if (rivals.size() == 1) return rivals;
+  throw Error(
+      "it is unclear which columns hold the labels; the columns are " + table.column_names(),
+      "name them with `label_column`: one whose cells join labels by ; or |, or several of 0 and 1, joined by commas");
+}
+
+/// One column of classes, or several of which each row marks one.
+Indices find_classes(const SampleTable& table, const Roles& roles, bool is_sheet) {
+  const Indices named = those(table, roles.open, [](const Column& one) { return suggests_labels(one.name); });
+  const Indices categories =
+      those(table, roles.open, [&](const Column& one) { return may_hold_classes(one, is_sheet); });
+  const Indices texts = those(table, categories, [](const Column& one) { return !one.is_numeric(); });
+  Indices flags = those(table, roles.open, holds_flags);
+  const Indices& rivals = named.empty() ? categories : named;
+  const std::optional<std::size_t> column = one_meaning(table, rivals);
+  // Among features, any column may be one more. Without a name for it, only text at an end is taken for the labels.
+  const bool is_text_at_an_end =
+      column && !table.columns()[*column].is_numeric() && (column == roles.open.front() || column == roles.open.back());
+
+  if (is_sheet && std::ranges::includes(flags, named) && std::ranges::includes(flags, texts) &&
+      is_one_hot(table, flags))
+    return flags;
+  if (column && (is_sheet || !named.empty() || is_text_at_an_end)) return {*column};
+  if (is_sheet && roles.open.size() == 1 && !suggests_groups(table.columns()[roles.open[0]].name)) return roles.open;
+  ask_for_labels(table, rivals, flags.size() > 1);
 }
 
 }  // namespace
@@ -161,29 +217,13 @@ Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer
   return roles;
 }
 
-void find_labels(const SampleTable& table, Roles& roles, bool is_sheet) {
+void find_labels(const SampleTable& table, Roles& roles, bool is_sheet, std::optional<Task> task) {
+  if (task == Task::Regression && roles.labels.size() > 1)
+    throw UsageError("a regression learns one column, but `label_column` names several");
   if (!roles.labels.empty()) return;
-  const Indices named = those(table, roles.open, [](const Column& one) { return suggests_labels(one.name); });
-  const Indices categories =
-      those(table, roles.open, [&](const Column& one) { return may_hold_classes(one, is_sheet); });
-  const Indices texts = those(table, categories, [](const Column& one) { return !one.is_numeric(); });
-  const Indices flags = those(table, roles.open, holds_flags);
-  const Indices& rivals = named.empty() ? categories : named;
-  const std::optional<std::size_t> column = one_meaning(table, rivals);
-  // Among features, any column may be one more. Without a name for it, only text at an end is taken for the labels.
-  const bool is_text_at_an_end =
-      column && !table.columns()[*column].is_numeric() && (column == roles.open.front() || column == roles.open.back());
-
-  if (is_sheet && std::ranges::includes(flags, named) && std::ranges::includes(flags, texts) &&
-      is_one_hot(table, flags)) {
-    roles.labels = flags;
-  } else if (column && (is_sheet || !named.empty() || is_text_at_an_end)) {
-    roles.labels = {*column};
-  } else if (is_sheet && roles.open.size() == 1 && !suggests_groups(table.columns()[roles.open[0]].name)) {
-    roles.labels = roles.open;
-  } else {
-    ask_for_labels(table, rivals, flags.size() > 1);
-  }
+  roles.labels = task == Task::Regression   ? find_numbers(table, roles)
+                 : task == Task::MultiLabel ? find_label_sets(table, roles, is_sheet)
+                                            : find_classes(table, roles, is_sheet);
   for (const std::size_t j : roles.labels) roles.take(j);
 }
 

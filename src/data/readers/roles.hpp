@@ -34,7 +34,7 @@ struct Roles {
 Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer& observer);
 
 /// Settles the labels among the open columns, unless they are named. Throws, listing the choices, if there is doubt.
-void find_labels(const SampleTable& table, Roles& roles, bool is_sheet);
+void find_labels(const SampleTable& table, Roles& roles, bool is_sheet, std::optional<Task> task);
 
 /// Warns of an open column that seems to say which samples belong together.
 void hint_at_groups(const SampleTable& table, const Roles& roles, Observer& observer);

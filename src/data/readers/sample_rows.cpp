@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <iterator>
 #include <set>
+#include <variant>
 
 #include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "data/readers/naming.hpp"
 #include "data/sample.hpp"
+#include "data/targets.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
 
@@ -23,6 +25,12 @@ std::string SampleRows::text(const std::vector<std::string>& cells, std::optiona
   return !column || csv_.is_missing(cells, *column) ? "" : undo_csv_guards(cells[*column]);
 }
 
+bool SampleRows::says_yes(const std::vector<std::string>& cells, std::size_t column) const {
+  const std::optional<bool> truth = csv_.is_missing(cells, column) ? false : truth_of(cells[column]);
+  if (!truth) throw Error(csv_.place(column) + ": " + in_quotes(cells[column]) + " is neither 0 nor 1");
+  return *truth;
+}
+
 std::string SampleRows::label(const std::vector<std::string>& cells) const {
   if (roles_.labels.size() == 1) {
     const std::string name = text(cells, roles_.labels[0]);
@@ -31,23 +39,54 @@ std::string SampleRows::label(const std::vector<std::string>& cells) const {
   }
   std::string name;
   for (const std::size_t column : roles_.labels) {
-    const std::optional<bool> truth = csv_.is_missing(cells, column) ? false : truth_of(cells[column]);
-    if (!truth) throw Error(csv_.place(column) + ": " + in_quotes(cells[column]) + " is neither 0 nor 1");
-    if (*truth && !name.empty()) {
+    if (!says_yes(cells, column)) continue;
+    if (!name.empty()) {
       throw Error(fmt::format("{}: the row has the class {} too", csv_.place(column), in_quotes(name)),
-                  "give each row one class, or learn one of the columns with `label_column`");
+                  "give each row one class, or learn one of the columns with `label_column`, or all of them with "
+                  "`task` multi-label");
     }
-    if (*truth) name = table_.columns()[column].name;
+    name = table_.columns()[column].name;
   }
   return suggests_no_label(name) ? "" : name;
 }
 
+/// An empty cell, or "none", says that no label applies. A word such as NA says that nobody knows.
+Target SampleRows::label_set(const std::vector<std::string>& cells) const {
+  const auto is_unknown = [&](std::size_t column) {
+    const std::string word = lower_case(trim(cells[column]));
+    return csv_.is_missing(cells, column) && !word.empty() && word != "none";
+  };
+  if (std::ranges::any_of(roles_.labels, is_unknown)) return {};
+  if (roles_.labels.size() == 1) return split_labels(text(cells, roles_.labels[0]));
+  LabelSet labels;
+  for (const std::size_t column : roles_.labels) {
+    if (says_yes(cells, column)) labels.push_back(table_.columns()[column].name);
+  }
+  if (std::ranges::any_of(labels, suggests_no_label)) return {};
+  std::ranges::sort(labels);
+  return labels;
+}
+
+Target SampleRows::target(const std::vector<std::string>& cells) {
+  if (!options_.need_labels) return class_target(label(cells));
+  if (options_.task == Task::Regression) {
+    const std::size_t column = roles_.labels[0];
+    return csv_.is_missing(cells, column) ? Target() : Target(numbers_.read(text(cells, column), column));
+  }
+  Target found = options_.task == Task::MultiLabel ? label_set(cells) : class_target(label(cells));
+  if (const auto* name = std::get_if<std::string>(&found)) classes_.add(*name);
+  if (const auto* set = std::get_if<LabelSet>(&found)) {
+    for (const std::string& name : *set) classes_.add(name);
+  }
+  return found;
+}
+
 bool SampleRows::next(Sample& sample, std::vector<std::string>& cells) {
   if (!csv_.next(cells)) return false;
-  sample = {.path = text(cells, roles_.path), .target = class_target(label(cells)), .group = text(cells, roles_.group)};
-  if (options_.need_labels && !sample.label().empty()) classes_.add(sample.label());
+  sample = {.path = text(cells, roles_.path), .target = target(cells), .group = text(cells, roles_.group)};
   const std::optional<PartName> part = part_named(text(cells, roles_.part));
-  rows_.push_back({csv_.line(), part ? std::optional(part->part) : std::nullopt, !sample.label().empty(),
+  rows_.push_back({csv_.line(), part ? std::optional(part->part) : std::nullopt,
+                   !std::holds_alternative<std::monostate>(sample.target),
                    roles_.labels.size() == 1 && trim(cells[roles_.labels[0]]).empty()});
   return true;
 }
@@ -99,6 +138,7 @@ Indices SampleRows::rows_of_part(Account& account) const {
 
 Indices SampleRows::chosen(bool is_sheet, Account& account) const {
   if (rows_.empty()) throw Error("the table has a header but no rows");
+  numbers_.finish();
   csv_.lines().warn_of_guess(account.observer());
   add_columns(account);
   Indices rows = rows_of_part(account);

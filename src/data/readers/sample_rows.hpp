@@ -6,6 +6,7 @@
 
 #include "data/labels.hpp"
 #include "data/readers/account.hpp"
+#include "data/readers/number_reader.hpp"
 #include "data/readers/roles.hpp"
 #include "data/readers/sample_table.hpp"
 #include "io/csv.hpp"
@@ -40,7 +41,10 @@ class SampleRows {
   };
 
   [[nodiscard]] std::string text(const std::vector<std::string>& cells, std::optional<std::size_t> column) const;
+  [[nodiscard]] bool says_yes(const std::vector<std::string>& cells, std::size_t column) const;
   [[nodiscard]] std::string label(const std::vector<std::string>& cells) const;
+  [[nodiscard]] Target label_set(const std::vector<std::string>& cells) const;
+  Target target(const std::vector<std::string>& cells);
   void add_columns(Account& account) const;
   Indices rows_of_part(Account& account) const;
 
@@ -48,6 +52,7 @@ class SampleRows {
   const Roles& roles_;
   const ReadOptions& options_;
   CsvReader csv_;
+  NumberReader numbers_{csv_, NumberReader::Targets};
   ClassLimit classes_;
   std::vector<Row> rows_;
 };

@@ -101,7 +101,7 @@ Marking Canvas::finish() && {
     flatten({row, end}, joined, flat);
     row = end;
   }
-  for (Run& run : flat) run.region = joined.root(run.region);
+  for (Run& run : flat) run.region = static_cast<std::uint32_t>(joined.root(run.region));
   runs = std::move(flat);
   return std::move(marking_);
 }

@@ -39,11 +39,11 @@ double error_tick_step(double largest) {
   return 0.25;
 }
 
-View bar_view(const MeanAndDeviation& error, double pixels_per_unit) {
+View bar_view(Task task, const MeanAndDeviation& error, double pixels_per_unit) {
   return {{"length", error.mean * pixels_per_unit},
           {"low", std::max(0.0, error.mean - error.deviation) * pixels_per_unit},
           {"high", (error.mean + error.deviation) * pixels_per_unit},
-          {"text", percent(error.mean)}};
+          {"text", error_text(task, error.mean, 1)}};
 }
 
 Table confusion_numbers(const Confusion& confusion, std::span<const std::string> classes) {
@@ -67,32 +67,45 @@ std::string search_file_stem(const CvRow& row) {
 
 }  // namespace
 
+double round_step(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= least) return factor * power;
+  }
+  return 10 * power;
+}
+
 Figure error_figure(const CvReport& report) {
   const std::vector<CvRow>& rows = report.result.rows;
-  double largest = 0.01;
+  const Task task = report.result.task;
+  const bool is_share = task != Task::Regression;
+  double largest = is_share ? 0.01 : 1e-100;
   for (const CvRow& row : rows) {
     largest = std::max({largest, row.validation_error.mean + row.validation_error.deviation,
                         row.test_error.mean + row.test_error.deviation});
   }
-  const double step = error_tick_step(largest);
+  const double step = is_share ? error_tick_step(largest) : round_step(largest / 5);
   const int step_count = static_cast<int>(std::ceil(largest / step));
   const double pixels_per_unit = kErrorAxisLength / (step * step_count);
 
   View ticks = View::array();
   for (int i = 0; i <= step_count; ++i) {
-    ticks.push_back({{"x", i * step * pixels_per_unit}, {"text", short_number(100 * i * step)}});
+    ticks.push_back({{"x", i * step * pixels_per_unit}, {"text", short_number((is_share ? 100 : 1) * i * step)}});
   }
   View bars = View::array();
   for (std::size_t r = 0; r < rows.size(); ++r) {
     bars.push_back({{"y", static_cast<double>(r) * kErrorRowHeight},
                     {"name", row_name(report, r)},
                     {"best", rows.size() > 1 && r == report.result.best},
-                    {"validation", bar_view(rows[r].validation_error, pixels_per_unit)},
-                    {"test", bar_view(rows[r].test_error, pixels_per_unit)}});
+                    {"validation", bar_view(task, rows[r].validation_error, pixels_per_unit)},
+                    {"test", bar_view(task, rows[r].test_error, pixels_per_unit)}});
   }
   const double plot_height = static_cast<double>(rows.size()) * kErrorRowHeight;
-  const View view{
-      {"height", plot_height + kErrorMargins}, {"plot_height", plot_height}, {"ticks", ticks}, {"rows", bars}};
+  const View view{{"height", plot_height + kErrorMargins},
+                  {"plot_height", plot_height},
+                  {"ticks", ticks},
+                  {"rows", bars},
+                  {"measure", error_title(task)}};
   return {fill_template("errors.svg", view), error_numbers(report.result)};
 }
 
@@ -175,8 +188,13 @@ std::vector<FigureFile> figure_files(const Features& data, const CvResult& resul
     files.push_back({stem + ".csv", render(figure.numbers, Format::Csv)});
   };
   add("errors", error_figure(report));
-  add("confusion", confusion_figure(report.best().confusion, report.result.classes, CellLinks::None));
-  add("reliability", reliability_figure(reliability(report.best().outcomes())));
+  if (result.task == Task::Classes)
+    add("confusion", confusion_figure(report.best().confusion, report.result.classes, CellLinks::None));
+  if (result.task == Task::Regression) {
+    add("fit", fit_figure(report.best().outcomes(), data.samples));
+  } else {
+    add("reliability", reliability_figure(reliability(report.best().outcomes())));
+  }
   if (const auto& detection = report.best().detection; detection && detection->roc) add("roc", roc_figure(*detection));
   for (std::size_t row = 0; row < report.result.rows.size(); ++row) {
     add(search_file_stem(report.result.rows[row]), search_figure(report, row));

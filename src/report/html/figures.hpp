@@ -24,6 +24,14 @@ Figure error_figure(const CvReport& report);
 /// The validation error of one row over its grid, averaged over the folds, with the points that they chose.
 Figure search_figure(const CvReport& report, std::size_t row);
 
+/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
+double round_step(double least);
+
+constexpr std::size_t kMostPlottedPoints = 3000;
+
+/// A regression's predictions against the true values. Its numbers cover all outcomes, drawn or not.
+Figure fit_figure(std::span<const Outcome> outcomes, std::span<const Sample> samples);
+
 /// Accuracy against confidence.
 Figure reliability_figure(std::span<const ReliabilityBin> bins);
 

@@ -57,6 +57,7 @@ std::string inspection_html(const Inspection& result) {
                             {{"misses", map_galleries(result, kDefect, kGood, 40)},
                              {"false_alarms", map_galleries(result, kGood, kDefect, 40)},
                              {"caught", map_galleries(result, kDefect, kDefect, 8)}});
+  view.update(comparison_view(result.evaluation, {result.model.space(), result.pictures.samples}));
   view["verdict"] = inspection_summary(result);
   view["kinds"] = table_view(kind_table(result, /*for_people=*/true));
   view["roc"] = roc_view(result.evaluation.detection, result.evaluation.classes);

@@ -10,9 +10,13 @@
 #include <utility>
 #include <vector>
 
+#include "base/phrases.hpp"
 #include "data/labels.hpp"
+#include "evaluation/losses.hpp"
 #include "report/html/figures.hpp"
 #include "report/html/gallery.hpp"
+#include "report/text/comparison_text.hpp"
+#include "report/text/target_text.hpp"
 #include "report/text/wording.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/evaluation.hpp"
@@ -25,7 +29,9 @@ namespace {
 constexpr std::size_t kCellTiles = kMostClassesInHeatMap * kMostClassesInHeatMap;  // No link may lead nowhere.
 constexpr std::size_t kClassTiles = 300;
 constexpr std::size_t kListTiles = 24;
-static_assert(kCellTiles + kClassTiles + 2 * kListTiles <= kMostTiles);
+constexpr std::size_t kLongListTiles = 48;
+// No page has both the classes and a comparison.
+static_assert(kCellTiles + std::max(kClassTiles, 2 * kLongListTiles) + 2 * kListTiles <= kMostTiles);
 
 /// `outcomes` with each sample once, the most surprising first: confident mistakes, and hesitant right answers.
 std::vector<Outcome> by_surprise(std::vector<Outcome> outcomes) {
@@ -56,6 +62,17 @@ GallerySection outcome_list(std::span<const Outcome> outcomes, bool (*wanted)(co
                              confidence_text(outcome)});
   }
   return {.galleries = {gallery}, .budget = kListTiles, .most_each = kListTiles};
+}
+
+/// "missed: cat" and "wrong: dog"
+Tile label_tile(const Outcome& outcome, std::span<const std::string> labels) {
+  const LabelsOutcome& sets = outcome.labels.value();
+  std::vector<std::string> missed;
+  std::vector<std::string> wrong;
+  for (const ClassId label : wrong_labels(sets))
+    (std::ranges::binary_search(sets.truth, label) ? missed : wrong).push_back(labels[label]);
+  return {outcome.sample, missed.empty() ? "" : "missed: " + list_some(missed),
+          wrong.empty() ? "" : "wrong: " + list_some(wrong)};
 }
 
 }  // namespace
@@ -94,6 +111,29 @@ GallerySection unknown_gallery(std::span<const Outcome> outcomes, const Features
                                std::span<const std::string> classes) {
   const auto is_unknown = [](const Outcome& outcome) { return !outcome.label; };
   return outcome_list(outcomes, is_unknown, data, classes);
+}
+
+GallerySection worst_gallery(std::span<const Outcome> outcomes, std::span<const std::string> labels) {
+  const std::vector<const Outcome*> worst = worst_first(outcomes);
+  const double precision = task_error(outcomes);
+  Gallery gallery{.unlisted = worst.size() - std::min(worst.size(), kLongListTiles)};
+  for (const Outcome* outcome : std::span(worst).first(worst.size() - gallery.unlisted)) {
+    const std::optional<NumberOutcome>& number = outcome->number;
+    gallery.tiles.push_back(number ? Tile{outcome->sample, fmt::format("{} → {}", number_to(number->truth, precision),
+                                                                       number_to(number->estimate.value, precision))}
+                                   : label_tile(*outcome, labels));
+  }
+  return {.galleries = {gallery}, .budget = kLongListTiles, .most_each = kLongListTiles};
+}
+
+GallerySection change_gallery(const Evaluation& result, std::span<const Sample> samples,
+                              std::span<const std::size_t> rows) {
+  const std::size_t shown = std::min(rows.size(), kLongListTiles);
+  Gallery gallery{.unlisted = rows.size() - shown};
+  for (const ChangedAnswer& change : changed_answers(result, samples, rows.first(shown)))
+    gallery.tiles.push_back(
+        {change.sample, fmt::format("{} → {}", change.before, change.after), "true: " + change.truth});
+  return {.galleries = {gallery}, .budget = kLongListTiles, .most_each = kLongListTiles};
 }
 
 GallerySection class_galleries(const Features& data) {

@@ -24,6 +24,13 @@ GallerySection mistake_gallery(std::span<const Outcome> outcomes, const Features
 GallerySection unknown_gallery(std::span<const Outcome> outcomes, const Features& data,
                                std::span<const std::string> classes);
 
+/// The samples of a regression or a multi-label model that are furthest from their targets.
+GallerySection worst_gallery(std::span<const Outcome> outcomes, std::span<const std::string> labels);
+
+/// The samples at `rows`, which the comparison of `result` found fixed, or broken. There may be two such sections.
+GallerySection change_gallery(const Evaluation& result, std::span<const Sample> samples,
+                              std::span<const std::size_t> rows);
+
 /// A gallery for each class, of samples drawn at random: neighbours in name order tend to be alike.
 GallerySection class_galleries(const Features& data);
 

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <vector>
-#include <numeric>
+
 
 #include "report/html/figures.hpp"
 #include "report/text/detection_text.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/version.hpp"
 #include "base/phrases.hpp"
+#include "report/text/text.hpp"
 
 namespace svmtool {
 namespace {
@@ -52,10 +53,10 @@ View roc_view(const std::optional<Detection>& detection, std::span<const std::st
 }
 
 std::string model_line(const Model& model) {
-  const std::vector<std::size_t>& sizes = model.record().class_sizes;
+  
   return fmt::format("{}{}{}, from {}", model.source(), model.source().empty() ? "" : ": ",
                      model.finds_defects() ? "good parts" : fmt::format("{} features, {} kernel", model.space().name, model.kernel().type->name),
-                     count_of(std::accumulate(sizes.begin(), sizes.end(), std::size_t{0}), "training sample"));
+                     count_of(training_samples(model), "training sample"));
 }
 
 std::string html_page(const Heading& heading, const std::string& body, const View& view,

@@ -15,8 +15,10 @@
 #include "report/html/outcome_galleries.hpp"
 #include "report/html/page_parts.hpp"
 #include "report/text/class_tables.hpp"
+#include "report/text/comparison_text.hpp"
 #include "report/text/cv_wording.hpp"
 #include "report/text/table.hpp"
+#include "report/text/target_text.hpp"
 #include "report/text/text.hpp"
 #include "report/text/wording.hpp"
 #include "svmtool/audit.hpp"
@@ -77,48 +79,79 @@ View reliability_view(std::span<const Outcome> outcomes) {
   return {{"svg", figure.svg}, {"gap", percent(expected_calibration_error(bins))}};
 }
 
+/// For templates/targets.html.
+void add_target_views(std::span<const Outcome> outcomes, const Features& data, std::span<const std::string> labels,
+                      View& view) {
+  view.update(gallery_views(data, {{"worst", worst_gallery(outcomes, labels)}}));
+  if (outcomes.front().labels) {
+    view["label_table"] = table_view(label_table(outcomes, labels, /*for_people=*/true));
+    view["label_reliability"] = reliability_view(outcomes);
+    return;
+  }
+  view["fit"] = {{"svg", fit_figure(outcomes, data.samples).svg},
+                 {"sampled", outcomes.size() > kMostPlottedPoints ? View(kMostPlottedPoints) : View()}};
+}
+
 std::string data_page(const std::string& title, const std::string& body, View view, const Features& data, const std::string& model) {
-  view["noun"] = data.noun();
+ view["noun"] = data.noun();
   return html_page({title, data.source, model}, body, view, data.skipped);
 }
 
 }  // namespace
+
+View comparison_view(const Evaluation& result, const Features& data) {
+  if (!result.comparison) return View::object();
+  View view = gallery_views(data, {{"fixed", change_gallery(result, data.samples, result.comparison->fixed)},
+                                   {"broken", change_gallery(result, data.samples, result.comparison->broken)}});
+  view["comparison"] = comparison_verdict(result, data.noun());
+  return view;
+}
 
 std::string cv_html(const CvReport& report) {
   const std::vector<std::string>& classes = report.result.classes;
   const Confusion& confusion = report.best().confusion;
   const std::vector<Outcome> outcomes = report.best().outcomes();
 
-  View view = gallery_views(report.data, {{"behind_cells", confusion_galleries(outcomes, confusion, classes)},
-                                          {"mistakes", mistake_gallery(outcomes, report.data, classes)},
-                                          {"classes", class_galleries(report.data)}});
+  View view = View::object();
+  if (report.result.task == Task::Classes) {
+    view = gallery_views(report.data, {{"behind_cells", confusion_galleries(outcomes, confusion, classes)},
+                                       {"mistakes", mistake_gallery(outcomes, report.data, classes)},
+                                       {"classes", class_galleries(report.data)}});
+    view["confusion"] = confusion_view(confusion, classes);
+    view["reliability"] = reliability_view(outcomes);
+  } else {
+    add_target_views(outcomes, report.data, classes, view);
+  }
   view["verdict"] = verdict_text(report);
   view["run"] = run_text(report);
   view["best"] = row_name(report, report.result.best);
   view["repeated"] = report.result.options.repeats > 1;
   view["error_table"] = table_view(cv_error_table(report), report.result.best);
   view["error_svg"] = error_figure(report).svg;
-  view["confusion"] = confusion_view(confusion, classes);
   view["roc"] = roc_view(report.best().detection, classes);
   view["searches"] = search_views(report);
-  view["reliability"] = reliability_view(outcomes);
   view["command"] = train_command(report);
   return data_page("Cross-validation", "cv.html", std::move(view), report.data, row_name(report, report.result.best) + ", the best of those compared, trained anew in each fold");
 }
 
 std::string eval_html(const Features& data, const Evaluation& result) {
+  View view = comparison_view(result, data);
+  view["verdict"] = eval_summary(data, result);
+const std::string model = result.model ? model_line(*result.model) : "";
+  if (result.task != Task::Classes) {
+    add_target_views(result.outcomes, data, result.classes, view);
+    return data_page("Evaluation", "eval.html", std::move(view), data, model);
+  }
   const Table thresholds = threshold_table(result);
-
-  View view =
+  view.update(
       gallery_views(data, {{"behind_cells", confusion_galleries(result.outcomes, result.confusion, result.classes)},
                            {"mistakes", mistake_gallery(result.outcomes, data, result.classes)},
-                           {"unknown", unknown_gallery(result.outcomes, data, result.classes)}});
-  view["verdict"] = eval_summary(data, result);
+                           {"unknown", unknown_gallery(result.outcomes, data, result.classes)}}));
   view["confusion"] = confusion_view(result.confusion, result.classes);
   view["reliability"] = reliability_view(result.outcomes);
   view["roc"] = roc_view(result.detection, result.classes);
   view["thresholds"] = thresholds.rows.empty() ? View() : table_view(thresholds);
-  return data_page("Evaluation", "eval.html", std::move(view), data, result.model ? model_line(*result.model) : "");
+  return data_page("Evaluation", "eval.html", std::move(view), data, model);
 }
 
 std::string audit_html(const Features& data, const Audit& audit) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "report/html/mustache.hpp"
 #include "report/text/cv_wording.hpp"
 #include "svmtool/audit.hpp"
 #include "svmtool/evaluation.hpp"
@@ -14,5 +15,8 @@ std::string cv_html(const CvReport& report);
 std::string eval_html(const Features& data, const Evaluation& result);
 std::string inspection_html(const Inspection& result);
 std::string audit_html(const Features& data, const Audit& audit);
+
+/// For templates/comparison.html. It has no members if `result` has no comparison.
+View comparison_view(const Evaluation& result, const Features& data);
 
 }  // namespace svmtool

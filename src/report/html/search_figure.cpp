@@ -87,8 +87,12 @@ Figure search_figure(const CvReport& report, std::size_t row) {
   const auto ends = std::ranges::minmax(points, {}, &GridPoint::validation_error);
   const double least = ends.min.validation_error;
   const double spread = ends.max.validation_error - least;
+  // A cell has room for three digits.
+  const Task task = report.result.task;
+  const double unit = task == Task::Regression && least > 0 ? std::pow(1000, std::floor(std::log10(least) / 3)) : 1;
 
-  HeatMap map{fmt::format("Validation error % of {}", row_name(report, row)),
+  HeatMap map{fmt::format("Validation {} of {}{}", error_title(task), row_name(report, row),
+                          unit == 1 ? "" : fmt::format(", × {:g}", unit)),
               kernel_axis(std::span(points).first(kernels)),
               {"log₂ C"}};
   map.ends = {percent(least + spread) + " %", percent(least) + " %"};
@@ -100,7 +104,7 @@ Figure search_figure(const CvReport& report, std::size_t row) {
       const MeanPoint& point = points[p];
       // The root spends most of the shades near the least error, where the differences matter.
       map.cells.push_back(
-          {.text = percent(point.validation_error, point.validation_error < 0.9995 ? 1 : 0),
+          {.text = error_text(task, point.validation_error / unit, point.validation_error < 0.9995 ? 1 : 0),
            .shade = spread > 0 ? 1 - std::sqrt((point.validation_error - least) / spread) : 1,
            .tooltip = fmt::format("{}: chosen in {} of {} folds", parameter_ranges(std::vector<GridPoint>{point}),
                                   point.times_chosen, searched.folds.size()),

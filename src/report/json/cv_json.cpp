@@ -4,8 +4,10 @@
 #include "features/weighting.hpp"
 #include "report/json/detection_json.hpp"
 #include "report/json/documents.hpp"
+#include "report/json/outcome_json.hpp"
 #include "report/json/values.hpp"
 #include "report/text/cv_wording.hpp"
+#include "report/text/target_text.hpp"
 #include "svmtool/cross_validation.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/evaluation.hpp"
@@ -33,6 +35,8 @@ OrderedJson options_json(const CvReport& report) {
     if (row.features == report.result.rows.front().features) options["kernel"].push_back(row.kernel->name);
   }
   for (const auto& [parameter, values] : training.grid.given) options[std::string(info(parameter).name)] = values;
+  if (report.result.task != Task::Classes) options["task"] = name_of(report.result.task);
+  if (report.result.task == Task::Regression) options["epsilon"] = training.epsilon.value_or(kUsualEpsilon);
   if (training.standardize) options["standardize"] = true;
   if (is_mixed(report.data.space)) options["mix"] = training.mixes;
   if (training.positive) options["positive"] = as_utf8(*training.positive);
@@ -68,9 +72,8 @@ OrderedJson predictions_json(const CvRow& row, const CvReport& report) {
   for (const FoldResult& fold : row.folds) {
     for (const Outcome& outcome : fold.outcomes) {
       const Sample& sample = report.data.samples[outcome.sample];
-      OrderedJson& entry = predictions[fold.repeat * count + outcome.sample] = location_json(sample);
-      entry["label"] = as_utf8(sample.label());
-      entry["predicted"] = as_utf8(report.result.classes[outcome.predicted]);
+      OrderedJson& entry = predictions[fold.repeat * count + outcome.sample] =
+          outcome_json(outcome, sample, report.result.classes);
       entry["repeat"] = fold.repeat;
       entry["fold"] = fold.fold;
     }
@@ -84,12 +87,21 @@ OrderedJson row_json(const CvRow& row, const CvReport& report) {
   OrderedJson entry{{"features", as_utf8(row.features)},
                     {"kernel", row.kernel->name},
                     {"validation_error", spread_json(row.validation_error)},
-                    {"test_error", spread_json(row.test_error)},
-                    {"balanced_accuracy", balanced_accuracy(row.confusion)},
-                    {"per_class", per_class_json(row.confusion, report.result.classes)},
-                    {"folds", std::move(folds)},
-                    {"confusion", confusion_json(row.confusion)},
-                    {"predictions", predictions_json(row, report)}};
+                    {"test_error", spread_json(row.test_error)}};
+  const Task task = report.result.task;
+  if (task == Task::Classes) {
+    entry["balanced_accuracy"] = balanced_accuracy(row.confusion);
+    entry["per_class"] = per_class_json(row.confusion, report.result.classes);
+  } else if (task == Task::MultiLabel) {
+    add_labels_json(row.outcomes(), report.result.classes, entry);
+  } else {
+    entry["rmse"] = spread_json(row.test_error);
+    entry["mae"] = spread_json(over_folds(row, &RegressionMetrics::mae));
+    entry["r2"] = spread_json(over_folds(row, &RegressionMetrics::r2));
+  }
+  entry["folds"] = std::move(folds);
+  if (task == Task::Classes) entry["confusion"] = confusion_json(row.confusion);
+  entry["predictions"] = predictions_json(row, report);
   add_detection_json(row.detection, report.result.classes, entry);
   return entry;
 }

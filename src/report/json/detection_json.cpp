@@ -6,6 +6,7 @@
 #include "base/statistics.hpp"
 #include "evaluation/roc.hpp"
 #include "model/model.hpp"
+#include "report/json/outcome_json.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool {
@@ -73,11 +74,11 @@ std::string inspection_json(const Inspection& result) {
   for (const KindResult& kind : result.kinds) document["per_class"][as_utf8(kind.name)] = kind_json(kind);
   if (result.pixel_auroc) document["pixel_auroc"] = *result.pixel_auroc;
   add_detection_json(evaluation.detection, evaluation.classes, document);
+  document["error"] = error_of(evaluation.confusion);
+  add_uncertainty_json(evaluation, result.pictures.samples, "image", document);
   for (std::size_t i = 0; i < evaluation.outcomes.size(); ++i) {
     const Sample& sample = result.pictures.samples[evaluation.outcomes[i].sample];
-    OrderedJson entry = location_json(sample);
-    entry["label"] = as_utf8(sample.label());
-    entry["predicted"] = evaluation.classes[evaluation.outcomes[i].predicted];
+    OrderedJson entry = outcome_json(evaluation.outcomes[i], sample, evaluation.classes);
     add_finding_json(result.findings[i], entry);
     document["predictions"].push_back(std::move(entry));
   }

@@ -1,13 +1,17 @@
 #include "report/json/documents.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "data/labels.hpp"
+#include "evaluation/losses.hpp"
 #include "model/model.hpp"
 #include "report/json/detection_json.hpp"
+#include "report/json/outcome_json.hpp"
 #include "report/json/values.hpp"
+#include "report/text/text.hpp"
+#include "report/text/wording.hpp"
 #include "svmtool/audit.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/evaluation.hpp"
@@ -35,11 +39,7 @@ OrderedJson labelled_sample_json(const Sample& sample) {
   return entry;
 }
 
-}  // namespace
-
-std::string eval_json(const Features& data, const Evaluation& result) {
-  OrderedJson unknown = OrderedJson::object();
-  for (const auto& [name, count] : result.unknown_classes) unknown[as_utf8(name)] = count;
+void add_classes_json(const Evaluation& result, OrderedJson& document) {
   OrderedJson thresholds = OrderedJson::array();
   for (const std::vector<Coverage>* rules : {&result.by_confidence, &result.by_novelty}) {
     for (const Coverage& row : *rules) thresholds.push_back(coverage_json(row));
@@ -47,20 +47,61 @@ std::string eval_json(const Features& data, const Evaluation& result) {
   const bool any_known =
       std::ranges::any_of(result.outcomes, [](const Outcome& outcome) { return outcome.label.has_value(); });
   const auto if_any_known = [&](double value) { return any_known ? OrderedJson(value) : OrderedJson(); };
-  OrderedJson document{
-      {"classes", names_json(result.classes)},
-      {"samples", result.outcomes.size()},
-      {"skipped", skipped_json(data.skipped)},
-      {"seen_in_training", result.seen_in_training},
-      {"unknown_classes", unknown},
-      {"error", if_any_known(error_of(result.confusion))},
-      {"balanced_accuracy", if_any_known(balanced_accuracy(result.confusion))},
-      {"expected_calibration_error", if_any_known(expected_calibration_error(reliability(result.outcomes)))},
-      {"confusion", confusion_json(result.confusion)},
-      {"per_class", per_class_json(result.confusion, result.classes)},
-      {"thresholds", thresholds},
-      {"abstention", result.abstention ? coverage_json(*result.abstention) : OrderedJson()}};
+  document["error"] = if_any_known(error_of(result.confusion));
+  document["balanced_accuracy"] = if_any_known(balanced_accuracy(result.confusion));
+  document["expected_calibration_error"] = if_any_known(expected_calibration_error(reliability(result.outcomes)));
+  document["confusion"] = confusion_json(result.confusion);
+  OrderedJson& per_class = document["per_class"] = per_class_json(result.confusion, result.classes);
+  for (std::size_t c = 0; c < result.intervals.by_class.size(); ++c)
+    per_class[as_utf8(result.classes[c])]["recall_interval"] = interval_json(complement(result.intervals.by_class[c]));
+  document["thresholds"] = thresholds;
+  document["abstention"] = result.abstention ? coverage_json(*result.abstention) : OrderedJson();
   add_detection_json(result.detection, result.classes, document);
+}
+
+void add_targets_json(const Evaluation& result, OrderedJson& document) {
+  document["task"] = name_of(result.task);
+  document["error"] = task_error(result.outcomes);
+  if (result.task == Task::MultiLabel) {
+    document["expected_calibration_error"] = expected_calibration_error(reliability(result.outcomes));
+    return add_labels_json(result.outcomes, result.classes, document);
+  }
+  const RegressionMetrics metrics = regression_metrics(result.outcomes);
+  document["rmse"] = metrics.rmse;
+  document["mae"] = metrics.mae;
+  document["r2"] = metrics.r2;
+  document["coverage"] = metrics.coverage;
+}
+
+void add_head_json(const ClassifierHead& head, OrderedJson& document) {
+  if (head.task() != Task::Classes) document["task"] = name_of(head.task());
+  if (head.regression) {
+    document["epsilon"] = head.regression->epsilon;
+    document["margin"] = head.regression->margin;
+  }
+  for (std::size_t label = 0; label < head.label_rules.size(); ++label)
+    document["thresholds"][as_utf8(head.classes[label])] = head.label_rules[label].threshold;
+}
+
+}  // namespace
+
+std::string eval_json(const Features& data, const Evaluation& result) {
+  OrderedJson unknown = OrderedJson::object();
+  for (const auto& [name, count] : result.unknown_classes) unknown[as_utf8(name)] = count;
+  OrderedJson document{{"classes", names_json(result.classes)},
+                       {"samples", result.outcomes.size()},
+                       {"skipped", skipped_json(data.skipped)},
+                       {"seen_in_training", result.seen_in_training},
+                       {"unknown_classes", unknown}};
+  result.task == Task::Classes ? add_classes_json(result, document) : add_targets_json(result, document);
+  add_uncertainty_json(result, data.samples, data.noun(), document);
+  OrderedJson& predictions = document["predictions"] = OrderedJson::array();
+  for (const Outcome& outcome : result.outcomes) {
+    OrderedJson entry = outcome_json(outcome, data.samples[outcome.sample], result.classes);
+    if (outcome.confidence) entry["confidence"] = *outcome.confidence;
+    if (outcome.number) entry["interval"] = interval_json(outcome.number->estimate.interval);
+    predictions.push_back(std::move(entry));
+  }
   return json_text(document, 1);
 }
 
@@ -108,7 +149,7 @@ std::string model_json(const Model& model) {
   OrderedJson document{
       {"version", record.release},
       {"classes", names_json(model.classes())},
-      {"samples", std::accumulate(record.class_sizes.begin(), record.class_sizes.end(), std::size_t{0})},
+      {"samples", training_samples(model)},
       {"class_sizes", record.class_sizes},
       {"features", as_utf8(model.space().name)},
       {"blocks", blocks},
@@ -124,6 +165,7 @@ std::string model_json(const Model& model) {
       {"converged", classifier_of(model).converged()},
       {"has_confidence", model.gives_confidence()},
       {"has_novelty", model.gives_novelty()}};
+  add_head_json(classifier_of(model), document);
   add_alarm_json(model, document);
   add_extractor_json(model.space(), document);
   return json_text(document, 1);

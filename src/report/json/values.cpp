@@ -72,13 +72,15 @@ OrderedJson confusion_json(const Confusion& confusion) {
   return rows;
 }
 
+OrderedJson class_json(const ClassMetrics& metrics) {
+  return {
+      {"precision", metrics.precision}, {"recall", metrics.recall}, {"f1", metrics.f1}, {"support", metrics.support}};
+}
+
 OrderedJson per_class_json(const Confusion& confusion, std::span<const std::string> classes) {
   OrderedJson per_class = OrderedJson::object();
-  for (std::size_t c = 0; c < classes.size(); ++c) {
-    const ClassMetrics metrics = class_metrics(confusion, c);
-    per_class[as_utf8(classes[c])] = {
-        {"precision", metrics.precision}, {"recall", metrics.recall}, {"f1", metrics.f1}, {"support", metrics.support}};
-  }
+  for (std::size_t c = 0; c < classes.size(); ++c)
+    per_class[as_utf8(classes[c])] = class_json(class_metrics(confusion, c));
   return per_class;
 }
 

@@ -26,6 +26,7 @@ OrderedJson names_json(std::span<const std::string> names);
 OrderedJson skipped_json(std::span<const Skipped> skipped);
 OrderedJson parameters_json(const GridPoint& point);
 OrderedJson confusion_json(const Confusion& confusion);
+OrderedJson class_json(const ClassMetrics& metrics);
 OrderedJson per_class_json(const Confusion& confusion, std::span<const std::string> classes);
 
 /// Adds the settings of the space's extractor, if it has one.

@@ -57,10 +57,16 @@ Table confusion_table(const Confusion& confusion, std::span<const std::string> c
 }
 
 Table per_class_table(const Confusion& confusion, std::span<const std::string> classes, bool for_people) {
+  std::vector<ClassMetrics> all(classes.size());
+  for (std::size_t c = 0; c < classes.size(); ++c) all[c] = class_metrics(confusion, c);
+  return per_class_table(all, classes, for_people);
+}
+
+Table per_class_table(std::span<const ClassMetrics> all, std::span<const std::string> classes, bool for_people) {
   const std::string unit = for_people ? " %" : "";
   Table table{{"class", "precision" + unit, "recall" + unit, "f1" + unit, "support"}, "lrrrr"};
   for (std::size_t c = 0; c < classes.size(); ++c) {
-    const ClassMetrics metrics = class_metrics(confusion, c);
+    const ClassMetrics& metrics = all[c];
     const auto cell = [&](double value) {
       if (!for_people) return fmt::format("{}", value);
       return metrics.support > 0 ? percent(value) : "-";

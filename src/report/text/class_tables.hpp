@@ -14,5 +14,6 @@ Table confusion_table(const Confusion& confusion, std::span<const std::string> c
 
 /// Precision, recall, F1 and support. Percentages if `for_people`, else exact fractions.
 Table per_class_table(const Confusion& confusion, std::span<const std::string> classes, bool for_people);
+Table per_class_table(std::span<const ClassMetrics> all, std::span<const std::string> classes, bool for_people);
 
 }  // namespace svmtool

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <string>
+#include <vector>
 
 #include "report/text/class_tables.hpp"
 #include "report/text/cv_wording.hpp"
 #include "report/text/detection_text.hpp"
 #include "report/text/table.hpp"
+#include "report/text/target_text.hpp"
 #include "report/text/text.hpp"
 #include "report/text/wording.hpp"
 #include "svmtool/cross_validation.hpp"
@@ -18,41 +20,65 @@ namespace {
 
 Table exact_error_table(const CvResult& result) {
   Table table = error_numbers(result);
-  table.header.insert(table.header.end(), {"balanced_accuracy", "best", "parameters"});
   for (std::size_t r = 0; r < result.rows.size(); ++r) {
     const CvRow& row = result.rows[r];
-    table.rows[r].insert(table.rows[r].end(), {fmt::to_string(balanced_accuracy(row.confusion)),
-                                               r == result.best ? "true" : "false", chosen_parameters(row)});
+    for (const RowScore& score : row_scores(row, result.task)) {
+      if (r == 0) table.header.emplace_back(score.key);
+      table.rows[r].push_back(fmt::to_string(score.value));
+    }
+    table.rows[r].insert(table.rows[r].end(), {r == result.best ? "true" : "false", chosen_parameters(row)});
   }
+  table.header.insert(table.header.end(), {"best", "parameters"});
+  return table;
+}
+
+/// Where the best row goes wrong.
+Table detail_table(const CvReport& report) {
+  const CvResult& result = report.result;
+  const std::string name = row_name(report, result.best);
+  if (result.task == Task::Classes)
+    return confusion_table(report.best().confusion, result.classes, "Confusion matrix of " + name);
+  const bool is_regression = result.task == Task::Regression;
+  Table table = is_regression ? residual_table(report.best().outcomes(), report.data)
+                              : label_table(report.best().outcomes(), result.classes, /*for_people=*/true);
+  table.caption =
+      is_regression ? fmt::format("The largest errors of {}:", name) : fmt::format("Each label, with {}:", name);
   return table;
 }
 
 }  // namespace
 
 Table cv_error_table(const CvReport& report) {
-  Table table{{"features", "kernel", "validation error %", "test error %", "balanced acc. %", "chosen parameters"},
-              "llrrrl"};
+  const Task task = report.result.task;
+  Table table{{"features", "kernel", "validation " + error_title(task), "test " + error_title(task)}};
   for (const CvRow& row : report.result.rows) {
-    table.rows.push_back({row.features, std::string(row.kernel->name), percent_with_deviation(row.validation_error),
-                          percent_with_deviation(row.test_error), percent(balanced_accuracy(row.confusion), 2),
-                          chosen_parameters(row)});
+    std::vector<std::string> cells{row.features, std::string(row.kernel->name),
+                                   error_with_deviation(task, row.validation_error),
+                                   error_with_deviation(task, row.test_error)};
+    for (const RowScore& score : row_scores(row, task)) {
+      if (table.rows.empty()) table.header.emplace_back(score.title);
+      cells.push_back(score.text);
+    }
+    cells.push_back(chosen_parameters(row));
+    table.rows.push_back(cells);
   }
+  table.alignment = "ll" + std::string(table.header.size() - 2, 'r') + 'l';
+  table.header.emplace_back("chosen parameters");
   return table;
 }
 
 std::string cv_text(const CvReport& report, Format format) {
   if (format == Format::Csv) return render(exact_error_table(report.result), format);
   Table errors = cv_error_table(report);
-  const Table confusion = confusion_table(report.best().confusion, report.result.classes,
-                                          "Confusion matrix of " + row_name(report, report.result.best));
-  const std::string detection = detection_text(report.best().detection, report.result.classes, format);
+  const std::string details =
+      render(detail_table(report), format) + detection_text(report.best().detection, report.result.classes, format);
   if (format != Format::Table) {
     errors.caption = run_text(report) + ' ' + verdict_text(report);
-    return render(errors, format) + '\n' + render(confusion, format) + detection;
+    return render(errors, format) + '\n' + details;
   }
   return fmt::format("{}\n{}\n{}\n{}\nTo train it:  {}\n", render_paragraph(run_text(report), format),
-                     render(errors, format), render_paragraph(verdict_text(report), format),
-                     render(confusion, format) + detection, printable(train_command(report)));
+                     render(errors, format), render_paragraph(verdict_text(report), format), details,
+                     printable(train_command(report)));
 }
 
 Table error_numbers(const CvResult& result) {

@@ -42,8 +42,7 @@ std::string rivals_text(const CvReport& report, const Indices& rows) {
              comparison.b == std::max(rows[i], report.result.best);
     });
     if (i > 0) text += i + 1 == rows.size() ? " and " : ", ";
-    text +=
-        row_name(report, rows[i]) + (pair->p_value < 0.001 ? " (p<0.001)" : fmt::format(" (p={:.2g})", pair->p_value));
+    text += fmt::format("{} ({})", row_name(report, rows[i]), p_text(pair->p_value));
   }
   return text;
 }
@@ -81,6 +80,7 @@ std::string training_flags(const TrainingOptions& options, const CvRow& row) {
     flags += fmt::format(" --{} {}", info(parameter).name, fmt::join(values, ","));
   if (row.folds.front().search.chosen().mix && options.mixes != TrainingOptions().mixes)
     flags += fmt::format(" --mix {}", fmt::join(options.mixes, ","));
+  if (options.epsilon) flags += fmt::format(" --epsilon {}", *options.epsilon);
   if (options.standardize) flags += " --standardize";
   if (options.balanced) flags += " --class-weight balanced";
   if (options.solver == Solver::Libsvm) flags += " --solver libsvm";
@@ -118,33 +118,35 @@ std::string chosen_parameters(const CvRow& row) {
 std::string verdict_text(const CvReport& report) {
   const Verdict& verdict = report.result.verdict;
   const std::string best = row_name(report, report.result.best);
-  const std::string error = percent(report.best().test_error.mean);
+  const std::string error = error_amount(report.result.task, report.best().test_error.mean);
+  const char* noun = error_noun(report.result.task);
   if (report.result.rows.size() == 1)
-    return fmt::format("Expect about {} % error from {} on new data of this kind.", error, best);
+    return fmt::format("Expect about {} {} from {} on new data of this kind.", error, noun, best);
   if (verdict.has_winner()) {
-    return fmt::format("{} is the winner, with {} % test error: it really beats {}.", best, error,
+    return fmt::format("{} is the winner, with {} test {}: it really beats {}.", best, error, noun,
                        rivals_text(report, verdict.beaten));
   }
   if (!verdict.ahead.empty()) {
     return fmt::format(
-        "The evidence conflicts: {} has the least validation error, but its test error of {} % is really higher than "
-        "that of {}.",
-        best, error, rivals_text(report, verdict.ahead));
+        "The evidence conflicts: {0} has the least validation {1}, but its test {1} of {2} is really higher than "
+        "that of {3}.",
+        best, noun, error, rivals_text(report, verdict.ahead));
   }
   const std::vector<CvRow>& rows = report.result.rows;
   const auto shares_features = [&](std::size_t row) { return rows[row].features == report.best().features; };
   if (rows.front().features != rows.back().features && std::ranges::all_of(verdict.level, shares_features)) {
     return fmt::format(
-        "{} is the best feature set: {}, with {} % test error, really beats {}. But it is not shown to be better than "
+        "{} is the best feature set: {}, with {} test {}, really beats {}. But it is not shown to be better than "
         "{}.",
-        report.best().features, best, error, rivals_text(report, verdict.beaten), rivals_text(report, verdict.level));
+        report.best().features, best, error, noun, rivals_text(report, verdict.beaten),
+        rivals_text(report, verdict.level));
   }
   const std::string beats =
       verdict.beaten.empty() ? "" : fmt::format(" It really beats {}.", rivals_text(report, verdict.beaten));
   return fmt::format(
-      "Too close to call: {} has the least validation error, and {} % test error, but is not shown to be better than "
-      "{}.{}",
-      best, error, rivals_text(report, verdict.level), beats);
+      "Too close to call: {0} has the least validation {1}, and {2} test {1}, but is not shown to be better than "
+      "{3}.{4}",
+      best, noun, error, rivals_text(report, verdict.level), beats);
 }
 
 std::string run_text(const CvReport& report) {
@@ -156,7 +158,8 @@ std::string run_text(const CvReport& report) {
   text +=
       fmt::format(", seed {} (svmtool {}, data {}).", options.training.seed, release(), data_hash_text(report.data));
   if (options.training.standardize) text += " Columns are standardised inside each fold.";
-  if (options.training.balanced)
+  if (report.result.task == Task::MultiLabel) text += " F1 loss is 100 % less the macro F1.";
+  if (options.training.balanced && report.result.task == Task::Classes)
     text += " Classes are balanced: validation errors and comparisons use the mean error per class.";
   if (report.result.sampled_search) {
     text += fmt::format(" Each search used a stratified subsample of {}, so validation errors run high.",

@@ -9,6 +9,7 @@
 #include "evaluation/roc.hpp"
 #include "model/good_parts.hpp"
 #include "model/model.hpp"
+#include "report/text/comparison_text.hpp"
 #include "report/text/wording.hpp"
 
 namespace svmtool {
@@ -66,6 +67,13 @@ std::string inspection_summary(const Inspection& result) {
   if (detection.false_alarm_rate) errors.push_back("flags " + errors_on(evaluation.confusion, kGood, "good part"));
   sentences.push_back(
       fmt::format("The threshold of {} {}.", good_parts_of(result.model).alarm.threshold, join(errors, " and ")));
+  const std::vector<std::optional<Interval>>& rates = evaluation.intervals.by_class;
+  for (ClassId label = 0; label < rates.size(); ++label) {
+    if (!rates[label]) continue;
+    sentences.push_back(fmt::format("The 95 % interval of {} is {} to {} %.",
+                                    label == kDefect ? "misses" : "false alarms", percent(rates[label]->low),
+                                    percent(rates[label]->high)));
+  }
   if (evaluation.seen_in_training > 0) {
     const bool left_out = evaluation.outcomes.size() < result.pictures.samples.size();
     sentences.push_back(
@@ -94,10 +102,10 @@ Table kind_table(const Inspection& result, bool for_people) {
 
 std::string inspection_text(const Inspection& result, Format format) {
   Table kinds = kind_table(result, /*for_people=*/format != Format::Csv);
-  if (format == Format::Csv) return render(kinds, format);
-  std::string text;
+  std::string text = comparison_text(result.evaluation, result.pictures.samples, "image", format);
+  if (format == Format::Csv) return result.evaluation.comparison ? text : render(kinds, format);
   if (format == Format::Table) {
-    text = render_paragraph(inspection_summary(result), format) + '\n';
+    text += render_paragraph(inspection_summary(result), format) + '\n';
   } else {
     kinds.caption = inspection_summary(result);
   }

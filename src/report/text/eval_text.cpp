@@ -6,8 +6,10 @@
 
 #include "base/phrases.hpp"
 #include "report/text/class_tables.hpp"
+#include "report/text/comparison_text.hpp"
 #include "report/text/detection_text.hpp"
 #include "report/text/table.hpp"
+#include "report/text/target_text.hpp"
 #include "report/text/text.hpp"
 #include "report/text/wording.hpp"
 #include "svmtool/evaluation.hpp"
@@ -25,19 +27,35 @@ std::string rule_flags(const Abstention& rule) {
   return join(flags, " ");
 }
 
+std::string intervals_text(const ErrorIntervals& intervals) {
+  const Interval error = intervals.error.value();
+  const Interval balanced = complement(intervals.balanced_error).value();
+  return fmt::format("Their 95 % intervals are {} to {} % and {} to {} %.", percent(error.low), percent(error.high),
+                     percent(balanced.low), percent(balanced.high));
+}
+
+Table main_table(const Features& data, const Evaluation& result, bool for_people) {
+  if (result.task == Task::Classes) return per_class_table(result.confusion, result.classes, for_people);
+  if (result.task == Task::MultiLabel) return label_table(result.outcomes, result.classes, for_people);
+  return for_people ? residual_table(result.outcomes, data) : regression_numbers(result);
+}
+
 }  // namespace
 
 std::string eval_summary(const Features& data, const Evaluation& result) {
   const char* noun = data.noun();
   std::size_t unknown = 0;
-  for (const auto& entry : result.unknown_classes) unknown += entry.second;
+  for (const auto& entry : result.unknown_classes) unknown += result.task == Task::Classes ? entry.second : 0;
   const std::size_t known = result.outcomes.size() - unknown;
 
   std::vector<std::string> sentences;
-  if (known > 0) {
+  if (result.task != Task::Classes) {
+    sentences.push_back(target_summary(data, result));
+  } else if (known > 0) {
     sentences.push_back(fmt::format("Error {} % and balanced accuracy {} % on {}.",
                                     percent(error_of(result.confusion), 2),
                                     percent(balanced_accuracy(result.confusion), 2), count_of(known, noun)));
+    if (result.intervals.error) sentences.push_back(intervals_text(result.intervals));
   }
   constexpr std::size_t kEnoughForCalibration = 300;  // With fewer, the figure is mostly noise.
   if (known >= kEnoughForCalibration && !result.by_confidence.empty()) {
@@ -81,15 +99,16 @@ Table threshold_table(const Evaluation& evaluation) {
 }
 
 std::string eval_text(const Features& data, const Evaluation& result, Format format) {
-  Table per_class = per_class_table(result.confusion, result.classes, /*for_people=*/format != Format::Csv);
-  if (format == Format::Csv) return render(per_class, format);
-  std::string text;
+  std::string text = comparison_text(result, data.samples, data.noun(), format);
+  Table table = main_table(data, result, /*for_people=*/format != Format::Csv);
+  if (format == Format::Csv) return result.comparison ? text : render(table, format);
   if (format == Format::Table) {
-    text = render_paragraph(eval_summary(data, result), format) + '\n';
+    text += render_paragraph(eval_summary(data, result), format) + '\n';
   } else {
-    per_class.caption = eval_summary(data, result);
+    table.caption = eval_summary(data, result) + (table.caption.empty() ? "" : ' ' + table.caption);
   }
-  return text + render(per_class, format) + '\n' +
+  if (result.task != Task::Classes) return text + render(table, format);
+  return text + render(table, format) + '\n' +
          render(confusion_table(result.confusion, result.classes, "Confusion matrix"), format) + '\n' +
          render(threshold_table(result), format) + detection_text(result.detection, result.classes, format);
 }

@@ -86,6 +86,28 @@ std::string good_parts_fields(const Model& model) {
          network_fields(model.space(), "on the shorter side") + threshold_field(model);
 }
 
+std::string error_field(Task task, double error) {
+  return error_amount(task, error, 2) + (task == Task::Classes ? "" : fmt::format(" {}", error_noun(task)));
+}
+
+std::string regression_fields(const Model& model) {
+  const std::optional<Regression>& regression = classifier_of(model).regression;
+  if (!regression) return "";
+  return field("epsilon", fmt::format("{} standard deviations of the targets", regression->epsilon)) +
+         field("90 % interval", fmt::format("the value ± {}", number_to(regression->margin, regression->margin)));
+}
+
+Table class_size_table(const Model& model) {
+  const std::vector<LabelRule>& rules = classifier_of(model).label_rules;
+  Table table =
+      rules.empty() ? Table{{"class", "trained on"}, "lr"} : Table{{"label", "trained on", "threshold"}, "lrr"};
+  for (std::size_t c = 0; c < model.classes().size(); ++c) {
+    table.rows.push_back({model.classes()[c], std::to_string(model.record().class_sizes[c])});
+    if (!rules.empty()) table.rows.back().push_back(fmt::format("{:.3f}", rules[c].threshold));
+  }
+  return table;
+}
+
 std::string pipeline_fields(const Model& model) {
   const TrainingRecord& record = model.record();
   const std::array point{GridPoint{.kernel = model.kernel(), .cost = record.cost, .mix = record.mix}};
@@ -93,19 +115,19 @@ std::string pipeline_fields(const Model& model) {
                features_text(model.space()) + (classifier_of(model).weighting.standardizes() ? "; standardised" : "")) +
          network_fields(model.space()) +
          field("kernel", fmt::format("{}, {}", model.kernel().type->name, parameter_ranges(point))) +
-         field("validation error",
-               percent(record.validation_error, 2) + (record.balanced ? " %, with classes balanced" : " %")) +
+         field("validation error", error_field(model.task(), record.validation_error) +
+                                       (record.balanced ? ", with classes balanced" : "")) +
          field("support vectors", fmt::format("{}, found by {}{}", classifier_of(model).support_vectors.rows(),
                                               record.solver == "blocks" ? "exact training in blocks" : record.solver,
                                               classifier_of(model).converged() ? "" : ", which did not converge")) +
-         threshold_field(model);
+         threshold_field(model) + regression_fields(model);
 }
 
-Table candidate_table(const TrainingSummary& summary) {
-  Table table{{"features", "kernel", "validation error %", "best parameters"}, "llrl"};
+Table candidate_table(const TrainingSummary& summary, Task task) {
+  Table table{{"features", "kernel", "validation " + error_title(task), "best parameters"}, "llrl"};
   for (const Candidate& candidate : summary.candidates) {
     table.rows.push_back({candidate.features, std::string(candidate.point.kernel.type->name),
-                          percent(candidate.point.validation_error, 2), parameter_ranges({&candidate.point, 1})});
+                          error_text(task, candidate.point.validation_error), parameter_ranges({&candidate.point, 1})});
   }
   return table;
 }
@@ -119,30 +141,36 @@ std::string model_text(const Model& model) {
                                            model.record().release, model.record().seed)) +
            good_parts_fields(model);
   }
-  Table classes{{"class", "trained on"}, "lr"};
-  for (std::size_t c = 0; c < sizes.size(); ++c) classes.rows.push_back({model.classes()[c], std::to_string(sizes[c])});
-  const std::size_t samples = std::accumulate(sizes.begin(), sizes.end(), std::size_t{0});
+  const Task task = model.task();
+  const std::string targets = task == Task::Regression   ? "with a number each"
+                              : task == Task::MultiLabel ? "with " + count_of(sizes.size(), "label")
+                                                         : "in " + count_of(sizes.size(), "class");
   return field("trained on",
-               fmt::format("{} in {}, by svmtool {} with seed {}",
-                           count_of(samples, !model.space().extractor             ? "sample"
-                                             : model.space().extractor->tile == 1 ? "pixel"
-                                                                                  : "image"),
-                           count_of(sizes.size(), "class"), model.record().release, model.record().seed)) +
-         pipeline_fields(model) + '\n' + render(classes, Format::Table);
+               fmt::format("{} {}, by svmtool {} with seed {}",
+                           count_of(training_samples(model), !model.space().extractor ? "sample" : model.space().extractor->tile == 1 ? "pixel" : "image"), targets,
+                           model.record().release, model.record().seed)) +
+         pipeline_fields(model) + (sizes.empty() ? "" : '\n' + render(class_size_table(model), Format::Table));
+}
+
+std::size_t training_samples(const Model& model) {
+  const TrainingRecord& record = model.record();
+  if (model.task() != Task::Classes) return record.content.size();
+  return std::accumulate(record.class_sizes.begin(), record.class_sizes.end(), std::size_t{0});
 }
 
 std::string training_text(const Trained& trained, const Features& data) {
   const TrainingSummary& summary = trained.summary;
-  std::string text = summary.candidates.size() > 1 ? render(candidate_table(summary), Format::Table) + '\n' : "";
+  const Task task = trained.model.task();
+  std::string text = summary.candidates.size() > 1 ? render(candidate_table(summary, task), Format::Table) + '\n' : "";
   text += field("trained on", data_summary(data, trained.model.classes().size())) + pipeline_fields(trained.model);
   if (summary.search_samples > 0 && summary.search_samples < data.samples.size()) {
     text += field("search", fmt::format("on a stratified subsample of {}, so the validation error runs high",
                                         count_of(summary.search_samples, data.noun())));
   }
   if (summary.calibration_samples < data.samples.size()) {
-    text += field("calibration", fmt::format("on {} while held out, with {} % error",
-                                             count_of(summary.calibration_samples, data.noun()),
-                                             percent(summary.calibration_error, 2)));
+    text += field("calibration",
+                  fmt::format("on {} while held out, with {} {}", count_of(summary.calibration_samples, data.noun()),
+                              error_amount(task, summary.calibration_error, 2), error_noun(task)));
   }
   return text;
 }

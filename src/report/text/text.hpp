@@ -28,8 +28,9 @@ std::string training_text(const TrainedOnGoodParts& trained);
 std::string gram_text(const Features& data, const GramResult& result);
 std::string boundary_text(const Features& points, const DecisionMaps& plane);
 
-// Parts that the pages show too.
+// Parts that the pages and JSON show too.
 
+std::size_t training_samples(const Model& model);
 /// The error table, without a caption.
 Table cv_error_table(const CvReport& report);
 /// Its errors alone, unrounded.

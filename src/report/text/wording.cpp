@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <string_view>
+#include <variant>
 
 #include "base/phrases.hpp"
+#include "data/targets.hpp"
 #include "svmtool/cross_validation.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/kernel.hpp"
@@ -26,9 +29,52 @@ std::string range_of(std::string_view name, std::span<const GridPoint> points, c
 
 std::string percent(double fraction, int decimals) { return fmt::format("{:.{}f}", 100 * fraction, decimals); }
 
-std::string percent_with_deviation(const MeanAndDeviation& fraction) {
-  return percent(fraction.mean, 2) + " ± " + percent(fraction.deviation, 2);
+std::string number_to(double value, double precision) {
+  if (!(precision > 1e-9 && std::abs(value) < 1e15)) return fmt::format("{:.6g}", value);
+  return fmt::format("{:.{}f}", value, std::max(0, 2 - static_cast<int>(std::floor(std::log10(precision)))));
 }
+
+std::string range_text(const Interval& interval) {
+  const double width = interval.high - interval.low;
+  return number_to(interval.low, width) + " to " + number_to(interval.high, width);
+}
+
+std::string answer_text(const Target& target, double precision) {
+  if (const auto* number = std::get_if<double>(&target)) return number_to(*number, precision);
+  if (const auto* set = std::get_if<LabelSet>(&target)) return set->empty() ? "(none)" : join(*set, "; ");
+  return target_text(target);
+}
+
+const char* error_noun(Task task) {
+  return task == Task::Classes ? "error" : task == Task::Regression ? "RMSE" : "F1 loss";
+}
+
+std::string error_title(Task task) { return error_noun(task) + std::string(task == Task::Regression ? "" : " %"); }
+
+std::string error_text(Task task, double error, int decimals) {
+  return task == Task::Regression ? number_to(error, error) : percent(error, decimals);
+}
+
+std::string error_amount(Task task, double error, int decimals) {
+  return error_text(task, error, decimals) + (task == Task::Regression ? "" : " %");
+}
+
+std::string error_with_deviation(Task task, const MeanAndDeviation& error) {
+  return error_text(task, error.mean) + " ± " +
+         (task == Task::Regression ? number_to(error.deviation, error.mean) : percent(error.deviation, 2));
+}
+
+std::string interval_aside(Task task, const std::optional<Interval>& interval) {
+  if (!interval) return "";
+  return fmt::format(" (95 % interval {} to {})", error_text(task, interval->low, 1),
+                     error_text(task, interval->high, 1));
+}
+
+std::optional<Interval> complement(const std::optional<Interval>& interval) {
+  return interval ? std::optional(Interval{1 - interval->high, 1 - interval->low}) : std::nullopt;
+}
+
+std::string p_text(double p_value) { return p_value < 0.001 ? "p<0.001" : fmt::format("p={:.2g}", p_value); }
 
 std::string short_number(double value) { return fmt::format("{:.4g}", value); }
 
@@ -45,6 +91,12 @@ std::string parameter_ranges(std::span<const GridPoint> points) {
 
 std::string data_summary(const Features& data, std::size_t class_count) {
   const std::string skipped = data.skipped.empty() ? "" : fmt::format(" ({} skipped)", data.skipped.size());
+  if (const Task task = task_of(data.samples); task != Task::Classes) {
+    return fmt::format(
+        "{} with {}{}", count_of(data.samples.size(), data.noun()),
+        task == Task::Regression ? "a number each" : count_of(number_sets(data.samples).labels.size(), "label"),
+        skipped);
+  }
   if (class_count == 1 && data.samples.front().label().empty())
     return count_of(data.samples.size(), data.noun()) + " without classes" + skipped;
   return fmt::format("{} in {}{}", count_of(data.samples.size(), data.noun()), count_of(class_count, "class"), skipped);

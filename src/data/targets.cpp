@@ -1,0 +1,186 @@
+#include "data/targets.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <unordered_map>
+#include <utility>
+#include <variant>
+
+#include "base/limits.hpp"
+#include "base/phrases.hpp"
+#include "base/tokens.hpp"
+#include "svmtool/error.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+template <class T>
+void sort_unique(std::vector<T>& values) {
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+Task task_of(const Target& target) {
+  if (std::holds_alternative<double>(target)) return Task::Regression;
+  return std::holds_alternative<LabelSet>(target) ? Task::MultiLabel : Task::Classes;
+}
+
+Target converted(const Sample& sample, Task task) {
+  const std::string text = target_text(sample.target);
+  if (task_of(sample.target) == Task::MultiLabel) {
+    throw Error(fmt::format("the data hold sets of labels, where {} are needed", targets_noun(task)));
+  }
+  if (task == Task::Classes) return text;
+  if (task == Task::MultiLabel) return split_labels(text == "_none" ? "" : text);  // A folder, as predict sorts them.
+  if (const std::optional<double> value = parse_number(trim(text))) return *value;
+  throw Error(
+      fmt::format("a regression needs numbers, but the label of {} is {}", in_quotes(sample.name()), in_quotes(text)),
+      "give a sheet with a column of numbers, and name that with `label_column`");
+}
+
+/// Many different numbers, which are fractions or seldom recur. The numbers of classes are whole, and each is common.
+bool look_continuous(const Labels& labels) {
+  constexpr std::size_t kLeastValues = 10;
+  constexpr std::size_t kFewEach = 3;
+  bool has_fractions = false;
+  for (std::string name : labels.classes) {
+    std::ranges::replace(name, ',', '.');
+    const std::optional<double> value = parse_number(trim(name));
+    if (!value) return false;
+    has_fractions = has_fractions || *value != std::floor(*value);
+  }
+  const Indices sizes = class_sizes(labels.ids, labels.classes.size());
+  return sizes.size() >= kLeastValues && (has_fractions || std::ranges::min(sizes) <= kFewEach);
+}
+
+void hint_at_task(std::span<const Sample> samples, Observer& observer) {
+  const Labels labels = number_classes(samples);
+  const auto joined =
+      std::ranges::find_if(labels.classes, [](const std::string& name) { return split_labels(name).size() > 1; });
+  if (joined != labels.classes.end()) {
+    observer.warning(
+        {fmt::format("{} is read as one class; if it is several labels, use `task` multi-label", in_quotes(*joined))});
+  } else if (look_continuous(labels)) {
+    observer.warning(
+        {fmt::format("the labels are {} different numbers, and each is read as a class; to predict a "
+                     "number, use `task` regression",
+                     labels.classes.size())});
+  }
+}
+
+}  // namespace
+
+const char* name_of(Task task) {
+  return task == Task::Regression ? "regression" : task == Task::MultiLabel ? "multi-label" : "classes";
+}
+
+const char* targets_noun(Task task) {
+  return task == Task::Regression ? "numbers" : task == Task::MultiLabel ? "sets of labels" : "classes";
+}
+
+Task task_of(std::span<const Sample> samples) {
+  for (const Sample& sample : samples) {
+    if (task_of(sample.target) != Task::Classes) return task_of(sample.target);
+  }
+  return Task::Classes;
+}
+
+void require_targets(std::span<const Sample> samples, Task task) {
+  if (!samples.empty() && task_of(samples) != task) {
+    throw Error(
+        fmt::format("the data hold {}, where {} are needed", targets_noun(task_of(samples)), targets_noun(task)));
+  }
+  if (task == Task::Classes || samples.empty()) return require_classes(samples);
+  ClassLimit limit;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const Target& target = samples[i].target;
+    const auto fail = [&](std::string_view fault) {
+      throw Error(fmt::format("sample {} ({}) has {}", i + 1, in_quotes(samples[i].name()), fault));
+    };
+    if (task_of(target) != task) fail(task == Task::Regression ? "no number" : "no set of labels");
+    if (task == Task::Regression) {
+      if (!(std::abs(std::get<double>(target)) <= kMaxFeatureMagnitude))
+        fail(fmt::format("the target {}, and the limit is {:g}", target_text(target), kMaxFeatureMagnitude));
+      continue;
+    }
+    for (const std::string& label : std::get<LabelSet>(target)) {
+      if (label.empty()) fail("a label without a name");
+      limit.add(label);
+    }
+  }
+}
+
+void require_task_of_classes(std::span<const Sample> samples, std::string_view work) {
+  if (task_of(samples) == Task::Classes) return;
+  throw UsageError(fmt::format("{} needs classes, but the data hold {}", work, targets_noun(task_of(samples))));
+}
+
+std::string target_text(const Target& target) {
+  if (const auto* number = std::get_if<double>(&target)) return fmt::to_string(*number);
+  if (const auto* set = std::get_if<LabelSet>(&target)) return join(*set, ";");
+  const auto* name = std::get_if<std::string>(&target);
+  return name == nullptr ? "" : *name;
+}
+
+LabelSet split_labels(std::string_view cell, std::string_view separators) {
+  LabelSet labels;
+  for (std::size_t start = 0, end = 0; start < cell.size(); start = end + 1) {
+    end = std::min(cell.find_first_of(separators, start), cell.size());
+    const std::string_view label = trim(cell.substr(start, end - start));
+    if (!label.empty()) labels.emplace_back(label);
+  }
+  sort_unique(labels);
+  return labels;
+}
+
+NumberedSets number_sets(std::span<const Sample> samples) {
+  std::set<std::string> names;
+  for (const Sample& sample : samples) {
+    if (const auto* set = std::get_if<LabelSet>(&sample.target)) names.insert(set->begin(), set->end());
+  }
+  NumberedSets numbered{{names.begin(), names.end()}, std::vector<std::vector<ClassId>>(samples.size())};
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const auto* set = std::get_if<LabelSet>(&samples[i].target);
+    if (set == nullptr) continue;
+    for (const std::string& label : *set) numbered.sets[i].push_back(find_class(numbered.labels, label).value());
+    sort_unique(numbered.sets[i]);
+  }
+  return numbered;
+}
+
+LabelSet label_names(std::span<const std::string> names, std::span<const ClassId> labels) {
+  LabelSet set;
+  for (const ClassId label : labels) set.push_back(names[label]);
+  return set;
+}
+
+void settle_targets(std::span<Sample> samples, std::optional<Task> task, Observer& observer) {
+  if (!task) return hint_at_task(samples, observer);
+  for (Sample& sample : samples) {
+    const bool has_target = !std::holds_alternative<std::monostate>(sample.target);
+    if (has_target && task_of(sample.target) != task) sample.target = converted(sample, *task);
+  }
+}
+
+Indices unite_labels(std::span<Sample> samples, std::span<const std::string> keys) {
+  Indices firsts;
+  std::unordered_map<std::string_view, std::size_t> first_with;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const std::size_t first = first_with.emplace(keys[i], i).first->second;
+    if (first == i) {
+      firsts.push_back(i);
+      continue;
+    }
+    auto& all = std::get<LabelSet>(samples[first].target);
+    const auto& more = std::get<LabelSet>(samples[i].target);
+    all.insert(all.end(), more.begin(), more.end());
+    sort_unique(all);
+  }
+  return firsts;
+}
+
+}  // namespace svmtool

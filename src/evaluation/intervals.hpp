@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "svmtool/evaluation.hpp"
+#include "svmtool/prediction.hpp"
+
+// How far a figure that was measured on a test set may be from the truth. The samples of one unit, such as a patient,
+// tend to be right or wrong together, so only whole units count as independent.
+namespace svmtool {
+
+constexpr double kSignificance = 0.05;
+
+/// The chance that Student's t with `degrees` of freedom is further from 0 than `t`.
+double two_sided_p_value(double t, double degrees);
+
+struct Observation {
+  std::size_t unit = 0;
+  double value = 0;
+  double weight = 1;
+};
+
+struct GroupedMean {
+  double mean = 0;
+  double variance = 0;  ///< Of that mean, from the spread between units.
+  std::size_t units = 0;
+  double effective_units = 0;  ///< As many of equal weight would be worth these.
+  double least_step = 0;       ///< The least that a unit adds to the mean or takes from it, if any does.
+};
+
+GroupedMean grouped_mean(std::span<const Observation> observations);
+
+/// What each sample adds to the error of `a` less that of `b`, which are outcomes of the same samples.
+std::vector<Observation> paired_differences(std::span<const Outcome> a, std::span<const Outcome> b,
+                                            std::span<const std::size_t> units);
+
+struct PairedTest {
+  std::optional<Interval> interval;
+  double p_value = 1;
+};
+
+/// Whether a mean of paired differences is 0, by Student's t with a correction for continuity of one `least_step`. On
+/// right and wrong answers without groups, that comes close to McNemar's exact test. The interval leaves out 0 just
+/// when the test rejects it.
+PairedTest paired_test(const GroupedMean& difference);
+
+/// `units` has an entry for each sample of the data.
+ErrorIntervals error_intervals(const Evaluation& result, std::span<const std::size_t> units);
+
+}  // namespace svmtool
