@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "cli/arguments.hpp"
@@ -23,6 +25,13 @@ namespace svmtool::cli {
 namespace {
 
 constexpr const char* kDefaultKernel = "log";
+/// A label may show in a small part of a picture, which often takes a wider kernel than log's grid has.
+constexpr const char* kMultiLabelKernels = "log,rbf";
+
+bool sets_kernel(const Arguments& arguments) {
+  return std::ranges::any_of(kernel_options(kDefaultKernel).options,
+                             [&](const Option& option) { return arguments.has(option.flag); });
+}
 
 OptionGroup good_parts_options() {
   return {"Good parts only",
@@ -61,7 +70,7 @@ int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
 int run_train(const Arguments& arguments, Terminal& terminal) {
   if (arguments.has("--good-only")) return run_on_good_parts(arguments, terminal);
   refuse_flags(arguments, {"--false-alarms"}, "without --good-only; for two classes, use --positive and --miss-rate");
-  const TrainingOptions options = read_training_options(arguments, kDefaultKernel);
+  TrainingOptions options = read_training_options(arguments, kDefaultKernel);
   const std::string output = *arguments.text("--output");
   LoadOptions loading = read_load_options(arguments, {output});
   loading.memory = training_budget(options);
@@ -72,6 +81,8 @@ int run_train(const Arguments& arguments, Terminal& terminal) {
   }
 
   const Features data = load_data(arguments.operands(), loading, terminal);
+  if (std::holds_alternative<std::vector<std::string>>(data.samples.front().target) && !sets_kernel(arguments))
+    options.grid.choose(kMultiLabelKernels);
   Trained trained = train(data, options, terminal);
   if (arguments.has("--self-contained")) trained.model = trained.model.self_contained(terminal);
   trained.model.save(output);
@@ -98,7 +109,7 @@ Command train_command() {
                      good_parts_options(),
                      feature_options(),
                      searched_network_options(),
-                     kernel_options(kDefaultKernel),
+                     kernel_options(fmt::format("{}; for several labels, {}", kDefaultKernel, kMultiLabelKernels)),
                      training_options(),
                      miss_rate_options(),
                      region_options(),

@@ -14,6 +14,7 @@ from typing import Any
 from .install import PEERS, anomalib_python, decoder, intelex_python, rasterio_python, runtimes_python, sklearn_python
 from .measure import BenchmarkError, Process, in_turn
 from .table import alone, compared
+from .targets import labels, regression
 
 MAX_SIDE = 512  # Given to both sides, so that they decode at the same scale.
 
@@ -215,4 +216,4 @@ def maps(bench: Bench) -> Iterator[str]:
 
 
 CASES: dict[str, Callable[[Bench], Iterator[str]]] = {
-    case.__name__: case for case in (cv, extract, predict, large, network, defects, maps)}
+    case.__name__: case for case in (cv, extract, predict, large, network, defects, maps, regression, labels)}

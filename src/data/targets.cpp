@@ -84,7 +84,7 @@ const char* targets_noun(Task task) {
 
 Task task_of(std::span<const Sample> samples) {
   for (const Sample& sample : samples) {
-    if (task_of(sample.target) != Task::Classes) return task_of(sample.target);
+    if (!std::holds_alternative<std::monostate>(sample.target)) return task_of(sample.target);
   }
   return Task::Classes;
 }

@@ -19,7 +19,7 @@ using LabelSet = std::vector<std::string>;
 /// What joins several labels in one cell.
 constexpr std::string_view kLabelSeparators = ";|";
 
-/// That of the first sample whose target is a number or a set; classes if there is none.
+/// That of the first sample that has a target; classes if there is none.
 Task task_of(std::span<const Sample> samples);
 
 /// "classes", "numbers" or "sets of labels", for messages.

@@ -21,8 +21,9 @@ double reach_of(std::size_t units) {
 }
 
 /// Wilson's interval for a share, at the number of independent samples that would give the same variance. Where
-/// nothing varies, as when all answers are right, each unit counts once.
-std::optional<Interval> share_interval(double value, std::span<const Observation> observations) {
+/// nothing varies, as when all answers are right, each unit counts once. A sample holds `answers` at the most.
+std::optional<Interval> share_interval(double value, std::span<const Observation> observations,
+                                       std::size_t answers = 1) {
   const GroupedMean found = grouped_mean(observations);
   if (found.units < 2) return std::nullopt;
   double weights = 0;
@@ -32,8 +33,10 @@ std::optional<Interval> share_interval(double value, std::span<const Observation
     squares += observation.weight * observation.weight;
   }
   const double spread = value * (1 - value);
-  const double size = spread > 0 && found.variance > 0 ? std::min(spread / found.variance, weights * weights / squares)
-                                                       : found.effective_units;
+  const double size =
+      spread > 0 && found.variance > 0
+          ? std::min(spread / found.variance, static_cast<double>(answers) * weights * weights / squares)
+          : found.effective_units;
   const double pull = std::pow(reach_of(found.units), 2) / size;
   const double half = std::sqrt(pull * (spread + pull / 4));
   return Interval{std::clamp((value + pull / 2 - half) / (1 + pull), 0.0, value),
@@ -130,7 +133,8 @@ ErrorIntervals error_intervals(const Evaluation& result, std::span<const std::si
     errors.push_back({units[outcomes[i].sample], parts[i]});
     misses.push_back({units[outcomes[i].sample], miss_of(outcomes[i])});
   }
-  if (result.task == Task::MultiLabel) return {share_interval(task_error(outcomes), errors)};
+  if (result.task == Task::MultiLabel)
+    return {share_interval(task_error(outcomes), errors, outcomes.front().labels.value().probabilities.size())};
   const RegressionMetrics metrics = regression_metrics(outcomes);
   return {.error = size_interval(metrics.rmse, errors), .mae = size_interval(metrics.mae, misses)};
 }

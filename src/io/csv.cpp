@@ -59,7 +59,8 @@ CsvReader::CsvReader(const TextFile& file, const HeaderJudge& judge) : lines_(fi
   for (std::string title; lines_.number() + 1 < place.line;) lines_.next(title);
   next_record(header_, place.is_comment);
   for (std::string& name : header_) name = std::string(trim(name));
-  while (!header_.empty() && header_.back().empty()) header_.pop_back();
+  const std::size_t least = !header_.empty() && judge(header_.front()) == HeaderSign::Datum ? 2 : 0;
+  while (header_.size() > least && header_.back().empty()) header_.pop_back();
 }
 
 void CsvReader::take_header_as_row() {

@@ -46,7 +46,9 @@ Row split_row(const Line& line, char separator, const HeaderJudge& judge) {
     row.has_key = row.has_key || sign == HeaderSign::Key;
     row.has_datum = row.has_datum || sign == HeaderSign::Datum;
   }
-  if (row.has_datum) row = {.cells = row.cells, .width = row.width, .has_datum = true};
+  // The cell beside a picture's name counts even if it is empty: that picture has no label.
+  if (row.has_datum)
+    row = {.cells = row.cells, .width = std::max(row.width, std::min<std::size_t>(row.cells, 2)), .has_datum = true};
   return row;
 }
 
@@ -71,7 +73,8 @@ std::pair<int, std::size_t> rank(std::span<const Line> lines, std::size_t i, cha
   const Row row = split_row(lines[i], separator, judge);
   const bool is_last = i + 1 == lines.size();
   const Row next = is_last || lines[i + 1].is_comment ? Row() : split_row(lines[i + 1], separator, judge);
-  const bool fits = row.width > 1 && next.width <= row.width && next.cells >= row.width && next.width > 1;
+  const bool fits = row.width > 1 && next.width <= row.width && next.cells >= row.width &&
+                    (next.width > 1 || (next.width == 1 && row.signs > 0));
   // A comment is a header only right above a row of data. Spaces part cells only where nothing else does.
   if (lines[i].is_comment && !(fits && next.signs == 0 && (row.signs >= 2 || next.numbers == next.width))) return {};
   if (separator == ' ') return {fits && lines[i].text.find_first_of(",;|\t#") == std::string::npos ? 2 : 0, row.width};

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/comparison.hpp"
 #include "evaluation/cross_validation.hpp"
+#include "evaluation/intervals.hpp"
 #include "support/synthetic.hpp"
 #include "svmtool/cross_validation.hpp"
 #include "svmtool/evaluation.hpp"

@@ -6,8 +6,10 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace svmtool;
   const std::string bytes(data, data + size);
-  const ReadOptions options{
-      .need_labels = size % 2 == 0, .memory = fuzz::budget(), .encoding = size % 5 == 0 ? "shift_jis" : ""};
+  const ReadOptions options{.need_labels = size % 2 == 0,
+                            .memory = fuzz::budget(),
+                            .encoding = size % 5 == 0 ? "shift_jis" : "",
+                            .task = static_cast<Task>(size % 3)};
   fuzz::parse_as_table(bytes, options);
   return 0;
 }

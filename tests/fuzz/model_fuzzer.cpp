@@ -24,7 +24,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     const Prediction prediction =
         predict_rows(model, Matrix<float>(1, model.space().dimensions()), all_indices(1)).front();
-    if (prediction.best >= model.classes().size()) std::abort();
+    if (model.task() == Task::Regression) {
+      if (!prediction.estimate && !prediction.failure) std::abort();
+    } else if (prediction.best >= model.classes().size()) {
+      std::abort();
+    }
   });
   return 0;
 }

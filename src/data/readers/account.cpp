@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 #include <utility>
+#include <variant>
 
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
@@ -49,9 +51,11 @@ std::string targets_text(std::span<const Sample> samples, const Labels& labels) 
     return fmt::format(" with {} ({}){}", count_of(labels.classes.size(), "label"), sizes_text(labels),
                        bare == 0 ? "" : fmt::format(", {} of them with none", bare));
   }
-  return fmt::format(" with numbers from {} to {}",
-                     target_text(std::ranges::min_element(samples, {}, &Sample::target)->target),
-                     target_text(std::ranges::max_element(samples, {}, &Sample::target)->target));
+  Indices rows = all_indices(samples.size());
+  std::erase_if(rows, [&](std::size_t i) { return !std::holds_alternative<double>(samples[i].target); });
+  const auto number = [&](std::size_t i) { return std::get<double>(samples[i].target); };
+  const auto ends = std::ranges::minmax(rows, {}, number);
+  return fmt::format(" with numbers from {:.7g} to {:.7g}", number(ends.min), number(ends.max));
 }
 
 /// "Cat" and "cat " are most likely one class, typed in two ways.

@@ -29,9 +29,9 @@ namespace {
 constexpr std::size_t kCellTiles = kMostClassesInHeatMap * kMostClassesInHeatMap;  // No link may lead nowhere.
 constexpr std::size_t kClassTiles = 300;
 constexpr std::size_t kListTiles = 24;
-constexpr std::size_t kLongListTiles = 48;
+constexpr std::size_t kChangeTiles = 48;
 // No page has both the classes and a comparison.
-static_assert(kCellTiles + std::max(kClassTiles, 2 * kLongListTiles) + 2 * kListTiles <= kMostTiles);
+static_assert(kCellTiles + std::max(kClassTiles, 2 * kChangeTiles) + 2 * kListTiles <= kMostTiles);
 
 /// `outcomes` with each sample once, the most surprising first: confident mistakes, and hesitant right answers.
 std::vector<Outcome> by_surprise(std::vector<Outcome> outcomes) {
@@ -116,24 +116,24 @@ GallerySection unknown_gallery(std::span<const Outcome> outcomes, const Features
 GallerySection worst_gallery(std::span<const Outcome> outcomes, std::span<const std::string> labels) {
   const std::vector<const Outcome*> worst = worst_first(outcomes);
   const double precision = task_error(outcomes);
-  Gallery gallery{.unlisted = worst.size() - std::min(worst.size(), kLongListTiles)};
+  Gallery gallery{.unlisted = worst.size() - std::min(worst.size(), kListTiles)};
   for (const Outcome* outcome : std::span(worst).first(worst.size() - gallery.unlisted)) {
     const std::optional<NumberOutcome>& number = outcome->number;
-    gallery.tiles.push_back(number ? Tile{outcome->sample, fmt::format("{} → {}", number_to(number->truth, precision),
+    gallery.tiles.push_back(number ? Tile{outcome->sample, fmt::format("{} → {}", answer_text(number->truth, precision),
                                                                        number_to(number->estimate.value, precision))}
                                    : label_tile(*outcome, labels));
   }
-  return {.galleries = {gallery}, .budget = kLongListTiles, .most_each = kLongListTiles};
+  return {.galleries = {gallery}, .budget = kListTiles, .most_each = kListTiles};
 }
 
 GallerySection change_gallery(const Evaluation& result, std::span<const Sample> samples,
                               std::span<const std::size_t> rows) {
-  const std::size_t shown = std::min(rows.size(), kLongListTiles);
+  const std::size_t shown = std::min(rows.size(), kChangeTiles);
   Gallery gallery{.unlisted = rows.size() - shown};
   for (const ChangedAnswer& change : changed_answers(result, samples, rows.first(shown)))
     gallery.tiles.push_back(
         {change.sample, fmt::format("{} → {}", change.before, change.after), "true: " + change.truth});
-  return {.galleries = {gallery}, .budget = kLongListTiles, .most_each = kLongListTiles};
+  return {.galleries = {gallery}, .budget = kChangeTiles, .most_each = kChangeTiles};
 }
 
 GallerySection class_galleries(const Features& data) {

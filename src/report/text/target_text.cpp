@@ -101,8 +101,8 @@ Table residual_table(std::span<const Outcome> outcomes, const Features& data) {
   for (const Outcome* outcome : worst_first(outcomes)) {
     if (table.rows.size() == kListed) break;
     const NumberOutcome& number = outcome->number.value();
-    table.rows.push_back(
-        {number_to(number.truth, rmse), number_to(number.estimate.value, rmse), data.samples[outcome->sample].name()});
+    table.rows.push_back({answer_text(number.truth, rmse), number_to(number.estimate.value, rmse),
+                          data.samples[outcome->sample].name()});
   }
   return table;
 }

@@ -40,7 +40,8 @@ std::string range_text(const Interval& interval) {
 }
 
 std::string answer_text(const Target& target, double precision) {
-  if (const auto* number = std::get_if<double>(&target)) return number_to(*number, precision);
+  if (const auto* number = std::get_if<double>(&target))
+    return number_to(*number, *number == std::round(*number) ? std::max(precision, 100.0) : precision);
   if (const auto* set = std::get_if<LabelSet>(&target)) return set->empty() ? "(none)" : join(*set, "; ");
   return target_text(target);
 }
