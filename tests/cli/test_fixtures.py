@@ -41,6 +41,19 @@ class Fixtures(CliTest):
         for name in ("sparse.svm", "sparse.features"):
             self.assert_predicts("sparse", VERSION_2 / name, VERSION_2)
 
+    def test_a_regression_and_a_multi_label_model(self):
+        for name, key in (("numbers", "interval"), ("labels", "probabilities")):
+            expected = [json.loads(line) for line in (VERSION_2 / f"{name}.jsonl").read_text().splitlines()]
+            lines = self.predict(VERSION_2 / f"{name}.model", VERSION_2 / f"{name}.features")
+            for now, then in zip(lines, expected, strict=True):
+                self.assertEqual(now.get("labels"), then.get("labels"))
+                self.assertAlmostEqual(now.get("value"), then.get("value"), delta=1e-4)
+                for part in (0, 1) if key == "interval" else then[key]:
+                    self.assertAlmostEqual(now[key][part], then[key][part], delta=1e-4)
+        for name, target in (("numbers", 10.5), ("labels", ["high", "wide"])):
+            report = self.json("eval", VERSION_2 / f"{name}.model", VERSION_2 / f"{name}.features")
+            self.assertEqual((report["seen_in_training"], report["predictions"][-1]["label"]), (16, target))
+
     def test_version_2(self):
         self.assert_predicts("deep", "new", VERSION_2)
         self.assert_predicts("table", "table.csv", VERSION_2)

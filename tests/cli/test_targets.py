@@ -175,6 +175,7 @@ class MultiLabel(CliTest):
             self.svmtool("extract", self.write(name, text), "--task", "multi-label", "-o", "x.csv")
             with open(self.dir / "x.csv") as file:
                 self.assertEqual([row["label"] for row in csv.DictReader(file)], list(map(self.cell, has)), name)
+        self.assertIn("1 label (dog 16)", self.said("flags.csv", "--task", "multi-label", "--label-column", "dog"))
         self.assertIn("--task multi-label", self.said("marks.csv"))
         self.assertIn("--task multi-label", self.refused(1, "cv", "flags.csv"))
 
@@ -196,6 +197,11 @@ class MultiLabel(CliTest):
             self.train(name)
             self.assertEqual([entry["label"] for entry in self.json("eval", "m", name)["predictions"]],
                              [[label for label, yes in zip(names, row) if yes] for row in has])
+
+    def test_two_kernels_are_tried_unless_a_flag_sets_the_kernel(self):
+        self.table("t.csv", 40)
+        self.assertRegex(self.svmtool("train", "t.csv", "--task", "multi-label", "-o", "m").stdout, "log .*\n.* rbf ")
+        self.assertNotIn("rbf", self.train("t.csv").stdout)
 
     def test_a_rare_or_unknown_label_is_named(self):
         self.table("t.csv", 40)

@@ -227,6 +227,12 @@ void find_labels(const SampleTable& table, Roles& roles, bool is_sheet, std::opt
   for (const std::size_t j : roles.labels) roles.take(j);
 }
 
+bool labels_are_flags(const SampleTable& table, const Roles& roles) {
+  if (roles.labels.size() != 1) return true;
+  const Column& column = table.columns()[roles.labels[0]];
+  return holds_flags(column) && !suggests_labels(column.name);
+}
+
 void hint_at_groups(const SampleTable& table, const Roles& roles, Observer& observer) {
   const Indices likely = those(table, roles.open, [&](const Column& column) {
     const bool is_label = roles.labels.size() == 1 && column.cells == table.columns()[roles.labels[0]].cells;

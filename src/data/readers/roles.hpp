@@ -36,6 +36,9 @@ Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer
 /// Settles the labels among the open columns, unless they are named. Throws, listing the choices, if there is doubt.
 void find_labels(const SampleTable& table, Roles& roles, bool is_sheet, std::optional<Task> task);
 
+/// Whether each column of labels says yes or no to a label of its own name.
+bool labels_are_flags(const SampleTable& table, const Roles& roles);
+
 /// Warns of an open column that seems to say which samples belong together.
 void hint_at_groups(const SampleTable& table, const Roles& roles, Observer& observer);
 

@@ -57,7 +57,7 @@ Target SampleRows::label_set(const std::vector<std::string>& cells) const {
     return csv_.is_missing(cells, column) && !word.empty() && word != "none";
   };
   if (std::ranges::any_of(roles_.labels, is_unknown)) return {};
-  if (roles_.labels.size() == 1) return split_labels(text(cells, roles_.labels[0]));
+  if (!are_flags_) return split_labels(text(cells, roles_.labels[0]));
   LabelSet labels;
   for (const std::size_t column : roles_.labels) {
     if (says_yes(cells, column)) labels.push_back(table_.columns()[column].name);

@@ -53,6 +53,7 @@ class SampleRows {
   const ReadOptions& options_;
   CsvReader csv_;
   NumberReader numbers_{csv_, NumberReader::Targets};
+  bool are_flags_ = labels_are_flags(table_, roles_);
   ClassLimit classes_;
   std::vector<Row> rows_;
 };

@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <iterator>
+#include <variant>
 
 #include "base/phrases.hpp"
+#include "data/targets.hpp"
 #include "evaluation/metrics.hpp"
 #include "report/text/wording.hpp"
 
@@ -21,6 +25,16 @@ std::string difference_text(const ModelComparison& comparison, Task task) {
                      task == Task::Regression ? "" : " points", amount(interval.low), amount(interval.high),
                      p_text(comparison.p_value),
                      comparison.groups < comparison.samples ? ", from " + count_of(comparison.groups, "group") : "");
+}
+
+/// Of the truth and two answers, keeps the labels that just one of the answers has.
+void keep_disputed(std::array<Target, 3>& sets) {
+  LabelSet disputed;
+  std::ranges::set_symmetric_difference(std::get<LabelSet>(sets[1]), std::get<LabelSet>(sets[2]),
+                                        std::back_inserter(disputed));
+  for (Target& set : sets)
+    std::erase_if(std::get<LabelSet>(set),
+                  [&](const std::string& name) { return !std::ranges::binary_search(disputed, name); });
 }
 
 Table change_table(const Evaluation& result, std::span<const Sample> samples, const char* noun, const char* title,
@@ -58,11 +72,14 @@ std::string comparison_verdict(const Evaluation& result, const char* noun) {
   const std::string own = fmt::format("{} {}", error_amount(result.task, found.error), error_noun(result.task));
   if (found.difference == 0 && found.fixed.empty() && found.broken.empty())
     return fmt::format("No difference: both models have {}, and make the same mistakes, on the {}.", own, samples);
-  return fmt::format("{}, with {} against {} on the {}. {} It fixes {} and breaks {}.",
+  return fmt::format("{}, with {} against {} on the {}. {} It fixes {} and breaks {}.{}",
                      found.is_real() ? fmt::format("This model is really {} than the other", verdict_word(found))
                                      : "Too close to call: this model is not shown to differ from the other",
                      own, error_amount(result.task, found.other_error), samples, difference_text(found, result.task),
-                     found.fixed.size(), found.broken.size());
+                     found.fixed.size(), found.broken.size(),
+                     result.task == Task::MultiLabel
+                         ? " F1 loss is 100 % less the macro F1. Only labels on which the two differ are shown."
+                         : "");
 }
 
 std::vector<ChangedAnswer> changed_answers(const Evaluation& result, std::span<const Sample> samples,
@@ -73,8 +90,10 @@ std::vector<ChangedAnswer> changed_answers(const Evaluation& result, std::span<c
   for (const std::size_t row : rows) {
     const std::size_t i =
         std::ranges::lower_bound(result.outcomes, row, {}, &Outcome::sample) - result.outcomes.begin();
-    changes.push_back({row, text(samples[row].target), text(comparison.other_answers.at(i)),
-                       text(answer_of(result.outcomes.at(i), result.classes))});
+    std::array targets{samples[row].target, comparison.other_answers.at(i),
+                       answer_of(result.outcomes.at(i), result.classes)};
+    if (result.task == Task::MultiLabel) keep_disputed(targets);
+    changes.push_back({row, text(targets[0]), text(targets[1]), text(targets[2])});
   }
   return changes;
 }

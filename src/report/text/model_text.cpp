@@ -87,7 +87,9 @@ std::string good_parts_fields(const Model& model) {
 }
 
 std::string error_field(Task task, double error) {
-  return error_amount(task, error, 2) + (task == Task::Classes ? "" : fmt::format(" {}", error_noun(task)));
+  return error_amount(task, error, 2) + (task == Task::Classes      ? ""
+                                         : task == Task::Regression ? " RMSE"
+                                                                    : " F1 loss: 100 % less the macro F1");
 }
 
 std::string regression_fields(const Model& model) {
