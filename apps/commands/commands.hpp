@@ -21,8 +21,9 @@ Command info_command();
 Command fetch_command();
 
 inline std::vector<Command> all_commands() {
-  return {cv_command(), train_command(), predict_command(), eval_command(), map_command(), label_command(), suggest_command(),
- extract_command(), audit_command(), gram_command(), boundary_command(), info_command(), fetch_command()};
+  return {cv_command(),       train_command(),   predict_command(), eval_command(),  map_command(),
+          label_command(),    suggest_command(), extract_command(), audit_command(), gram_command(),
+          boundary_command(), info_command(),    fetch_command()};
 }
 
 }  // namespace svmtool::cli

@@ -69,17 +69,18 @@ OptionGroup table_options(const std::string& usual_part) {
 
 OptionGroup data_options(const std::string& usual_part) {
   OptionGroup group = table_options(usual_part);
-  group.options.insert(group.options.begin() + 3,
-                       {{"--task",
-                         Value::Text,
-                         "TASK",
-                         "What the labels are: classes (the default); regression, for numbers; or multi-label, for "
-                         "several columns of 0 and 1, or labels joined by ; or | in one cell",
-                         {"classes", "regression", "multi-label"}},
-                        {"--label-column", Value::Text, "NAME",
-                         "The column of classes or numbers, or the polygons' attribute; or several of 0 and 1, joined by commas"},
-                        {"--group-column", Value::Text, "NAME",
-                         "Rows that share a value in it, such as a patient, stay in one fold (default: group)"}});
+  group.options.insert(
+      group.options.begin() + 3,
+      {{"--task",
+        Value::Text,
+        "TASK",
+        "What the labels are: classes (the default); regression, for numbers; or multi-label, for "
+        "several columns of 0 and 1, or labels joined by ; or | in one cell",
+        {"classes", "regression", "multi-label"}},
+       {"--label-column", Value::Text, "NAME",
+        "The column of classes or numbers, or the polygons' attribute; or several of 0 and 1, joined by commas"},
+       {"--group-column", Value::Text, "NAME",
+        "Rows that share a value in it, such as a patient, stay in one fold (default: group)"}});
   group.options.insert(
       group.options.end(),
       {{"--labels", Value::File, "FILE",

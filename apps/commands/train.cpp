@@ -94,36 +94,35 @@ int run_train(const Arguments& arguments, Terminal& terminal) {
 }  // namespace
 
 Command train_command() {
-  return {.name = "train",
-          .program = "svmtool-train",
-          .summary = "Train a model, and save it as one file",
-          .description =
-              "Searches for the best parameters, trains on all of DATA, and saves the whole pipeline as one file that "
-              "predicts without the training data. Given several kernels or feature sets, it keeps the one with the "
-              "least validation error. That error is a little hopeful: svmtool cv and svmtool eval give honest ones.",
-          .operands = {data_operand()},
-          .groups = {{"Output",
-                      {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true},
-                       {.flag = "--self-contained",
-                        .help = "Put the network's weights inside the model, for a machine that is offline"}}},
-                     good_parts_options(),
-                     feature_options(),
-                     searched_network_options(),
-                     kernel_options(fmt::format("{}; for several labels, {}", kDefaultKernel, kMultiLabelKernels)),
-                     training_options(),
-                     miss_rate_options(),
-                     region_options(),
-                     data_options()},
-          .examples = {{"The most accurate kind of model", "photos --features deep -o photos.model"},
-                       {"Find defects, from pictures of good parts alone", "good-parts --good-only -o parts.model"},
-                       {"Classify the pixels of a scene, from a few marked polygons",
-                        "scene.tif --masks fields.shp -o land.model"},
-                       {"Estimate a number, such as a count",
-                        "counts.csv --task regression --features rich -o counts.model"},
-                       {"Fixed parameters, on data in libsvm's format",
-                        "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
-                       {"A large set that was extracted in shards", "shard*.features --memory 4G -o large.model"}},
-          .run = run_train};
+  return {
+      .name = "train",
+      .program = "svmtool-train",
+      .summary = "Train a model, and save it as one file",
+      .description =
+          "Searches for the best parameters, trains on all of DATA, and saves the whole pipeline as one file that "
+          "predicts without the training data. Given several kernels or feature sets, it keeps the one with the "
+          "least validation error. That error is a little hopeful: svmtool cv and svmtool eval give honest ones.",
+      .operands = {data_operand()},
+      .groups = {{"Output",
+                  {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true},
+                   {.flag = "--self-contained",
+                    .help = "Put the network's weights inside the model, for a machine that is offline"}}},
+                 good_parts_options(),
+                 feature_options(),
+                 searched_network_options(),
+                 kernel_options(fmt::format("{}; for several labels, {}", kDefaultKernel, kMultiLabelKernels)),
+                 training_options(),
+                 miss_rate_options(),
+                 region_options(),
+                 data_options()},
+      .examples =
+          {{"The most accurate kind of model", "photos --features deep -o photos.model"},
+           {"Find defects, from pictures of good parts alone", "good-parts --good-only -o parts.model"},
+           {"Classify the pixels of a scene, from a few marked polygons", "scene.tif --masks fields.shp -o land.model"},
+           {"Estimate a number, such as a count", "counts.csv --task regression --features rich -o counts.model"},
+           {"Fixed parameters, on data in libsvm's format", "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
+           {"A large set that was extracted in shards", "shard*.features --memory 4G -o large.model"}},
+      .run = run_train};
 }
 
 }  // namespace svmtool::cli

@@ -13,8 +13,8 @@
 
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
-#include "image/bands.hpp"
 #include "data/targets.hpp"
+#include "image/bands.hpp"
 #include "image/decode.hpp"
 #include "image/scene.hpp"
 #include "io/input_file.hpp"
@@ -77,7 +77,9 @@ std::uint64_t SampleReader::content_of(const Sample& sample, const Image& image)
   return hash_bytes(bytes_of(std::span<const int>(place)), scene_of(sample)->identity());
 }
 
-cv::Size SampleReader::frame_size(const Sample& sample) { return sample.pixels ? sample.pixels->size() : scene_of(sample)->size(); }
+cv::Size SampleReader::frame_size(const Sample& sample) {
+  return sample.pixels ? sample.pixels->size() : scene_of(sample)->size();
+}
 
 std::shared_ptr<Scene> SampleReader::scene_of(const Sample& sample) {
   std::shared_ptr<Frame> frame;

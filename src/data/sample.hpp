@@ -30,7 +30,7 @@ class SampleReader {
   /// What `Sample::content` is for the `image` that was read of `sample`. A labelled pixel is known by its place.
   std::uint64_t content_of(const Sample& sample, const Image& image);
 
- /// The size of the picture from which the sample's region is cut.
+  /// The size of the picture from which the sample's region is cut.
   cv::Size frame_size(const Sample& sample);
 
  private:

@@ -85,7 +85,7 @@ void require_fit(const Model& model, const Features& data, const EvaluationOptio
 /// Gives `result` the outcomes of `rows` of `data`, which are in the model's space.
 void score(const Model& model, const Features& data, const Indices& rows, Evaluation& result, Observer& observer) {
   result.model = model;
-result.task = model.task();
+  result.task = model.task();
   result.classes = model.classes();
   Progress progress(observer, "classifying", rows.size());
   for_batches(rows, model.classes().size(), [&](std::span<const std::size_t> batch) {

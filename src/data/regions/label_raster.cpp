@@ -75,7 +75,8 @@ void connect(Marking& marking) {
   }
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (patches.root(i) == i) marking.class_of.push_back(runs[i].region);
-    runs[i].region = patches.root(i) == i ? static_cast<std::uint32_t>(marking.class_of.size() - 1) : runs[patches.root(i)].region;
+    runs[i].region =
+        patches.root(i) == i ? static_cast<std::uint32_t>(marking.class_of.size() - 1) : runs[patches.root(i)].region;
   }
 }
 

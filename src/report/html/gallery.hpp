@@ -13,7 +13,6 @@
 
 namespace svmtool {
 
-
 /// The most tiles on one page. Each report divides them among its sections.
 constexpr std::size_t kMostTiles = 1000;
 

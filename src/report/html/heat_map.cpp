@@ -72,7 +72,8 @@ View label_views(const HeatAxis& axis, double step) {
 View bar_steps() {
   constexpr int kSteps = 10;
   View views = View::array();
-  for (int step = 0; step < kSteps; ++step) views.push_back({{"at", step * kBarWidth / kSteps}, {"fill", shade_colour(step / (kSteps - 1.0))}});
+  for (int step = 0; step < kSteps; ++step)
+    views.push_back({{"at", step * kBarWidth / kSteps}, {"fill", shade_colour(step / (kSteps - 1.0))}});
   return views;
 }
 
@@ -114,25 +115,31 @@ std::string heat_map_svg(const HeatMap& map) {
   const double bar_left = text_width(map.ends[0]) + kLabelGap;
   const double bar_right = bar_left + kBarWidth + kLabelGap + text_width(map.ends[1]);
 
-  return fill_template("heat_map.svg", {{"title", map.title},
-                                        {"width", std::max({left + grid_width + right, 1.2 * text_width(map.title), bar_right})},
-                                        {"height", top + grid_height + bottom + kBarSpace},
-                                        {"bar", {{"x", bar_left}, {"y", top + grid_height + bottom + 4}, {"light", map.ends[0]}, {"dark", map.ends[1]}, {"steps", bar_steps()}}},
-                                        {"left", left},
-                                        {"top", top},
-                                        {"grid_height", grid_height},
-                                        {"cell_width", cell_width},
-                                        {"cell_height", kCellHeight},
-                                        {"cell_middle", cell_width / 2},
-                                        {"cells", cell_views(map, cell_width)},
-                                        {"row_labels", label_views(map.rows, kCellHeight)},
-                                        {"column_labels", label_views(map.columns, cell_width)},
-                                        {"slanted", slanted},
-                                        {"row_title", map.rows.title},
-                                        {"row_title_y", top + grid_height / 2},
-                                        {"column_title", map.columns.title},
-                                        {"column_title_x", left + grid_width / 2},
-                                        {"column_title_y", top + grid_height + label_height + 18}});
+  return fill_template("heat_map.svg",
+                       {{"title", map.title},
+                        {"width", std::max({left + grid_width + right, 1.2 * text_width(map.title), bar_right})},
+                        {"height", top + grid_height + bottom + kBarSpace},
+                        {"bar",
+                         {{"x", bar_left},
+                          {"y", top + grid_height + bottom + 4},
+                          {"light", map.ends[0]},
+                          {"dark", map.ends[1]},
+                          {"steps", bar_steps()}}},
+                        {"left", left},
+                        {"top", top},
+                        {"grid_height", grid_height},
+                        {"cell_width", cell_width},
+                        {"cell_height", kCellHeight},
+                        {"cell_middle", cell_width / 2},
+                        {"cells", cell_views(map, cell_width)},
+                        {"row_labels", label_views(map.rows, kCellHeight)},
+                        {"column_labels", label_views(map.columns, cell_width)},
+                        {"slanted", slanted},
+                        {"row_title", map.rows.title},
+                        {"row_title_y", top + grid_height / 2},
+                        {"column_title", map.columns.title},
+                        {"column_title_x", left + grid_width / 2},
+                        {"column_title_y", top + grid_height + label_height + 18}});
 }
 
 }  // namespace svmtool

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
-#include <array>
 
 namespace svmtool {
 
@@ -23,7 +23,7 @@ struct HeatMap {
   std::string title;
   HeatAxis rows;
   HeatAxis columns;
-  std::vector<HeatCell> cells;  ///< Row by row, from the top.
+  std::vector<HeatCell> cells;        ///< Row by row, from the top.
   std::array<std::string, 2> ends{};  ///< What the lightest and the darkest shade mean, for the colour bar.
 };
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <map>
-#include <string>
-#include <utility>
 #include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "base/indices.hpp"
 #include "model/good_parts.hpp"
@@ -23,7 +23,8 @@ namespace {
 /// The deepest folder that holds all of `samples`.
 std::string common_folder(std::span<const Sample> samples) {
   std::string_view common = samples.empty() ? std::string_view() : samples.front().path;
-  for (const Sample& sample : samples) common = common.substr(0, std::ranges::mismatch(common, sample.path).in1 - common.begin());
+  for (const Sample& sample : samples)
+    common = common.substr(0, std::ranges::mismatch(common, sample.path).in1 - common.begin());
   const std::size_t slash = common.rfind('/');
   return std::string(slash == std::string_view::npos ? "." : common.substr(0, slash));
 }
@@ -61,7 +62,8 @@ std::string inspection_html(const Inspection& result) {
   view["verdict"] = inspection_summary(result);
   view["kinds"] = table_view(kind_table(result, /*for_people=*/true));
   view["roc"] = roc_view(result.evaluation.detection, result.evaluation.classes);
-  return html_page({"Evaluation", common_folder(result.pictures.samples), model_line(result.model)}, "inspection.html", view, result.pictures.skipped);
+  return html_page({"Evaluation", common_folder(result.pictures.samples), model_line(result.model)}, "inspection.html",
+                   view, result.pictures.skipped);
 }
 
 }  // namespace svmtool

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <vector>
 
-
+#include "base/phrases.hpp"
 #include "report/html/figures.hpp"
 #include "report/text/detection_text.hpp"
+#include "report/text/text.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/version.hpp"
-#include "base/phrases.hpp"
-#include "report/text/text.hpp"
 
 namespace svmtool {
 namespace {
@@ -31,8 +30,7 @@ View skipped_view(std::span<const Skipped> skipped) {
     table.rows.push_back({file.path, file.reason});
   }
   if (skipped.size() > kMostSkippedListed) {
-    table.caption =
-        fmt::format("The first {} of {}.", kMostSkippedListed, skipped.size());
+    table.caption = fmt::format("The first {} of {}.", kMostSkippedListed, skipped.size());
   }
   return table_view(table);
 }
@@ -53,15 +51,19 @@ View roc_view(const std::optional<Detection>& detection, std::span<const std::st
 }
 
 std::string model_line(const Model& model) {
-  
   return fmt::format("{}{}{}, from {}", model.source(), model.source().empty() ? "" : ": ",
-                     model.finds_defects() ? "good parts" : fmt::format("{} features, {} kernel", model.space().name, model.kernel().type->name),
+                     model.finds_defects()
+                         ? "good parts"
+                         : fmt::format("{} features, {} kernel", model.space().name, model.kernel().type->name),
                      count_of(training_samples(model), "training sample"));
 }
 
 std::string html_page(const Heading& heading, const std::string& body, const View& view,
                       std::span<const Skipped> skipped) {
-  return fill_template("page.html", {{"title", heading.title}, {"data", heading.data}, {"model", heading.model}, {"unshown", view.value("unshown", View())},
+  return fill_template("page.html", {{"title", heading.title},
+                                     {"data", heading.data},
+                                     {"model", heading.model},
+                                     {"unshown", view.value("unshown", View())},
                                      {"body", fill_template(body, view)},
                                      {"skipped", skipped_view(skipped)},
                                      {"version", std::string(release())}});

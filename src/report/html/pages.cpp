@@ -92,8 +92,9 @@ void add_target_views(std::span<const Outcome> outcomes, const Features& data, s
                  {"sampled", outcomes.size() > kMostPlottedPoints ? View(kMostPlottedPoints) : View()}};
 }
 
-std::string data_page(const std::string& title, const std::string& body, View view, const Features& data, const std::string& model) {
- view["noun"] = data.noun();
+std::string data_page(const std::string& title, const std::string& body, View view, const Features& data,
+                      const std::string& model) {
+  view["noun"] = data.noun();
   return html_page({title, data.source, model}, body, view, data.skipped);
 }
 
@@ -131,13 +132,14 @@ std::string cv_html(const CvReport& report) {
   view["roc"] = roc_view(report.best().detection, classes);
   view["searches"] = search_views(report);
   view["command"] = train_command(report);
-  return data_page("Cross-validation", "cv.html", std::move(view), report.data, row_name(report, report.result.best) + ", the best of those compared, trained anew in each fold");
+  return data_page("Cross-validation", "cv.html", std::move(view), report.data,
+                   row_name(report, report.result.best) + ", the best of those compared, trained anew in each fold");
 }
 
 std::string eval_html(const Features& data, const Evaluation& result) {
   View view = comparison_view(result, data);
   view["verdict"] = eval_summary(data, result);
-const std::string model = result.model ? model_line(*result.model) : "";
+  const std::string model = result.model ? model_line(*result.model) : "";
   if (result.task != Task::Classes) {
     add_target_views(result.outcomes, data, result.classes, view);
     return data_page("Evaluation", "eval.html", std::move(view), data, model);

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
-#include <map>
 
 #include "base/phrases.hpp"
 #include "evaluation/metrics.hpp"
@@ -30,7 +30,7 @@ enum Kind : int { Unfamiliar, Unsure, Likely, Sure };
 
 Kind kind_of(const Prediction& prediction, const Abstention& rule) {
   if (prediction.estimate || prediction.labels) return Sure;
-const std::string_view reason = rule.reason(prediction.confidence(), prediction.novelty);
+  const std::string_view reason = rule.reason(prediction.confidence(), prediction.novelty);
   if (!reason.empty()) return reason == "uncertain" ? Unsure : Unfamiliar;
   return prediction.confidence().value_or(1) < kSure ? Likely : Sure;
 }
@@ -48,14 +48,15 @@ std::string label_of(const Prediction& prediction, const Model& model) {
   if (prediction.estimate) return "estimated";
   if (!prediction.labels) return model.classes().at(prediction.best);
   if (prediction.labels->empty()) return "(none)";
-  return model.classes().at(std::ranges::max(*prediction.labels, {}, [&](ClassId label) { return prediction.probabilities[label]; }));
+  return model.classes().at(
+      std::ranges::max(*prediction.labels, {}, [&](ClassId label) { return prediction.probabilities[label]; }));
 }
 
 /// The lowest is shown first.
 double rank_of(const Prediction& prediction, int kind) {
   if (prediction.estimate) return -prediction.estimate->value;
   if (prediction.labels) return certainty_of(prediction);
-if (prediction.finding) return -prediction.finding->score;
+  if (prediction.finding) return -prediction.finding->score;
   return kind == Unfamiliar ? -prediction.novelty.value_or(0) : prediction.confidence().value_or(0);
 }
 
@@ -63,12 +64,17 @@ Tile tile_of(const Prediction& prediction, std::size_t sample, int kind, const M
   if (const std::optional<Finding>& finding = prediction.finding)
     return {.sample = sample, .caption = fmt::format("score {:.2f}", finding->score), .finding = &*finding};
   if (const std::optional<Estimate>& estimate = prediction.estimate)
-    return {sample, number_to(estimate->value, estimate->interval.high - estimate->interval.low), range_text(estimate->interval)};
-  if (prediction.labels) return {sample, answer_text(answer_of(prediction, model.classes()), 0), percent(certainty_of(prediction)) + " % confident"};
-const std::optional<double> confidence = prediction.confidence();
+    return {sample, number_to(estimate->value, estimate->interval.high - estimate->interval.low),
+            range_text(estimate->interval)};
+  if (prediction.labels)
+    return {sample, answer_text(answer_of(prediction, model.classes()), 0),
+            percent(certainty_of(prediction)) + " % confident"};
+  const std::optional<double> confidence = prediction.confidence();
   return {.sample = sample,
           .caption = kind < Likely ? model.classes().at(prediction.best) + "?" : "",
-          .detail = kind == Unfamiliar ? fmt::format("novelty {:.1f}", prediction.novelty.value_or(0)) : confidence ? percent(*confidence) + " % confident" : ""};
+          .detail = kind == Unfamiliar ? fmt::format("novelty {:.1f}", prediction.novelty.value_or(0))
+                    : confidence       ? percent(*confidence) + " % confident"
+                                       : ""};
 }
 
 std::string title_of(const std::string& label, int kind, const Model& model) {
@@ -101,8 +107,12 @@ void PredictionPage::add(const Answer& answer) {
   const Kind kind = kind_of(prediction, abstention_);
   Pile& pile = piles_[{kind, kind < Likely ? "" : label_of(prediction, model_)}];
   ++pile.count;
-  const std::size_t room = kind < Likely ? kMostEach : std::clamp<std::size_t>(kMostTiles / std::max<std::size_t>(1, model_.classes().size()), 1, kMostEach);
-  const auto place = std::ranges::upper_bound(pile.shown, rank_of(prediction, kind), {}, [&](const Answer& other) { return rank_of(other.prediction, kind); });
+  const std::size_t room =
+      kind < Likely
+          ? kMostEach
+          : std::clamp<std::size_t>(kMostTiles / std::max<std::size_t>(1, model_.classes().size()), 1, kMostEach);
+  const auto place = std::ranges::upper_bound(pile.shown, rank_of(prediction, kind), {},
+                                              [&](const Answer& other) { return rank_of(other.prediction, kind); });
   if (place == pile.shown.end() && pile.shown.size() == room) return;
   Answer& kept = *pile.shown.insert(place, answer);
   kept.prediction.scores = {};
@@ -129,16 +139,18 @@ std::string PredictionPage::html() const {
     counts[kind < Likely ? fmt::format("({})", apart) : label] += pile.count;
     answered += pile.count;
   }
-  GallerySection& labels = sections["labels"] = {.budget = model_.finds_defects() ? kMostMapTiles : kMostTiles - 2 * kMostEach, .most_each = kMostEach};
+  GallerySection& labels = sections["labels"] = {
+      .budget = model_.finds_defects() ? kMostMapTiles : kMostTiles - 2 * kMostEach, .most_each = kMostEach};
   for (auto& entry : labelled) labels.galleries.push_back(std::move(entry.second));
 
   View view = gallery_views(samples, model_, sections);
   view["several"] = model_.task() == Task::MultiLabel;
-view["values"] = model_.task() == Task::Regression;
-view["maps"] = model_.finds_defects();
+  view["values"] = model_.task() == Task::Regression;
+  view["maps"] = model_.finds_defects();
   view["min_confidence"] = short_number(100 * abstention_.min_confidence.value_or(0));
   view["max_novelty"] = short_number(abstention_.max_novelty.value_or(0));
-  view["verdict"] = fmt::format("{}{}{}.{}", count_of(answered, model_.space().extractor ? "image" : "sample"), counts.empty() ? "" : ": ", counts_text(counts),
+  view["verdict"] = fmt::format("{}{}{}.{}", count_of(answered, model_.space().extractor ? "image" : "sample"),
+                                counts.empty() ? "" : ": ", counts_text(counts),
                                 failed_ == 0 ? "" : fmt::format(" {} failed.", count_of(failed_, "input")));
   return html_page({"Predictions", list_some(inputs_), model_line(model_)}, "predictions.html", view, failures_);
 }

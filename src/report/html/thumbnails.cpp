@@ -64,7 +64,8 @@ std::string jpeg_within(const cv::Mat& pixels, std::size_t bytes) {
 
 }  // namespace
 
-std::map<std::size_t, Thumbnail> read_thumbnails(const PictureSource& source, const std::map<std::size_t, const Finding*>& wanted) {
+std::map<std::size_t, Thumbnail> read_thumbnails(const PictureSource& source,
+                                                 const std::map<std::size_t, const Finding*>& wanted) {
   const std::vector<std::pair<std::size_t, const Finding*>> list(wanted.begin(), wanted.end());
   std::map<std::size_t, Thumbnail> thumbnails;
   for (const auto& entry : list) thumbnails[entry.first] = {};
@@ -83,7 +84,8 @@ std::map<std::size_t, Thumbnail> read_thumbnails(const PictureSource& source, co
     const Finding* finding = list[i].second;
     Thumbnail& thumbnail = thumbnails.at(list[i].first);
     try {
-      const cv::Mat pixels = finding == nullptr ? pixels_of(sample, reader) : draw_heat_map(*source.model, sample, *finding, std::max(side, 400));
+      const cv::Mat pixels = finding == nullptr ? pixels_of(sample, reader)
+                                                : draw_heat_map(*source.model, sample, *finding, std::max(side, 400));
       thumbnail.jpeg = base64(jpeg_within(pixels, bytes));
     } catch (const Error& error) {
       thumbnail.failure = error.what();

@@ -28,6 +28,7 @@ struct Thumbnail {
 
 /// Of each sample that is `wanted`, with the levels that the model saw, and with its finding drawn over it if it has
 /// one. The fewer they are, the larger. A labelled pixel is shown in its surroundings. They are read on all cores.
-std::map<std::size_t, Thumbnail> read_thumbnails(const PictureSource& source, const std::map<std::size_t, const Finding*>& wanted);
+std::map<std::size_t, Thumbnail> read_thumbnails(const PictureSource& source,
+                                                 const std::map<std::size_t, const Finding*>& wanted);
 
 }  // namespace svmtool

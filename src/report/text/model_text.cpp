@@ -149,8 +149,10 @@ std::string model_text(const Model& model) {
                                                          : "in " + count_of(sizes.size(), "class");
   return field("trained on",
                fmt::format("{} {}, by svmtool {} with seed {}",
-                           count_of(training_samples(model), !model.space().extractor ? "sample" : model.space().extractor->tile == 1 ? "pixel" : "image"), targets,
-                           model.record().release, model.record().seed)) +
+                           count_of(training_samples(model), !model.space().extractor             ? "sample"
+                                                             : model.space().extractor->tile == 1 ? "pixel"
+                                                                                                  : "image"),
+                           targets, model.record().release, model.record().seed)) +
          pipeline_fields(model) + (sizes.empty() ? "" : '\n' + render(class_size_table(model), Format::Table));
 }
 
