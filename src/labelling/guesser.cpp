@@ -71,7 +71,7 @@ void score_fold(const Matrix<float>& gram, const Lessons& lessons, std::size_t f
   }
   const std::vector<ClassId> labels = select(lessons.labels, std::span(columns).first(training));
   parallel_for(machine_count(lessons.class_count), [&](std::size_t m) {
-    const BinaryProblem problem = one_against_rest(labels, lessons.class_count, static_cast<ClassId>(m), false);
+    const Problem problem = one_against_rest(labels, lessons.class_count, static_cast<ClassId>(m), false);
     if (const std::optional<Machine> trivial = trivial_machine(problem)) {
       for (std::size_t j = training; j < columns.size(); ++j) scores(columns[j], m) = std::copysign(1, trivial->bias);
       return;
@@ -105,7 +105,7 @@ Matrix<double> negated_decisions(KernelRows& rows, const Matrix<float>& gram, co
                                  Observer& observer) {
   std::vector<Machine> machines(machine_count(lessons.class_count));
   parallel_for(machines.size(), [&](std::size_t m) {
-    const BinaryProblem problem = one_against_rest(lessons.labels, lessons.class_count, static_cast<ClassId>(m), false);
+    const Problem problem = one_against_rest(lessons.labels, lessons.class_count, static_cast<ClassId>(m), false);
     CostPath path(gram, problem);
     const bool converged = path.advance_to(kCost);
     machines[m] = path.dual().machine(converged);

@@ -66,7 +66,7 @@ SheetFile::SheetFile(const LabellingOptions& options, const PictureNames& pictur
     label_column_ = header_.size();
     header_.emplace_back("label");
   } else {
-    find_labels(table, roles, /*is_sheet=*/true);
+    find_labels(table, roles, /*is_sheet=*/true, Task::Classes);
     if (roles.labels.size() > 1) throw Error("the labels are in several columns", "put them in one, named label");
     label_column_ = roles.labels.front();
     if (lower_case(header_[label_column_]) != "label" && table.has_header())

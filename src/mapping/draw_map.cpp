@@ -125,6 +125,9 @@ MapSummary draw_map(const Model& model, const std::string& image, const std::str
                     Observer& observer) {
   if (model.finds_defects())
     throw UsageError("a good-parts model draws heat maps, and no map of classes", "predict with `maps`");
+  if (model.task() != Task::Classes)
+    throw UsageError(
+        fmt::format("a map shows one class in each place, so a {} model cannot draw one", name_of(model.task())));
   const std::string ending = extension_of(output);
   const bool is_overlay = ending == ".png";
   if (!is_overlay && ending != ".tif" && ending != ".tiff")

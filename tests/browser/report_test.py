@@ -143,7 +143,7 @@ class ReportTest(unittest.TestCase):
                                               "[...e.querySelectorAll('figure')].map(f => f.title)]")
         self.assertEqual(sum(len(paths) for _, paths in shown), 16)
         for reason, words in (("unfamiliar", "novelty over 3"), ("uncertain", "under 85 %")):
-            expected = [line["path"] for line in map(json.loads, lines) if line.get("abstained") == reason]
+            expected = [line["path"] for line in map(json.loads, lines) if line.get("reason") == reason]
             self.assertCountEqual([path for text, paths in shown if words in text for path in paths], expected)
         self.assertIn("mixed/stranger/1.ppm", shown[0][1])
 

@@ -108,7 +108,7 @@ Marking Canvas::finish() && {
 
 void mark_background(Marking& marking, cv::Size size, const std::string& label) {
   const auto region = static_cast<std::uint32_t>(marking.class_of.size());
-  marking.class_of.push_back(marking.classes.size());
+  marking.class_of.push_back(static_cast<std::uint32_t>(marking.classes.size()));
   marking.classes.push_back(label);
   std::vector<Run>& runs = marking.runs;
   std::ranges::sort(runs, {}, [](const Run& run) { return std::pair(run.y, run.first); });

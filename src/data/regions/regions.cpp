@@ -32,6 +32,8 @@ void validate(const ReadOptions& options) {
     throw UsageError(fmt::format("`tile` must be from 1 to {}", kMaxTile));
   if (regions.per_class < 2 || regions.per_class > kMaxSamplesPerClass)
     throw UsageError(fmt::format("`per_class` must be from 2 to {}", kMaxSamplesPerClass));
+  if (options.task.value_or(Task::Classes) != Task::Classes)
+    throw UsageError(fmt::format("`masks` mark classes, so `task` {} does not apply", name_of(*options.task)));
   if (options.part || !options.ignore_columns.empty() ||
       !(options.labels_file + options.images + options.worksheet + options.path_column + options.group_column).empty())
     throw UsageError("with `masks`, the options for tables and parts do not apply, apart from `label_column`");
