@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <system_error>
+#include <unordered_map>
 #include <utility>
 
 #include "image/intensity.hpp"
@@ -58,7 +59,7 @@ class Measurer : public Observer {
   [[nodiscard]] bool cancelled() override { return state_.stopping; }
 
  private:
-  /// Only this thread adds names, so it may read them without the lock.
+  /// Only this thread changes `names` and `usable`, so it may read them without the lock.
   void measure_the_rest() {
     total_ = state_.names.size();
     while (data_.samples.size() < total_) {
@@ -73,8 +74,10 @@ class Measurer : public Observer {
   void measure(std::size_t first, std::size_t end) {
     first_ = first;
     Dataset pictures;
-    for (PictureId id = first; id < end; ++id)
+    for (PictureId id = first; id < end; ++id) {
       pictures.samples.push_back({.path = picture_path(state_.options, state_.names[id]), .row = id});
+      if (state_.is_usable(id)) times_.try_emplace(state_.names[id], time_of(pictures.samples.back().path));
+    }
     const Features part = extract_features(std::move(pictures), state_.plan.loading, *this);
     adopt_ranges(part.space.extractor.value().decode.ranges, first == 0);
 
@@ -89,7 +92,7 @@ class Measurer : public Observer {
     for (PictureId id = first; id < end; ++id) {
       if (!data_.samples[id].path.empty() || !state_.is_usable(id)) continue;
       state_.usable.erase(state_.names[id]);
-      unreadable_[state_.names[id]] = time_of(picture_path(state_.options, state_.names[id]));
+      unreadable_.insert(state_.names[id]);
     }
     state_.unreadable = unreadable_.size();
   }
@@ -106,7 +109,7 @@ class Measurer : public Observer {
   void publish() {
     std::multimap<std::uint64_t, PictureId> ranked;
     for (PictureId id = 0; id < data_.samples.size(); ++id) {
-      if (!data_.samples[id].path.empty()) ranked.emplace(random_rank(state_.names[id], state_.options.seed), id);
+      if (state_.is_usable(id)) ranked.emplace(random_rank(state_.names[id], state_.options.seed), id);
     }
     Indices order;
     for (const auto& entry : ranked) order.push_back(entry.second);
@@ -117,21 +120,27 @@ class Measurer : public Observer {
     state_.announce_lesson();
   }
 
-  /// A picture that is added, or comes back, gets a new id. So does an unreadable one that has changed: it may have
-  /// been half copied.
+  /// A picture that is added, or comes back, gets a new id. So does one that has changed: it may have been turned, or
+  /// half copied.
   void follow_folder() {
     const Clock::time_point start = Clock::now();
     const std::vector<std::string> listed = list_pictures(state_.options, Observer::none());
     PictureNames present(listed.begin(), listed.end());
-    std::erase_if(unreadable_, [&](const auto& entry) {
-      return !present.contains(entry.first) || entry.second != time_of(picture_path(state_.options, entry.first));
-    });
+    PictureNames outdated;
+    for (const auto& [name, time] : times_) {
+      if (!present.contains(name) || time != time_of(picture_path(state_.options, name))) outdated.insert(name);
+    }
+    for (const std::string& name : outdated) {
+      times_.erase(name);
+      unreadable_.erase(name);
+    }
     pause_ = std::max<Clock::duration>(kLeastPause, kPausePerListing * (Clock::now() - start));
 
     const std::scoped_lock lock(state_.mutex);
     const std::size_t known = state_.names.size();
-    const std::size_t removed =
-        std::erase_if(state_.usable, [&](const auto& entry) { return !present.contains(entry.first); });
+    const std::size_t removed = std::erase_if(state_.usable, [&](const auto& entry) {
+      return !present.contains(entry.first) || outdated.contains(entry.first);
+    });
     for (const std::string& name : listed) {
       if (!unreadable_.contains(name) && state_.usable.emplace(name, state_.names.size()).second)
         state_.names.push_back(name);
@@ -161,8 +170,9 @@ class Measurer : public Observer {
   }
 
   State& state_;
-  Features data_;  ///< The sample of an unreadable picture has no path.
-  std::map<std::string, fs::file_time_type> unreadable_;
+  Features data_;                                              ///< The sample of an unreadable picture has no path.
+  std::unordered_map<std::string, fs::file_time_type> times_;  ///< Of the files, as they were measured.
+  PictureNames unreadable_;
   bool ranges_differ_ = false;
   std::size_t first_ = 0;  ///< Of the stage that is being measured.
   std::size_t total_ = 0;

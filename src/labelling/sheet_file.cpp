@@ -38,6 +38,30 @@ bool is_blank(const std::string& path, const ReadOptions& options) {
   return true;
 }
 
+/// What a sheet holds that is not learned from.
+struct UnusedLabels {
+  std::vector<std::string> absent;
+  std::set<std::string> torn;
+  std::size_t guesses = 0;
+
+  void warn(const std::string& sheet, Observer& observer) const {
+    if (!absent.empty()) {
+      observer.warning({fmt::format("{} has {} for pictures that are not in the folder, kept but not used: {}", sheet,
+                                    count_of(absent.size(), "label"), list_some(absent))});
+    }
+    if (!torn.empty()) {
+      observer.warning(
+          {fmt::format("{} gives more than one label to {}, and the last counts: {}", sheet,
+                       count_of(torn.size(), "picture"), list_some(std::vector(torn.begin(), torn.end())))});
+    }
+    if (guesses > 0) {
+      observer.warning(
+          {fmt::format("{} has {} whose {} is {}, not used; change that to {} where you have checked one", sheet,
+                       count_of(guesses, "label"), kSourceColumn, in_quotes(kByModel), in_quotes(kByPerson))});
+    }
+  }
+};
+
 }  // namespace
 
 const std::string& label_in(const LabelsByName& labels, const std::string& name) {
@@ -102,8 +126,7 @@ void SheetFile::read_heading(const SampleTable& table) {
 
 void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, std::string>& names,
                           const PictureNames& pictures, Observer& observer) {
-  std::vector<std::string> absent;
-  std::set<std::string> torn;
+  UnusedLabels unused;
   CsvReader csv = table.rows();
   for (std::vector<std::string> cells; csv.next(cells);) {
     const auto text = [&](std::size_t j) {
@@ -119,24 +142,18 @@ void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, 
       row.cells[path_column_] = csv_cell(paths_.path_of(row.name));
 
     const std::string label = text(label_column_);
-    if (label.empty() || suggests_no_label(label) || (source_column_ && text(*source_column_) == kByModel)) continue;
-    if (!is_there) absent.push_back(fmt::format("{} in line {}", in_quotes(text(path_column_)), csv.line()));
+    const bool is_guess = source_column_ && text(*source_column_) == kByModel;
+    unused.guesses += is_guess ? 1 : 0;
+    if (label.empty() || suggests_no_label(label) || is_guess) continue;
+    if (!is_there) unused.absent.push_back(fmt::format("{} in line {}", in_quotes(text(path_column_)), csv.line()));
     if (row.name.empty()) continue;
     const std::string earlier = std::exchange(labels_[row.name], label);
-    if (!earlier.empty() && earlier != label) torn.insert(row.name);
+    if (!earlier.empty() && earlier != label) unused.torn.insert(row.name);
   }
   std::vector<Sample> labelled;
   for (const auto& entry : labels_) labelled.push_back({.target = entry.second});
   Account(observer).tell({&table.path(), 1}, labelled, "label", !labelled.empty());
-  if (!absent.empty()) {
-    observer.warning({fmt::format("{} has {} for pictures that are not in the folder, kept but not used: {}",
-                                  printable(table.path()), count_of(absent.size(), "label"), list_some(absent))});
-  }
-  if (!torn.empty()) {
-    observer.warning(
-        {fmt::format("{} gives more than one label to {}, and the last counts: {}", printable(table.path()),
-                     count_of(torn.size(), "picture"), list_some(std::vector(torn.begin(), torn.end())))});
-  }
+  unused.warn(printable(table.path()), observer);
 }
 
 void SheetFile::relabel(Row& row, const std::string& label) const {

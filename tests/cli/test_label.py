@@ -48,8 +48,8 @@ class Labelling(LabelTest):
             self.assertEqual(row["label"], answers["data/" + row["path"]]["label"])
             self.assertAlmostEqual(float(row["confidence"]), answers["data/" + row["path"]]["confidence"], places=3)
         self.assertEqual(sum(self.counts("data/labels.csv").values()), len(mine))
-        self.assertIn(f": {len(mine)} of 60", self.svmtool("suggest", "data", "--features", "rgb", "--sheet",
-                                                           "data/labels.all.csv").stderr, "guesses are no labels")
+        said = self.svmtool("suggest", "data", "--features", "rgb", "--sheet", "data/labels.all.csv").stderr
+        self.assertRegex(said, f'(?s){60 - len(mine)} labels whose source is "model", not used.*: {len(mine)} of 60')
         self.assertEqual(before, {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in before})
 
     def test_the_page_and_suggest_choose_alike(self):
@@ -190,6 +190,14 @@ class NothingLost(LabelTest):
         (self.dir / "away.ppm").rename(self.dir / "data/red/0.ppm")
         self.write("data/new/half.ppm", noisy_image(COLOURS["red"], "whole"))
         self.server.settled(pictures=20, labelled=2, warnings=[])
+
+    def test_a_picture_that_is_replaced_is_measured_again(self):
+        self.server.label({key: truth(name) for name, key in self.ids.items() if name != "red/0.ppm"})
+        self.server.settled()
+        self.assertEqual(self.server.call("next", count=1)[0]["guess"], "red")
+        self.write("data/red/0.ppm", noisy_image(COLOURS["blue"], "other"))
+        wait_until(lambda: self.server.call("next", count=1)[0]["guess"] == "blue")
+        self.server.settled(pictures=18, labelled=17)
 
     def test_a_removed_picture_does_not_give_its_label_to_a_namesake(self):
         self.label("red/0.ppm", "red")
