@@ -220,7 +220,8 @@ CvResult cross_validate(const Features& data, const CvOptions& options, Observer
 }
 
 CvResult cross_validate(const LabelledData& data, const CvOptions& options, Observer& observer) {
-  require_task_of_classes(data.features.samples, "judging labels");
+  if (data.targets.task != Task::Classes)
+    throw Error(fmt::format("they are {}, and only classes can be judged", targets_noun(data.targets.task)));
   return run_folds(data, options, observer);
 }
 

@@ -6,8 +6,8 @@
 
 namespace svmtool {
 
-/// For a caller that binds more samples into units than their groups do, to judge their classes. Throws a
-/// UsageError on other targets.
+/// For a caller that binds more samples into units than their groups do, to judge their classes. Throws on
+/// other targets.
 CvResult cross_validate(const LabelledData& data, const CvOptions& options, Observer& observer);
 
 }  // namespace svmtool

@@ -54,9 +54,16 @@ std::size_t band_height(std::size_t columns) {
 
 bool names_npy(const std::string& path) { return extension_of(path) == ".npy"; }
 
-/// A libsvm label for each sample of `data`: the number that its class has among the columns' `classes`.
+/// A libsvm label for each sample of `data`: the number that its class has among the columns' `classes`, or its
+/// own number.
 std::vector<std::string> label_numbers(std::span<const std::string> classes, const Features& data, Observer& observer) {
-  require_task_of_classes(data.samples, "a kernel's matrix");
+  if (task_of(data.samples) == Task::MultiLabel)
+    throw UsageError("svm-train takes one label for each sample, not sets of labels", "write the matrix as .npy");
+  if (task_of(data.samples) == Task::Regression) {
+    std::vector<std::string> targets(data.samples.size());
+    std::ranges::transform(data.samples, targets.begin(), target_text, &Sample::target);
+    return targets;
+  }
   const std::vector<std::string> numbers = libsvm_labels(classes, observer);
   double unused = 0;
   for (const std::string& number : numbers) unused = std::max(unused, parse_number(number).value_or(0) + 1);
@@ -110,7 +117,6 @@ FixedKernel::FixedKernel(const Features& columns, const FixedKernelOptions& opti
     : classes_(number_classes(columns.samples).classes), seed_(options.seed) {
   options.validate();
   columns.validate();
-  require_task_of_classes(columns.samples, "a kernel's matrix");
   if (columns.samples.empty()) throw Error("there are no samples");
   const KernelType& type = *options.grid.types.front();
   const Subspace part = select_subspaces(columns.space, options.feature_sets).front();

@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -76,6 +79,15 @@ FeatureSpace model_space(FeatureSpace space) {
   return space;
 }
 
+void warn_of_rough_intervals(const LabelledData& data, Observer& observer) {
+  constexpr std::size_t kFewest = 20;  // With these, the coverage of one model has a deviation of about 6 points.
+  const std::size_t units = std::set(data.units.begin(), data.units.end()).size();
+  if (units >= kFewest) return;
+  observer.warning({fmt::format(
+      "the 90 % intervals rest on only {} groups or distinct samples, and may hold far fewer of the true values",
+      units)});
+}
+
 }  // namespace
 
 void TrainingOptions::validate() const {
@@ -120,6 +132,7 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   if (!fit.head.converged()) warn_of_unconverged_model(fit.head.kernel, observer);
   warn_of_idle_model(fit.namings, labelled.names, options.balanced, observer);
   warn_of_idle_regression(fit.record.validation_error, set.targets, observer);
+  if (fit.head.regression) warn_of_rough_intervals(labelled, observer);
   if (fit.head.alarm) warn_of_few_positives(*fit.head.alarm, observer);
   summary.calibration_samples = fit.calibration_samples;
   summary.calibration_error = fit.calibration_error;

@@ -35,7 +35,8 @@ class Regression(CliTest):
         for memory, solver in (("1G", "libsvm"), ("3M", "blocks")):
             self.train("t.libsvm", "--kernel", "rbf", "--gamma", 0.5, "-C", 4, "--epsilon", 0.1, "--memory", memory)
             self.assertEqual(self.json("info", "m")["trained_by"], solver)
-            self.assertLess(abs(self.values("m", "t.libsvm") - numpy.loadtxt(self.dir / "stock")).max(), 0.005 * y.std())
+            gaps = self.values("m", "t.libsvm") - numpy.loadtxt(self.dir / "stock")
+            self.assertLess(abs(gaps).max(), 0.005 * y.std())
 
     def test_intervals_cover_nine_in_ten(self):
         self.table("training.csv", 700)
@@ -97,16 +98,45 @@ class Regression(CliTest):
     def test_exports_carry_the_numbers(self):
         truth = list(self.table("t.csv", 30))
         self.train("t.csv", *QUICK)
-        for name, flags in (("x.features", ()), ("x.tsv", ()), ("x.libsvm", ()), ("x.npy", ("--labels", "x.labels.csv"))):
+        for name, flags in (("x.features", ()), ("x.tsv", ()), ("x.libsvm", ()),
+                            ("x.npy", ("--labels", "x.labels.csv"))):
             self.svmtool("extract", "t.csv", "--task", "regression", "-o", name)
             self.assertEqual([entry["label"] for entry in self.json("eval", "m", name, *flags)["predictions"]], truth)
-        self.assertEqual(self.json("cv", "x.features", "--kernel", "log", *QUICK)["run"]["options"]["task"], "regression")
+        run = self.json("cv", "x.features", "--kernel", "log", *QUICK)["run"]
+        self.assertEqual(run["options"]["task"], "regression")
+
+    def test_a_row_of_totals_is_no_target(self):
+        rows = "".join(f"s{i},{i * i},{i}.5\n" for i in range(12))
+        said = self.train(self.write("t.csv", "sample_id,target,a\n" + rows + "Total,506,72\n"), *QUICK).stderr
+        self.assertIn("12 samples with numbers from 0 to 121", said)
+        self.assertIn('the last row, "Total"', said)
+        self.assertIn("intervals rest on only 12", said)
+
+    def test_numbered_classes_beside_a_measurement_are_in_doubt(self):
+        self.write("t.csv", "class,weight,a\n" + "".join(f"{i % 3},{i}.5,{i}\n" for i in range(12)))
+        self.assertIn('--label-column "weight"', self.refused(1, "cv", "t.csv", "--task", "regression"))
+
+    def test_the_kernel_matrix_trains_stock_svm_train(self):
+        y = self.table("t.csv", 100)
+        self.svmtool("gram", "t.csv", "--task", "regression", "--beta", 1.5, "--scale", 2, "-o", "t.gram")
+        for words in (["svm-train", "-q", "-s", 3, "-t", 4, "-c", 4 * y.std(), "-p", 0.05 * y.std(), "t.gram", "s"],
+                      ["svm-predict", "-q", "t.gram", "s", "stock"]):
+            subprocess.run(list(map(str, words)), cwd=self.dir, check=True)
+        self.train("t.csv", "--beta", 1.5, "--scale", 2, "-C", 4)
+        self.assertLess(abs(self.values("m", "t.csv") - numpy.loadtxt(self.dir / "stock")).max(), 0.005 * y.std())
+
+    def test_audit_finds_copies_but_judges_no_numbers(self):
+        self.table("t.csv", 30)
+        self.write("t.csv", (self.dir / "t.csv").read_text() + "1.5,0,1,2\n2.5,0,1,2\n")
+        found = self.json("audit", "t.csv", "--task", "regression")
+        self.assertEqual((found["duplicates"], found["labels_judged"]), ([["row 31", "row 32"]], False))
+        self.assertEqual([sample["label"] for sample in found["duplicate_details"][0]["samples"]], ["1.5", "2.5"])
 
     def test_what_does_not_apply_is_refused(self):
         self.table("t.csv", 30)
         self.train("t.csv", *QUICK)
         task = ("t.csv", "--task", "regression")
-        for words, cause in ((("audit", *task), "needs classes"), (("gram", *task), "needs classes"),
+        for words, cause in ((("boundary", *task, "--ignore-columns", "c", "-o", "b.svg"), "needs classes"),
                              (("cv", *task, "--class-weight", "balanced"), "--class-weight does not apply"),
                              (("cv", *task, "--positive", 1), "--positive does not apply"),
                              (("cv", self.draw_classes(), "--epsilon", 0.1), "--epsilon does not apply"),
@@ -210,6 +240,7 @@ class MultiLabel(CliTest):
         self.assertEqual(self.json("eval", "m", "t.csv")["unknown_classes"], {"emu": 1})
         self.assertIn("emu", self.svmtool("cv", "t.csv", "--task", "multi-label", "--kernel", "log", *QUICK).stderr)
         self.assertIn("multi-label model", self.refused(2, "predict", "m", "t.csv", "--max-novelty", 2))
+        self.assertIn(".npy", self.refused(2, "gram", "t.csv", "--task", "multi-label", "-o", "t.gram"))
 
     def test_folders_of_classes_are_no_sets_unless_asked(self):
         self.assertIn("no sample has more than one label", self.train(self.draw_classes()).stderr)

@@ -16,7 +16,7 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/features.hpp"
 
-// How often the verdict of `cv` names a winner where the truth is known. docs/evaluation.md has the figures, which
+// How often the verdict of `cv` names a winner where the truth is known. docs/results.md has the figures, which
 // `unit_tests --gtest_filter='*VerdictStudy*'` prints.
 namespace svmtool::test {
 namespace {

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_set>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "base/indices.hpp"
@@ -19,6 +21,7 @@
 #include "data/readers/number_reader.hpp"
 #include "data/readers/readers.hpp"
 #include "data/readers/sample_rows.hpp"
+#include "data/targets.hpp"
 #include "io/csv.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
@@ -29,17 +32,30 @@
 namespace svmtool {
 namespace {
 
-/// Spreadsheets often end with a row of totals, which would otherwise become a class of one sample.
-void drop_total_row(VectorTable& data, const std::string& path, Observer& observer) {
-  constexpr std::array<std::string_view, 6> kNames{"total", "totals", "grand total", "sum", "mean", "average"};
-  const std::string label = data.samples.back().label();
-  if (data.samples.size() < 2 || std::ranges::count(kNames, lower_case(label)) == 0) return;
-  if (std::ranges::count(data.samples, label, &Sample::label) > 1) return;
-  observer.warning(
-      {fmt::format("{}: left out the last row, {}, as a summary of the others", printable(path), in_quotes(label))});
-  data.samples.pop_back();
-  data.vectors.resize_rows(data.samples.size());
-}
+/// Spreadsheets often end with a row of totals, which would otherwise become a class of one sample, or a huge target.
+class TotalRow {
+ public:
+  /// Such a row says so in its label or, where that is a number, in its first cell.
+  void watch(const Sample& sample, const std::string& first_cell) {
+    constexpr std::array<std::string_view, 6> kNames{"total", "totals", "grand total", "sum", "mean", "average"};
+    const std::string name = std::holds_alternative<double>(sample.target) ? first_cell : target_text(sample.target);
+    if (std::ranges::count(kNames, lower_case(name)) > 0) first_rows_.emplace(name, sample.row);
+  }
+
+  void drop(VectorTable& data, const std::string& path, Observer& observer) const {
+    for (const auto& [name, row] : first_rows_) {
+      if (data.samples.size() < 2 || row != data.samples.back().row) continue;
+      observer.warning(
+          {fmt::format("{}: left out the last row, {}, as a summary of the others", printable(path), in_quotes(name))});
+      data.samples.pop_back();
+      data.vectors.resize_rows(data.samples.size());
+      return;
+    }
+  }
+
+ private:
+  std::map<std::string, std::size_t> first_rows_;
+};
 
 /// Takes the features out of the open columns: those that a model expects.
 Indices take_known_features(const SampleTable& table, Roles& roles, const Expected& target) {
@@ -101,6 +117,7 @@ VectorTable read_feature_table(const SampleTable& table, Roles roles, const Read
   NumberReader numbers(rows.csv(), NumberReader::Features);
   std::vector<std::string> cells;
   std::size_t count = 0;
+  TotalRow total;
 
   for (Sample sample; rows.next(sample, cells);) {
     throw_if_cancelled(account.observer());
@@ -108,6 +125,7 @@ VectorTable read_feature_table(const SampleTable& table, Roles roles, const Read
     // Past the budget, rows are only counted, so that the error can give the whole amount.
     if (options.memory.needed({count, columns.size()}) > options.memory.bytes) continue;
     data.samples.push_back(sample);
+    total.watch(sample, cells.front());
     data.vectors.resize_rows(count);
     const std::span<float> values = data.vectors.row(count - 1);
     for (std::size_t j = 0; j < columns.size(); ++j)
@@ -120,7 +138,7 @@ VectorTable read_feature_table(const SampleTable& table, Roles roles, const Read
     data.samples = select(data.samples, chosen);
     data.vectors = select_vectors(data.vectors, chosen);
   }
-  if (options.need_labels) drop_total_row(data, table.path(), account.observer());
+  if (options.need_labels) total.drop(data, table.path(), account.observer());
   return data;
 }
 

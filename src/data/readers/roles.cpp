@@ -88,7 +88,8 @@ bool may_hold_classes(const Column& column, bool is_sheet) {
 [[noreturn]] void ask_for_labels(const SampleTable& table, const Indices& rivals, bool has_flags) {
   const std::string columns = "; the columns are " + table.column_names();
   if (rivals.empty())
-    throw Error("the table has no \"label\" column" + columns, "name the column of classes with `label_column`");
+    throw Error("the table has no \"label\" column" + columns,
+                "name the column of classes with `label_column`; for a column of numbers, add `task` regression");
   std::vector<std::string> choices = names_of(table, rivals);
   for (std::string& choice : choices) choice.insert(0, "`label_column` ");
   throw Error("it is unclear which column holds the labels" + columns,
@@ -114,7 +115,10 @@ Indices find_numbers(const SampleTable& table, const Roles& roles) {
   const Indices numbers = those(table, roles.open, [](const Column& one) {
     return one.is_numeric() && !suggests_ids(one.name) && !suggests_groups(one.name);
   });
-  const Indices named = those(table, numbers, [](const Column& one) { return suggests_labels(one.name); });
+  // A column of numbered classes is no likelier to be meant than any other.
+  const Indices named = those(table, numbers, [](const Column& one) {
+    return suggests_labels(one.name) && (words_of(one.name).back() == "target" || words_of(one.name).back() == "label");
+  });
   if (numbers.empty()) {
     throw Error("a regression needs a column of numbers; the columns are " + table.column_names(),
                 "name it with `label_column`");

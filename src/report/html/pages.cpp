@@ -9,6 +9,7 @@
 
 #include "base/phrases.hpp"
 #include "data/labels.hpp"
+#include "data/targets.hpp"
 #include "report/html/figures.hpp"
 #include "report/html/gallery.hpp"
 #include "report/html/mustache.hpp"
@@ -48,7 +49,8 @@ GallerySection duplicate_galleries(const Features& data, std::span<const Duplica
     Gallery& gallery = section.galleries.emplace_back();
     gallery.title =
         fmt::format("{}{}", group.exact ? "Identical" : "Alike", group.crosses_classes ? ", across classes" : "");
-    for (const std::size_t sample : group.samples) gallery.tiles.push_back({sample, data.samples[sample].label()});
+    for (const std::size_t sample : group.samples)
+      gallery.tiles.push_back({sample, target_text(data.samples[sample].target)});
   }
   return section;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "data/labels.hpp"
+#include "data/targets.hpp"
 #include "evaluation/losses.hpp"
 #include "model/model.hpp"
 #include "report/json/detection_json.hpp"
@@ -35,7 +36,7 @@ OrderedJson coverage_json(const Coverage& row) {
 
 OrderedJson labelled_sample_json(const Sample& sample) {
   OrderedJson entry = location_json(sample);
-  entry["label"] = as_utf8(sample.label());
+  entry["label"] = as_utf8(target_text(sample.target));
   return entry;
 }
 
