@@ -10,10 +10,11 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Later releases of libheif load their HEIC and AVIF decoders as plugins, and we load libcurl, none of
+# Later releases of libheif load their HEIC and AVIF decoders as plugins, and we load libcurl and libheif, none of
 # which dpkg-shlibdeps can see.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
        "libcurl4 (>= 7.85) | libcurl4t64"
+       "libheif1 (>= 1.15)"
        "libheif1 (<< 1.16) | libheif-plugin-libde265"
        "libheif1 (<< 1.16) | libheif-plugin-dav1d | libheif-plugin-aomdec")
 # Only programs that include our headers need OpenCV's, only downloads the certificates, and label xdg-open.

@@ -43,11 +43,13 @@ def layer_of(header: str) -> str | None:
 
 
 def may_include(path: str, header: str) -> bool:
-    """`path` starts with include/, src/, apps/ or examples/."""
+    """`path` starts with include/, src/, apps/, python/ or examples/."""
     top, name = path.split("/", 1)
     public, used = header.startswith("svmtool/"), layer_of(header)
     if ".." in header:
         return False
+    if top == "python":
+        return used is not None if public else "/" not in header
     if top in ("apps", "examples"):
         return (public and used is not None) or (top == "apps" and header.split("/")[0] in APP_FOLDERS)
     own = layer_of(name)
@@ -59,7 +61,7 @@ def may_include(path: str, header: str) -> bool:
 
 
 def faults(root: Path) -> Iterator[str]:
-    for top in ("include", "src", "apps", "examples"):
+    for top in ("include", "src", "apps", "python", "examples"):
         for file in sorted((root / top).rglob("*.[ch]pp")):
             path, text = file.relative_to(root).as_posix(), file.read_text()
             for header in re.findall(r'#\s*include\s*(?:"|<(?=svmtool/))([^">]+)', text):

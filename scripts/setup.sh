@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs whatever is missing on Debian or Ubuntu.  Usage: scripts/setup.sh [build|test|ci]
-# Each level includes the ones before it.
+# Each level includes the ones before it. From `test` on, the Python package's tools go into build-python/.
 set -euo pipefail
 
 level=${1:-build}
@@ -8,7 +8,7 @@ packages=(g++ cmake ninja-build pkg-config
   libopencv-core-dev libopencv-imgproc-dev libsvm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libhwy-dev
   libeigen3-dev libxxhash-dev libkainjow-mustache-dev libutfcpp-dev nettle-dev libminizip-dev libpugixml-dev
   libcurl4-openssl-dev ca-certificates libjpeg-dev libpng-dev libtiff-dev libwebp-dev libgif-dev libheif-dev
-  libgdal-dev libcpp-httplib-dev)
+  libgdal-dev libcpp-httplib-dev git python3-dev python3-venv)
 # Newer releases ship libheif's codecs as packages of their own.
 if_available=(libheif-plugin-libde265 libheif-plugin-aomdec)
 if [[ $level != build ]]; then
@@ -17,13 +17,24 @@ if [[ $level != build ]]; then
   if_available+=(libheif-plugin-x265 libheif-plugin-aomenc)
 fi
 if [[ $level == ci ]]; then
-  packages+=(git ccache clang clang-format clang-tidy libclang-rt-dev shellcheck mypy flake8 python3-sklearn
+  packages+=(ccache clang clang-format clang-tidy libclang-rt-dev shellcheck mypy flake8 python3-sklearn
     python3-opencv zsh fish groff-base slurmctld slurmd slurm-client munge eslint)
   if_available+=(chromium)
 fi
 
+# The copy of the list says that all of it is installed.
+make_python_environment() {
+  cd "$(dirname "$0")/.."
+  if [[ $level == build ]] || cmp --silent {python,build-python}/requirements.txt; then return; fi
+  echo "Installing python/requirements.txt into build-python/" >&2
+  PATH=/usr/bin:$PATH python3 -m venv --clear build-python
+  build-python/bin/pip install --quiet --requirement python/requirements.txt
+  cp python/requirements.txt build-python/
+}
+
 if ! command -v apt-get >/dev/null; then
   echo "This is not Debian or Ubuntu. Make sure that the likes of these are installed: ${packages[*]}" >&2
+  make_python_environment
   exit 0
 fi
 
@@ -41,3 +52,4 @@ if ((${#missing[@]} > 0)); then
   echo "Installing ${missing[*]}" >&2
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 fi
+make_python_environment

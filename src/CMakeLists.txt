@@ -16,7 +16,7 @@ target_link_libraries(svmtool_api INTERFACE system::opencv_core)
 add_library(svmtool_internals INTERFACE)
 target_include_directories(svmtool_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(svmtool_internals SYSTEM INTERFACE ${mustache_INCLUDE_DIR} ${utf8_INCLUDE_DIR}
-                                                              ${curl_INCLUDE_DIRS})
+                                                              ${curl_INCLUDE_DIRS} ${heif_INCLUDE_DIRS})
 target_link_libraries(svmtool_internals INTERFACE
   svmtool_api system::opencv_imgproc system::svm system::gif fmt::fmt hwy::hwy TBB::tbb Eigen3::Eigen
   nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::nettle PkgConfig::codecs PkgConfig::workbooks
@@ -37,6 +37,8 @@ file(GLOB geo_sources geo/*.cpp)
 list(TRANSFORM gdal_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE gdal_flags)
 set_source_files_properties(${geo_sources} PROPERTIES COMPILE_OPTIONS "${gdal_flags}"
                             COMPILE_DEFINITIONS SVMTOOL_GDAL_LIBRARY="${gdal_NAME}")
+set_source_files_properties(io/download.cpp PROPERTIES COMPILE_DEFINITIONS
+  SVMTOOL_CURL_LIBRARY="$<IF:$<BOOL:${SVMTOOL_WHEEL}>,libsvmtool-curl.so,libcurl.so.4>")
 if(SVMTOOL_SANITIZE STREQUAL "thread")
   set_source_files_properties(base/parallel.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                               COMPILE_OPTIONS "-fno-sanitize=thread;-DSVMTOOL_RACE_CHECK")

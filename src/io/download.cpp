@@ -32,7 +32,7 @@ struct Curl {
 /// libcurl brings some thirty libraries with it, which would slow every start. So it is loaded on first need.
 const Curl& loaded_curl() {
   static const Curl curl = [] {
-    void* library = ::dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
+    void* library = ::dlopen(SVMTOOL_CURL_LIBRARY, RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) throw Error("libcurl is not installed (Debian: libcurl4)");
     Curl found{};
     const auto find = [&]<class Function>(const char* name, Function& function) {
@@ -113,8 +113,10 @@ HttpHeaders download(const std::string& url, const std::function<void(std::strin
   set(CURLOPT_XFERINFOFUNCTION, Transfer::on_progress);
   set(CURLOPT_NOPROGRESS, 0L);
   for (const CURLoption data : {CURLOPT_HEADERDATA, CURLOPT_WRITEDATA, CURLOPT_XFERINFODATA}) set(data, &transfer);
-  // Proxies that inspect traffic bring an authority of their own.
-  if (!environment("CURL_CA_BUNDLE").empty()) set(CURLOPT_CAINFO, environment("CURL_CA_BUNDLE").c_str());
+  // Proxies that inspect traffic bring an authority of their own, so curl's variable overrides the Python package's.
+  for (const char* name : {"SVMTOOL_CA_BUNDLE", "CURL_CA_BUNDLE"}) {
+    if (!environment(name).empty()) set(CURLOPT_CAINFO, environment(name).c_str());
+  }
 
   const CURLcode status = curl.perform(handle.get());
   if (transfer.failure) std::rethrow_exception(transfer.failure);

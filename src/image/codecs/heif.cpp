@@ -1,5 +1,6 @@
 // HEIC and AVIF, through libheif. It applies the container's crop, rotation and mirroring. The EXIF orientation only
 // repeats those, so it is not read.
+#include <dlfcn.h>
 #include <libheif/heif.h>
 
 #include <array>
@@ -13,8 +14,19 @@
 namespace svmtool {
 namespace {
 
-template <class T, auto Release>
-using Owned = std::unique_ptr<T, std::integral_constant<decltype(Release), Release>>;
+/// libheif brings video codecs that are under patents and the GPL. It is loaded on first need, so that the Python wheel
+/// can do without them.
+void* heif_symbol(const char* name) {
+  static void* const library = ::dlopen("libheif.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (void* symbol = library == nullptr ? nullptr : ::dlsym(library, name)) return symbol;
+  throw Error("HEIC and AVIF need libheif 1.15 or later, which is not installed",
+              "install it (Debian: libheif1), or convert the picture to JPEG");
+}
+
+#define SVMTOOL_HEIF(function) reinterpret_cast<decltype(&(function))>(heif_symbol(#function))
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 /// Whether the file ends inside one of its top-level boxes, each of which starts with its size.
 bool ends_inside_a_box(std::string_view bytes) {
@@ -38,9 +50,9 @@ bool ends_inside_a_box(std::string_view bytes) {
 /// libheif prefers dav1d for AVIF, which reports damage on stderr and cannot be told not to. libaom is silent.
 const char* quiet_av1_decoder() {
   std::array<const heif_decoder_descriptor*, 16> decoders{};
-  const int count = heif_get_decoder_descriptors(heif_compression_AV1, decoders.data(), decoders.size());
+  const int count = SVMTOOL_HEIF(heif_get_decoder_descriptors)(heif_compression_AV1, decoders.data(), decoders.size());
   for (const auto* decoder : std::span(decoders).first(count)) {
-    const char* id = heif_decoder_descriptor_get_id_name(decoder);
+    const char* id = SVMTOOL_HEIF(heif_decoder_descriptor_get_id_name)(decoder);
     if (id != nullptr && std::string_view(id) == "aom") return id;
   }
   return nullptr;
@@ -53,23 +65,24 @@ class HeifReader {
  public:
   explicit HeifReader(std::string_view bytes)
       : bytes_(bytes),
-        is_avif_(heif_has_compatible_brand(unsigned_bytes(bytes), static_cast<int>(bytes.substr(0, 256).size()),
-                                           "avif") == 1) {
-    static const heif_error loaded_plugins = heif_init(nullptr);
+        is_avif_(SVMTOOL_HEIF(heif_has_compatible_brand)(unsigned_bytes(bytes),
+                                                         static_cast<int>(bytes.substr(0, 256).size()), "avif") == 1) {
+    static const heif_error loaded_plugins = SVMTOOL_HEIF(heif_init)(nullptr);
     static_cast<void>(loaded_plugins);  // A plugin that failed to load shows later, as a codec that is missing.
   }
 
   Raster read(SizeGate& gate) const {
-    const Owned<heif_context, &heif_context_free> file(heif_context_alloc());
-    heif_context_set_max_decoding_threads(file.get(), 0);  // Images are decoded side by side already.
-    check(heif_context_read_from_memory_without_copy(file.get(), bytes_.data(), bytes_.size(), nullptr));
+    const Owned<heif_context> file(SVMTOOL_HEIF(heif_context_alloc)(), SVMTOOL_HEIF(heif_context_free));
+    SVMTOOL_HEIF(heif_context_set_max_decoding_threads)(file.get(), 0);  // Images are decoded side by side already.
+    check(SVMTOOL_HEIF(heif_context_read_from_memory_without_copy)(file.get(), bytes_.data(), bytes_.size(), nullptr));
 
     heif_image_handle* primary = nullptr;
-    check(heif_context_get_primary_image_handle(file.get(), &primary));
-    const Owned<heif_image_handle, &heif_image_handle_release> release(primary);
-    gate.admit(static_cast<std::uint32_t>(heif_image_handle_get_width(primary)),
-               static_cast<std::uint32_t>(heif_image_handle_get_height(primary)), kDepth);
-    return {.samples = read_pixels(primary), .premultiplied = heif_image_handle_is_premultiplied_alpha(primary) != 0};
+    check(SVMTOOL_HEIF(heif_context_get_primary_image_handle)(file.get(), &primary));
+    const Owned<const heif_image_handle> release(primary, SVMTOOL_HEIF(heif_image_handle_release));
+    gate.admit(static_cast<std::uint32_t>(SVMTOOL_HEIF(heif_image_handle_get_width)(primary)),
+               static_cast<std::uint32_t>(SVMTOOL_HEIF(heif_image_handle_get_height)(primary)), kDepth);
+    return {.samples = read_pixels(primary),
+            .premultiplied = SVMTOOL_HEIF(heif_image_handle_is_premultiplied_alpha)(primary) != 0};
   }
 
  private:
@@ -85,37 +98,40 @@ class HeifReader {
     constexpr std::uint32_t kReadsGainMaps = 0x01120000;
     const bool has_gain_map = bytes_.substr(0, 256).find("tmap") != std::string_view::npos ||
                               std::string_view(error.message).find("Too many auxiliary") != std::string_view::npos;
-    if (has_gain_map && heif_get_version_number() < kReadsGainMaps) {
-      throw Error(
-          std::string("libheif ") + heif_get_version() + " is too old for pictures from iOS 18, which need 1.18",
-          "upgrade libheif, or convert the picture to JPEG");
+    if (has_gain_map && SVMTOOL_HEIF(heif_get_version_number)() < kReadsGainMaps) {
+      throw Error(std::string("libheif ") + SVMTOOL_HEIF(heif_get_version)() +
+                      " is too old for pictures from iOS 18, which need 1.18",
+                  "upgrade libheif, or convert the picture to JPEG");
     }
     throw damaged(format, error.message);
   }
 
   cv::Mat read_pixels(const heif_image_handle* handle) const {
-    const Owned<heif_decoding_options, &heif_decoding_options_free> options(heif_decoding_options_alloc());
+    const Owned<heif_decoding_options> options(SVMTOOL_HEIF(heif_decoding_options_alloc)(),
+                                               SVMTOOL_HEIF(heif_decoding_options_free));
     options->convert_hdr_to_8bit = 1;  // Unlike a sensor's counts, 10-bit colour always spans black to white.
     if (is_avif_) options->decoder_id = quiet_av1_decoder();
 
-    const bool alpha = heif_image_handle_has_alpha_channel(handle) != 0;
+    const bool alpha = SVMTOOL_HEIF(heif_image_handle_has_alpha_channel)(handle) != 0;
     heif_image* image = nullptr;
-    check(heif_decode_image(handle, &image, heif_colorspace_RGB,
-                            alpha ? heif_chroma_interleaved_RGBA : heif_chroma_interleaved_RGB, options.get()));
-    const Owned<heif_image, &heif_image_release> release(image);
+    check(SVMTOOL_HEIF(heif_decode_image)(handle, &image, heif_colorspace_RGB,
+                                          alpha ? heif_chroma_interleaved_RGBA : heif_chroma_interleaved_RGB,
+                                          options.get()));
+    const Owned<const heif_image> release(image, SVMTOOL_HEIF(heif_image_release));
     // A tile that cannot be decoded may be left blank, with only a warning.
     heif_error warning{};
-    for (int i = 0; heif_image_get_decoding_warnings(image, i, &warning, 1) == 1; ++i) {
+    for (int i = 0; SVMTOOL_HEIF(heif_image_get_decoding_warnings)(image, i, &warning, 1) == 1; ++i) {
       if (warning.code == heif_error_Decoder_plugin_error || warning.subcode == heif_suberror_End_of_data) {
         check(warning);
       }
     }
 
     int stride = 0;
-    std::uint8_t* plane = heif_image_get_plane(image, heif_channel_interleaved, &stride);
+    std::uint8_t* plane = SVMTOOL_HEIF(heif_image_get_plane)(image, heif_channel_interleaved, &stride);
     if (plane == nullptr) throw damaged("HEIF", "it has no colour plane");
-    const cv::Mat rgb(heif_image_get_height(image, heif_channel_interleaved),
-                      heif_image_get_width(image, heif_channel_interleaved), alpha ? CV_8UC4 : CV_8UC3, plane, stride);
+    const cv::Mat rgb(SVMTOOL_HEIF(heif_image_get_height)(image, heif_channel_interleaved),
+                      SVMTOOL_HEIF(heif_image_get_width)(image, heif_channel_interleaved), alpha ? CV_8UC4 : CV_8UC3,
+                      plane, stride);
     cv::Mat bgr;
     cv::cvtColor(rgb, bgr, alpha ? cv::COLOR_RGBA2BGRA : cv::COLOR_RGB2BGR);
     return bgr;
