@@ -12,3 +12,5 @@ add_library(without_jbig SHARED without_jbig.cpp)
 set_target_properties(without_jbig PROPERTIES OUTPUT_NAME jbig SOVERSION 0 CXX_VISIBILITY_PRESET default)
 add_library(without_glx SHARED without_glx.cpp)
 set_target_properties(without_glx PROPERTIES OUTPUT_NAME GLX SOVERSION 0 CXX_VISIBILITY_PRESET default)
+
+add_custom_target(svmtool_wheel DEPENDS svmtool svmtool_python svmtool-curl without_jbig without_glx)

@@ -215,5 +215,21 @@ def maps(bench: Bench) -> Iterator[str]:
                    replace(small, seconds=25 * small.seconds))
 
 
+def python(bench: Bench) -> Iterator[str]:
+    """KernelSVC's search against GridSearchCV over SVC; it needs what scripts/test.sh builds"""
+    build, matrix = bench.options.svmtool.resolve().parent, bench.scratch / "rich.npy"
+    site = bench.scratch / "site"
+    Process(["cmake", "--install", build, "--component", "python", "--prefix", site]).run()
+    bench.svmtool("extract", bench.folder, "--features", "rich", "-o", matrix).run()
+    script = ["env", f"PYTHONPATH={site}", PEERS.parents[1] / "build-python" / "bin" / "python",
+              PEERS / "python_fit.py", matrix]
+    rounds = [in_turn(1, Process([*script, "svmtool"]), Process([*script, "sklearn"])) for _ in range(bench.runs)]
+    ours, theirs = (replace(own[0], seconds=statistics.median(json.loads(run.output)["seconds"] for run in own))
+                    for own in zip(*rounds))
+    errors = [f"{100 * json.loads(run.output)['error']:.1f} % validation error" for run in (ours, theirs)]
+    yield compared(f"`KernelSVC().fit` alone, {len(bench.images):,} `rich` vectors: {errors[0]}", ours,
+                   f"`GridSearchCV` over `SVC`: {errors[1]}", theirs)
+
+
 CASES: dict[str, Callable[[Bench], Iterator[str]]] = {
-    case.__name__: case for case in (cv, extract, predict, large, network, defects, maps, regression, labels)}
+    case.__name__: case for case in (cv, extract, predict, large, network, defects, maps, regression, labels, python)}
