@@ -15,6 +15,7 @@ target_link_libraries(svmtool_python PRIVATE svmtool_static)
 # It exports its entry point alone, so nothing can clash with the other extensions of a process.
 target_link_options(svmtool_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(svmtool_python PROPERTIES OUTPUT_NAME _core)
+svmtool_unite(svmtool_python)
 
 set(component COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS svmtool_python DESTINATION svmtool ${component})

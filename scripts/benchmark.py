@@ -14,9 +14,10 @@ from pathlib import Path
 from benchmarking import cases
 from benchmarking.labelling import labelling
 from benchmarking.measure import BenchmarkError
+from benchmarking.scaling import avx2, classes, start
 from benchmarking.table import FOOTNOTE, HEADER
 
-CASES = {**cases.CASES, "labelling": labelling}
+CASES = {**cases.CASES, **{case.__name__: case for case in (labelling, start, classes, avx2)}}
 
 
 def positive(text: str) -> int:

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy on each source that has not passed it as it now stands.  usage: tidy.py BUILD_FOLDER
+"""Runs clang-tidy on each unit that has not passed it as it now stands.  usage: tidy.py BUILD_FOLDER
 
-A pass is remembered by a hash of the source, our headers that it includes, its flags, the checks and the tool's
-version. The hashes are kept under $XDG_CACHE_HOME/svmtool-tidy; without them, everything is checked.
+A unit is a source, or with SVMTOOL_UNITE those of a folder. A pass is remembered by a hash of all our files that it
+includes, its flags, the checks and the tool's version. The hashes are kept under $XDG_CACHE_HOME/svmtool-tidy; without
+them, everything is checked.
 """
 import functools
 import hashlib
@@ -42,11 +43,11 @@ def flags_of(command: str) -> list[str]:
 
 
 def passes(source: Path, flags: list[str], tool: str) -> bool:
-    facts = [tool, " ".join(flags).replace(str(ROOT), ""), *(file.read_text() for file in with_headers(source))]
-    stamp = PASSES / hashlib.sha256("\0".join(facts).encode()).hexdigest()
+    facts = [tool, " ".join(flags), *(file.read_text() for file in with_headers(source))]
+    stamp = PASSES / hashlib.sha256("\0".join(facts).replace(str(ROOT), "").encode()).hexdigest()
     if not stamp.exists():
         result = subprocess.run(["clang-tidy", "--quiet", source, "--", *flags], capture_output=True, text=True)
-        print(f"clang-tidy {source.relative_to(ROOT)}\n{result.stdout}", end="", flush=True)
+        print(f"clang-tidy {source.name}\n{result.stdout}", end="", flush=True)
         if result.returncode != 0:
             print(result.stderr, file=sys.stderr)
             return False
@@ -58,13 +59,13 @@ def main() -> None:
     build = Path(sys.argv[1]).resolve()
     units = {Path(unit["file"]): flags_of(unit["command"])
              for unit in json.loads((build / "compile_commands.json").read_text())
-             if not Path(unit["file"]).is_relative_to(build)}
+             if "UnifiedSource" in unit["file"] or not Path(unit["file"]).is_relative_to(build)}
     tool = subprocess.check_output(["clang-tidy", "--version"], text=True) + (ROOT / ".clang-tidy").read_text()
     PASSES.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failed = list(pool.map(lambda source: passes(source, units[source], tool), sorted(units))).count(False)
     if failed or not units:
-        sys.exit(f"clang-tidy: {failed} of {len(units)} sources failed")
+        sys.exit(f"clang-tidy: {failed} of {len(units)} units failed")
 
 
 if __name__ == "__main__":

@@ -55,6 +55,7 @@ struct Command {
   std::vector<Example> examples;
   /// Returns the exit status, or throws.
   int (*run)(const Arguments&, Terminal&) = nullptr;
+  std::string job;  ///< The heading under which `svmtool --help` lists it.
 };
 
 /// The options that every command has.

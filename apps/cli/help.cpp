@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "cli/command.hpp"
 #include "svmtool/report.hpp"
 
@@ -54,8 +56,12 @@ std::string command_help(const Command& command, const std::string& invocation) 
 }
 
 std::string toolkit_help(std::span<const Command> commands) {
-  std::string text = fmt::format("svmtool: {}\n\nUsage: svmtool COMMAND [arguments]\n\nCommands:\n", kToolkitSummary);
-  for (const Command& command : commands) text += entry(command.name, command.summary, 12);
+  std::string text = fmt::format("svmtool: {}\n\nUsage: svmtool COMMAND [arguments]\n", kToolkitSummary);
+  std::string job;
+  for (const Command& command : commands) {
+    if (std::exchange(job, command.job) != command.job) text += '\n' + job + ":\n";
+    text += entry(command.name, command.summary, 12);
+  }
   return text +
          "\nExamples, with one sub-folder of photos for each class:\n"
          "  svmtool cv photos --features deep                     # how well can they be told apart?\n"

@@ -21,9 +21,17 @@ Command info_command();
 Command fetch_command();
 
 inline std::vector<Command> all_commands() {
-  return {cv_command(),       train_command(),   predict_command(), eval_command(),  map_command(),
-          label_command(),    suggest_command(), extract_command(), audit_command(), gram_command(),
-          boundary_command(), info_command(),    fetch_command()};
+  std::vector<Command> all;
+  const auto add = [&](const char* job, const std::vector<Command>& commands) {
+    for (const Command& command : commands) all.emplace_back(command).job = job;
+  };
+  add("Classify pictures, predict numbers, or find defects",
+      {cv_command(), train_command(), predict_command(), eval_command()});
+  add("Start from a folder without labels", {label_command(), suggest_command()});
+  add("Map a large image", {map_command()});
+  add("Look after data and models", {audit_command(), extract_command(), info_command(), fetch_command()});
+  add("Study kernels", {gram_command(), boundary_command()});
+  return all;
 }
 
 }  // namespace svmtool::cli

@@ -8,14 +8,16 @@ import svmtool
 
 
 def test_the_examples_run_as_written(source, tmp_path, network):
-    (tmp_path / "data").symlink_to(source / "data")
+    (tmp_path / "photos").symlink_to(source / "data" / "sample")
+    (tmp_path / "new").symlink_to(source / "data" / "sample" / "coast")
     (tmp_path / "my-network").symlink_to(network)
     names = {}
-    for example in re.findall(r"```python\n(.*?)```", (source / "docs" / "python.md").read_text(), re.DOTALL):
+    text = "".join((source / "docs" / page).read_text() for page in ("how-to/python.md", "python.md"))
+    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(example, names)
     assert names["result"].best["features"] == "rich"
     assert names["heat"].shape == names["pixels"].shape[:2]
-    assert (tmp_path / "photos.model").exists()
+    assert (tmp_path / "python.model").exists()
 
 
 def test_all_that_is_public_has_a_docstring():

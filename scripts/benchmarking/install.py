@@ -55,14 +55,14 @@ def intelex_python(prefix: Path) -> Path:
 def pip_python(prefix: Path, *packages: str) -> Path:
     """A Python that has `packages` from PyPI, in an environment of its own at `prefix`."""
     python = prefix / "bin" / "python"
-    if not succeeds(python, "-c", f"import {', '.join(packages)}"):
+    if not succeeds(python, "-c", f"import {', '.join(packages).replace('pillow', 'PIL')}"):
         install(sys.executable, "-m", "venv", str(prefix))
         install(str(python), "-m", "pip", "install", *packages)
     return python
 
 
 def runtimes_python(prefix: Path) -> Path:
-    return pip_python(prefix, "torch", "transformers", "onnx", "onnxruntime", "openvino")
+    return pip_python(prefix, "torch", "transformers", "onnx", "onnxruntime", "openvino", "pillow")
 
 
 def anomalib_python(prefix: Path) -> Path:

@@ -14,7 +14,7 @@
 namespace svmtool {
 namespace {
 
-std::string table_row(std::string_view value, std::string_view interval, std::string_view rest) {
+std::string estimate_row(std::string_view value, std::string_view interval, std::string_view rest) {
   return fmt::format("{:>10}  {:>22}  {}\n", value, interval, rest);
 }
 
@@ -23,7 +23,7 @@ std::string table_row(std::string_view value, std::string_view interval, std::st
 std::string estimate_header(Format format) {
   if (format == Format::Json) return "";
   return format == Format::Csv ? csv_line(std::vector<std::string>{"path", "value", "low", "high", "error"})
-                               : table_row("value", "90 % interval", "path");
+                               : estimate_row("value", "90 % interval", "path");
 }
 
 std::string estimate_line(const Answer& answer, Format format) {
@@ -33,7 +33,7 @@ std::string estimate_line(const Answer& answer, Format format) {
     if (format == Format::Csv) return csv_line(std::vector<std::string>{name, "", "", "", failure->what()});
     line["error"] = as_utf8(failure->what());
     return format == Format::Json ? json_text(line)
-                                  : table_row("(error)", "-", printable(name + ": " + failure->what()));
+                                  : estimate_row("(error)", "-", printable(name + ": " + failure->what()));
   }
   if (!answer.prediction.estimate) throw UsageError("the answer is not that of a regression");
   const auto& [value, interval] = *answer.prediction.estimate;
@@ -42,7 +42,7 @@ std::string estimate_line(const Answer& answer, Format format) {
                                              fmt::to_string(interval.high), ""});
   }
   if (format != Format::Json)
-    return table_row(number_to(value, interval.high - interval.low), range_text(interval), printable(name));
+    return estimate_row(number_to(value, interval.high - interval.low), range_text(interval), printable(name));
   line["value"] = value;
   line["interval"] = interval_json(interval);
   return json_text(line);

@@ -17,7 +17,7 @@ namespace {
 
 const char* label_of(const Prediction& prediction) { return prediction.best == kDefect ? "defect" : "good"; }
 
-std::string table_row(std::string_view label, std::string_view score, std::string_view rest) {
+std::string finding_row(std::string_view label, std::string_view score, std::string_view rest) {
   return fmt::format("{:<7}  {:>6}  {}\n", label, score, rest);
 }
 
@@ -32,7 +32,7 @@ std::vector<std::string> geometries(const Finding& finding) {
 
 std::string failure_line(const Sample& sample, const std::string& reason, Format format) {
   if (format == Format::Csv) return csv_line(std::vector<std::string>{sample.name(), "", "", "", "", reason});
-  if (format != Format::Json) return table_row("(error)", "-", printable(sample.name() + ": " + reason));
+  if (format != Format::Json) return finding_row("(error)", "-", printable(sample.name() + ": " + reason));
   OrderedJson line = location_json(sample);
   line["error"] = as_utf8(reason);
   return json_text(line);
@@ -43,7 +43,7 @@ std::string failure_line(const Sample& sample, const std::string& reason, Format
 std::string finding_header(Format format) {
   if (format == Format::Json) return "";
   return format == Format::Csv ? csv_line(std::vector<std::string>{"path", "label", "score", "regions", "map", "error"})
-                               : table_row("label", "score", "path");
+                               : finding_row("label", "score", "path");
 }
 
 std::string finding_line(const Answer& answer, Format format) {
@@ -57,8 +57,8 @@ std::string finding_line(const Answer& answer, Format format) {
   }
   if (format != Format::Json) {
     const std::string places = finding.regions.empty() ? "" : "  at " + list_some(geometries(finding));
-    return table_row(label_of(prediction), fmt::format("{:.2f}", finding.score),
-                     printable(answer.sample.name()) + places);
+    return finding_row(label_of(prediction), fmt::format("{:.2f}", finding.score),
+                       printable(answer.sample.name()) + places);
   }
   OrderedJson line = location_json(answer.sample);
   line["label"] = label_of(prediction);

@@ -1,5 +1,4 @@
 """The docs' commands work, and their links lead somewhere."""
-import os
 import re
 import sys
 
@@ -7,19 +6,46 @@ from harness import SOURCE, SVMTOOL, CliTest
 
 
 class Docs(CliTest):
-    def test_the_tutorial_runs_as_written(self):
-        self.use_real_network()
+    def follow(self, name):
+        """Runs a how-to after the common start, with the packages installed already. Returns what it prints."""
+        (self.dir / "scripts").symlink_to(SOURCE / "scripts")
         (self.dir / "data").symlink_to(SOURCE / "data")
-        script = "".join(re.findall(r"```sh\n(.*?)```", (SOURCE / "docs" / "tutorial.md").read_text(), re.DOTALL))
-        output = self.svmtool("-euo", "pipefail", "-c", script, program="bash",
-                              env={**os.environ, "PATH": f"{SVMTOOL.parent}:{os.environ['PATH']}"}).stdout
-        self.assertIn("on 5 images", output)
-        self.assertTrue(list(self.dir.glob("tutorial/sorted/*/*.png")))
+        (self.dir / "build").mkdir()
+        (self.dir / "build" / "svmtool").symlink_to(SVMTOOL)
+        text = "".join((SOURCE / "docs" / "how-to" / f"{page}.md").read_text() for page in ("README", name))
+        script = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).replace("scripts/setup.sh", "true")
+        self.examples = self.dir / "build" / "examples"
+        return self.svmtool("-euo", "pipefail", "-c", script, program="bash").stdout
 
-    def test_links_lead_to_files(self):
-        for page in (SOURCE / "README.md", *SOURCE.glob("docs/*.md")):
-            for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-                self.assertTrue((page.parent / link).exists(), f"{page.name}: {link}")
+    def test_classifying(self):
+        self.use_real_network()
+        self.assertRegex(self.follow("classify"), r"coast .*new/coast-01.png")
+        self.assertTrue(list(self.examples.glob("sorted/coast/coast-*.png")))
+
+    def test_labelling(self):
+        self.use_real_network()
+        self.follow("label")
+        self.assertEqual(len(set((self.examples / "labels.csv").read_text().split())), 61)
+        self.assertGreater(len(re.findall(r"(?m)^(\w+) .*heap/\1-", (self.examples / "answers.txt").read_text())), 160)
+
+    def test_inspecting(self):
+        self.use_real_network()
+        self.assertRegex(self.follow("inspect"), r"defect .*cloth/test/scratch")
+        self.assertEqual(len(list(self.examples.glob("maps/*.png"))), 12)
+
+    def test_mapping(self):
+        self.assertEqual(len(re.findall(r"(?m)^forest +2 ", self.follow("map"))), 3)
+
+    def test_counting(self):
+        self.assertEqual(len(re.findall(r"\d to [\d.]+ +new-dishes/", self.follow("numbers"))), 5)
+
+    def test_links_lead_to_files_and_headings(self):
+        for page in (SOURCE / "README.md", *SOURCE.glob("docs/**/*.md")):
+            for link, part in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
+                target = page.parent / link if link else page
+                self.assertTrue(target.exists(), f"{page.name}: {link}")
+                titles = re.findall(r"(?m)^#+ (.*)", target.read_text().lower()) if part else [""]
+                self.assertIn(part, [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles], page.name)
 
     def test_the_include_check_catches_each_kind_of_fault(self):
         self.write("src/io/a.hpp", '#include "base/b.hpp"\n#include "svmtool/error.hpp"')

@@ -34,7 +34,7 @@ def needs(program):
 
 class ManualTest(CliTest):
     def commands(self):
-        listing = self.svmtool("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+        listing = self.svmtool("--help").stdout.split("\nExamples")[0]
         names = re.findall(r"^  (\w+)", listing, re.MULTILINE)
         self.assertIn("train", names)
         return names

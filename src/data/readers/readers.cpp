@@ -42,11 +42,6 @@ void refuse_archives(const InputFile& file) {
     throw Error("an archive or a compressed file", "unpack it, and give what it holds");
 }
 
-bool has_column(const SampleTable& table, const std::string& name) {
-  return std::ranges::count(table.columns(), lower_case(name),
-                            [](const Column& column) { return lower_case(column.name); }) > 0;
-}
-
 }  // namespace
 
 Form detect_form(const std::string& path, const ReadOptions& options) {
@@ -92,8 +87,8 @@ std::variant<Dataset, VectorTable> read_table(const std::string& path, const Rea
 
   // Exported features have a column of paths too, which may be empty.
   const bool is_exported =
-      has_column(table, "f0") || (roles.path && table.columns()[*roles.path].filled == 0 && !roles.open.empty());
-  const bool suits_model = !expected.columns.empty() && has_column(table, expected.columns[0]);
+      find_column(table, "f0") || (roles.path && table.columns()[*roles.path].filled == 0 && !roles.open.empty());
+  const bool suits_model = !expected.columns.empty() && find_column(table, expected.columns[0]);
   const bool is_named = !options.images.empty() || !options.path_column.empty();
   if ((roles.path || options.path_column != kNoColumn) && (is_named || !(is_exported || suits_model))) {
     if (std::optional<Dataset> sheet = read_label_sheet(table, roles, options, account)) return std::move(*sheet);

@@ -15,15 +15,6 @@
 namespace svmtool {
 namespace {
 
-/// By its exact name, or else in any letter case.
-std::optional<std::size_t> find_column(const SampleTable& table, const std::string& name) {
-  const std::vector<Column>& columns = table.columns();
-  auto found = std::ranges::find(columns, name, &Column::name);
-  if (found == columns.end())
-    found = std::ranges::find(columns, lower_case(name), [](const Column& column) { return lower_case(column.name); });
-  return found == columns.end() ? std::nullopt : std::optional<std::size_t>(found - columns.begin());
-}
-
 Indices columns_with_names(const SampleTable& table, Observer& observer) {
   Indices named;
   std::size_t unnamed = 0;
@@ -167,6 +158,14 @@ Indices find_classes(const SampleTable& table, const Roles& roles, bool is_sheet
 }
 
 }  // namespace
+
+std::optional<std::size_t> find_column(const SampleTable& table, const std::string& name) {
+  const std::vector<Column>& columns = table.columns();
+  auto found = std::ranges::find(columns, name, &Column::name);
+  if (found == columns.end())
+    found = std::ranges::find(columns, lower_case(name), [](const Column& column) { return lower_case(column.name); });
+  return found == columns.end() ? std::nullopt : std::optional<std::size_t>(found - columns.begin());
+}
 
 std::optional<bool> truth_of(std::string_view cell) {
   const std::string word = lower_case(cell);

@@ -30,6 +30,9 @@ struct Roles {
   }
 };
 
+/// By its exact name, or else in any letter case.
+std::optional<std::size_t> find_column(const SampleTable& table, const std::string& name);
+
 /// The roles that `options` give, those of the columns named path, label and group, and the column of parts.
 Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer& observer);
 
