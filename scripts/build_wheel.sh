@@ -4,10 +4,10 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/setup.sh
-build=build-wheel
+build="build-wheel"
 tools=$PWD/$build/tools/bin
 /usr/bin/python3 -m venv $build/tools
-"$tools/pip" install --quiet 'auditwheel>=6.5' patchelf wheel
+"$tools/pip" install --quiet 'auditwheel>=6.5' nanobind patchelf wheel
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

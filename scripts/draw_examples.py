@@ -19,7 +19,7 @@ COVERS = {"field": (168, 158, 96), "forest": (62, 108, 66), "town": (150, 140, 1
 def copy_landscapes(folder: Path) -> None:
     """Most are in class folders, and the others are new. All lie in one heap too."""
     for number, path in enumerate(sorted(SAMPLE.glob("*/*.png"))):
-        for place in (Path("photos", path.parent.name) if number % 5 else "new", "heap"):
+        for place in (Path("photos", path.parent.name) if number % 5 else Path("new"), Path("heap")):
             (folder / place).mkdir(parents=True, exist_ok=True)
             shutil.copy(path, folder / place)
 

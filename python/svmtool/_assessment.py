@@ -166,7 +166,8 @@ def _estimator_for(X: Any, task: str, settings: dict[str, Any]) -> Machine:
         raise UsageError(f"`task` must be 'classes' or 'regression', not {task!r}")
     if _is_matrix(X):
         return (KernelSVC if task == "classes" else KernelSVR)(**settings)
-    return (ImageClassifier if task == "classes" else ImageRegressor)(**{"features": None, **settings})
+    settings = {"features": None, **settings}
+    return (ImageClassifier if task == "classes" else ImageRegressor)(**settings)
 
 
 def _cv_options(estimator: Machine, folds: int, repeats: int) -> _core.CvOptions:
@@ -181,4 +182,5 @@ def _html_table(head: Sequence[str], body: Iterable[Sequence[str]]) -> str:
     def row(cells: Sequence[str], tag: str) -> str:
         return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
-    return f"<table><thead>{row(head, 'th')}</thead><tbody>{''.join(row(cells, 'td') for cells in body)}</tbody></table>"
+    rows = "".join(row(cells, "td") for cells in body)
+    return f"<table><thead>{row(head, 'th')}</thead><tbody>{rows}</tbody></table>"

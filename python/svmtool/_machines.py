@@ -29,7 +29,7 @@ class Machine(SearchSettings, ModelEstimator, ABC):
 
         Samples with the same value in `groups`, such as a patient's, stay in one fold of the search.
         """
-        vars(self).pop("info_", None)  # A fit that fails must not leave the old model with the new columns.
+        self.__dict__.pop("info_", None)  # A fit that fails must not leave the old model with the new columns.
         options = self._training()
         options.validate()
         data = self._features(X, y, groups, lambda loading: setattr(loading, "memory", options.budget()))

@@ -36,9 +36,10 @@ def names_of(labels: NDArray[Any]) -> list[str]:
 
 
 def make_samples(names: Sequence[str], targets: Targets | None, groups: ArrayLike | None) -> list[_core.Sample]:
+    group_names = [""] * len(names)
     if groups is not None:
-        groups = column_or_1d(check_array(groups, input_name="groups", ensure_2d=False, dtype=None))
-    group_names = [""] * len(names) if groups is None else ["" if name is None else str(name) for name in groups]
+        column = column_or_1d(check_array(groups, input_name="groups", ensure_2d=False, dtype=None))
+        group_names = ["" if name is None else str(name) for name in column]
     known = [None] * len(names) if targets is None else targets
     for name, values in (("y", known), ("groups", group_names)):
         if len(values) != len(names):

@@ -50,7 +50,8 @@ def test_fixed_parameters_give_the_machines_of_scikit_learn(blobs):
     X, y = blobs
     gram = -np.log1p(euclidean_distances(X))
     ours = KernelSVC(kernel="log", C=2, beta=1, scale=1).fit(X, y == 7).decision_function(X)
-    np.testing.assert_allclose(ours, SVC(kernel="precomputed", C=2).fit(gram, y == 7).decision_function(gram), atol=0.01)
+    theirs = SVC(kernel="precomputed", C=2).fit(gram, y == 7).decision_function(gram)
+    np.testing.assert_allclose(ours, theirs, atol=0.01)
     target = (X[:, 0] - X[:, 0].mean()) / X[:, 0].std()
     np.testing.assert_allclose(KernelSVR(kernel="rbf", C=2, gamma=0.3, epsilon=0.1).fit(X, target).predict(X),
                                SVR(C=2, gamma=0.3, epsilon=0.1).fit(X, target).predict(X), atol=0.02)

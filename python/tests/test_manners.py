@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import svmtool
-from svmtool import ImageClassifier, KernelSVC, KernelSVR, _core, _running
+from svmtool import ImageClassifier, KernelSVC, KernelSVR, _core
 
 
 def test_warnings_name_the_callers_line(blobs):
@@ -72,7 +72,7 @@ def test_no_array_crashes_the_interpreter(blobs):
 
 def test_ctrl_c_stops_a_fit_that_shows_its_progress(monkeypatch, capfd):
     monitors, make_monitor = [], _core.Monitor
-    monkeypatch.setattr(_running._core, "Monitor", lambda threads: monitors.append(make_monitor(threads)) or monitors[0])
+    monkeypatch.setattr(_core, "Monitor", lambda threads: monitors.append(make_monitor(threads)) or monitors[0])
 
     def interrupt():  # This thread could not run if the fit held the GIL.
         while "%|" not in capfd.readouterr().err and not stopped.is_set():

@@ -1,4 +1,5 @@
 """Adds the licence of every library in an unpacked wheel, as Debian records it.  usage: add_licences.py FOLDER"""
+import importlib.metadata
 import json
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 HEADER_ONLY = ["libcli11-dev", "libeigen3-dev", "libkainjow-mustache-dev", "libutfcpp-dev", "nlohmann-json3-dev"]
 STAND_INS = ("libGLX", "libjbig", "libsvmtool")  # Our own: see CMakeLists.txt.
 PREFACE = """\
-This wheel holds these Debian packages' code, unchanged but for the names of the shared libraries, which may be replaced.
+This wheel holds these Debian packages' code, unchanged but for the names of the libraries, which may be replaced.
 Each one's licence is in the file of its name, and the texts that those refer to are in common-licenses.
 `apt-get source SOURCE=VERSION` fetches its source, which snapshot.debian.org also keeps.
 
@@ -29,8 +30,11 @@ def main() -> None:
     shutil.copytree("/usr/share/common-licenses", folder / "common-licenses")
     for package in packages:
         shutil.copy(Path("/usr/share/doc", package, "copyright"), folder / package)
-    sources = subprocess.check_output(
-        ["dpkg-query", "--show", "--showformat=${Package}: ${source:Package}=${source:Version}\n", *packages], text=True)
+    line = "${Package}: ${source:Package}=${source:Version}\n"
+    sources = subprocess.check_output(["dpkg-query", "--show", f"--showformat={line}", *packages], text=True)
+    nanobind = importlib.metadata.distribution("nanobind")  # Its headers are compiled in too.
+    [licence] = [file for file in nanobind.files or [] if file.match("*.dist-info/licenses/LICENSE")]
+    (folder / "nanobind").write_text(licence.read_text())
     (folder / "README").write_text(PREFACE + sources)
 
 

@@ -88,4 +88,5 @@ class LabelTest(CliTest):
         return {row["path"]: row["label"] for row in self.rows(name)}
 
     def suggest(self, *arguments):
-        return [json.loads(line) for line in self.svmtool("suggest", *arguments, "--format", "jsonl").stdout.splitlines()]
+        output = self.svmtool("suggest", *arguments, "--format", "jsonl").stdout
+        return [json.loads(line) for line in output.splitlines()]

@@ -54,7 +54,8 @@ class Labelling(LabelTest):
 
     def test_the_page_and_suggest_choose_alike(self):
         self.draw_classes(count=20)
-        self.manifest("data/labels.csv", [path.relative_to(self.dir / "data") for path in self.dir.glob("data/*/?.ppm")])
+        self.manifest("data/labels.csv",
+                      [path.relative_to(self.dir / "data") for path in self.dir.glob("data/*/?.ppm")])
         server = self.start()
         server.settled()
         self.assertEqual([("data/" + card["name"], card["guess"]) for card in server.call("next", count=8)],
@@ -170,7 +171,8 @@ class NothingLost(LabelTest):
         for room in (0, 100):  # With 100 bytes the notes fit, and the sheet is cut off.
             resource.prlimit(self.server.process.pid, resource.RLIMIT_FSIZE, (room, usual[1]))
             self.assertIn("cannot write", self.server.label(everything, 500)["cause"])
-            self.assertEqual({path: path.read_bytes() for path in (self.dir / "data").iterdir() if path.is_file()}, files)
+            self.assertEqual({path: path.read_bytes() for path in (self.dir / "data").iterdir() if path.is_file()},
+                             files)
             self.assertEqual(self.server.call("status")["classes"], [{"name": "a", "labelled": 1, "guessed": 0}])
         resource.prlimit(self.server.process.pid, resource.RLIMIT_FSIZE, usual)
         self.server.label(everything)

@@ -42,7 +42,8 @@ class Masks(SceneTest):
         for image, masks in (("scene.tif", "fields.geojson"), ("scene.tif", "fields.gpkg"),
                              ("placeless.tif", "pixels.geojson"), ("placeless.tif", "below.geojson")):
             self.assertEqual(self.marked(image, "--masks", masks), pixels_of(labels(), NAMES), masks)
-        self.assertEqual(len(set(self.marked("scene.tif", "--masks", "fields.gpkg", "--label-column", "ID").values())), 9)
+        by_id = self.marked("scene.tif", "--masks", "fields.gpkg", "--label-column", "ID")
+        self.assertEqual(len(set(by_id.values())), 9)
 
     def test_slanted_polygons_with_holes_cover_what_gdal_burns(self):
         rings = [[(3.2, 2.1), (28.7, 6.4), (22.3, 27.9), (5.5, 20.2)], [(10.1, 10.3), (18.8, 11.2), (14.4, 18.6)]]
@@ -69,10 +70,11 @@ class Masks(SceneTest):
                     {"segmentation": [], "bbox": [left, top, right - left, bottom - top]},
                     {"segmentation": {"size": [60, 60], "counts": counts}}][i % 3]
         annotations = [{"image_id": 7, "category_id": box[0], **outline(i, *box[1:])} for i, box in enumerate(boxes())]
-        # 366 = 14 + 11 * 32, then 8, 52 = 20 + 1 * 32, thirteen differences of 0, and 2806 - 52 = 2 + 22 * 32 + 2 * 1024.
+        # 366 = 14 + 11 * 32, then 8, 52 = 20 + 1 * 32, 13 differences of 0, and 2806 - 52 = 2 + 22 * 32 + 2 * 1024.
         annotations[0]["segmentation"] = {"size": [60, 60], "counts": "^;8d1" + "0" * 13 + "Rf2"}
         coco = {"images": [{"id": 7, "file_name": "elsewhere\\scene.tif", "width": 60, "height": 60}],
-                "categories": [{"id": value, "name": name} for value, name in NAMES.items()], "annotations": annotations}
+                "categories": [{"id": value, "name": name} for value, name in NAMES.items()],
+                "annotations": annotations}
         self.write("coco.json", "\ufeff" + json.dumps(coco))
         self.assertEqual(self.marked("scene.tif", "--masks", "coco.json"), pixels_of(labels(), NAMES))
         for fault, message in (({"category_id": 9}, '"9"'), ({"segmentation": "x"}, "COCO"),
@@ -136,7 +138,8 @@ class Folds(SceneTest):
         self.raster("flat.tif", ground()[0].astype(np.uint8))
         self.raster("labels.tif", labels())
         folds = self.folds_of(self.samples("flat.tif", "--masks", "labels.tif"), lambda s: (s["x"] // 20, s["y"] // 20))
-        self.assertEqual(sorted(map(sorted, folds.values())), sorted([[fold] for fold in set.union(*folds.values())] * 3))
+        self.assertEqual(sorted(map(sorted, folds.values())),
+                         sorted([[fold] for fold in set.union(*folds.values())] * 3))
 
     def test_a_region_stays_together_across_dates(self):
         for year in range(6):

@@ -24,7 +24,8 @@ class Suggest(LabelTest):
     def test_without_labels_it_starts_with_every_kind_of_picture(self):
         first = self.suggest("photos", *RGB, "-n", 6)
         self.assertEqual({key for line in first for key in line}, {"path", "reason"})
-        self.assertEqual({line["path"].rstrip("0123456789.pm") for line in first}, {f"photos/{name}" for name in COLOURS})
+        self.assertEqual({line["path"].rstrip("0123456789.pm") for line in first},
+                         {f"photos/{name}" for name in COLOURS})
         self.assertEqual(len(list((self.dir / "photos").iterdir())), 48, "it writes nothing")
         for text in ("", "\ufeff\r\n", "path,label\n", "path\n", "file;class\n", "path,label\nred0.ppm,\n"):
             self.write("photos/labels.csv", text)
