@@ -129,11 +129,10 @@ Command eval_command() {
           .summary = "Score a model on labelled images, and choose its thresholds",
           .description =
               "Scores a model on labelled data: the error and its 95 % interval, each class's precision, recall and "
-              "F1, and what each "
-              "threshold for abstaining would do. Images of classes that the model does not know count as \"should be "
-              "rejected\". Training images are recognised by their content, under any name, and reported. Two-class "
-              "and good-parts models also get the ROC curve, misses and false alarms. A regression gets RMSE, MAE and "
-              "R², and a multi-label model macro F1 and average precision.",
+              "F1, and what each threshold for abstaining would do. Images of classes that the model does not know "
+              "count as \"should be rejected\". Training images are recognised by their content, under any name, and "
+              "reported. Two-class and good-parts models also get the ROC curve, misses and false alarms. A regression "
+              "gets RMSE, MAE and R², and a multi-label model macro F1 and average precision.",
           .operands = {{"MODEL", "A file from svmtool train"}, data_operand()},
           .groups = {{"Evaluation",
                       {{"--against", Value::File, "OTHER_MODEL",

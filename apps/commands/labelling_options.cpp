@@ -24,8 +24,7 @@ std::vector<OptionGroup> labelling_groups(OptionGroup own) {
   sets.placeholder = "SET";
   sets.help =
       "What to measure in each image. deep (the default) has a pretrained network, which is downloaded once. rich "
-      "needs "
-      "no download, but more labels. svmtool train --help lists the others";
+      "needs no download, but more labels. svmtool train --help lists the others";
 
   OptionGroup sheet = data_options();
   sheet.title = "A sheet from elsewhere";

@@ -106,12 +106,10 @@ Command map_command() {
       .summary = "Classify every place of a large image, and write the map",
       .description =
           "Lays a grid of cells over the image, gives each the class of the tile around its middle, and prints each "
-          "class's area. The model "
-          "may come from train --masks, or from folders of tiles. A TIFF of any size is read in windows. A .tif map "
-          "has the image's extent and "
-          "projection: band 1 is the class, with 0 for no-data and for no label, and band 2 the confidence in percent. "
-          "A .png map is the image "
-          "with the classes' colours over it, and a legend.",
+          "class's area. The model may come from train --masks, or from folders of tiles. A TIFF of any size is read "
+          "in windows. A .tif map has the image's extent and projection: band 1 is the class, with 0 for no-data and "
+          "for no label, and band 2 the confidence in percent. A .png map is the image with the classes' colours over "
+          "it, and a legend.",
       .operands = {{"MODEL", "A file from svmtool train"},
                    {"IMAGE", "An image, or a folder of them", /*repeats=*/true}},
       .groups = {{"Map",

@@ -34,13 +34,11 @@ OptionGroup region_options() {
   return {"Marked regions of large images",
           {{"--masks", Value::File, "FILE|DIR",
             "What is where: a label raster (0 is unlabelled), a folder of those named as the images are, polygons or "
-            "points in any projection (.shp, "
-            ".gpkg, .geojson...), or COCO JSON. A sample is the tile around a labelled pixel, and folds keep each "
-            "region whole"},
+            "points in any projection (.shp, .gpkg, .geojson...), or COCO JSON. A sample is the tile around a labelled "
+            "pixel, and folds keep each region whole"},
            {"--tile", Value::Text, "N",
             "The side of a tile in pixels. 1 classifies single pixels by their bands; larger tiles take any --features "
-            "(default: 1, or 32 with "
-            "other features than bands, or the model's)"},
+            "(default: 1, or 32 with other features than bands, or the model's)"},
            {"--per-class", Value::Text, "N",
             fmt::format("The most samples of each class (default: {})", RegionOptions().per_class)},
            {"--background", Value::Text, "CLASS", "Make all that is not marked a class of this name"},

@@ -37,10 +37,7 @@ std::optional<Interval> share_interval(double value, std::span<const Observation
       spread > 0 && found.variance > 0
           ? std::min(spread / found.variance, static_cast<double>(answers) * weights * weights / squares)
           : found.effective_units;
-  const double pull = std::pow(reach_of(found.units), 2) / size;
-  const double half = std::sqrt(pull * (spread + pull / 4));
-  return Interval{std::clamp((value + pull / 2 - half) / (1 + pull), 0.0, value),
-                  std::clamp((value + pull / 2 + half) / (1 + pull), value, 1.0)};
+  return wilson_interval(value, size, reach_of(found.units));
 }
 
 /// For the size of an error, which is positive and skewed: symmetric in its logarithm.
@@ -72,6 +69,13 @@ ErrorIntervals class_intervals(const Evaluation& result, std::span<const std::si
 }
 
 }  // namespace
+
+Interval wilson_interval(double value, double size, double reach) {
+  const double pull = reach * reach / size;
+  const double half = std::sqrt(pull * (value * (1 - value) + pull / 4));
+  return {std::clamp((value + pull / 2 - half) / (1 + pull), 0.0, value),
+          std::clamp((value + pull / 2 + half) / (1 + pull), value, 1.0)};
+}
 
 double two_sided_p_value(double t, double degrees) {
   return Eigen::numext::betainc(degrees / 2, 0.5, degrees / (degrees + t * t));

@@ -16,6 +16,10 @@ constexpr double kSignificance = 0.05;
 /// The chance that Student's t with `degrees` of freedom is further from 0 than `t`.
 double two_sided_p_value(double t, double degrees);
 
+/// For a share of `size` independent samples, out to `reach` standard errors. It holds for small counts, and at 0
+/// and 1.
+Interval wilson_interval(double value, double size, double reach);
+
 struct Observation {
   std::size_t unit = 0;
   double value = 0;

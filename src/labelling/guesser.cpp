@@ -12,6 +12,7 @@
 #include "base/progress.hpp"
 #include "base/statistics.hpp"
 #include "data/labels.hpp"
+#include "evaluation/intervals.hpp"
 #include "model/calibration.hpp"
 #include "solvers/cost_path.hpp"
 #include "solvers/machine.hpp"
@@ -125,11 +126,8 @@ Matrix<double> negated_decisions(KernelRows& rows, const Matrix<float>& gram, co
 ErrorEstimate estimate_error(std::size_t wrong, std::size_t checked) {
   constexpr double kZ = 1.959964;
   if (checked == 0) return {};
-  const auto n = static_cast<double>(checked);
-  const auto k = static_cast<double>(wrong);
-  const double centre = (k + kZ * kZ / 2) / (n + kZ * kZ);
-  const double half = kZ * std::sqrt(k * (n - k) / n + kZ * kZ / 4) / (n + kZ * kZ);
-  return {checked, wrong, std::max(0.0, centre - half), std::min(1.0, centre + half)};
+  const Interval interval = wilson_interval(share(wrong, checked), static_cast<double>(checked), kZ);
+  return {checked, wrong, interval.low, interval.high};
 }
 
 Guesses Guesser::learn(const Verdicts& verdicts, Observer& observer) {

@@ -31,7 +31,7 @@ struct Guesses {
   }
 };
 
-/// Wilson's score interval at 95 %, which holds for small counts and for no mistakes at all.
+/// With Wilson's interval at 95 %.
 ErrorEstimate estimate_error(std::size_t wrong, std::size_t checked);
 
 /// Trains the usual machines again and again on one pool, without a search. The kernel between a labelled picture and
