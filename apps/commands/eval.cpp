@@ -90,6 +90,7 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
     throw UsageError(
         fmt::format("the model is for {}, so --task {} does not apply", name_of(model.task()), name_of(*loading.task)));
   loading.task = model.task();
+  loading.usual_label_column = model.record().target_column;
   const std::optional<Model> other = load_other(model, arguments, loading);
   if (model.finds_defects()) {
     const Inspection inspection = inspect(model, other, loading, arguments, terminal);

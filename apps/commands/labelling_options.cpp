@@ -59,7 +59,8 @@ void allow_no_labels(const Arguments& arguments, LoadOptions& options, Terminal&
   if (arguments.has("--no-labels")) {
     if (options.part) throw UsageError("--no-labels reads all of a folder", "name the part's own folder instead");
     options.need_labels = false;
-  } else if (paths.size() == 1 && !options.part && is_unlabelled_folder(paths[0], options)) {
+  } else if (paths.size() == 1 && !options.part && options.regions.masks.empty() &&
+             is_unlabelled_folder(paths[0], options)) {
     options.need_labels = false;
     terminal.note(printable(paths[0]) + " has no class folders, so all its pictures are read without labels");
   }

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "cli/advice.hpp"
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
@@ -87,14 +88,20 @@ int run_map(const Arguments& arguments, Terminal& terminal) {
   require_support_for(options.abstention, model);
 
   std::vector<MapSummary> maps;
-  try {
-    for (const Job& job : plan_jobs(arguments, terminal))
+  const std::vector<Job> jobs = plan_jobs(arguments, terminal);
+  for (const Job& job : jobs) {
+    try {
       maps.push_back(draw_map(model, job.image, job.map, options, terminal));
-  } catch (const Error&) {
-    if (!maps.empty()) terminal.print(report(maps, format));  // Those maps stand.
-    throw;
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& error) {
+      if (jobs.size() == 1) throw;
+      terminal.error(with_flags(error.what()), advice_for(error));
+    }
   }
-  terminal.print(report(maps, format));
+  if (!maps.empty()) terminal.print(report(maps, format));
+  if (maps.size() < jobs.size())
+    throw Error(fmt::format("{} of {} images were not mapped", jobs.size() - maps.size(), jobs.size()));
   return 0;
 }
 

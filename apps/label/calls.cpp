@@ -31,6 +31,7 @@ Json cards_json(const std::vector<PictureCard>& cards) {
                     {"label", as_utf8(card.label)},
                     {"skipped", card.skipped},
                     {"usable", card.usable},
+                    {"confirmed", card.confirmed},
                     {"guess", card.guess ? as_utf8(card.guess->label) : ""},
                     {"confidence", card.guess ? card.guess->confidence : 0},
                     {"reason", card.worth ? worth_name(*card.worth) : ""}});
@@ -60,6 +61,7 @@ Json status_json(const LabellingStatus& status, const LabellingOptions& options)
               {"least", ErrorEstimate::kLeastChecked},
               {"checked", estimate.checked},
               {"wrong", estimate.wrong},
+              {"skipped", estimate.skipped},
               {"low", estimate.low},
               {"high", estimate.high}}},
             {"classes", Json::array()},
@@ -72,7 +74,10 @@ Json status_json(const LabellingStatus& status, const LabellingOptions& options)
     json["classes"].push_back({{"name", as_utf8(one.name)}, {"labelled", one.labelled}, {"guessed", one.guessed}});
   for (const Warning& warning : status.warnings) json["warnings"].push_back(as_utf8(cli::worded(warning)));
   if (const std::optional<SavedLabelling>& saved = status.saved) {
-    json["saved"] = {{"by_person", saved->by_person}, {"by_model", saved->by_model}, {"left_out", Json::array()}};
+    json["saved"] = {{"by_person", saved->by_person},
+                     {"by_model", saved->by_model},
+                     {"left_out", Json::array()},
+                     {"edited_sheet", as_utf8(saved->edited_sheet)}};
     for (const std::string& name : saved->left_out) json["saved"]["left_out"].push_back(as_utf8(name));
   }
   return json;

@@ -107,6 +107,7 @@ struct ReadOptions {
 
   /// What the labels are read as. By default they are classes, or what a feature file holds.
   std::optional<Task> task{};
+  std::string usual_label_column{};  ///< A model's. If a table has it, it is taken for `label_column`.
 };
 
 /// Lists a folder of classes, the pictures that a label sheet names, or the tiles that masks label. It tells the

@@ -28,7 +28,8 @@ struct SVMTOOL_API Features {
   Vectors vectors{};  ///< samples x dimensions
   std::vector<Skipped> skipped{};
   std::optional<Shard> shard{};
-  std::string source{};  ///< The paths that were read, for reports to name.
+  std::string source{};         ///< The paths that were read, for reports to name.
+  std::string target_column{};  ///< That of a table which gave a regression its numbers, unless it is named label.
 
   /// Whether the samples are tiles around labelled pixels.
   [[nodiscard]] bool has_regions() const { return space.extractor && !samples.empty() && samples.front().point; }

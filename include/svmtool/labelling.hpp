@@ -18,7 +18,8 @@
 // come in. docs/labelling.md has the method and the limits.
 namespace svmtool {
 
-/// Whether `path` is a folder that has pictures, and no class folders. Read it without `ReadOptions::need_labels`.
+/// Whether `path` is a folder that has pictures, and no class folders or a single small one. Read it without
+/// `ReadOptions::need_labels`.
 SVMTOOL_API bool is_unlabelled_folder(const std::string& path, const ReadOptions& options = {});
 
 struct SVMTOOL_API LabellingOptions {
@@ -60,6 +61,8 @@ struct ErrorEstimate {
   std::size_t wrong = 0;
   double low = 0;  ///< The ends of the 95 % interval.
   double high = 1;
+  std::size_t skipped =
+      0;  ///< Random pictures that were passed over. They may be hard, so `high` counts them as wrong.
 
   [[nodiscard]] bool is_known() const { return checked >= kLeastChecked; }
   [[nodiscard]] double error() const { return static_cast<double>(wrong) / static_cast<double>(checked); }
@@ -100,6 +103,7 @@ struct PictureCard {
   bool usable = true;            ///< False if it was removed, or cannot be read.
   std::optional<Guess> guess{};  ///< For a labelled picture, from a model that has not seen it.
   std::optional<Worth> worth{};
+  bool confirmed = false;  ///< Its label was suspected, and kept.
 };
 
 struct LookAlikes {
@@ -117,6 +121,7 @@ struct SavedLabelling {
   std::size_t by_person = 0;
   std::size_t by_model = 0;
   std::vector<std::string> left_out{};  ///< Classes of a single picture, which no model can learn.
+  std::string edited_sheet{};  ///< Where an earlier sheet of the whole folder is now, if someone had changed it.
 };
 
 struct LabellingStatus {
@@ -125,9 +130,9 @@ struct LabellingStatus {
   std::size_t measured = 0;  ///< Those whose features are computed.
   std::size_t labelled = 0;
   std::size_t skipped = 0;
-  std::size_t groups = 0;              ///< Of look-alikes, that have no label yet.
-  std::size_t suspects = 0;            ///< Labels that are likely mistakes.
-  std::size_t vanished = 0;            ///< Labels that something else has taken out of the sheet.
+  std::size_t groups = 0;    ///< Of look-alikes, that have no label yet.
+  std::size_t suspects = 0;  ///< Labels that are likely mistakes.
+  std::size_t vanished = 0;  ///< Labels that something else has taken out of the sheet, or put back to older ones.
   std::vector<ClassProgress> classes;  ///< In the order in which they were made.
   bool learning = false;               ///< The guesses do not reflect the latest labels yet.
   ErrorEstimate estimate{};
@@ -158,7 +163,7 @@ class SVMTOOL_API LabellingSession {
 
   [[nodiscard]] LabellingStatus status();
 
-  /// Whatever takes a PictureId throws a UsageError if there is no such picture.
+  /// Whatever takes a PictureId throws a UsageError if there is no such picture. One that has changed has a new id.
   [[nodiscard]] std::vector<PictureCard> cards(std::span<const PictureId> pictures);
   /// As `suggest` chooses them. Until the first features are there, they are random.
   [[nodiscard]] std::vector<PictureCard> next(std::size_t count);
@@ -187,7 +192,7 @@ class SVMTOOL_API LabellingSession {
   Edit rename_class(const std::string& from, const std::string& to);
   /// Puts back the labels that have `vanished`, or else accepts that they have.
   Edit settle_vanished(bool restore);
-  /// Whatever has been changed again since stays as it is.
+  /// Whatever has been changed again since stays as it is. Throws a UsageError if that is all.
   void undo(Edit edit);
 
   /// Starts to train a model as `train` does, and to write it and the sheet of the whole folder. See `status`.

@@ -27,6 +27,7 @@ struct TrainingRecord {
   double validation_error = 0;
   std::vector<std::size_t> class_sizes;  ///< Or how many samples have each label. Empty for a regression.
   std::vector<std::uint64_t> content;    ///< The training samples' content hashes, sorted.
+  std::string target_column{};           ///< See `Features`.
 };
 
 /// How a model of two classes decides: a picture that scores above `threshold` is `positive`. A classifier's score is

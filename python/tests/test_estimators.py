@@ -19,7 +19,9 @@ from svmtool import KernelSVC, KernelSVR
 pytestmark = pytest.mark.filterwarnings("ignore::svmtool.DataWarning")
 
 KERNELS = ["log", "power", "rbf", "laplace", "linear", "poly", "sigmoid", "chi2", "intersection"]
-EXPECTED_FAILURES = {KernelSVC: {}, KernelSVR: {}}
+EXPECTED_FAILURES = {
+    KernelSVC: {"check_class_weight_classifiers": "class_weight is None or 'balanced', and never a dictionary"},
+    KernelSVR: {}}
 
 
 @pytest.mark.parametrize("kind", [KernelSVC, KernelSVR])
@@ -64,7 +66,7 @@ def test_groups_keep_the_search_honest():
     assert KernelSVC().fit(X, y).validation_error_ < 0.15
     assert KernelSVC().fit(X, y, groups).validation_error_ > 0.25
     with sklearn.config_context(enable_metadata_routing=True):
-        routed = GridSearchCV(KernelSVC().set_fit_request(groups=True), {"C": [1, 64]}, cv=GroupKFold(2))
+        routed = GridSearchCV(KernelSVC().set_fit_request(groups=True), {"C": [1, 64]}, cv=GroupKFold(3))
         assert routed.fit(X, y, groups=groups).best_estimator_.validation_error_ > 0.25
 
 
@@ -97,7 +99,7 @@ def test_each_form_of_a_matrix_gives_the_same(blobs):
 
 def test_labels_keep_their_type(blobs):
     X, y = blobs
-    for labels in (y == 7, y.astype(float), y - 7, np.array(["", "a;b", " é\n"])[y % 3 - (y == 10)], pd.Categorical(y)):
+    for labels in (y == 7, y.astype(float), y - 7, np.array(["0", "a;b", " é\n"])[y % 3 - (y == 10)], pd.Categorical(y)):
         model = KernelSVC(C=64, beta=1).fit(X, labels)
         assert model.predict(X).tolist() == np.asarray(labels).tolist()
 

@@ -39,7 +39,7 @@ Target converted(const Sample& sample, Task task) {
   if (const std::optional<double> value = parse_number(trim(text))) return *value;
   throw Error(
       fmt::format("a regression needs numbers, but the label of {} is {}", in_quotes(sample.name()), in_quotes(text)),
-      "give a sheet with a column of numbers, and name that with `label_column`");
+      "write numbers with a decimal point, or give a sheet with a column of them, and name that with `label_column`");
 }
 
 /// Many different numbers, which are fractions or seldom recur. The numbers of classes are whole, and each is common.

@@ -34,7 +34,7 @@ Comparison compare(std::size_t a, std::size_t b, const CvResult& result, const L
     const GroupedMean fold = fold_difference(result.rows[a].folds[f], result.rows[b].folds[f], data, weights);
     differences.push_back(fold.mean);
     variance_within += fold.variance / runs;
-    units += share(fold.units, options.repeats);
+    units += fold.effective_units / static_cast<double>(options.repeats);
   }
   const MeanAndDeviation between = mean_and_deviation(differences);
   if (between.mean == 0) return {a, b, 0, 1};

@@ -104,6 +104,8 @@ void summarise(CvRow& row, const Targets& targets, Observer& observer) {
   }
   row.validation_error = mean_and_deviation(validation_errors);
   row.test_error = mean_and_deviation(test_errors);
+  // A fold's own F1 leaves out the rare labels that it lacks, which are the hard ones.
+  if (targets.task == Task::MultiLabel) row.test_error.mean = task_error(row.outcomes());
   warn_about_searches(searches, targets.task, observer);
   if (!std::ranges::all_of(row.folds, &FoldResult::converged)) warn_of_unconverged_model({row.kernel}, observer);
 }

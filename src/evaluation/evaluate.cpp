@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,8 @@
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "base/statistics.hpp"
+#include "base/tokens.hpp"
+#include "data/regions/regions.hpp"
 #include "data/targets.hpp"
 #include "evaluation/against.hpp"
 #include "evaluation/intervals.hpp"
@@ -27,6 +30,7 @@
 #include "svmtool/features.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/model.hpp"
+#include "svmtool/names.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/prediction.hpp"
 #include "training/training_set.hpp"
@@ -73,6 +77,13 @@ std::vector<double> novelty_thresholds(std::span<const Outcome> outcomes) {
 void warn_of_unrecognisable(const Model& model, bool are_images, Observer& observer) {
   if (!model.space().extractor || are_images) return;
   observer.warning({"training images cannot be recognised in a table; give the images, or a .features file"});
+}
+
+void warn_of_other_target(const Model& model, const Features& data, Observer& observer) {
+  const std::string& learned = model.record().target_column;
+  if (learned.empty() || data.target_column.empty() || lower_case(learned) == lower_case(data.target_column)) return;
+  observer.warning({fmt::format("the model learned the column {}, but is scored on {}", in_quotes(learned),
+                                in_quotes(data.target_column))});
 }
 
 void require_fit(const Model& model, const Features& data, const EvaluationOptions& options) {
@@ -133,7 +144,14 @@ void summarise_labels(std::span<const Sample> samples, Evaluation& result, Obser
       if (!match_class(result.classes, name)) ++result.unknown_classes[name];
     }
   }
-  warn_of_unknown(result, "not scored", observer);
+  warn_of_unknown(result, "left out of its own scores", observer);
+  const Indices sizes = count_labels(result.outcomes).sizes;
+  std::vector<std::string> absent;
+  for (std::size_t label = 0; label < sizes.size(); ++label) {
+    if (sizes[label] == 0) absent.push_back(result.classes[label]);
+  }
+  if (any_known && !absent.empty())
+    observer.warning({"no sample has these labels, so macro F1 leaves them out: " + list_some(absent)});
   if (!any_known) observer.warning({"no sample has a label that the model knows, so F1 and precision say nothing"});
 }
 
@@ -155,7 +173,7 @@ Indices rows_to_score(const Model& model, std::span<const Sample> samples, bool 
     result.seen_in_training += seen ? 1 : 0;
     if (!seen || !unseen_only) rows.push_back(row);
   }
-  const std::string all = count_of(samples.size(), are_images ? "image" : "sample");
+  const std::string all = count_of(samples.size(), are_images ? noun_of(samples) : "sample");
   if (rows.empty())
     throw Error(fmt::format("the model was trained on all {}", all), "give data that it has not seen",
                 {Diagnosis::AllSeen});
@@ -179,6 +197,7 @@ FeatureBudget evaluation_budget(const Model& model, FeatureBudget memory) {
 
 Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options, Observer& observer) {
   require_fit(model, data, options);
+  warn_of_other_target(model, data, observer);
   const InSpace conformed(data, model.space(), observer);
   Evaluation result;
   const Indices rows = rows_to_score(model, data.samples, conformed.get().space.extractor.has_value(),
@@ -193,6 +212,11 @@ Evaluation evaluate_against(const Model& model, const Features& data, const Mode
   require_comparable(model, other);
   require_fit(model, data, options);
   require_fit(other, other_data, {});
+  for (const Model* one : {&model, &other}) warn_of_other_target(*one, data, observer);
+  std::vector<std::string> unshared;
+  std::ranges::set_symmetric_difference(model.classes(), other.classes(), std::back_inserter(unshared));
+  if (!unshared.empty())
+    observer.warning({"only one model knows each of these, which counts against the other: " + list_some(unshared)});
   const PairedRows rows = pair_unseen(model, data.samples, other, other_data.samples);
   const auto score_unseen = [&](const Model& one, const Features& its_data, const Indices& its_rows) {
     const InSpace conformed(its_data, one.space(), observer);

@@ -8,23 +8,25 @@
 
 #include "base/statistics.hpp"
 #include "evaluation/losses.hpp"
+#include "evaluation/metrics.hpp"
 
 namespace svmtool {
 namespace {
 
 /// How many standard errors an interval reaches to each side.
-double reach_of(std::size_t units) {
+double reach_of(const GroupedMean& found) {
   double t = 8;  // One degree of freedom needs 12.7.
   for (int halvings = 0; halvings < 32; ++halvings)
-    t += std::ldexp(two_sided_p_value(t, static_cast<double>(units - 1)) > kSignificance ? 4 : -4, -halvings);
+    t += std::ldexp(two_sided_p_value(t, found.degrees()) > kSignificance ? 4 : -4, -halvings);
   return t;
 }
 
 /// Wilson's interval for a share, at the number of independent samples that would give the same variance. Where
 /// nothing varies, as when all answers are right, each unit counts once. A sample holds `answers` at the most.
-std::optional<Interval> share_interval(double value, std::span<const Observation> observations,
-                                       std::size_t answers = 1) {
-  const GroupedMean found = grouped_mean(observations);
+std::optional<Interval> share_interval(double value, std::span<const Observation> observations, std::size_t answers = 1,
+                                       double least_variance = 0) {
+  GroupedMean found = grouped_mean(observations);
+  found.variance = std::max(found.variance, least_variance);
   if (found.units < 2) return std::nullopt;
   double weights = 0;
   double squares = 0;
@@ -37,15 +39,30 @@ std::optional<Interval> share_interval(double value, std::span<const Observation
       spread > 0 && found.variance > 0
           ? std::min(spread / found.variance, static_cast<double>(answers) * weights * weights / squares)
           : found.effective_units;
-  return wilson_interval(value, size, reach_of(found.units));
+  return wilson_interval(value, size, reach_of(found));
 }
 
 /// For the size of an error, which is positive and skewed: symmetric in its logarithm.
 std::optional<Interval> size_interval(double value, std::span<const Observation> observations) {
   const GroupedMean found = grouped_mean(observations);
   if (found.units < 2) return std::nullopt;
-  const double factor = value > 0 ? std::exp(reach_of(found.units) * std::sqrt(found.variance) / value) : 1;
+  const double factor = value > 0 ? std::exp(reach_of(found) * std::sqrt(found.variance) / value) : 1;
   return Interval{value / factor, value * factor};
+}
+
+/// A rare label whose few samples are all right, or all missed, shows no spread, and yet is uncertain. F1 is 2J / (1 +
+/// J) for the share J of right ones among those that have or get the label. That gets two more of each here.
+double smoothed_f1_variance(const NamingCounts& counts) {
+  double sum = 0;
+  double labels = 0;
+  for (std::size_t label = 0; label < counts.sizes.size(); ++label) {
+    if (counts.sizes[label] == 0) continue;
+    const std::size_t trials = counts.sizes[label] + counts.named[label] - counts.right[label];
+    const double j = share(counts.right[label] + 2, trials + 4);
+    sum += 4 * j * (1 - j) / std::pow(1 + j, 4) / static_cast<double>(trials);
+    ++labels;
+  }
+  return sum / std::max(1.0, labels * labels);
 }
 
 ErrorIntervals class_intervals(const Evaluation& result, std::span<const std::size_t> units) {
@@ -98,12 +115,14 @@ GroupedMean grouped_mean(std::span<const Observation> observations) {
   GroupedMean found{.mean = total.value / total.weight, .units = units.size()};
   double squared_shares = 0;
   for (const auto& [unit, sums] : units) {
-    found.variance += std::pow((sums.value - found.mean * sums.weight) / total.weight, 2);
+    // The jackknife: how far the mean moves without this unit.
+    if (units.size() > 1)
+      found.variance += std::pow((sums.value - found.mean * sums.weight) / (total.weight - sums.weight), 2);
     squared_shares += std::pow(sums.weight / total.weight, 2);
     const double step = std::abs(sums.value) / total.weight;
     if (step > 0 && (found.least_step == 0 || step < found.least_step)) found.least_step = step;
   }
-  found.variance *= share(units.size(), units.size() - 1);
+  found.variance *= share(units.size() - 1, units.size());
   found.effective_units = 1 / squared_shares;
   return found;
 }
@@ -121,10 +140,10 @@ PairedTest paired_test(const GroupedMean& difference) {
   if (difference.units < 2) return {};
   // One unit's worth of doubt remains even if every unit differs in the same way.
   const double error = std::max(std::sqrt(difference.variance), difference.least_step);
-  const double half = reach_of(difference.units) * error + difference.least_step;
+  const double half = reach_of(difference) * error + difference.least_step;
   const double beyond = std::abs(difference.mean) - difference.least_step;
   return {Interval{difference.mean - half, difference.mean + half},
-          beyond > 0 ? two_sided_p_value(beyond / error, static_cast<double>(difference.units - 1)) : 1};
+          beyond > 0 ? two_sided_p_value(beyond / error, difference.degrees()) : 1};
 }
 
 ErrorIntervals error_intervals(const Evaluation& result, std::span<const std::size_t> units) {
@@ -138,7 +157,8 @@ ErrorIntervals error_intervals(const Evaluation& result, std::span<const std::si
     misses.push_back({units[outcomes[i].sample], miss_of(outcomes[i])});
   }
   if (result.task == Task::MultiLabel)
-    return {share_interval(task_error(outcomes), errors, outcomes.front().labels.value().probabilities.size())};
+    return {share_interval(task_error(outcomes), errors, outcomes.front().labels.value().probabilities.size(),
+                           smoothed_f1_variance(count_labels(outcomes)))};
   const RegressionMetrics metrics = regression_metrics(outcomes);
   return {.error = size_interval(metrics.rmse, errors), .mae = size_interval(metrics.mae, misses)};
 }

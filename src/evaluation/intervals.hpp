@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -32,6 +33,9 @@ struct GroupedMean {
   std::size_t units = 0;
   double effective_units = 0;  ///< As many of equal weight would be worth these.
   double least_step = 0;       ///< The least that a unit adds to the mean or takes from it, if any does.
+
+  /// Of freedom. A few large units among many small ones give few.
+  [[nodiscard]] double degrees() const { return std::max(1.0, effective_units - 1); }
 };
 
 GroupedMean grouped_mean(std::span<const Observation> observations);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <system_error>
 #include <utility>
@@ -119,14 +120,19 @@ void extract_all(const LoadOptions& options, Features& data, Observer& observer)
 
   Layers layers;
   std::size_t unmeasured = 0;
+  std::set<std::string> lost;  // Classes, until a sample of them is found.
   for (const std::size_t row : rows) {
     data.samples[row].content = readings[row].content;
     layers = most_unused(layers, readings[row].layers);
     const std::optional<Error>& failure = readings[row].failure;
     if (failure && data.samples[row].point && failure->diagnosis().kind == Diagnosis::NoData) {
       ++unmeasured;
+      lost.insert(data.samples[row].label());
     } else if (failure) {
-      data.skipped.push_back({data.samples[row].name(), failure->what(), failure->advice()});
+      // All the tiles of one picture fail alike.
+      const std::string name = data.samples[row].point ? data.samples[row].path : data.samples[row].name();
+      if (!data.samples[row].point || data.skipped.empty() || data.skipped.back().path != name)
+        data.skipped.push_back({name, failure->what(), failure->advice()});
     }
   }
   if (unmeasured > 0 && unmeasured == rows.size()) throw Error("every labelled pixel is no-data in the picture");
@@ -135,6 +141,9 @@ void extract_all(const LoadOptions& options, Features& data, Observer& observer)
   if (!options.target) settle(*data.space.extractor, readings);
   std::erase_if(rows, [&](std::size_t row) { return readings[row].failure.has_value(); });
   keep_rows(data, rows);
+  for (const Sample& sample : data.samples) lost.erase(sample.label());
+  if (!lost.empty())
+    observer.warning({"these classes lie wholly on no-data: " + list_some(std::vector(lost.begin(), lost.end()))});
 }
 
 }  // namespace

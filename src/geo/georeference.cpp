@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <pugixml.hpp>
 #include <system_error>
 
 #include "geo/gdal.hpp"
 
 #include "io/input_file.hpp"
+#include "svmtool/names.hpp"
 
 namespace svmtool {
 namespace {
@@ -60,6 +62,16 @@ std::optional<Georeference> find_georeference(const std::string& path) {
   }
   place.projection = SVMTOOL_GDAL(GDALGetProjectionRef)(file.get());
   return place;
+}
+
+void warn_of_side_files(const std::string& path, Observer& observer) {
+  std::error_code ignored;
+  pugi::xml_document notes;
+  const bool has_value =
+      notes.load_file((path + ".aux.xml").c_str()) && notes.select_node("/*/PAMRasterBand/NoDataValue");
+  if (!has_value && !std::filesystem::exists(path + ".msk", ignored)) return;
+  observer.warning({printable(path) + (has_value ? ".aux.xml" : ".msk") +
+                    " marks no-data, but is not read; gdal_translate -of COG puts that inside the picture"});
 }
 
 void reproject(std::span<cv::Point2d> points, const std::string& from, const std::string& to) {

@@ -16,6 +16,19 @@
 namespace svmtool {
 namespace {
 
+/// `x` and `y` list the names that a table's columns of coordinates may have.
+Owned<GDALDatasetH> open_shapes(const std::string& path, const std::string& x, const std::string& y,
+                                const GdalFaults& faults) {
+  const std::array names{"@X_POSSIBLE_NAMES=" + x, "@Y_POSSIBLE_NAMES=" + y};
+  const std::array<const char*, 3> options{names[0].c_str(), names[1].c_str(), nullptr};
+  auto file =
+      owned(SVMTOOL_GDAL(GDALOpenEx)(local_name(path).c_str(), GDAL_OF_VECTOR, nullptr, options.data(), nullptr),
+            SVMTOOL_GDAL(GDALClose));
+  faults.check("not a label raster, a file of polygons or points (as GeoJSON, a FeatureCollection), or COCO JSON",
+               file != nullptr);
+  return file;
+}
+
 OGRLayerH choose_layer(GDALDatasetH file, const std::string& wanted) {
   std::vector<std::string> names;
   OGRLayerH chosen = nullptr;
@@ -91,19 +104,21 @@ void add_outlines(OGRGeometryH geometry, Shape& shape, std::vector<cv::Point2d>&
 
 Shapes read_shapes(const std::string& path, const std::string& layer_name, const AttributeChoice& choose) {
   GdalFaults faults;
-  constexpr std::array<const char*, 3> kColumns{"@X_POSSIBLE_NAMES=x,lon,long,lng,longitude,easting",
-                                                "@Y_POSSIBLE_NAMES=y,lat,latitude,northing", nullptr};
-  const auto file =
-      owned(SVMTOOL_GDAL(GDALOpenEx)(local_name(path).c_str(), GDAL_OF_VECTOR, nullptr, kColumns.data(), nullptr),
-            SVMTOOL_GDAL(GDALClose));
-  faults.check("not a label raster, a file of polygons or points, or COCO JSON", file != nullptr);
+  auto file = open_shapes(path, "lon,long,lng,longitude", "lat,latitude", faults);
+  OGRLayerH first = SVMTOOL_GDAL(GDALDatasetGetLayerCount)(file.get()) == 0
+                        ? nullptr
+                        : SVMTOOL_GDAL(GDALDatasetGetLayer)(file.get(), 0);
+  const bool has_places = first != nullptr && SVMTOOL_GDAL(OGR_L_GetGeomType)(first) != wkbNone;
+  if (!has_places) file = open_shapes(path, "x,easting", "y,northing", faults);
   OGRLayerH layer = choose_layer(file.get(), layer_name);
   const std::vector<std::string> attributes = attributes_of(layer);
-  const std::size_t attribute = choose(attributes);
-  Shapes all{.projection = projection_of(layer, attributes), .attribute = attributes.at(attribute)};
+  const ChosenAttributes chosen = choose(attributes);
+  Shapes all{.projection = projection_of(layer, has_places ? attributes : std::vector<std::string>()),
+             .attribute = attributes.at(chosen.label)};
   faults.forget();
   while (const auto feature = owned(SVMTOOL_GDAL(OGR_L_GetNextFeature)(layer), SVMTOOL_GDAL(OGR_F_Destroy))) {
-    Shape shape{label_of(feature.get(), static_cast<int>(attribute))};
+    Shape shape{label_of(feature.get(), static_cast<int>(chosen.label))};
+    if (chosen.picture) shape.picture = label_of(feature.get(), static_cast<int>(*chosen.picture));
     OGRGeometryH geometry = SVMTOOL_GDAL(OGR_F_GetGeometryRef)(feature.get());
     if (geometry != nullptr && !shape.label.empty()) {
       const auto straight =

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <opencv2/core/types.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct Outline {
 /// One marked thing.
 struct Shape {
   std::string label;
+  std::string picture{};  ///< The file that it was drawn on, if an attribute says.
   std::vector<Outline> outlines{};
 };
 
@@ -27,8 +29,12 @@ struct Shapes {
   std::size_t unlabelled = 0;  ///< Left out for want of a label or of a place.
 };
 
-/// Chooses the attribute with the labels among those of a layer.
-using AttributeChoice = std::function<std::size_t(const std::vector<std::string>&)>;
+struct ChosenAttributes {
+  std::size_t label = 0;
+  std::optional<std::size_t> picture;
+};
+/// Chooses among the attributes of a layer.
+using AttributeChoice = std::function<ChosenAttributes(const std::vector<std::string>&)>;
 
 /// Reads polygons, lines and points from any file that GDAL knows. `layer_name` may be empty if there is only one.
 /// Errors leave out the file's name.

@@ -11,6 +11,7 @@
 #include <limits>
 #include <opencv2/core.hpp>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/limits.hpp"
@@ -30,12 +31,21 @@ cv::Mat alpha_of(const Raster& raster) {
   return alpha;
 }
 
-/// Real transparency is nearly everywhere all or nothing.
-bool has_doubtful_alpha(const Raster& raster) {
-  if (raster.alpha_band < 0 || !raster.has_alpha()) return false;
-  const cv::Mat alpha = alpha_of(raster);
-  return 2 * static_cast<std::size_t>(cv::countNonZero((alpha > 0) & (alpha < 0.999))) > alpha.total();
+/// Takes real transparency out of a TIFF's bands.
+void drop_alpha_band(Raster& raster) {
+  const int alpha = std::exchange(raster.alpha_band, -1);
+  const int count = raster.layers.bands--;
+  raster.layers.coloured = std::min(raster.layers.coloured - 1, raster.layers.bands);
+  if (raster.bands.empty()) return;
+  const cv::Mat all = raster.bands;
+  raster.bands = cv::Mat(all.rows, all.cols / count * (count - 1), all.type());
+  const std::size_t bytes = all.elemSize();
+  std::uint8_t* out = raster.bands.data;
+  for (const std::uint8_t* pixel = all.data; pixel < all.dataend; pixel += count * bytes)
+    out = std::copy(pixel + (alpha + 1) * bytes, pixel + count * bytes, std::copy_n(pixel, alpha * bytes, out));
 }
+
+cv::Mat either(const cv::Mat& a, const cv::Mat& b) { return a.empty() ? b : b.empty() ? a : cv::Mat(a | b); }
 
 /// Grey, or red, green and blue.
 cv::Mat bands_of_colours(const Raster& raster) {
@@ -96,26 +106,39 @@ void require_few_bands(int bands, int width) {
     throw Error("the picture is too wide for so many bands", "cut it into pieces");
 }
 
+bool has_doubtful_alpha(const Raster& raster) {
+  if (raster.alpha_band < 0 || !raster.has_alpha()) return false;
+  const cv::Mat alpha = alpha_of(raster);
+  return 2 * static_cast<std::int64_t>(cv::countNonZero((alpha > 0) & (alpha < 0.999))) > cv::countNonZero(alpha > 0);
+}
+
 void arrange_bands(Raster& raster, const DecodeOptions& options) {
   const bool is_stack = raster.layers.pages_read > 1;
   if (raster.layers.bands == 0) raster.layers.bands = raster.layers.coloured = colours_of(raster);
+  const bool is_doubtful = raster.alpha_is_band ? *raster.alpha_is_band : has_doubtful_alpha(raster);
+  if (raster.alpha_band >= 0 && raster.has_alpha() && !is_doubtful && options.keep != Keep::Codes)
+    drop_alpha_band(raster);
   if (options.keep == Keep::Colours && !options.rgb_bands && !is_stack) {
-    if (has_doubtful_alpha(raster)) raster.layers.doubtful_alpha = raster.alpha_band + 1;
+    if (is_doubtful) raster.layers.doubtful_alpha = raster.alpha_band + 1;
     return;
   }
-  cv::Mat missing;
   if (raster.bands.empty()) {
     raster.bands = bands_of_colours(raster);
     raster.layers.bands = raster.layers.coloured = colours_of(raster);
     raster.alpha_band = -1;
     raster.no_data.reset();
-    missing = raster.has_alpha() ? cv::Mat(alpha_of(raster) == 0) : raster.missing;
-  } else if (raster.no_data && options.keep != Keep::Colours) {
-    missing = find_no_data(raster.bands, raster.layers.bands, raster.layers.bands, *raster.no_data);
   }
-  if (options.rgb_bands || is_stack)
-    pick_colours(raster, options.rgb_bands.value_or(std::array{1, 2, raster.layers.bands > 2 ? 3 : 0}));
-  raster.bands = options.keep == Keep::Colours ? cv::Mat() : as_measurements(raster, missing);
+  const cv::Mat clear =
+      raster.has_alpha() && raster.alpha_band < 0 && !is_stack ? cv::Mat(alpha_of(raster) == 0) : cv::Mat();
+  const int count = raster.layers.bands;
+  const cv::Mat missing = raster.no_data && options.keep != Keep::Colours
+                              ? find_no_data(raster.bands, count, count, *raster.no_data)
+                              : raster.missing;
+  if (options.rgb_bands || is_stack) {
+    pick_colours(raster, options.rgb_bands.value_or(std::array{1, 2, count > 2 ? 3 : 0}));
+    raster.missing = either(raster.missing, clear);
+  }
+  raster.bands = options.keep == Keep::Colours ? cv::Mat() : as_measurements(raster, either(missing, clear));
 }
 
 bool is_no_data(const Raster& raster, cv::Point pixel) {
@@ -140,10 +163,10 @@ void warn_of_unused(const Layers& layers, const DecodeOptions& options, Observer
     return count == 1 ? std::string("the first is") : fmt::format("the first {} are", count);
   };
   if (layers.pages > layers.pages_read) {
-    observer.warning(
-        {fmt::format("some images have {}{} pages, and only {} read{}", layers.pages > kMaxBands ? "over " : "",
-                     std::min(layers.pages, kMaxBands), first(layers.pages_read),
-                     layers.pages_read > 1 ? "" : "; if they are channels, train with `pages` channels")});
+    observer.warning({fmt::format("some images have {}{} pages, and only {} read{}",
+                                  layers.pages > kMaxBands ? "over " : "", std::min(layers.pages, kMaxBands),
+                                  layers.pages_read > 1 ? fmt::format("{} channels are", layers.pages_read) : first(1),
+                                  layers.pages_read > 1 ? "" : "; if they are channels, train with `pages` channels")});
   }
   if (options.keep != Keep::Colours) return;
   if (layers.bands > layers.coloured && options.rgb_bands) {

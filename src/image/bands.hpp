@@ -12,6 +12,9 @@ namespace svmtool {
 /// Throws an Error if a row of `width` pixels with so many `bands` is past the limits.
 void require_few_bands(int bands, int width);
 
+/// Whether the band that a TIFF marks as alpha looks like a measurement. Real transparency is mostly all or nothing.
+bool has_doubtful_alpha(const Raster& raster);
+
 /// Settles the `layers` of a raster, and takes its colours from the bands that `options` pick. If the bands are to be
 /// kept they become floats, with NaN first in each pixel that is no-data; if not, they are dropped.
 void arrange_bands(Raster& raster, const DecodeOptions& options);

@@ -26,8 +26,9 @@ struct Raster {
   /// From a TIFF, where more than its colours is needed: `layers.bands` values for each pixel, side by side in a row.
   cv::Mat bands{};
   std::optional<double> no_data{};
-  int alpha_band = -1;  ///< From 0.
-  Layers layers{};      ///< Other formats leave it to `arrange_bands`.
+  int alpha_band = -1;                  ///< From 0.
+  std::optional<bool> alpha_is_band{};  ///< Whether that is a measurement. If unset, these pixels must tell.
+  Layers layers{};                      ///< Other formats leave it to `arrange_bands`.
 
   [[nodiscard]] bool has_alpha() const { return samples.channels() % 2 == 0; }
 };

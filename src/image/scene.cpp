@@ -56,7 +56,7 @@ Scene::Scene(const std::string& path, const DecodeOptions& options, std::size_t 
     page_ = std::make_unique<TiffPage>(file_, frame);
     const TiffPage::Facts facts = page_->facts();
     pages_ = frame == 0 ? page_->count_pages() : 1;
-    if (facts.has_windows && count_channels(facts, pages_, options.pages) == 1) {
+    if (facts.has_windows && (frame > 0 || count_channels(facts, pages_, options.pages) == 1)) {
       plan_chunks(facts);
       return;
     }
@@ -102,6 +102,19 @@ Raster Scene::chunk_at(const cv::Rect& place) {
   return chunks_.emplace_front(place.tl(), chunk).second;
 }
 
+/// All windows must agree on it, so it is settled by a few chunks along the diagonal.
+bool Scene::alpha_is_band() {
+  std::call_once(alpha_judged_, [&] {
+    if (!page_) alpha_is_band_ = has_doubtful_alpha(whole_);
+    for (int quarter = 1; page_ && quarter < 4 && !alpha_is_band_; ++quarter) {
+      const cv::Point pixel(size_.width / 4 * quarter, size_.height / 4 * quarter);
+      const cv::Point corner(pixel.x - pixel.x % chunk_.width, pixel.y - pixel.y % chunk_.height);
+      alpha_is_band_ = has_doubtful_alpha(chunk_at(cv::Rect(corner, chunk_) & cv::Rect({}, size_)));
+    }
+  });
+  return alpha_is_band_;
+}
+
 Raster Scene::read(const cv::Rect& window) {
   require_inside(window, size_);
   const cv::Rect all({}, size_);
@@ -113,6 +126,7 @@ Raster Scene::read(const cv::Rect& window) {
       paste(chunk_at(place), place, raster, window);
     }
   }
+  if (raster.alpha_band >= 0) raster.alpha_is_band = alpha_is_band();
   arrange_bands(raster, options_);
   return raster;
 }

@@ -34,6 +34,7 @@ class Scene {
  private:
   void plan_chunks(const TiffPage::Facts& facts);
   Raster chunk_at(const cv::Rect& place);
+  bool alpha_is_band();
 
   DecodeOptions options_;
   InputFile file_;
@@ -43,6 +44,8 @@ class Scene {
   Raster whole_;  ///< If there is no `page_`.
   std::unique_ptr<TiffPage> page_;
   int pages_ = 1;
+  std::once_flag alpha_judged_;
+  bool alpha_is_band_ = false;
 
   std::mutex mutex_;
   std::size_t most_chunks_ = 1;

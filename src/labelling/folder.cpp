@@ -38,7 +38,9 @@ bool is_unlabelled_folder(const std::string& path, const ReadOptions& options) {
   if (!fs::is_directory(path, ignored)) return false;
   const Listing listing = walk(path, Recognition::ByContent, Observer::none());
   const Layout layout = naming_file(path, [&] { return find_layout(path, {"", listing.images}, options); });
-  return !listing.images.empty() && layout.levels.front().classes.empty();
+  const ClassLevel& level = layout.levels.front();
+  return !listing.images.empty() && (level.classes.empty() || (level.classes.size() == 1 &&
+                                                               2 * level.tree.loose().size() > listing.images.size()));
 }
 
 std::uint64_t random_rank(std::string_view name, std::uint64_t seed) { return hash_bytes(name, seed); }

@@ -160,6 +160,10 @@ Guesses Guesser::learn(const Verdicts& verdicts, Observer& observer) {
   const Indices checked = random_sample(pool_, verdicts);
   const auto is_wrong = [&](std::size_t row) { return verdicts.labels[row] != guesses.rows[row].best; };
   guesses.estimate = estimate_error(std::ranges::count_if(checked, is_wrong), checked.size());
+  ErrorEstimate& estimate = guesses.estimate;
+  for (std::size_t i = 0; i < pool_.order.size() && !verdicts.is_open(pool_.order[i]); ++i)
+    estimate.skipped += verdicts.labels[pool_.order[i]] ? 0 : 1;
+  estimate.high = estimate_error(estimate.wrong + estimate.skipped, estimate.checked + estimate.skipped).high;
   return guesses;
 }
 

@@ -121,10 +121,14 @@ void Ledger::read(Observer& observer) {
     complete_classes(marks);
     return sheet;
   });
+  const auto is_lost = [&](const auto& entry) {
+    const std::string& now = label_in(marks.labels, entry.first);
+    return now != entry.second && (now.empty() || replaced_.contains({entry.first, now}));
+  };
   for (const auto& entry : marks_.labels) {
-    if (pictures_.contains(entry.first)) vanished.insert_or_assign(entry.first, entry.second);
+    if (pictures_.contains(entry.first) && is_lost(entry)) vanished.insert(entry);
   }
-  std::erase_if(vanished, [&](const auto& entry) { return marks.labels.contains(entry.first); });
+  std::erase_if(vanished, std::not_fn(is_lost));
   marks_ = std::move(marks);
   stamp_ = before;
 }
@@ -157,6 +161,11 @@ void Ledger::change(const std::function<void(Marks&)>& edit, Observer& observer)
     throw;
   }
   static_cast<void>(::fsync(folder.get()));  // Until then, a power cut could bring the older files back.
+  for (const auto& [name, label] : marks_.labels) {
+    if (label_in(marks.labels, name) == label) continue;
+    replaced_.emplace(name, label);
+    vanished.erase(name);
+  }
   marks_ = std::move(marks);
   stamp_.reset();
 }

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "labelling/pool.hpp"
@@ -43,7 +45,8 @@ class Ledger {
 
   [[nodiscard]] const Marks& marks() const { return marks_; }
 
-  /// Labels that were in the sheet, and that someone else took out: perhaps by saving an older copy over it.
+  /// Labels that were in the sheet, and that someone else took out or put back to ones that we had replaced: perhaps by
+  /// saving an older copy over it.
   LabelsByName vanished;
 
  private:
@@ -56,6 +59,7 @@ class Ledger {
   std::optional<std::uint64_t> stamp_;  ///< Of the files that were read.
   std::optional<SheetFile> sheet_;
   Marks marks_;
+  std::set<std::pair<std::string, std::string>> replaced_;  ///< Names, with the labels that they had earlier.
 };
 
 }  // namespace svmtool

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
+#include <system_error>
 #include <vector>
 
+#include "data/readers/naming.hpp"
 #include "io/csv.hpp"
 #include "io/output_file.hpp"
 #include "svmtool/error.hpp"
@@ -16,6 +19,8 @@
 
 namespace svmtool {
 namespace {
+
+namespace fs = std::filesystem;
 
 Features labelled_part(const Features& data, const std::map<std::string, std::size_t>& rows, const LabelsByName& labels,
                        std::vector<std::string>& left_out) {
@@ -35,6 +40,19 @@ Features labelled_part(const Features& data, const std::map<std::string, std::si
   if (members.size() - left_out.size() < 2)
     throw Error("a model needs two classes with at least two pictures each", "label some more");
   return part;
+}
+
+/// People correct the sheet of the whole folder too. We give it the model's time, so another shows that they have.
+std::string set_aside_if_edited(const LabellingOptions& options) {
+  const fs::path sheet = options.whole_sheet_path();
+  std::error_code ignored;
+  if (!fs::exists(sheet, ignored) || fs::last_write_time(sheet) == fs::last_write_time(options.model_path(), ignored))
+    return "";
+  fs::path aside;
+  for (int number = 1; aside.empty() || fs::exists(aside); ++number)
+    aside = fs::path(sheet).replace_extension(fmt::format(".edited-{}.csv", number));
+  fs::rename(sheet, aside);
+  return aside;
 }
 
 }  // namespace
@@ -61,8 +79,11 @@ SavedLabelling save_results(const LabellingOptions& options, const Features& dat
                                                     by_person ? labels.at(name) : model.classes()[prediction.best],
                                                     by_person ? kByPerson : kByModel, by_person ? "" : confidence}));
   }
+  saved.edited_sheet = set_aside_if_edited(options);
   model.save(options.model_path());
   sheet.commit();
+  std::error_code ignored;
+  fs::last_write_time(options.whole_sheet_path(), fs::last_write_time(options.model_path(), ignored), ignored);
   return saved;
 }
 

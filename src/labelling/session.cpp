@@ -29,6 +29,7 @@ PictureCard card_of(const State& state, PictureId id, std::optional<Worth> worth
   // The class may have been renamed or merged since it was guessed.
   if (card.guess && std::ranges::count(marks.classes, card.guess->label) == 0) card.guess.reset();
   card.worth = worth;
+  card.confirmed = !card.label.empty() && label_in(marks.confirmed, name) == card.label;
   return card;
 }
 
@@ -46,9 +47,8 @@ std::vector<PictureCard> cards_among(const State& state, const Indices& ids, std
 std::vector<PictureCard> suspect_cards(const State& state, std::size_t count) {
   Indices ids;
   for (const SuspectLabel& suspect : state.guesses->suspects) ids.push_back(suspect.sample);
-  return cards_among(state, ids, count, [&](const PictureCard& card) {
-    return !card.label.empty() && card.guess && card.guess->label != card.label &&
-           label_in(state.ledger.marks().confirmed, card.name) != card.label;
+  return cards_among(state, ids, count, [](const PictureCard& card) {
+    return !card.label.empty() && card.guess && card.guess->label != card.label && !card.confirmed;
   });
 }
 
@@ -109,7 +109,10 @@ LabellingStatus LabellingSession::status() {
 std::vector<PictureCard> LabellingSession::cards(std::span<const PictureId> pictures) {
   const std::scoped_lock lock(state_->mutex);
   std::vector<PictureCard> found;
-  for (const PictureId id : pictures) found.push_back(card_of(*state_, id));
+  for (const PictureId id : pictures) {
+    const auto now = state_->usable.find(state_->name_of(id));
+    found.push_back(card_of(*state_, now == state_->usable.end() ? id : now->second));
+  }
   return found;
 }
 

@@ -134,7 +134,7 @@ LabellingSession::Edit LabellingSession::settle_vanished(bool restore) {
   return apply_edit(*state_, [&](Marks& marks) {
     LabelsByName& vanished = state_->ledger.vanished;
     if (!restore) vanished.clear();
-    marks.labels.insert(vanished.begin(), vanished.end());
+    for (const auto& [name, label] : vanished) marks.labels[name] = label;
   });
 }
 
@@ -143,9 +143,13 @@ void LabellingSession::undo(Edit edit) {
     if (edit < state_->forgotten || edit - state_->forgotten >= state_->history.size())
       throw UsageError("that change is too old to be undone");
     const PastEdit& past = state_->history[edit - state_->forgotten];
+    const auto stands = [&](const PastEdit::Entry& entry) {
+      return label_in(marks.*entry.kind, entry.name) == entry.after;
+    };
+    if (!past.entries.empty() && std::ranges::none_of(past.entries, stands))
+      throw UsageError("that cannot be undone: it has been changed elsewhere since");
     for (const PastEdit::Entry& entry : past.entries) {
-      LabelsByName& kind = marks.*entry.kind;
-      if (label_in(kind, entry.name) == entry.after) set_or_erase(kind, entry.name, entry.before);
+      if (stands(entry)) set_or_erase(marks.*entry.kind, entry.name, entry.before);
     }
     if (marks.classes == past.classes_after) marks.classes = past.classes_before;
   });

@@ -86,6 +86,7 @@ SheetFile::SheetFile(const LabellingOptions& options, const PictureNames& pictur
   path_column_ = roles.path.value();
   read_heading(table);
 
+  std::erase_if(roles.open, [&](std::size_t j) { return suggests_remarks(table.columns()[j].name); });
   if (roles.labels.empty() && roles.open.empty()) {
     label_column_ = header_.size();
     header_.emplace_back("label");
@@ -93,8 +94,11 @@ SheetFile::SheetFile(const LabellingOptions& options, const PictureNames& pictur
     find_labels(table, roles, /*is_sheet=*/true, Task::Classes);
     if (roles.labels.size() > 1) throw Error("the labels are in several columns", "put them in one, named label");
     label_column_ = roles.labels.front();
-    if (lower_case(header_[label_column_]) != "label" && table.has_header())
-      observer.note(printable(table.path()) + ": labels from " + names_of(table, roles.labels).front());
+    const std::string said = printable(table.path()) + ": labels from " + names_of(table, roles.labels).front();
+    if (lower_case(header_[label_column_]) != "label" && table.has_header()) {
+      const bool is_plain = suggests_labels(header_[label_column_]) || !options.loading.label_column.empty();
+      is_plain ? observer.note(said) : observer.warning({said + ", where new ones go too"});
+    }
   }
   for (const std::size_t j : roles.open) {
     const Column& column = table.columns()[j];

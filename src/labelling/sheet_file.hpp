@@ -20,11 +20,6 @@ using PictureNames = std::unordered_set<std::string>;
 /// Empty if it has none.
 const std::string& label_in(const LabelsByName& labels, const std::string& name);
 
-/// The column that says who gave a label in the sheet of a whole folder, and its two words.
-constexpr const char* kSourceColumn = "source";
-constexpr const char* kByPerson = "person";
-constexpr const char* kByModel = "model";
-
 /// Turns the names of pictures into the paths that a sheet holds, which start at its own folder.
 class SheetPaths {
  public:

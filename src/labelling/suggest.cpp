@@ -91,10 +91,11 @@ std::string report(const Suggestions& suggestions, Format format) {
 std::string report(const Suggestions& suggestions) {
   std::string text = fmt::format("{} of {} labelled", suggestions.labelled, count_of(suggestions.readable, "picture"));
   const ErrorEstimate& estimate = suggestions.estimate;
-  if (!estimate.is_known()) return text;
-  return text + fmt::format("; about {} % of the guesses are wrong (95 % interval: {} to {} %, from {} random labels)",
-                            percent(estimate.error(), 0), percent(estimate.low), percent(estimate.high),
-                            estimate.checked);
+  if (!estimate.is_known() || suggestions.labelled == suggestions.readable) return text;
+  return text +
+         fmt::format("; about {} % of the guesses are wrong (95 % interval: {} to {} %, from {} random labels{})",
+                     percent(estimate.error(), 0), percent(estimate.low), percent(estimate.high), estimate.checked,
+                     estimate.skipped == 0 ? "" : fmt::format(" and {} skipped", estimate.skipped));
 }
 
 }  // namespace svmtool

@@ -54,6 +54,8 @@ FeatureSpace space_for(const Model& model, const MapOptions& options) {
   if (!space.extractor) throw Error("the model was trained on a table of features, so it cannot map a picture");
   if (options.network && network_of(space) == nullptr)
     throw UsageError("the model uses no network, so `network` does not apply");
+  if (options.range && has_only_bands(space))
+    throw UsageError("the model takes the bands in the units of its training pictures, so `range` does not apply");
   FeatureOptions asked;
   asked.max_pixels = options.max_pixels;
   asked.range = options.range;
@@ -146,6 +148,8 @@ MapSummary draw_map(const Model& model, const std::string& image, const std::str
   auto scene = naming_file(image, [&] { return std::make_unique<Scene>(image, decode); });
   naming_file(image, [&] { require_suitable_scene(*scene, space, observer); });
 
+  warn_of_side_files(image, observer);
+
   const CellGrid grid = CellGrid::with_stride(scene->size(), options.stride.value_or(tile));
   std::optional<Georeference> place = naming_file(image, [&] { return find_georeference(image); });
   if (place) place = place->regridded(grid.pixels, grid.cells);
@@ -174,6 +178,12 @@ MapSummary draw_map(const Model& model, const std::string& image, const std::str
     const TileSweep sweep{image, grid, scene->chunk(), tile};
     scene.reset();  // The extractor opens it for itself.
     sweep_tiles(sweep, Extractor(space, extracting), judge, take, observer);
+  }
+  if (judge.far_share() > 0.5 && !options.abstention.max_novelty) {
+    observer.warning(
+        {fmt::format("most of {} is far from all training data (novelty over {}): check that it has their bands and "
+                     "units; `max_novelty` gives such cells no label",
+                     printable(image), kFarNovelty)});
   }
   overlay ? write_file(output, overlay->png(census.summary())) : writer->commit();
   return census.summary();

@@ -38,6 +38,12 @@ void Judge::rule(VectorsView features, std::span<const std::size_t> rows, std::s
       complete_scores(scores);
       rulings[rows[first + i]] = rule_on(scores, VectorsView(batch).row_range(i, 1));
     }
+    if (head.references.sizes.empty()) return;
+    ++probed_;
+    far_ += classifier_.novelty(VectorsView(batch).row_range(count / 2, 1), rulings[rows[first + count / 2]].best) >
+                    kFarNovelty
+                ? 1
+                : 0;
   });
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "base/statistics.hpp"
 #include "model/classifier.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/prediction.hpp"
@@ -28,6 +30,9 @@ class Judge {
   /// Sets the rulings at `rows` from those of the unweighted `features`, on all cores.
   void rule(VectorsView features, std::span<const std::size_t> rows, std::span<Ruling> rulings) const;
 
+  /// The share of the rows so far that lie far from all training data, as a sample of them shows.
+  [[nodiscard]] double far_share() const { return share(far_, probed_); }
+
  private:
   [[nodiscard]] Matrix<double> decisions(VectorsView weighted) const;
   [[nodiscard]] Ruling rule_on(std::span<const double> scores, VectorsView sample) const;
@@ -36,6 +41,8 @@ class Judge {
   Subspace whole_;
   Abstention abstention_;
   std::vector<Machine> machines_;  ///< With their support vectors in ascending order.
+  mutable std::atomic<std::size_t> probed_ = 0;
+  mutable std::atomic<std::size_t> far_ = 0;
 };
 
 }  // namespace svmtool

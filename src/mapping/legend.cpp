@@ -24,8 +24,8 @@ cv::Vec3b colour_of(const std::string& name, std::size_t position) {
   if (name.size() == 7 && name[0] == '#' && std::from_chars(name.data() + 1, end, code, 16).ptr == end)
     return rgb_of(code);
   // Okabe and Ito's, which the colour-blind can tell apart, and then hues that the golden angle keeps apart.
-  constexpr std::array<std::uint32_t, 10> kFirst{0xE69F00, 0x009E73, 0x56B4E9, 0xD55E00, 0x0072B2,
-                                                 0xF0E442, 0xCC79A7, 0x5E2B97, 0x7A4B1E, 0x9BE564};
+  constexpr std::array<std::uint32_t, 10> kFirst{0xE69F00, 0x009E73, 0xF0E442, 0xCC79A7, 0x0072B2,
+                                                 0xD55E00, 0x56B4E9, 0x5E2B97, 0x7A4B1E, 0x9BE564};
   if (position < kFirst.size()) return rgb_of(kFirst[position]);
   const auto step = static_cast<float>(position);
   cv::Mat_<cv::Vec3f> colour(

@@ -68,6 +68,10 @@ cv::Mat stretched(const cv::Mat_<float>& grey) {
 
 cv::Vec3b bgr_of(const MapKey& key) { return {key.rgb[2], key.rgb[1], key.rgb[0]}; }
 
+constexpr std::uint8_t kUnlabelledGrey = 128;
+
+cv::Vec3b tinted(const cv::Vec3b& pixel, const cv::Vec3b& colour) { return 0.4 * pixel + 0.6 * colour; }
+
 bool can_be_drawn(const std::string& name) {
   return std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; });
 }
@@ -88,7 +92,9 @@ void Overlay::paint(const cv::Rect& window, std::span<const Ruling> rulings) {
     for (int x = area.x; x < area.br().x; ++x) {
       const cv::Point cell = view_.pixel_of({x, y}) - window.tl();
       const Ruling& ruling = rulings[cell.y * window.width + cell.x];
-      if (ruling.kind == Ruling::Labelled) pixels_(y, x) = 0.4 * pixels_(y, x) + 0.6 * bgr_of(legend_[ruling.best]);
+      if (ruling.kind == Ruling::NoData) continue;
+      pixels_(y, x) = tinted(pixels_(y, x), ruling.kind == Ruling::Labelled ? bgr_of(legend_[ruling.best])
+                                                                            : cv::Vec3b::all(kUnlabelledGrey));
     }
   }
 }
@@ -99,7 +105,8 @@ cv::Mat Overlay::legend_panel(const MapSummary& summary, int height) const {
   const std::uint64_t all = std::uint64_t{1} * summary.cells.width * summary.cells.height - summary.no_data.cells;
   std::vector<std::pair<cv::Vec3b, std::string>> lines;
   const auto add = [&](cv::Vec3b colour, const std::string& name, std::uint64_t cells) {
-    lines.emplace_back(colour, fmt::format("{}  {:.1f} %", name.substr(0, kMostLetters), 100 * share(cells, all)));
+    lines.emplace_back(tinted(cv::Vec3b::all(kUnlabelledGrey), colour),
+                       fmt::format("{}  {:.1f} %", name.substr(0, kMostLetters), 100 * share(cells, all)));
   };
   for (std::size_t c = 0; c < legend_.size() && lines.size() < kMostKeys; ++c) {
     const MapKey& key = legend_[c];
@@ -108,7 +115,7 @@ cv::Mat Overlay::legend_panel(const MapSummary& summary, int height) const {
           summary.classes[c].cells);
   }
   const std::uint64_t unlabelled = summary.uncertain.cells + summary.unfamiliar.cells;
-  if (unlabelled > 0) add({150, 150, 150}, "no label", unlabelled);
+  if (unlabelled > 0) add(cv::Vec3b::all(kUnlabelledGrey), "no label", unlabelled);
 
   const int line = std::max(24, height / 32);
   const double scale = line / 46.0;

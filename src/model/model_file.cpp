@@ -49,6 +49,7 @@ void write_record(const TrainingRecord& record, json& header, ContainerWriter& w
   if (record.mix) header["training"]["mix"] = *record.mix;
   writer.put("class_sizes", std::vector<std::uint64_t>(record.class_sizes.begin(), record.class_sizes.end()));
   writer.put("contents", record.content);
+  if (!record.target_column.empty()) writer.put("target_column", std::vector{record.target_column});
 }
 
 TrainingRecord read_record(const json& header, const ContainerReader& reader, std::size_t class_count) {
@@ -64,6 +65,7 @@ TrainingRecord read_record(const json& header, const ContainerReader& reader, st
       .validation_error = field.at("validation_error"),
       .class_sizes = {sizes.begin(), sizes.end()},
       .content = reader.numbers<std::uint64_t>("contents", reader.count(field.at("content_hashes"), 0, SIZE_MAX))};
+  if (reader.has("target_column")) record.target_column = reader.texts("target_column", 1).front();
   reader.require(std::ranges::is_sorted(record.content), "its content hashes are out of order");
   return record;
 }

@@ -146,7 +146,8 @@ TrainingRecord record_of(const TrainingSet& set, const GridPoint& point, const T
                         .balanced = options.balanced,
                         .seed = options.seed,
                         .validation_error = point.validation_error,
-                        .class_sizes = set.targets.sizes()};
+                        .class_sizes = set.targets.sizes(),
+                        .target_column = set.data.features.target_column};
   for (const std::size_t row : set.rows) record.content.push_back(set.data.features.samples[row].content);
   std::ranges::sort(record.content);
   return record;

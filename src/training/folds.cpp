@@ -93,11 +93,8 @@ Indices deal_ordered(const Population& all, const Features& data, std::span<cons
   return fold_of;
 }
 
-}  // namespace
-
-std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
-                             Split split, std::uint64_t seed) {
-  const Population all = gather(data, rows);
+std::vector<Fold> folds_of(const Population& all, const LabelledData& data, std::span<const std::size_t> rows,
+                           std::size_t count, Split split, std::uint64_t seed) {
   const Indices fold_of =
       split == Split::Ordered ? deal_ordered(all, data.features, rows, count) : deal_shuffled(all, count, seed);
   std::vector<Fold> folds(count);
@@ -107,6 +104,27 @@ std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size
   }
   std::erase_if(folds, [](const Fold& fold) { return fold.held_out.empty(); });
   return folds;
+}
+
+}  // namespace
+
+std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
+                             Split split, std::uint64_t seed) {
+  return folds_of(gather(data, rows), data, rows, count, split, seed);
+}
+
+std::vector<Fold> make_search_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
+                                    Split split, std::uint64_t seed) {
+  Population all = gather(data, rows);
+  const auto is_one_unit = [&](const Indices& members) {
+    return std::ranges::all_of(members, [&](std::size_t i) { return all.unit_of[i] == all.unit_of[members[0]]; });
+  };
+  if (data.features.has_regions() && std::ranges::all_of(all.classes, is_one_unit)) {
+    all.unit_of = all_indices(rows.size());
+    all.units.clear();
+    for (const std::size_t i : all.unit_of) all.units.push_back({i});
+  }
+  return folds_of(all, data, rows, count, split, seed);
 }
 
 Indices stratified_sample(std::span<const ClassId> labels, std::size_t class_count, std::size_t limit,

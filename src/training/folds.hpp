@@ -22,6 +22,11 @@ struct Fold {
 std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
                              Split split, std::uint64_t seed);
 
+/// The same for choosing parameters. Where each class is a single marked region, whole regions would tell nothing, so
+/// those are divided.
+std::vector<Fold> make_search_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
+                                    Split split, std::uint64_t seed);
+
 constexpr std::size_t kHandful = 6;
 
 /// About `limit` positions in `labels`, ascending, with each class in proportion but never fewer than a handful.

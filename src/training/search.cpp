@@ -55,7 +55,7 @@ class GridSearch {
         costs_(options.grid.ascending_costs()),
         sample_(stratified_sample(set.labels, set.data.class_count(), plan.search_samples(), options.seed)),
         targets_(set.targets.subset(sample_)),
-        folds_(make_folds(set.data, select(set.rows, sample_), kInnerFolds, options.split, options.seed)) {
+        folds_(make_search_folds(set.data, select(set.rows, sample_), kInnerFolds, options.split, options.seed)) {
     if (folds_.size() < 2) {
       throw Error("the training samples are all one group, so none is left to choose the parameters on",
                   "add more groups, or leave out the group column; copies count as one group");

@@ -49,6 +49,8 @@ bool all_rows_equal(const Vectors& vectors) {
 void require_different_targets(const Features& data) {
   const Target& first = data.samples.front().target;
   if (std::ranges::count(data.samples, first, &Sample::target) < std::ssize(data.samples)) return;
+  if (first == Target(LabelSet()))
+    throw Error(fmt::format("there is nothing to learn: no {} has a label", data.noun()));
   if (task_of(data.samples) != Task::Classes) {
     throw Error(fmt::format("there is nothing to learn: all {} have the target {}",
                             count_of(data.samples.size(), data.noun()), in_quotes(target_text(first))));

@@ -100,12 +100,15 @@ class LabelPage(LabelTest):
         server.settled()
         tab.press("n")
 
-        # Then by keys: the wrong guesses are corrected, and the rest accepted at once.
+        # Then by keys: the random ones show no guess, the wrong guesses are corrected, and the rest accepted at once.
         for _ in range(3):
-            tab.wait_for("document.querySelectorAll('.chip.guess').length === 21 && !document.querySelector('.group')")
+            tab.wait_for("document.querySelectorAll('.chip.guess').length > 9 && !document.querySelector('.group')")
             classes, names = tab.each("#classes .name", "e.innerText"), tab.names()
-            for name, guess in zip(names, tab.each(".chip.guess .name", "e.innerText")):
+            guesses = tab.each(".card", "e.querySelector('.chip.guess .name')?.innerText")
+            self.assertEqual([not guess for guess in guesses], tab.each(".card", "!!e.querySelector('.tag')"))
+            for name, guess in zip(names, guesses):
                 self.assertEqual(tab.names(".is-cursor"), [name])
+                tab.wait_for("document.querySelector('.is-cursor').wasSeen")
                 tab.press("ArrowRight" if guess == truth(name) + "?" else str(classes.index(truth(name)) + 1))
             tab.press("Enter", SHIFT)
             wait_until(lambda: not set(names) & set(tab.names()))

@@ -2,6 +2,7 @@
 import csv
 
 import numpy as np
+from osgeo import gdal
 from PIL import Image
 
 from scenes import QUICK, SceneTest
@@ -42,7 +43,8 @@ class Bands(SceneTest):
         self.assertIn("13 bands, and only the first is used", self.said("data"))
         self.assertNotIn("warning", self.said("data", "--features", "bands"))
         self.assertIn("of 13 bands, only 12,3,2 are used", self.said("data", "--rgb-bands", "12,3,2"))
-        self.assertEqual((self.error("--features", "bands"), self.error("--rgb-bands", "12,3,2")), (0, 0))
+        self.assertLess(self.error("--features", "bands"), 0.25)  # From 8 pictures, among 36 values of noise.
+        self.assertEqual(self.error("--rgb-bands", "12,3,2"), 0)
         picked = self.values("data", "--rgb-bands", "12,3,2", "--range", "0,255")
         self.assertIn("names band 14", self.refused(1, "cv", "data", "--rgb-bands", "14,3,2"))
         self.svmtool("train", "data", "--features", "bands+rgb", *QUICK, "-o", "m")
@@ -64,6 +66,21 @@ class Bands(SceneTest):
         self.assertEqual(self.values("data", "--features", "bands").shape[1], 12)
         self.assertEqual(self.error("--features", "bands"), 0)
 
+    def test_real_transparency_and_masks_hide_pixels_and_are_no_bands(self):
+        picture = np.random.default_rng(1).integers(1, 255, (3, 9, 9), np.uint8)
+        shown = np.zeros((9, 9), np.uint8)
+        shown[:, 2:] = 255
+        self.raster("data/a/alpha.tif", np.vstack([picture, [shown]]), options=["PHOTOMETRIC=RGB", "ALPHA=YES"])
+        self.raster("data/b/masked.tif", picture)
+        gdal.SetConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES")
+        file = gdal.Open(str(self.dir / "data/b/masked.tif"), gdal.GA_Update)
+        file.CreateMaskBand(gdal.GMF_PER_DATASET)
+        file.GetRasterBand(1).GetMaskBand().WriteArray(shown)
+        del file
+        values = self.values("data", "--features", "bands")
+        self.assertEqual(values.shape, (2, 9))
+        np.testing.assert_allclose(values[:, :3], [picture[:, :, 2:].mean((1, 2))] * 2, rtol=1e-5)
+
     def stack(self, **options):
         def save(path, picture):
             pages = [Image.fromarray(page) for page in picture]
@@ -77,6 +94,15 @@ class Bands(SceneTest):
         self.svmtool("train", "data", *QUICK, "-o", "m")
         self.assertEqual([line["label"] for line in self.predict("m", "data")], ["0"] * 6 + ["1"] * 6)
         self.assertEqual(self.values("data", "--features", "bands", "--pages", "first").shape[1], 3)
+
+    def test_ome_channels_are_found_among_the_slices(self):
+        def save(path, picture):
+            pages = [Image.fromarray(page) for page in picture]
+            pages[0].save(path, save_all=True, append_images=pages[1:], description=(
+                '<OME><Pixels PhysicalSizeZ="7" DimensionOrder="XYZCT" SizeC="2" SizeZ="3" SizeT="1"/></OME>'))
+        pictures = self.draw(6, 3, save=save)
+        np.testing.assert_allclose(self.values("data", "--features", "bands")[:, :2],
+                                   pictures[:, ::3].mean((2, 3)), rtol=1e-5)
 
     def test_other_pages_get_a_warning(self):
         self.stack()

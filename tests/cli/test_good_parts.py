@@ -281,5 +281,5 @@ class GoodParts(CliTest):
         data = self.draw_classes()
         self.assertIn("--good-only", self.refused(2, "train", data, "--false-alarms", 0.1, "-o", "c"))
         self.svmtool("train", data, "-o", "c")
-        for command, flag in (("predict", "--maps"), ("eval", "--masks"), ("eval", "--good")):
+        for command, flag in (("predict", "--maps"), ("eval", "--good")):
             self.assertIn(flag, self.refused(2, command, "c", data, flag, "x"))

@@ -39,7 +39,8 @@ class Labelling(LabelTest):
         server.call("save")
         mine = self.sheet()
         self.assertEqual(server.settled()["saved"],
-                         {"by_person": len(mine), "by_model": 60 - len(mine), "left_out": ["odd one"]})
+                         {"by_person": len(mine), "by_model": 60 - len(mine), "left_out": ["odd one"],
+                          "edited_sheet": ""})
         answers = {line["path"]: line for line in self.predict("data/labels.model", "data")}
         rows = self.rows("data/labels.all.csv")
         self.assertEqual(len(rows), 60)
@@ -51,6 +52,17 @@ class Labelling(LabelTest):
         said = self.svmtool("suggest", "data", "--features", "rgb", "--sheet", "data/labels.all.csv").stderr
         self.assertRegex(said, f'(?s){60 - len(mine)} labels whose source is "model", not used.*: {len(mine)} of 60')
         self.assertEqual(before, {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in before})
+
+    def test_skipped_random_pictures_widen_the_interval(self):
+        self.draw_classes(count=20)
+        server = self.start()
+        cards = server.call("random", count=40)
+        server.label({card["id"]: truth(card["name"]) for card in cards[:30]})
+        before = server.settled()["estimate"]
+        server.call("skip", ids=[card["id"] for card in cards[30:]])
+        after = server.settled()["estimate"]
+        self.assertEqual((after["checked"], after["wrong"], after["skipped"]), (30, 0, 10))
+        self.assertTrue(before["high"] < 10 / 40 < after["high"])
 
     def test_the_page_and_suggest_choose_alike(self):
         self.draw_classes(count=20)
@@ -162,6 +174,7 @@ class NothingLost(LabelTest):
         self.label("red/1.ppm", "b")
         self.server.call("undo", **first)
         self.assertEqual(self.sheet(), {"red/1.ppm": "b"})
+        self.assertIn("changed elsewhere", self.server.call("undo", 400, **first)["cause"])
 
     def test_a_full_disk_is_reported_and_harms_nothing(self):
         self.label("red/0.ppm", "a")
@@ -242,6 +255,29 @@ class NothingLost(LabelTest):
         self.assertEqual(self.sheet(), {"red/0.ppm": "pink", "blue/0.ppm": "blue"})
         self.label("red/0.ppm", "")
         self.assertEqual(self.server.call("status")["vanished"], 0)
+
+    def test_a_correction_that_an_older_copy_undid_can_be_put_back(self):
+        self.label("red/0.ppm", "blue")
+        older = (self.dir / "data/labels.csv").read_text()
+        self.label("red/0.ppm", "red")
+        self.write("data/labels.csv", older)
+        self.assertEqual(self.server.call("status")["vanished"], 1)
+        self.server.call("vanished", restore=True)
+        self.assertEqual(self.sheet(), {"red/0.ppm": "red"})
+
+    def test_an_edited_sheet_of_the_whole_folder_is_set_aside(self):
+        def save():
+            self.server.call("save")
+            return self.server.settled()["saved"]["edited_sheet"]
+        self.server.label({key: truth(name) for name, key in self.ids.items()})
+        self.assertEqual([save(), save()], ["", ""])
+        self.write("data/labels.all.csv", "my corrections")
+        self.assertEqual((self.dir / save()).read_text(), "my corrections")
+
+    def test_a_column_of_notes_is_not_taken_for_the_labels(self):
+        self.write("data/labels.csv", "path,notes\nred/0.ppm,blurred\n")
+        self.label("red/0.ppm", "red")
+        self.assertEqual(self.rows(), [{"path": "red/0.ppm", "notes": "blurred", "label": "red"}])
 
     def test_odd_names_come_back_as_they_were(self):
         self.server.stop()

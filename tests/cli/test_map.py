@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import numpy as np
-from osgeo import gdal
+from osgeo import gdal, osr
 from PIL import Image
 
 from harness import COLOURS, SOURCE
@@ -17,7 +17,7 @@ class Maps(SceneTest):
         super().setUp()
         self.truth, self.values = ground()
         self.raster("scene.tif", self.values, -9999)
-        self.raster("labels.tif", labels() * np.uint16(150))
+        self.raster("labels.tif", labels().astype(np.uint16) * 150)
 
     def train(self, *options):
         self.svmtool("train", "scene.tif", "--masks", "labels.tif", "--per-class", 60, *QUICK, *options, "-o", "m")
@@ -31,7 +31,8 @@ class Maps(SceneTest):
             [report] = self.json("map", "m", "holed.tif", "-o", "map.tif", "--stride", stride)["maps"]
             info = gdal.Info(str(self.dir / "map.tif"), format="json")
             self.assertEqual((info["size"], info["cornerCoordinates"]), ([side, side], scene["cornerCoordinates"]))
-            self.assertEqual(info["coordinateSystem"]["wkt"], scene["coordinateSystem"]["wkt"])
+            ours, theirs = (osr.SpatialReference(one["coordinateSystem"]["wkt"]) for one in (info, scene))
+            self.assertTrue(ours.IsSame(theirs))
         band = info["bands"][0]
         self.assertEqual((band["categories"], band["noDataValue"]), (["", "field", "lake", "town"], 0))
         self.assertEqual(len({tuple(colour) for colour in band["colorTable"]["entries"][1:4]}), 3)
@@ -93,9 +94,10 @@ class Maps(SceneTest):
         for value in (1, 2, 3):
             grey = overlay[:24, 12 * value - 12:12 * value] - 0.6 * np.array(table[value][:3])
             self.assertLess(np.ptp(grey, axis=2).max(), 2.5)
-            self.assertTrue((overlay[:, 36:] == table[value][:3]).all(axis=2).any())  # In the legend.
+            swatch = 0.4 * 128 + 0.6 * np.array(table[value][:3])
+            self.assertLess(abs(overlay[:, 36:] - swatch).max(axis=2).min(), 1.5)
 
-        self.raster("deep.tif", np.vstack(rows).transpose(2, 0, 1)[[2, 0, 0, 1]] * np.uint16(10))
+        self.raster("deep.tif", np.vstack(rows).transpose(2, 0, 1)[[2, 0, 0, 1]].astype(np.uint16) * 10)
         self.assertIn("--rgb-bands", self.refused(1, "map", "m", "deep.tif", "-o", "map.tif"))
         self.assertIn("--range", self.refused(1, "map", "m", "deep.tif", "-o", "map.tif", "--rgb-bands", "2,4,1"))
         self.svmtool("map", "m", "deep.tif", "-o", "deep-map.tif", "--rgb-bands", "2,4,1", "--range", "0,2550")
@@ -113,6 +115,16 @@ class Maps(SceneTest):
         self.assertIn(".tif or .png", self.refused(2, "map", "m", "scene.tif", "-o", "out/map.jpg"))
         self.assertIn("single ones", self.refused(1, "predict", "m", "scene.tif"))
         self.assertEqual([path.read_text() for path in old.parent.iterdir()], ["old"])
+
+    def test_a_scene_in_other_units_is_noticed_and_a_bad_file_stops_no_other(self):
+        self.train()
+        self.raster("reflectance.tif", self.values.astype(np.float32) / 10_000)
+        self.assertIn("far from all training", self.svmtool("map", "m", "reflectance.tif", "-o", "map.tif").stderr)
+        self.assertNotIn("warning", self.svmtool("map", "m", "scene.tif", "-o", "map.tif").stderr)
+        self.assertIn("--range does not", self.refused(2, "map", "m", "scene.tif", "-o", "map.tif", "--range", "0,1"))
+        self.raster("three.tif", self.values[:3])
+        self.assertIn("1 of 2 images", self.refused(1, "map", "m", "three.tif", "scene.tif", "-o", "maps"))
+        np.testing.assert_array_equal(self.read("maps/scene.map.tif"), self.read("map.tif"))
 
     def test_all_but_geography_works_without_gdal(self):
         self.polygons()

@@ -86,6 +86,7 @@ class Eval(WithModel):
         report = self.json("eval", "m", "test", "--max-novelty", 2.5)
         self.assertEqual(report["confusion"], [[0, 0, 0], [0, 0, 1], [0, 0, 4]])
         self.assertEqual((report["error"], report["balanced_accuracy"]), (0.2, 0.5))
+        self.assertEqual(report["per_class"]["red"].pop("recall_interval")[1], 1)
         self.assertEqual(report["per_class"]["red"], {"precision": 0.8, "recall": 1, "f1": 8 / 9, "support": 4})
         self.assertEqual(report["unknown_classes"], {"amber": 4})
         self.assertEqual(report["thresholds"][0]["error"], 5 / 9)

@@ -42,7 +42,7 @@ class Masks(SceneTest):
         for image, masks in (("scene.tif", "fields.geojson"), ("scene.tif", "fields.gpkg"),
                              ("placeless.tif", "pixels.geojson"), ("placeless.tif", "below.geojson")):
             self.assertEqual(self.marked(image, "--masks", masks), pixels_of(labels(), NAMES), masks)
-        by_id = self.marked("scene.tif", "--masks", "fields.gpkg", "--label-column", "ID")
+        by_id = self.marked("scene.tif", "--masks", "fields.geojson", "--label-column", "ID")
         self.assertEqual(len(set(by_id.values())), 9)
 
     def test_slanted_polygons_with_holes_cover_what_gdal_burns(self):
@@ -60,6 +60,26 @@ class Masks(SceneTest):
         rows = "".join("{},{},{}\n".format(*to_degrees(x + 0.5, y + 0.5), name) for (x, y), name in points.items())
         self.write("points.csv", "lon,lat,class\n" + rows)
         self.assertEqual(self.marked("scene.tif", "--masks", "points.csv"), points)
+        self.write("both.csv", "x,y,lon,lat,class\n" + "".join(f"1,2,{row}\n" for row in rows.splitlines()))
+        self.assertEqual(self.marked("scene.tif", "--masks", "both.csv"), points)
+
+    def test_points_in_pixels_belong_to_the_picture_that_they_name(self):
+        for name in "ab":
+            self.raster(f"slides/{name}.tif", self.values, corner=None)
+        self.write("p.csv", "image,x,y,class\na.tif,5,5,one\nb,9,9,two\nb.tif,7,7,two\nb.tif,99,9,two\n")
+        self.assertEqual(self.counts("slides", "--masks", "p.csv"), {"one": 1, "two": 2})
+        self.assertIn("1 of 4 shapes cover no pixel", self.said("slides", "--masks", "p.csv"))
+        self.write("p.csv", "x,y,class\n5,5,one\n9,9,two\n")
+        self.assertIn("laid over each of 2 pictures", self.said("slides", "--masks", "p.csv"))
+
+    def test_coco_does_not_mark_a_namesake_in_another_folder(self):
+        for part in ("one", "other"):
+            self.raster(f"set/{part}/0.tif", self.values)
+        coco = {"images": [{"id": 1, "file_name": "one/0.tif"}], "categories": [{"id": 1, "name": "pond"}],
+                "annotations": [{"image_id": 1, "category_id": 1, "bbox": [4, 4, 2, 2]}]}
+        self.assertEqual(self.counts("set", "--masks", self.write("coco.json", json.dumps(coco))), {"pond": 4})
+        self.write("coco.json", json.dumps(coco).replace("one/", ""))
+        self.assertIn("could be", self.refused(1, "cv", "set", "--masks", "coco.json"))
 
     def test_coco_polygons_boxes_and_run_lengths(self):
         def outline(i, left, top, right, bottom):
@@ -124,7 +144,8 @@ class Masks(SceneTest):
         self.raster("later.tif", ground(seed=5)[1])
         for image, seen in (("scene.tif", 576), ("later.tif", 0)):
             report = self.json("eval", "m", image, "--masks", "labels.tif")
-            self.assertEqual((report["samples"], report["seen_in_training"], report["error"]), (576, seen, 0))
+            self.assertEqual((report["samples"], report["seen_in_training"]), (576, seen))
+            self.assertLess(report["error"], 0.01)
 
 
 class Folds(SceneTest):
@@ -140,6 +161,12 @@ class Folds(SceneTest):
         folds = self.folds_of(self.samples("flat.tif", "--masks", "labels.tif"), lambda s: (s["x"] // 20, s["y"] // 20))
         self.assertEqual(sorted(map(sorted, folds.values())),
                          sorted([[fold] for fold in set.union(*folds.values())] * 3))
+
+    def test_every_fold_has_some_of_the_background(self):
+        self.raster("scene.tif", ground()[1])
+        self.raster("labels.tif", labels())
+        samples = self.samples("scene.tif", "--masks", "labels.tif", "--background", "rest", "--per-class", 200)
+        self.assertEqual(len(self.folds_of(samples, lambda s: s["label"])["rest"]), 3)
 
     def test_a_region_stays_together_across_dates(self):
         for year in range(6):

@@ -116,6 +116,18 @@ class Regression(CliTest):
         self.write("t.csv", "class,weight,a\n" + "".join(f"{i % 3},{i}.5,{i}\n" for i in range(12)))
         self.assertIn('--label-column "weight"', self.refused(1, "cv", "t.csv", "--task", "regression"))
 
+    def test_a_model_remembers_its_column(self):
+        self.write("t.csv", "age,weight,a\n" + "".join(f"{i},{i * i},{i}.5\n" for i in range(24)))
+        self.train("t.csv", "--label-column", "age", "--ignore-columns", "weight", *QUICK)
+        result = self.json("eval", "m", "t.csv", "--ignore-columns", "weight")
+        self.assertEqual([entry["label"] for entry in result["predictions"]], list(range(24)))
+        self.assertIn('learned the column "age"',
+                      self.svmtool("eval", "m", "t.csv", "--label-column", "weight", "--ignore-columns", "age").stderr)
+
+    def test_counts_that_may_group_thousands_are_in_doubt(self):
+        self.write("t.csv", "label;a\n717;1\n1,595;2\n930;3\n2,040;4\n")
+        self.assertIn("could have decimals", self.refused(1, "cv", "t.csv", "--task", "regression"))
+
     def test_the_kernel_matrix_trains_stock_svm_train(self):
         y = self.table("t.csv", 100)
         self.svmtool("gram", "t.csv", "--task", "regression", "--beta", 1.5, "--scale", 2, "-o", "t.gram")
@@ -219,6 +231,25 @@ class MultiLabel(CliTest):
                          {"_none": 4, "cat": 16, "dog": 16, "owl": 16})
         result = self.json("eval", "m", "sorted")
         self.assertEqual((result["samples"], result["exact_match"], result["unknown_classes"]), (32, 1, {}))
+
+    def test_a_gap_among_zeros_is_unknown_and_other_doubts_are_refused(self):
+        self.pictures()
+        task = ("--task", "multi-label")
+        self.write("t.csv", "file,cat,dog,is_valid\n0.ppm,yes,no,1\n1.ppm,no,yes,0\n2.ppm,,yes,0\n3.ppm,yes,yes,0\n")
+        self.assertEqual(self.counts("t.csv", *task), {"cat": 1, "cat;dog": 1, "dog": 1})
+        self.write("t.csv", "file,cat,dog\n0.ppm,1,\n1.ppm,,1\n2.ppm,1,1\n")
+        self.assertEqual(self.counts("t.csv", *task), {"cat": 1, "cat;dog": 1, "dog": 1})
+        self.write("t.csv", 'file,tags\n0.ppm,"cat, dog"\n1.ppm,dog\n')
+        self.assertIn("one label or a list", self.refused(1, "cv", "t.csv", *task))
+        self.write("t.csv", "file,cat,dog,owl\n0.ppm,1,0,0\n1.ppm,0,1,1\n2.ppm,1,0,-1\n")
+        self.assertIn("neither 0 nor 1", self.refused(1, "cv", "t.csv", *task))
+
+    def test_the_labels_of_an_array_may_be_a_matrix_or_have_blank_lines(self):
+        numpy.save(self.dir / "x.npy", numpy.eye(3))
+        numpy.save(self.dir / "y.npy", [[1, 1], [0, 0], [0, 1]])
+        self.write("y.txt", "0;1\n\n1\n")
+        for name in ("y.npy", "y.txt"):
+            self.assertEqual(self.counts("x.npy", "--labels", name, "--task", "multi-label"), {"": 1, "0;1": 1, "1": 1})
 
     def test_exports_carry_the_sets(self):
         has = self.table("t.csv", 40)

@@ -121,6 +121,21 @@ TEST(PairedTest, CountsAGroupOnce) {
   EXPECT_GT(changes(60, 0, 60, 20).p_value, 0.05);
 }
 
+TEST(PairedTest, IsNotFooledByAFewLargeGroupsAmongManySmall) {
+  Random random(1);
+  int significant = 0;
+  for (int run = 0; run < 400; ++run) {
+    std::vector<Observation> differences(400);
+    double shared = 0;
+    for (std::size_t i = 0; i < differences.size(); ++i) {
+      if (i >= 300 || i % 100 == 0) shared = gaussian(random);
+      differences[i] = {i < 300 ? i / 100 : i, shared + gaussian(random)};
+    }
+    significant += paired_test(grouped_mean(differences)).p_value < 0.05 ? 1 : 0;
+  }
+  EXPECT_LE(significant, 28);
+}
+
 TEST(Losses, AddUpToTheDifferenceOfTwoErrors) {
   for (const Task task : {Task::Regression, Task::MultiLabel}) {
     const std::vector<Outcome> a = random_outcomes(task, 1, 2);

@@ -29,6 +29,12 @@ struct Design {
   std::size_t folds = 3;
   std::size_t repeats = 1;
   bool one_target_a_group = false;  ///< As when a patient has one diagnosis.
+  std::size_t large_groups = 0;     ///< If any, these share the first half of the samples.
+
+  [[nodiscard]] std::size_t group_of(std::size_t sample) const {
+    return large_groups > 0 && sample < samples / 2 ? samples + 2 * large_groups * sample / samples
+                                                    : sample / group_size;
+  }
 };
 
 void PrintTo(const Design& design, std::ostream* out) { *out << design.name; }
@@ -53,13 +59,14 @@ Features twins(const Design& design, std::uint64_t seed, double more_noise) {
   double first = 0;
   double second = 0;
   for (std::size_t i = 0; i < design.samples; ++i) {
-    for (double& value : shared) value = i % design.group_size == 0 ? gaussian(random) : value;
-    if (i % design.group_size == 0 || !design.one_target_a_group) {
+    const bool is_new = i == 0 || design.group_of(i) != design.group_of(i - 1);
+    for (double& value : shared) value = is_new ? gaussian(random) : value;
+    if (is_new || !design.one_target_a_group) {
       first = gaussian(random);
       second = gaussian(random);
     }
     data.samples.push_back(
-        {.target = target_of(design.task, first, second), .group = std::to_string(i / design.group_size)});
+        {.target = target_of(design.task, first, second), .group = std::to_string(design.group_of(i))});
     for (std::size_t j = 0; j < 2 * kWidth; ++j) {
       const double noise = (shared[j] + gaussian(random)) / std::sqrt(2) * (j < kWidth ? 1 : more_noise);
       data.vectors(i, j) = static_cast<float>((j % 2 == 0 ? first : second) + noise);
@@ -92,7 +99,7 @@ TEST_P(VerdictStudy, SeldomNamesOneOfTwoEqualsButFindsARealDifference) {
   fmt::print("{}: a winner in {} of 300 runs among equals, and in {} of 50 otherwise\n", GetParam().name, among_equals,
              among_unequals);
   EXPECT_LE(among_equals, 21U);  // 7 %
-  if (GetParam().samples / GetParam().group_size >= 12) {
+  if (GetParam().samples / GetParam().group_size >= 12 && GetParam().large_groups == 0) {
     EXPECT_GE(among_unequals, 10U);
   }
 }
@@ -106,6 +113,7 @@ INSTANTIATE_TEST_SUITE_P(
         Design{.name = "OneClassInEachOfSixtyGroups", .samples = 240, .group_size = 4, .one_target_a_group = true},
         Design{.name = "Regression", .task = Task::Regression},
         Design{"RegressionInTwelveGroups", Task::Regression, 120, 10},
+        Design{.name = "RegressionInUnequalGroups", .task = Task::Regression, .large_groups = 3},
         Design{.name = "MultiLabel", .task = Task::MultiLabel}),
     testing::PrintToStringParamName());
 

@@ -20,7 +20,7 @@ export function label(cards, labelOf) {
 
 export const skip = cards => apply('skip', cards.filter(card => !card.label));
 const accept = cards => label(cards.filter(offersGuess), card => card.guess);
-export const acceptTheRest = () => accept(grid.cards.filter(isOpen));
+export const acceptTheRest = () => accept(grid.cards.filter(card => isOpen(card) && card.node.wasSeen));
 
 /** What was undone must be seen, even if its batch has gone by. */
 async function undoAndShow() {
@@ -77,6 +77,7 @@ function step(event, right, down) {
 function actionFor(event) {
   const key = event.key.toLowerCase();
   if (event.altKey || ((event.ctrlKey || event.metaKey) && key !== 'z' && key !== 'a')) return null;
+  if (key === 'z' && event.shiftKey) return null; // Elsewhere that is redo, and here it must not undo more.
   if (pageKeys[key] || !grid.cursor) return pageKeys[key];
   // By its place, since some keyboards need Shift for a digit.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);

@@ -6,6 +6,8 @@ export const edits = {
   pending: 0,
   /** Those that did not reach the disk, each with its `reason`. */
   failed: [],
+  /** Why the last one was refused, if trying again would not help. */
+  refusal: '',
   /** What this tab can undo. It outlives a reload, and another tab has its own. */
   done: JSON.parse(sessionStorage.getItem(location.pathname) || '[]'),
 };
@@ -31,10 +33,12 @@ function enqueue(ids, work) {
 }
 
 async function attempt(name, values, ids) {
+  edits.refusal = '';
   try {
     return await call(name, values);
   } catch (error) {
-    edits.failed.push({name, values, ids, reason: error.message});
+    if (error.isRefusal) edits.refusal = error.message;
+    else edits.failed.push({name, values, ids, reason: error.message});
     return null;
   }
 }
@@ -44,7 +48,8 @@ export function edit(name, values, ids = []) {
   return enqueue(ids, async () => {
     const answer = await attempt(name, values, ids);
     if (!answer) return false;
-    if ('edit' in answer) edits.done.push({edit: answer.edit, ids});
+    // Undoing the return of lost labels would lose them for good.
+    if ('edit' in answer && name !== 'vanished') edits.done.push({edit: answer.edit, ids});
     // Trying an older answer again must not overwrite this one.
     for (const old of edits.failed.filter(one => one.name === 'label'))
       old.values.labels = old.values.labels.filter(one => !ids.includes(one.id));
@@ -59,6 +64,11 @@ export function undo() {
     const last = edits.done.pop();
     return last && await attempt('undo', {edit: last.edit}, last.ids) ? last.ids : [];
   });
+}
+
+export function forgetRefusal() {
+  edits.refusal = '';
+  announce();
 }
 
 export function settleFailed(retry) {

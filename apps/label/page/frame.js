@@ -2,7 +2,7 @@
 import {label} from './commands.js';
 import {openRename} from './dialogs.js';
 import {button, byId, countOf, element, number, onEntry, percent, redraw} from './dom.js';
-import {edit, edits, settleFailed} from './edits.js';
+import {edit, edits, forgetRefusal, settleFailed} from './edits.js';
 import {selection, targets} from './grid.js';
 import {announce, classNamed, classNames, onChange, store, tinted, wording} from './server.js';
 import {current, show} from './views.js';
@@ -22,10 +22,13 @@ function drawHeader() {
 
 function classRow(name, place) {
   const key = element('kbd', {}, place < 10 ? `${(place + 1) % 10}` : '·');
-  const pick = button(key, () => label(targets(), () => name), 'pick');
+  // With nothing to label, a click must not change the picture that merely has the cursor.
+  const canLabel = () => selection().length > 0 || targets().some(card => !card.label);
+  const open = () => show('members', {name, guessed: false});
+  const pick = button(key, () => canLabel() ? label(targets(), () => name) : open(), 'pick');
   pick.append(element('span', {className: 'name'}, name));
   pick.title = `Label as ${name}`;
-  const review = button('', () => show('members', {name, guessed: false}), 'review');
+  const review = button('', open, 'review');
   const rename = Object.assign(button('⋯', () => openRename(name), 'edit'), {title: 'Rename, merge or delete'});
   rename.ariaLabel = `Rename, merge or delete ${name}`;
   return tinted(element('li', {}, pick, review, rename), name);
@@ -45,11 +48,12 @@ function drawClasses() {
 }
 
 function drawEstimate() {
-  const {known, least, checked, wrong, low, high} = store.status.estimate;
+  const {known, least, checked, wrong, skipped, low, high} = store.status.estimate;
+  const more = skipped > 0 ? `The range takes ${skipped} skipped ones for wrong.` : 'Spot check narrows the range.';
   byId('error-figure').textContent = known ? percent(wrong / checked) : '–';
   byId('error-range').textContent = known ? `likely ${Math.floor(100 * low)} to ${Math.ceil(100 * high)}\u00a0%` : '';
   byId('error-range').title = '95 % interval';
-  byId('error-note').textContent = known ? `${wrong} wrong of ${checked} random labels. Spot check narrows the range.`
+  byId('error-note').textContent = known ? `${wrong} wrong of ${checked} random labels. ${more}`
     : `Needs two classes and ${least} random labels; it has ${checked}. They come with the suggestions.`;
   byId('error-scale').hidden = !known;
   const end = high > 0.5 ? 1 : 0.5;
@@ -78,10 +82,11 @@ function notices() {
     found.push({error: true, actions: {'Try again': () => settleFailed(true), 'Discard': () => settleFailed(false)},
       text: `${countOf(edits.failed.length, 'change')} not saved: ${edits.failed[edits.failed.length - 1].reason}`});
   }
+  if (edits.refusal) found.push({error: true, text: edits.refusal, actions: {'OK': forgetRefusal}});
   if (vanished > 0) {
     const settle = restore => () => edit('vanished', {restore});
     found.push({actions: {'Put back': settle(true), 'Leave out': settle(false)},
-      text: `Another program took ${countOf(vanished, 'label')} out of the sheet, perhaps by saving an older copy.`});
+      text: `Another program undid ${countOf(vanished, 'label')} in the sheet, perhaps by saving an older copy.`});
   }
   const dismiss = text => {
     dismissed.add(text);

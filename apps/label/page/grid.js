@@ -17,8 +17,14 @@ export const grid = {
 const pending = new Map();
 export const isPending = card => pending.get(card.id) > 0;
 export const isOpen = card => card.usable && !card.label && !card.skipped && !isPending(card);
-export const offersGuess = card =>
-  card.usable && card.guess !== '' && (card.label ? grid.showsDoubt && card.guess !== card.label : !card.skipped);
+/** A random picture measures the error, so its guess is hidden: an answer that merely agrees would prove nothing. */
+export const offersGuess = card => card.usable && card.guess !== '' && !card.isTest &&
+  (card.label ? grid.showsDoubt && card.guess !== card.label && !card.confirmed : !card.skipped);
+
+/** Marks the cards that have been on the screen. */
+const watcher = new IntersectionObserver(entries => {
+  for (const {target, isIntersecting} of entries) target.wasSeen = target.wasSeen || isIntersecting;
+}, {threshold: 0.6});
 
 const chipName = text => element('span', {className: 'name', title: text}, text);
 const plainChip = text => element('div', {className: 'chip plain'}, chipName(text));
@@ -45,7 +51,7 @@ function draw() {
     card.node.classList.toggle('is-cursor', card === grid.cursor);
     card.node.classList.toggle('is-skipped', card.skipped);
     card.node.classList.toggle('is-gone', !card.usable);
-    const facts = [card.label, card.guess, card.confidence, card.skipped, card.usable, isPending(card),
+    const facts = [card.label, card.guess, card.confidence, card.skipped, card.usable, card.confirmed, isPending(card),
       names.indexOf(card.label), names.indexOf(card.guess)];
     redraw(card.node.lastChild, facts, () => chips(card));
   }
@@ -72,12 +78,14 @@ function cardNode(card) {
   node.setAttribute('role', 'option');
   node.dataset.id = card.id;
   node.onclick = event => clicked(card, event);
-  node.ondblclick = event => event.target.closest('button') || grid.onEnlarge(card);
+  node.firstChild.ondblclick = () => grid.onEnlarge(card);
+  watcher.observe(node);
   return node;
 }
 
 /** Each section has `cards`, and may have a `head`, which makes it a group. */
 export function showSections(sections) {
+  watcher.disconnect();
   grid.cards = sections.flatMap(section => section.cards.map(
     card => Object.assign(card, {section, selected: false, node: cardNode(card)})));
   byId('sections').replaceChildren(...sections.map(section => {

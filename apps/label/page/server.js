@@ -18,7 +18,7 @@ export async function call(name, values = {}) {
   }
   if (lost) throw new Error('svmtool label does not answer');
   const answer = await response.json();
-  if (!response.ok) throw new Error(wording(answer));
+  if (!response.ok) throw Object.assign(new Error(wording(answer)), {isRefusal: response.status === 400});
   return answer;
 }
 

@@ -3,7 +3,7 @@ import {acceptTheRest, label, skip} from './commands.js';
 import {openRename} from './dialogs.js';
 import {button, byId, element, number, onEntry} from './dom.js';
 import {edits} from './edits.js';
-import {grid, isOpen, select, showSections} from './grid.js';
+import {grid, isOpen, refreshCards, select, showSections} from './grid.js';
 import {call, classNamed, classNames, onChange, refreshStatus, store} from './server.js';
 
 const GROUP = 8;
@@ -32,12 +32,21 @@ function groupSection(group) {
   return section;
 }
 
+/** See `offersGuess`. */
+const asTest = card => ({...card, isTest: true, tag: card.guess ? 'random' : ''});
+
 async function suggested() {
   const cards = await call('next', {count: BATCH});
+  const chosen = cards.filter(card => card.reason !== 'random');
   // An odd one out is easy to see among its like.
-  cards.sort((a, b) => classNames().indexOf(a.guess) - classNames().indexOf(b.guess) || b.confidence - a.confidence);
-  for (const card of cards) card.tag = card.reason === 'random' && card.guess ? 'random' : '';
-  return [{cards}];
+  chosen.sort((a, b) => classNames().indexOf(a.guess) - classNames().indexOf(b.guess) || b.confidence - a.confidence);
+  return [{cards: [...cards.filter(card => card.reason === 'random').map(asTest), ...chosen]}];
+}
+
+/** To the last view that has a tab, as it was left. */
+async function goBack() {
+  await show(current.tab, {}, current.tabSections);
+  await refreshCards();
 }
 
 const views = {
@@ -52,7 +61,7 @@ const views = {
   },
   next: {
     title: () => 'Most worth labelling',
-    hint: () => 'The model learns most from these. Correct the wrong guesses, then accept the rest.',
+    hint: () => 'Label the random ones, which measure the error. Correct the wrong guesses, then accept the rest.',
     load: suggested,
     empty: () => 'Every picture is labelled or skipped. Save the model.',
     actions: () => [button('New suggestions', () => show('next')), button('Accept the rest', acceptTheRest, 'primary')],
@@ -62,8 +71,8 @@ const views = {
   },
   random: {
     title: () => 'Spot check',
-    hint: () => 'Drawn at random, to narrow the error’s interval. Label each, and look before you accept a guess.',
-    load: () => list('random', {count: BATCH}),
+    hint: () => 'Drawn at random, to narrow the error’s interval. The guesses are hidden, so that they cannot sway you.',
+    load: async () => [{cards: (await call('random', {count: BATCH})).map(card => ({...asTest(card), tag: ''}))}],
     empty: () => 'Every picture is labelled or skipped.',
     keepsGuesses: true,
     then: 'random',
@@ -101,7 +110,7 @@ const views = {
     load: async ({card, count}) => [{cards: [
       {...(await call('cards', {ids: [card.id]}))[0], tag: 'this one'},
       ...await call('alike', {id: card.id, count: count - 1})]}],
-    actions: () => [button('Back', () => show(current.tab))],
+    actions: () => [button('Back', goBack)],
     paged: true,
   },
   undone: {
@@ -118,18 +127,19 @@ export const current = {name: '', view: {}, values: {}, tab: 'groups', revision:
 let asked = 0;
 let settled = 0;
 
-export async function show(name, given = {}) {
+export async function show(name, given = {}, kept = null) {
   const view = views[name];
   const values = {count: PAGE, ...given};
   const turn = ++asked;
   const revision = store.status.revision;
-  const sections = await view.load(values).catch(() => null);
+  const sections = kept || await view.load(values).catch(() => null);
   if (turn !== asked) return;
   settled = turn;
   if (!sections) return;
 
   const tab = document.querySelector(`nav [data-view="${name}"]`);
   Object.assign(current, {name, view, values, revision, tab: tab ? name : current.tab, wasOpen: false});
+  if (tab) current.tabSections = sections;
   Object.assign(grid, {showsDoubt: Boolean(view.showsDoubt), keepsGuesses: Boolean(view.keepsGuesses)});
   for (const other of document.querySelectorAll('nav button')) other.ariaCurrent = other === tab ? 'page' : null;
   history.replaceState(null, '', `#${current.tab}`);

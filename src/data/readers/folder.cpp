@@ -36,7 +36,8 @@ namespace fs = std::filesystem;
   throw Error(name + " has images, but none in class folders",
               "give the sheet that labels them: a .csv, .tsv, .xlsx or .ods with a column of their names" + there +
                   (layout.part ? ""
-                               : std::string("\nor, if all show good parts, train with `good_only`\nor else ") +
+                               : std::string("\nor label them, with svmtool label\nor, if all show good parts, train "
+                                             "with `good_only`\nor else ") +
                                      kExpectedLayout));
 }
 

@@ -190,6 +190,11 @@ class SheetReader {
       account_.add("not used: " + list_some(names_of(table_, roles_.open)));
     if (options_.need_labels && options_.task == Task::MultiLabel) unite_rows(list.samples);
     if (options_.need_labels) warn_of_contradictions(list.samples);
+    const std::optional<std::size_t> source = find_column(table_, kSourceColumn);
+    if (options_.need_labels && source && std::ranges::count(column(*source).values, kByModel) > 0)
+      account_.observer().warning(
+          {printable(table_.path()) +
+           ": its column of sources says that some labels are a model's guesses, so errors on it look too low"});
     return list;
   }
 

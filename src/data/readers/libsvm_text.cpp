@@ -151,7 +151,8 @@ bool looks_like_libsvm(const TextFile& file) {
       Words words(line, lines.number());
       const std::string_view first = words.next();
       const std::string_view second = words.next();
-      if (first.find_first_of(",;\"") != std::string_view::npos) break;
+      const bool is_label_set = first.find_first_not_of("0123456789,") == std::string_view::npos;
+      if (!is_label_set && first.find_first_of(",;\"") != std::string_view::npos) break;
       if (looks_like_entry(second.empty() ? first : second)) {
         ++with_entries;
       } else if (!second.empty() || !(first.empty() || parse_number(first))) {

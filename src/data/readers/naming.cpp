@@ -115,6 +115,8 @@ bool suggests_ids(std::string_view name) {
 
 bool suggests_good(std::string_view name) { return is_among(lower_case(name), " good ok okay normal pass passed "); }
 
+bool suggests_remarks(std::string_view name) { return is_about(name, " note notes comment comments remark remarks "); }
+
 bool is_mask_word(std::string_view word) { return is_among(word, kMaskWords); }
 
 }  // namespace svmtool

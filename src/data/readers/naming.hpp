@@ -37,6 +37,12 @@ bool suggests_pictures(std::string_view name);
 bool suggests_ids(std::string_view name);
 bool suggests_groups(std::string_view name);
 bool suggests_parts(std::string_view name);
+bool suggests_remarks(std::string_view name);
+
+/// The column that says who gave a label in the sheet of a whole folder, and its two words.
+constexpr const char* kSourceColumn = "source";
+constexpr const char* kByPerson = "person";
+constexpr const char* kByModel = "model";
 
 /// Whether a class is named as good parts are.
 bool suggests_good(std::string_view name);

@@ -25,20 +25,33 @@
 namespace svmtool {
 namespace {
 
-std::vector<std::string> labels_from_array(const InputFile& file) {
+/// A matrix of 0 and 1, as scikit-learn keeps several labels. Those are named by their columns, from 0.
+std::vector<std::string> labels_from_flags(const NpyReader& array) {
+  std::vector<std::string> labels(array.rows(), ";");
+  array.read_numbers([&](std::size_t row, std::size_t column, double value) {
+    if (value != 0 && value != 1)
+      throw Error(fmt::format("row {}, column {}: {} is neither 0 nor 1", row + 1, column + 1, value));
+    if (value == 1) labels[row] += fmt::format("{};", column);
+  });
+  return labels;
+}
+
+std::vector<std::string> labels_from_array(const InputFile& file, bool are_sets) {
   const NpyReader array(file);
+  if (are_sets && array.cols() > 1 && array.rows() > 1) return labels_from_flags(array);
   if (array.cols() != 1 && array.rows() != 1) {
     throw Error(fmt::format("the labels have {} columns, not one", array.cols()),
-                "for one-hot labels, save labels.argmax(axis=1); for several labels, give a table of them");
+                "for one-hot labels, save labels.argmax(axis=1); for several labels, use `task` multi-label");
   }
   return array.read_texts();
 }
 
-std::vector<std::string> labels_from_lines(const TextFile& file, Observer& observer) {
+std::vector<std::string> labels_from_lines(const TextFile& file, bool are_sets, Observer& observer) {
   LineReader lines(file);
   std::vector<std::string> labels;
   for (std::string line; lines.next(line);) {
     std::string_view label = trim(line);
+    if (are_sets && label.empty()) label = ";";
     if (means_missing(label)) label = {};
     if (label.size() > 2 && label.starts_with('"') && label.ends_with('"')) label = label.substr(1, label.size() - 2);
     // numpy.savetxt writes 1 as 1.000000000000000000e+00, but "007" is a name.
@@ -56,6 +69,14 @@ bool is_table(const std::string& path, const ReadOptions& options) {
       return lower_case(column.name) == "label" ||
              (suggests_labels(column.name) && std::ranges::count(column.values, column.name) == 0);
     };
+    const auto is_flags = [](const Column& column) {
+      return column.all([](const std::string& cell) { return truth_of(cell).has_value(); });
+    };
+    if (options.task == Task::MultiLabel && table.has_header() && table.columns().size() > 1 &&
+        std::ranges::all_of(table.columns(), is_flags))
+      return true;
+    // Two columns of bare numbers may as well be one with decimal commas.
+    if (options.task == Task::Regression && table.starts_with_numbers() && table.columns().size() == 2) return false;
     return std::ranges::any_of(table.columns(), is_label) || (table.is_recognised() && table.columns().size() > 1);
   } catch (const Error&) {
     return false;
@@ -114,8 +135,10 @@ MatrixLabels read_labels_file(const std::string& path, const ReadOptions& option
   choose_part({}, options);
   std::vector<Sample> samples;
   ClassLimit limit;
-  for (const std::string& label :
-       is_array ? labels_from_array(file) : labels_from_lines({file, options.encoding}, account.observer())) {
+  const bool are_sets = options.task == Task::MultiLabel;
+  for (const std::string& label : is_array
+                                      ? labels_from_array(file, are_sets)
+                                      : labels_from_lines({file, options.encoding}, are_sets, account.observer())) {
     if (label.empty())
       throw Error(fmt::format("{} {}: the label is missing", is_array ? "row" : "line", samples.size() + 1));
     if (options.task.value_or(Task::Classes) == Task::Classes) limit.add(label);

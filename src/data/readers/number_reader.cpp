@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "base/tokens.hpp"
 #include "data/readers/readers.hpp"
 #include "svmtool/error.hpp"
@@ -28,11 +30,24 @@ double NumberReader::read(const std::string& cell, std::size_t column) {
   if (!first_comma_.empty() && saw_point_) {
     fail(column, fmt::format("the table mixes decimal points with commas (first at {})", first_comma_), kPlainNumbers);
   }
+  if (role_ == Targets && csv_.separator() == ';') note_marks(text, *value, column);
   if (const auto fault = feature_value_fault(*value)) fail(column, *fault, "correct it, or remove the row");
   return *value;
 }
 
+/// With semicolons, either mark may be the decimal one. But counts such as 717 and 1,595 are no fractions.
+void NumberReader::note_marks(std::string_view text, double value, std::size_t column) {
+  const std::size_t mark = text.find_first_of(".,");
+  saw_hundreds_ = saw_hundreds_ || (mark == std::string_view::npos && std::abs(value) >= 100);
+  if (mark == std::string_view::npos) return;
+  saw_decimals_ = saw_decimals_ || !may_group_thousands(text, mark);
+  if (first_mark_.empty()) first_mark_ = csv_.place(column) + ": " + in_quotes(text);
+}
+
 void NumberReader::finish() const {
+  if (saw_hundreds_ && !saw_decimals_ && !first_mark_.empty())
+    throw Error(first_mark_ + " could have decimals, or be a thousand and more",
+                "save the numbers with no thousands separator, or with four decimals");
   if (first_comma_.empty() || commas_are_decimal_) return;
   throw Error(first_comma_ + ": it is unclear whether the comma marks decimals or thousands", kPlainNumbers);
 }

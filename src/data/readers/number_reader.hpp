@@ -23,6 +23,7 @@ class NumberReader {
 
  private:
   std::optional<double> parse(std::string_view text, std::size_t column);
+  void note_marks(std::string_view text, double value, std::size_t column);
   [[nodiscard]] std::string advice_on_text(std::size_t column) const;
   [[noreturn]] void fail(std::size_t column, const std::string& cause, const std::string& advice) const;
 
@@ -31,6 +32,9 @@ class NumberReader {
   bool commas_are_decimal_;
   bool saw_point_ = false;
   std::string first_comma_;
+  bool saw_hundreds_ = false;
+  bool saw_decimals_ = false;
+  std::string first_mark_;
 };
 
 }  // namespace svmtool

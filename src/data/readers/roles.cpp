@@ -9,6 +9,7 @@
 #include "base/tokens.hpp"
 #include "data/readers/naming.hpp"
 #include "data/targets.hpp"
+#include "image/format.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
 
@@ -101,10 +102,17 @@ bool is_one_hot(const SampleTable& table, const Indices& columns) {
   return columns.size() > 1 && 10 * static_cast<std::size_t>(std::ranges::count(yeses, 1)) >= 9 * yeses.size();
 }
 
+/// As "31.2 kg" or "12%". Reading it will say that it is no number, which is better than to learn another column.
+bool has_unit(const std::string& cell) {
+  const std::size_t unit = cell.find_first_not_of("+-0123456789., ");
+  return unit != std::string::npos && cell.size() - unit <= 5 && cell.find_first_of("0123456789") < unit &&
+         !has_image_extension(cell) && cell.find_first_of("0123456789", unit) == std::string::npos;
+}
+
 /// The one column of numbers that has a name for it, or else the only one that is no id. Among features there are more.
 Indices find_numbers(const SampleTable& table, const Roles& roles) {
   const Indices numbers = those(table, roles.open, [](const Column& one) {
-    return one.is_numeric() && !suggests_ids(one.name) && !suggests_groups(one.name);
+    return (one.is_numeric() || one.mostly(has_unit)) && !suggests_ids(one.name) && !suggests_groups(one.name);
   });
   // A column of numbered classes is no likelier to be meant than any other.
   const Indices named = those(table, numbers, [](const Column& one) {
@@ -123,10 +131,20 @@ Indices find_label_sets(const SampleTable& table, const Roles& roles, bool is_sh
   const auto is_joined = [](const std::string& cell) {
     return cell.find_first_of(kLabelSeparators) != std::string::npos;
   };
-  Indices flags = those(table, roles.open, holds_flags);
+  // A third value, such as -1 for "unsure", must be met when it is read, and not cost the whole label. is_valid is a
+  // part.
+  Indices flags = those(table, roles.open, [](const Column& one) {
+    const bool has_third = one.values.size() == 3 &&
+                           one.mostly([](const std::string& cell) { return truth_of(cell).has_value(); }) &&
+                           std::ranges::count(one.values, "2") == 0;
+    return (holds_flags(one) || has_third) && part_named(one.name).value_or(PartName()).rest != "is";
+  });
   Indices rivals =
       those(table, roles.open, [](const Column& one) { return suggests_labels(one.name) && !holds_flags(one); });
-  if (rivals.empty() && flags.size() > 1 && (is_sheet || flags == roles.open)) return flags;
+  const bool has_flags = flags.size() > 1 && (is_sheet || flags == roles.open);
+  if (rivals.empty() && has_flags) return flags;
+  if (has_flags && rivals.size() == 1 && std::ranges::none_of(table.columns()[rivals[0]].values, is_joined))
+    rivals.push_back(flags[0]);
   if (rivals.empty())
     rivals = those(table, roles.open, [&](const Column& one) { return std::ranges::any_of(one.values, is_joined); });
   if (rivals.empty() && roles.open.size() == 1) rivals = roles.open;
@@ -169,7 +187,9 @@ std::optional<std::size_t> find_column(const SampleTable& table, const std::stri
 
 std::optional<bool> truth_of(std::string_view cell) {
   const std::string word = lower_case(cell);
-  const double value = word == "true" ? 1 : word == "false" ? 0 : parse_number(word).value_or(-1);
+  const double value = word == "true" || word == "yes"   ? 1
+                       : word == "false" || word == "no" ? 0
+                                                         : parse_number(word).value_or(-1);
   return value == 0 || value == 1 ? std::optional(value == 1) : std::nullopt;
 }
 
@@ -209,6 +229,9 @@ Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer
   // A column that has lost its usual role to another is still no feature.
   if (const auto usual = take_usual("path"); usual && !roles.path) roles.path = usual;
   if (const auto usual = take_usual("group"); usual && !roles.group) roles.group = usual;
+  if (roles.labels.empty() && !options.usual_label_column.empty()) {
+    if (const auto usual = take_usual(options.usual_label_column.c_str())) roles.labels = {*usual};
+  }
   if (const auto usual = take_usual("label"); usual && roles.labels.empty()) roles.labels = {*usual};
 
   const Indices parts = those(table, roles.open, holds_parts);

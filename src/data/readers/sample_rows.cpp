@@ -19,7 +19,12 @@
 namespace svmtool {
 
 SampleRows::SampleRows(const SampleTable& table, const Roles& roles, const ReadOptions& options)
-    : table_(table), roles_(roles), options_(options), csv_(table.rows()) {}
+    : table_(table), roles_(roles), options_(options), csv_(table.rows()) {
+  if (roles.labels.size() != 1) return;
+  has_separators_ = std::ranges::any_of(table.columns()[roles.labels[0]].values, [](const std::string& cell) {
+    return cell.find_first_of(kLabelSeparators) != std::string::npos;
+  });
+}
 
 std::string SampleRows::text(const std::vector<std::string>& cells, std::optional<std::size_t> column) const {
   return !column || csv_.is_missing(cells, *column) ? "" : undo_csv_guards(cells[*column]);
@@ -27,7 +32,9 @@ std::string SampleRows::text(const std::vector<std::string>& cells, std::optiona
 
 bool SampleRows::says_yes(const std::vector<std::string>& cells, std::size_t column) const {
   const std::optional<bool> truth = csv_.is_missing(cells, column) ? false : truth_of(cells[column]);
-  if (!truth) throw Error(csv_.place(column) + ": " + in_quotes(cells[column]) + " is neither 0 nor 1");
+  if (!truth)
+    throw Error(csv_.place(column) + ": " + in_quotes(cells[column]) + " is neither 0 nor 1",
+                "write 1 where the label applies and 0 where it does not, or join the labels by ; in one column");
   return *truth;
 }
 
@@ -52,12 +59,24 @@ std::string SampleRows::label(const std::vector<std::string>& cells) const {
 
 /// An empty cell, or "none", says that no label applies. A word such as NA says that nobody knows.
 Target SampleRows::label_set(const std::vector<std::string>& cells) const {
+  const auto any_value = [&](std::size_t column, const auto& test) {
+    return std::ranges::any_of(table_.columns()[column].values, test);
+  };
   const auto is_unknown = [&](std::size_t column) {
     const std::string word = lower_case(trim(cells[column]));
-    return csv_.is_missing(cells, column) && !word.empty() && word != "none";
+    // So does a gap in a column that writes its zeros.
+    if (word.empty())
+      return are_flags_ && any_value(column, [](const std::string& cell) { return truth_of(cell) == false; });
+    return csv_.is_missing(cells, column) && word != "none";
   };
   if (std::ranges::any_of(roles_.labels, is_unknown)) return {};
-  if (!are_flags_) return split_labels(text(cells, roles_.labels[0]));
+  if (!are_flags_) {
+    const std::string cell = text(cells, roles_.labels[0]);
+    if (!has_separators_ && (cell.find(',') != std::string::npos || cell.starts_with('[')))
+      throw Error(csv_.place(roles_.labels[0]) + ": " + in_quotes(cell) + " could be one label or a list",
+                  "join several labels by ; or |");
+    return split_labels(cell);
+  }
   LabelSet labels;
   for (const std::size_t column : roles_.labels) {
     if (says_yes(cells, column)) labels.push_back(table_.columns()[column].name);
@@ -104,6 +123,10 @@ void SampleRows::add_columns(Account& account) const {
   };
   if (roles_.path) add("pictures", {*roles_.path}, "path");
   if (options_.need_labels) add("labels", roles_.labels, "label");
+  if (options_.need_labels && options_.task == Task::Regression) {
+    const std::string& name = table_.columns()[roles_.labels[0]].name;
+    if (lower_case(name) != "label") account.target_column = name;
+  }
   if (options_.need_labels && roles_.group) add("groups", {*roles_.group}, "");
 }
 

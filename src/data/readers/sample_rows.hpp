@@ -54,6 +54,7 @@ class SampleRows {
   CsvReader csv_;
   NumberReader numbers_{csv_, NumberReader::Targets};
   bool are_flags_ = labels_are_flags(table_, roles_);
+  bool has_separators_ = false;  ///< Whether some cell joins labels as we do.
   ClassLimit classes_;
   std::vector<Row> rows_;
 };

@@ -42,8 +42,8 @@ SampleTable::SampleTable(const std::string& path, const ReadOptions& options, st
   } else if (!options.worksheet.empty()) {
     throw UsageError("`worksheet` goes only with a workbook");
   }
-  for (const std::string& name : {options.path_column, options.label_column, options.group_column})
-    keys_.insert(lower_case(name));
+  for (const std::string& name : {options.path_column, options.group_column}) keys_.insert(lower_case(name));
+  for (const std::string& name : split(options.label_column, ',')) keys_.insert(lower_case(trim(name)));
   // A name that is a small number could as well be a value.
   if (!known.empty() && known[0] != "0") keys_.insert(lower_case(known[0]));
   const std::vector<std::string> header = rows().header();

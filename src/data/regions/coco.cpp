@@ -13,6 +13,7 @@
 #include "base/limits.hpp"
 #include "base/memory.hpp"
 #include "base/tokens.hpp"
+#include "data/readers/naming.hpp"
 #include "data/regions/mask_readers.hpp"
 #include "io/input_file.hpp"
 #include "svmtool/names.hpp"
@@ -120,15 +121,30 @@ struct Coco {
       annotations[id_of(annotation.at("image_id"))].push_back(&annotation);
     std::multimap<std::string, const json*> by_name;
     for (const json& image : document.at("images")) by_name.emplace(file_of(image).filename(), &image);
+    std::map<std::string, std::size_t> namesakes;
+    for (const Sample& picture : pictures) ++namesakes[fs::path(picture.path).filename()];
+    std::map<const json*, std::string> owners;
     for (const Sample& picture : pictures) {
-      // Of several with its name, the one whose folders are its own too.
-      const std::string whole = fs::absolute(picture.path).lexically_normal();
-      const auto [first, last] = by_name.equal_range(fs::path(picture.path).filename());
+      const fs::path whole = fs::absolute(picture.path).lexically_normal();
+      const auto [first, last] = by_name.equal_range(whole.filename());
       for (auto entry = first; entry != last; ++entry) {
-        if (std::next(first) == last || whole.ends_with('/' + file_of(*entry->second).string()))
-          images[picture.path] = entry->second;
+        const bool is_unique = std::next(first) == last && namesakes[whole.filename()] == 1;
+        if (is_file(file_of(*entry->second), whole, is_unique)) images[picture.path] = entry->second;
+      }
+      if (!images.contains(picture.path)) continue;
+      if (const auto [owner, is_new] = owners.emplace(images[picture.path], picture.path); !is_new) {
+        throw Error(
+            fmt::format("one of its images could be {} or {}", printable(owner->second), printable(picture.path)),
+            "give only the folder of the pictures that it describes");
       }
     }
+  }
+
+  /// The folders must agree too. A name that `is_unique` on both sides will do, unless they name different parts.
+  static bool is_file(const fs::path& listed, const fs::path& whole, bool is_unique) {
+    const auto part_of = [](const fs::path& file) { return plain_part(file.parent_path().filename().string()); };
+    return whole.string().ends_with('/' + listed.string()) ||
+           (is_unique && (!part_of(listed) || !part_of(whole) || part_of(listed) == part_of(whole)));
   }
 
   static fs::path file_of(const json& image) {

@@ -176,8 +176,9 @@ Masks read_label_rasters(std::vector<Sample>& pictures, const ReadOptions& optio
   if (is_folder) {
     *pairs = pair_by_name(pictures, path, account.observer());
     if (pairs->empty()) {
-      throw Error(printable(path) + ": no mask in it is named as a picture is",
-                  "the mask of 007.tif may be 007.png, 007_mask.png or mask_007.tif");
+      throw Error(
+          printable(path) + ": no mask in it is named as a picture is",
+          "the mask of 007.tif may be 007.png, 007_mask.png or mask_007.tif; polygons go in one file, not in a folder");
     }
   } else {
     std::error_code ignored;

@@ -106,20 +106,26 @@ Marking Canvas::finish() && {
   return std::move(marking_);
 }
 
-void mark_background(Marking& marking, cv::Size size, const std::string& label) {
-  const auto region = static_cast<std::uint32_t>(marking.class_of.size());
-  marking.class_of.push_back(static_cast<std::uint32_t>(marking.classes.size()));
+void mark_background(Marking& marking, cv::Size size, const std::string& label, int tile) {
+  constexpr int kBlocks = 8;
+  const int side = std::max((std::max(size.width, size.height) - 1) / kBlocks + 1, 4 * tile);
+  const std::size_t first_block = marking.class_of.size();
+  marking.class_of.resize(first_block + kBlocks * kBlocks, static_cast<std::uint32_t>(marking.classes.size()));
   marking.classes.push_back(label);
   std::vector<Run>& runs = marking.runs;
   std::ranges::sort(runs, {}, [](const Run& run) { return std::pair(run.y, run.first); });
   const std::size_t marked = runs.size();
+  const auto fill = [&](int y, int first, int end) {
+    for (int x = first; x < end; x = runs.back().end) {
+      runs.push_back({y, x, std::min(end, x - x % side + side),
+                      static_cast<std::uint32_t>(first_block + y / side * kBlocks + x / side)});
+    }
+  };
   std::size_t next = 0;
   for (int y = 0; y < size.height; ++y) {
     int x = 0;
-    for (; next < marked && runs[next].y == y; x = runs[next++].end) {
-      if (x < runs[next].first) runs.push_back({y, x, runs[next].first, region});
-    }
-    if (x < size.width) runs.push_back({y, x, size.width, region});
+    for (; next < marked && runs[next].y == y; x = runs[next++].end) fill(y, x, runs[next].first);
+    fill(y, x, size.width);
   }
 }
 

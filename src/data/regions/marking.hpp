@@ -45,6 +45,11 @@ class Canvas {
   /// The pixels along a line, or under one point.
   void add_path(std::span<const cv::Point2d> points);
 
+  /// Whether the region that was started last has a pixel.
+  [[nodiscard]] bool has_drawn() const {
+    return !marking_.runs.empty() && marking_.runs.back().region + 1 == marking_.class_of.size();
+  }
+
   [[nodiscard]] Marking finish() &&;
 
  private:
@@ -57,7 +62,8 @@ class Canvas {
   std::vector<std::uint32_t> owners_;  ///< Of each pixel of the row that is being flattened.
 };
 
-/// Makes all that is not marked one more region, of the class `label`.
-void mark_background(Marking& marking, cv::Size size, const std::string& label);
+/// Gives all that is not marked the class `label`. So that every fold can have some, that is cut into square regions:
+/// eight along the longer side, or fewer of four times `tile`.
+void mark_background(Marking& marking, cv::Size size, const std::string& label, int tile);
 
 }  // namespace svmtool

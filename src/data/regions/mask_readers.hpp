@@ -21,6 +21,8 @@ struct Masks {
   /// What to say if no pixel of any picture is marked.
   std::function<Error()> missed;
   bool is_shared = false;  ///< Whether a region's number means the same ground in every picture.
+  /// Warns of what was odd, once all pictures have had their turn. It may be empty.
+  std::function<void()> conclude{};
 };
 
 /// A label raster, or a folder of those. The masks themselves are taken out of `pictures`.

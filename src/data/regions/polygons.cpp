@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <filesystem>
 #include <memory>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "data/regions/mask_readers.hpp"
 #include "geo/georeference.hpp"
 #include "geo/shapes.hpp"
+#include "io/encoding.hpp"
 #include "io/input_file.hpp"
 #include "svmtool/names.hpp"
 
@@ -74,7 +76,21 @@ class Projector {
                         found && all_.projection.empty() ? ", in no named projection" : "");
     std::vector<cv::Point2d> pixels(ground_.size());
     std::ranges::transform(ground_, pixels.begin(), [&](cv::Point2d point) { return place.to_pixel(point); });
-    return draw(pixels, size);
+    placeless_ += found ? 0 : 1;
+    return draw(pixels, size, found ? "" : picture);
+  }
+
+  void warn(Observer& observer) const {
+    if (const std::size_t outside = std::ranges::count(has_drawn_, false); outside > 0) {
+      observer.warning({fmt::format("{}: {} of {} cover no pixel's centre in the pictures", printable(path_), outside,
+                                    count_of(has_drawn_.size(), "shape"))});
+    }
+    if (placeless_ > 1 && all_.shapes.front().picture.empty()) {
+      observer.warning(
+          {fmt::format("{}: its shapes were laid over each of {} pictures that have no place on Earth; if they belong "
+                       "to one each, name that in an attribute \"image\"",
+                       printable(path_), placeless_)});
+    }
   }
 
   [[nodiscard]] Error missed() const {
@@ -83,16 +99,21 @@ class Projector {
   }
 
  private:
-  [[nodiscard]] Marking draw(std::span<const cv::Point2d> pixels, cv::Size size) const {
+  /// Pixels mean something only in one picture. So with a `picture`, the shapes that name another are passed over.
+  Marking draw(std::span<const cv::Point2d> pixels, cv::Size size, const std::filesystem::path& picture) {
     Canvas canvas(size, memory_);
-    for (const Shape& shape : all_.shapes) {
+    for (std::size_t s = 0; s < all_.shapes.size(); ++s) {
+      const Shape& shape = all_.shapes[s];
       canvas.start(shape.label);
+      const std::string name = shape.picture.substr(shape.picture.find_last_of("/\\") + 1);
+      if (!picture.empty() && !name.empty() && name != picture.filename() && name != picture.stem()) continue;
       for (const Outline& outline : shape.outlines) {
         std::vector<std::span<const cv::Point2d>> rings;
         for (std::size_t r = 1; r < outline.starts.size(); ++r)
           rings.push_back(pixels.subspan(outline.starts[r - 1], outline.starts[r] - outline.starts[r - 1]));
         outline.is_area ? canvas.add_area(rings) : canvas.add_path(rings.front());
       }
+      if (canvas.has_drawn()) has_drawn_[s] = true;
     }
     return std::move(canvas).finish();
   }
@@ -103,6 +124,8 @@ class Projector {
   std::string projection_;
   std::vector<cv::Point2d> ground_;  ///< The vertices in that projection.
   std::string miss_;
+  std::vector<bool> has_drawn_ = std::vector<bool>(all_.shapes.size());
+  std::size_t placeless_ = 0;
 };
 
 }  // namespace
@@ -111,9 +134,17 @@ Masks read_polygons(const ReadOptions& options, Account& account) {
   const std::string& path = options.regions.masks;
   Shapes shapes = naming_file(path, [&] {
     Shapes read = read_shapes(path, options.regions.layer, [&](const std::vector<std::string>& names) {
-      return choose_attribute(names, options.label_column);
+      ChosenAttributes chosen{choose_attribute(names, options.label_column)};
+      const std::size_t picture = std::ranges::find_if(names, suggests_pictures) - names.begin();
+      if (picture < names.size() && picture != chosen.label) chosen.picture = picture;
+      return chosen;
     });
-    if (read.shapes.empty()) throw Error("it has no shape with a value for " + in_quotes(read.attribute));
+    for (Shape& shape : read.shapes) {
+      if (!options.encoding.empty() && !is_utf8(shape.label))
+        shape.label = Transcoder(options.encoding).whole(shape.label).value_or(shape.label);
+    }
+    if (read.shapes.empty())
+      throw Error("it has no shape with both readable coordinates and a value for " + in_quotes(read.attribute));
     return read;
   });
   account.add(fmt::format("{}, labelled by {}", count_of(shapes.shapes.size(), "shape"), in_quotes(shapes.attribute)));
@@ -126,7 +157,8 @@ Masks read_polygons(const ReadOptions& options, Account& account) {
           .marking_of = [projector](const std::string& picture,
                                     cv::Size size) { return projector->marking_of(picture, size); },
           .missed = [projector] { return projector->missed(); },
-          .is_shared = true};
+          .is_shared = true,
+          .conclude = [projector, &account] { projector->warn(account.observer()); }};
 }
 
 }  // namespace svmtool

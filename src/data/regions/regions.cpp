@@ -12,10 +12,12 @@
 #include "base/limits.hpp"
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
+#include "base/tokens.hpp"
 #include "data/readers/readers.hpp"
 #include "data/regions/grouping.hpp"
 #include "data/regions/mask_readers.hpp"
 #include "data/regions/sampling.hpp"
+#include "geo/georeference.hpp"
 #include "image/format.hpp"
 #include "image/scene.hpp"
 #include "io/input_file.hpp"
@@ -80,7 +82,8 @@ class Survey {
     contested_ += marking.contested;
     for (const Run& run : marking.runs) drawn_classes_.insert(marking.classes[marking.class_of[run.region]]);
     named_classes_.insert(marking.classes.begin(), marking.classes.end());
-    if (!options_.regions.background.empty()) mark_background(marking, size, options_.regions.background);
+    if (!options_.regions.background.empty())
+      mark_background(marking, size, options_.regions.background, options_.regions.tile.value_or(1));
     draw_.add(std::move(marking), pictures_.size(), size, masks_.is_shared);
     pictures_.push_back({picture, chunk});
   }
@@ -125,6 +128,15 @@ class Survey {
     if (!lost.empty())
       account.observer().warning(
           {"the shapes of these classes cover no pixel's centre in the image: " + list_some(lost)});
+    if (masks_.conclude) masks_.conclude();
+    constexpr std::size_t kManyValues = 30;
+    const auto is_value = [](const std::string& name) { return name.starts_with('#') || parse_number(name); };
+    if (drawn_classes_.size() >= kManyValues && std::ranges::all_of(drawn_classes_, is_value)) {
+      account.observer().warning(
+          {fmt::format("each of the masks' {} values is a class; if they are soft edges, or number the objects, give "
+                       "each class one value",
+                       drawn_classes_.size())});
+    }
     if (drawn_classes_.size() == 1 && options_.regions.background.empty())
       account.observer().warning(
           {"the masks mark one class, and the rest is unlabelled; `background` makes that a class"});
@@ -180,6 +192,7 @@ Dataset read_regions(std::span<const std::string> paths, const ReadOptions& opti
       tiles.skipped.push_back({picture.path, error.what(), error.advice()});
       continue;
     }
+    warn_of_side_files(picture.path, account.observer());
     survey.add(picture.path, size, chunk);
   }
   if (!unmasked.empty())

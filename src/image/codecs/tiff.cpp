@@ -1,9 +1,11 @@
 // A whole TIFF picture: one page, or several that are its channels.
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cstring>
 #include <string_view>
 
+#include "base/limits.hpp"
 #include "image/bands.hpp"
 #include "image/codecs/codecs.hpp"
 #include "image/codecs/tiff_page.hpp"
@@ -12,24 +14,47 @@
 namespace svmtool {
 namespace {
 
-/// The number after `key`; 0 if there is none.
+/// What follows `key`, where that is not the end of a longer word; empty if it is not there.
+std::string_view text_after(std::string_view text, std::string_view key) {
+  for (std::size_t at = text.find(key, 1); at != std::string_view::npos; at = text.find(key, at + 1)) {
+    if (std::isspace(static_cast<unsigned char>(text[at - 1])) != 0) return text.substr(at + key.size());
+  }
+  return "";
+}
+
 int number_after(std::string_view text, std::string_view key) {
   int number = 0;
-  if (const std::size_t at = text.find(key); at != std::string_view::npos)
-    std::from_chars(text.data() + at + key.size(), text.data() + text.size(), number);
-  return number;
+  text = text_after(text, key);
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return std::clamp(number, 1, kMaxBands + 1);
 }
 
-/// How many of the first pages are channels, as ImageJ or OME describes them; 0 if neither says.
-int declared_channels(std::string_view description) {
-  if (description.starts_with("ImageJ=")) return number_after(description, "\nchannels=");
-  const bool is_flat = number_after(description, "SizeZ=\"") == 1 && number_after(description, "SizeT=\"") == 1;
-  const bool come_first = description.find("DimensionOrder=\"XYC") != std::string_view::npos;
-  return is_flat || come_first ? number_after(description, "SizeC=\"") : 0;
+/// The pages that are the channels of the first slice, as ImageJ or OME describes them.
+struct Channels {
+  int count = 1;
+  int step = 1;
+};
+
+Channels declared_channels(const TiffPage::Facts& first, int pages) {
+  const std::string_view description = first.description;
+  if (first.bands != 1) return {};
+  if (description.starts_with("ImageJ=")) {
+    const int count = number_after(description, "channels=");
+    if (count > 1 && pages == 1) {
+      throw Error("ImageJ has put all its channels behind one page, as it does in very large files",
+                  "save it as OME-TIFF, or read one channel with `pages` first");
+    }
+    return {std::min(count, pages)};
+  }
+  Channels channels{number_after(description, "SizeC=\"")};
+  const std::string_view order = text_after(description, "DimensionOrder=\"XY").substr(0, 2);
+  for (const char axis : order.substr(0, order.find('C')))
+    channels.step *= number_after(description, std::string("Size") + axis + "=\"");
+  return {std::min(channels.count, (pages - 1) / channels.step + 1), channels.step};
 }
 
-/// Reads `channels` pages, from the present one on, as the bands of one picture.
-Raster read_stack(TiffPage& page, cv::Size size, int channels) {
+/// Reads `channels` pages, `step` apart from the present one on, as the bands of one picture.
+Raster read_stack(TiffPage& page, cv::Size size, int channels, int step) {
   Raster stack = page.read({{}, size}, Keep::Codes);
   if (stack.bands.empty()) throw unreadable("TIFF with channels as pages in YCbCr");
   const int each = stack.layers.bands;
@@ -37,7 +62,9 @@ Raster read_stack(TiffPage& page, cv::Size size, int channels) {
   cv::Mat bands(size.height, size.width * channels * each, stack.bands.depth());
   const std::size_t bytes = each * bands.elemSize();
   for (int c = 0; c < channels; ++c) {
-    const cv::Mat own = c == 0 ? stack.bands : page.advance() ? page.read({{}, size}, Keep::Codes).bands : cv::Mat();
+    bool is_there = true;
+    for (int passed = 0; c > 0 && passed < step; ++passed) is_there = page.advance();
+    const cv::Mat own = c == 0 ? stack.bands : is_there ? page.read({{}, size}, Keep::Codes).bands : cv::Mat();
     if (own.empty()) throw damaged("TIFF", "its pages are not all of one kind");
     for (std::size_t i = 0; i < own.total() / each; ++i)
       std::memcpy(bands.data + (i * channels + c) * bytes, own.data + i * bytes, bytes);
@@ -52,8 +79,7 @@ Raster read_stack(TiffPage& page, cv::Size size, int channels) {
 
 int count_channels(const TiffPage::Facts& first, int pages, Pages rule) {
   if (rule == Pages::First) return 1;
-  const int declared = first.bands == 1 ? declared_channels(first.description) : 0;
-  if (declared > 1) return std::min(declared, pages);
+  if (const int declared = declared_channels(first, pages).count; declared > 1) return declared;
   return rule == Pages::Channels ? pages : 1;
 }
 
@@ -63,11 +89,13 @@ Raster decode_tiff_page(std::string_view bytes, SizeGate& gate, std::size_t numb
   TiffPage page(bytes, number);
   const TiffPage::Facts facts = page.facts();
   const int pages = number == 0 ? page.count_pages() : 1;
-  const int channels = count_channels(facts, pages, gate.options().pages);
+  const int channels = number > 0 ? 1 : count_channels(facts, pages, gate.options().pages);
   const Keep keep = kept_of_tiff(gate.options());
   const cv::Size size =
       gate.admit(facts.width, facts.height, channels * facts.depth(channels > 1 || keep != Keep::Colours));
-  Raster raster = channels > 1 ? read_stack(page, size, channels) : page.read({{}, size}, keep);
+  const Channels declared = channels > 1 ? declared_channels(facts, pages) : Channels();
+  Raster raster = channels > 1 ? read_stack(page, size, channels, declared.count > 1 ? declared.step : 1)
+                               : page.read({{}, size}, keep);
   raster.layers.pages = pages;
   return raster;
 }

@@ -152,17 +152,41 @@ class TiffPage::Reader {
   Raster read(const cv::Rect& window, Keep keep) {
     const std::uint16_t compression = tag(TIFFTAG_COMPRESSION);
     if (TIFFIsCODECConfigured(compression) == 0) throw unreadable(fmt::format("TIFF compression {}", compression));
-    if (!is_checked_) check_extents();
+    if (!is_checked_) {
+      check_extents();
+      mask_ = find_mask();
+    }
     is_checked_ = true;
     const std::optional<Model> model = choose_model();
     const bool with_bands = keep == Keep::Codes || (keep == Keep::Bands && model != Model::kPalette);
     if (with_bands) require_few_bands(tag(TIFFTAG_SAMPLESPERPIXEL), window.width);
     Raster raster = model ? read_samples(layout(*model), window, with_bands) : read_converted(window.size());
     raster.orientation = tag(TIFFTAG_ORIENTATION);
+    if (mask_ && keep != Keep::Codes) {  // As in GDAL, it takes the place of any no-data value.
+      raster.missing = mask_->read(window, Keep::Colours).samples == 0;
+      raster.no_data.reset();
+    }
     return raster;
   }
 
  private:
+  /// GDAL puts the mask of a file's picture in a later directory, among its overviews.
+  [[nodiscard]] std::unique_ptr<Reader> find_mask() const {
+    constexpr int kMostOverviews = 32;
+    if (TIFFCurrentDirectory(tiff_.get()) != 0 || TIFFLastDirectory(tiff_.get()) != 0) return nullptr;
+    const auto size_of = [](const Reader& page) {
+      return std::pair(page.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), page.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH));
+    };
+    auto ahead = std::make_unique<Reader>(Source{.bytes = source_.bytes, .file = source_.file}, 0);
+    for (int passed = 0; passed < kMostOverviews && TIFFReadDirectory(ahead->tiff_.get()) != 0; ++passed) {
+      ahead->source_.fault[0] = '\0';
+      if (ahead->tag(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MASK && ahead->tag(TIFFTAG_SAMPLESPERPIXEL) == 1 &&
+          ahead->tag(TIFFTAG_BITSPERSAMPLE) <= 8 && size_of(*ahead) == size_of(*this))
+        return ahead;
+    }
+    return nullptr;
+  }
+
   template <class T = std::uint16_t>
   [[nodiscard]] T tag(std::uint32_t id, T value = 0) const {
     TIFFGetFieldDefaulted(tiff_.get(), id, &value);
@@ -225,6 +249,7 @@ class TiffPage::Reader {
     const std::uint16_t usual = tag(TIFFTAG_SAMPLESPERPIXEL) >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK;
     switch (tag(TIFFTAG_PHOTOMETRIC, usual)) {
       case PHOTOMETRIC_MINISBLACK:
+      case PHOTOMETRIC_MASK:
         return Model::kGrey;
       case PHOTOMETRIC_MINISWHITE:
         return Model::kInvertedGrey;
@@ -362,6 +387,7 @@ class TiffPage::Reader {
 
   Source source_;
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_;
+  std::unique_ptr<Reader> mask_;
   bool is_sparse_ = false;
   bool is_checked_ = false;
   struct Row {

@@ -22,7 +22,7 @@ namespace {
 constexpr std::size_t kMostEach = 100;
 
 /// The page sets pictures apart by these, unless the user has a rule.
-constexpr Abstention kUsualRule{.min_confidence = 0.7, .max_novelty = kFarNovelty};
+constexpr Abstention kUsualRule{.min_confidence = 0.7, .max_novelty = 2};
 constexpr double kSure = 0.9;
 
 /// The kinds of pile. A label's two make neighbouring galleries.
@@ -136,7 +136,7 @@ std::string PredictionPage::html() const {
     const char* apart = kind == Unsure ? "unsure" : "unfamiliar";
     if (kind < Likely) sections[apart] = {{gallery}, kMostEach, kMostEach};
     if (kind >= Likely) labelled[{label, kind}] = gallery;
-    counts[kind < Likely ? fmt::format("({})", apart) : label] += pile.count;
+    counts[kind < Likely ? std::string(apart) : label] += pile.count;
     answered += pile.count;
   }
   GallerySection& labels = sections["labels"] = {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <string_view>
 #include <utility>
 
@@ -89,6 +91,18 @@ std::string training_flags(const TrainingOptions& options, const CvRow& row) {
   return flags;
 }
 
+std::string regions_text(const CvReport& report) {
+  std::map<std::string, std::set<std::string>> groups;
+  for (const Sample& sample : report.data.samples) groups[sample.label()].insert(sample.group);
+  std::vector<std::string> scarce;
+  for (const auto& [label, own] : groups) {
+    if (own.size() < report.result.options.folds) scarce.push_back(label);
+  }
+  if (scarce.empty()) return " Each region stays in one fold.";
+  return fmt::format(" Each region stays in one fold, and there are too few of {}, which distorts the error.",
+                     list_some(scarce));
+}
+
 }  // namespace
 
 CvReport::CvReport(const Features& samples, const CvResult& found, std::vector<std::string> words)
@@ -157,6 +171,7 @@ std::string run_text(const CvReport& report) {
   if (options.training.split == Split::Ordered) text += ", in name order";
   text +=
       fmt::format(", seed {} (svmtool {}, data {}).", options.training.seed, release(), data_hash_text(report.data));
+  if (report.data.has_regions()) text += regions_text(report);
   if (options.training.standardize) text += " Columns are standardised inside each fold.";
   if (report.result.task == Task::MultiLabel) text += " F1 loss is 100 % less the macro F1.";
   if (options.training.balanced && report.result.task == Task::Classes)

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/phrases.hpp"
+#include "base/statistics.hpp"
 #include "evaluation/losses.hpp"
 #include "evaluation/metrics.hpp"
 #include "report/text/class_tables.hpp"
@@ -49,7 +50,17 @@ std::vector<RowScore> row_scores(const CvRow& row, Task task) {
 MeanAndDeviation over_folds(const CvRow& row, double RegressionMetrics::*metric) {
   std::vector<double> values;
   values.reserve(row.folds.size());
-  for (const FoldResult& fold : row.folds) values.push_back(regression_metrics(fold.outcomes).*metric);
+  // A fold of a few groups may have far less spread than the data, so R² takes the variance of all targets.
+  std::vector<double> truths;
+  for (const FoldResult& fold : row.folds) {
+    for (const Outcome& outcome : fold.outcomes) truths.push_back(outcome.number.value().truth);
+  }
+  const double variance = std::pow(mean_and_deviation(truths).deviation, 2) * share(truths.size() - 1, truths.size());
+  for (const FoldResult& fold : row.folds) {
+    RegressionMetrics own = regression_metrics(fold.outcomes);
+    own.r2 = 1 - own.rmse * own.rmse / variance;
+    values.push_back(own.*metric);
+  }
   return mean_and_deviation(values);
 }
 
