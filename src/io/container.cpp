@@ -154,8 +154,10 @@ Vectors ContainerReader::sparse_vectors(const std::string& name, std::size_t row
 Vectors ContainerReader::vectors(const std::string& name, std::size_t rows, std::size_t cols) const {
   require(cols >= 1 && cols <= kMaxDimensions, "its number of dimensions is out of range");
   Vectors found = has(name + "_columns") ? sparse_vectors(name, rows, cols) : dense_vectors(name, rows, cols);
-  require(std::ranges::all_of(found.values(), [](float value) { return std::abs(value) <= 2 * kMaxFeatureMagnitude; }),
-          "a feature value is out of range");
+  int in_range = 1;  // Without an early exit, the loop is vectorised.
+  for (const float value : found.values())
+    in_range &= std::abs(value) <= static_cast<float>(2 * kMaxFeatureMagnitude) ? 1 : 0;
+  require(in_range != 0, "a feature value is out of range");
   return found;
 }
 

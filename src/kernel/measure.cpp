@@ -98,10 +98,14 @@ PackedRows::PackedRows(VectorsView rows) : count_(rows.rows), dimensions_(rows.c
     return;
   }
   values_.resize((count_ + kPanel - 1) / kPanel * kPanel * dimensions_ + HWY_NAMESPACE::kLookAhead);
-  for (std::size_t i = 0; i < count_; ++i) {
-    const std::span<const float> row = rows.row(i);
-    float* lane = values_.data() + (i - i % kPanel) * dimensions_ + i % kPanel;
-    for (std::size_t k = 0; k < dimensions_; ++k) lane[k * kPanel] = row[k];
+  float* out = values_.data();
+  for (std::size_t first = 0; first < count_; first += kPanel) {
+    const std::size_t width = std::min(kPanel, count_ - first);
+    std::array<const float*, kPanel> sources{};
+    for (std::size_t i = 0; i < width; ++i) sources[i] = rows.row(first + i).data();
+    for (std::size_t k = 0; k < dimensions_; ++k, out += kPanel) {
+      for (std::size_t i = 0; i < width; ++i) out[i] = sources[i][k];
+    }
   }
 }
 

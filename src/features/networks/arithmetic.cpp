@@ -29,6 +29,8 @@ constexpr std::size_t kLanes = hn::MaxLanes(Tag());
 constexpr std::size_t kTileRows = 6;
 constexpr std::size_t kTileVectors = kLanes == 16 ? 4 : 2;
 constexpr std::size_t kPanel = kTileVectors * kLanes;
+/// A tile fetches this many times its depth of the next panel, so 16 tiles fetch all of it.
+constexpr std::size_t kAheadPerStep = (kPanel + 15) / 16;
 
 HWY_INLINE Floats all(float value) { return hn::Set(Tag(), value); }
 HWY_INLINE Floats load(const float* values) { return hn::LoadU(Tag(), values); }
@@ -137,7 +139,7 @@ struct VnniTerms : IntegerTerms<std::uint8_t> {
 template <class Terms, std::size_t kRows, std::size_t kVectors, class Value>
 HWY_INLINE void multiply_tile(MatrixView<const typename Terms::Input> rows,
                               const Panels<typename Terms::Weight>& panels, std::size_t top, std::size_t left,
-                              const Value& value, const Finish& finish) {
+                              const Value& value, const Finish& finish, const typename Terms::Weight* ahead) {
   typename Terms::Sum sums[kRows][kVectors];
 #pragma GCC unroll 24
   for (std::size_t n = 0; n < kRows * kVectors; ++n) sums[n / kVectors][n % kVectors] = Terms::zero();
@@ -145,6 +147,7 @@ HWY_INLINE void multiply_tile(MatrixView<const typename Terms::Input> rows,
   const auto* inputs = &rows(top, 0);
   const auto* weights = panels.data + left / kPanel * panels.panel_step + left % kPanel * Terms::kGroup;
   for (std::size_t k = 0; k < panels.depth; k += Terms::kGroup, weights += panels.row_step) {
+    if constexpr (Terms::kGroup > 1) __builtin_prefetch(ahead + k * kAheadPerStep, 0, 2);
     decltype(Terms::weights(weights)) columns[kVectors];
 #pragma GCC unroll 4
     for (std::size_t v = 0; v < kVectors; ++v) columns[v] = Terms::weights(weights + v * kLanes * Terms::kGroup);
@@ -182,16 +185,14 @@ HWY_INLINE void multiply_tile(MatrixView<const typename Terms::Input> rows,
 template <class Terms, std::size_t kVectors = kTileVectors, class Value>
 void multiply_panels(MatrixView<const typename Terms::Input> rows, const Panels<typename Terms::Weight> panels,
                      const Value value, const Finish finish, std::size_t left = 0) {
-  constexpr std::size_t kLine = 64 / sizeof(typename Terms::Weight);
-  const std::size_t slice = panels.panel_step / std::max<std::size_t>(1, rows.rows / kTileRows);
   for (; left + kVectors * kLanes <= panels.width; left += kVectors * kLanes) {
-    const auto* ahead = panels.data + (left + kPanel < panels.width ? left / kPanel + 1 : 0) * panels.panel_step;
+    const auto* next = panels.data + (left + kPanel < panels.width ? left / kPanel + 1 : 0) * panels.panel_step;
     std::size_t top = 0;
-    for (; top + kTileRows <= rows.rows; top += kTileRows, ahead += slice) {
-      for (std::size_t at = 0; Terms::kGroup > 1 && at < slice; at += kLine) __builtin_prefetch(ahead + at, 0, 2);
-      multiply_tile<Terms, kTileRows, kVectors>(rows, panels, top, left, value, finish);
+    for (std::size_t part = 0; top + kTileRows <= rows.rows; top += kTileRows, part = (part + kAheadPerStep) % kPanel) {
+      const auto* ahead = Terms::kGroup > 1 ? next + part * panels.depth : next;
+      multiply_tile<Terms, kTileRows, kVectors>(rows, panels, top, left, value, finish, ahead);
     }
-    for (; top < rows.rows; ++top) multiply_tile<Terms, 1, kVectors>(rows, panels, top, left, value, finish);
+    for (; top < rows.rows; ++top) multiply_tile<Terms, 1, kVectors>(rows, panels, top, left, value, finish, next);
   }
   if constexpr (kVectors > 1) multiply_panels<Terms, kVectors / 2>(rows, panels, value, finish, left);
 }
@@ -208,7 +209,7 @@ struct Rounding {
 };
 
 template <class Level>
-Rounding round_row(const float* row, std::span<Level> levels) {
+Rounding round_row(const float* row, const float* next, std::span<Level> levels) {
   Floats least = load(row);
   Floats most = least;
   for (std::size_t j = kLanes; j < levels.size(); j += kLanes) {
@@ -220,6 +221,7 @@ Rounding round_row(const float* row, std::span<Level> levels) {
   const Floats gain = all(1 / step);
   const hn::Rebind<Level, Tag> level_tag;
   for (std::size_t j = 0; j < levels.size(); j += kLanes) {
+    hwy::Prefetch(next + j);
     const Ints level = hn::NearestInt(hn::Mul(hn::Sub(load(row + j), least), gain));
     if constexpr (sizeof(Level) == sizeof(std::int32_t)) {
       hn::StoreU(level, level_tag, &levels[j]);
@@ -238,7 +240,8 @@ void multiply_levels(MatrixView<const float> rows, const Levels& weights, const 
   const auto storage = std::make_unique_for_overwrite<typename Terms::Input[]>(rows.rows * stride);
   const MatrixView<typename Terms::Input> levels{storage.get(), rows.rows, weights.levels.depth, stride};
   std::vector<Rounding> roundings(rows.rows);
-  for (std::size_t i = 0; i < rows.rows; ++i) roundings[i] = round_row(&rows(i, 0), levels.row(i));
+  for (std::size_t i = 0; i < rows.rows; ++i)
+    roundings[i] = round_row(&rows(i, 0), &rows(std::min(i + 2, rows.rows - 1), 0), levels.row(i));
   const auto value = [of_row = roundings.data(), scale = weights.scale, sums = weights.sums](Ints sum, std::size_t i,
                                                                                              std::size_t j) HWY_ATTR {
     const Floats factor = hn::Mul(all(of_row[i].step), load(scale + j));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -63,7 +64,8 @@ Linear::Linear(const Arithmetic& arithmetic, std::span<const float> weights, std
     sums_[j] = scale_[j] * static_cast<float>(std::accumulate(levels.begin(), levels.end(), 0));
     std::int8_t* column = &levels_[j / panel * panel * depth_ + j % panel * group];
     for (std::size_t k = 0; k < depth_; k += group) {
-      for (std::size_t g = 0; g < group; ++g) column[k * panel + g] = levels[k + g];
+      // A constant size is one instruction, where another is a call.
+      group == 4 ? std::memcpy(column + k * panel, &levels[k], 4) : std::memcpy(column + k * panel, &levels[k], group);
     }
   }
 }
