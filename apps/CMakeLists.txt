@@ -20,7 +20,8 @@ endforeach()
 add_library(svmtool_http MODULE label/http_module/httplib_server.cpp)
 target_include_directories(svmtool_http PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(svmtool_http PRIVATE PkgConfig::httplib)
-target_compile_options(svmtool_http PRIVATE -fno-sanitize=all $<$<CONFIG:Release>:-O1>)
+target_compile_options(svmtool_http PRIVATE -fno-sanitize=all $<$<CONFIG:Release>:-O1>
+                                            $<$<BOOL:${SVMTOOL_FUZZ}>:-Qunused-arguments>)
 set_target_properties(svmtool_http PROPERTIES PREFIX "" OUTPUT_NAME svmtool-http
                                               LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(svmtool svmtool_http)

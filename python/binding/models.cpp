@@ -89,6 +89,7 @@ void bind_model(nb::module_& core) {
 }
 
 void bind_predictions(nb::module_& core) {
+  core.attr("far_novelty") = kFarNovelty;
   nb::class_<DefectRegion>(core, "DefectRegion")
       .def_ro("score", &DefectRegion::score)
       .def_prop_ro("box", [](const DefectRegion& region) {

@@ -157,6 +157,8 @@ def _is_matrix(X: Any) -> bool:
         return False
     if sparse.issparse(X):
         return True
+    if not hasattr(X, "__getitem__"):  # A generator of pictures.
+        return False
     first = np.asarray(X[:1])
     return first.ndim == 2 and first.size > 0 and not is_path(first.flat[0])
 

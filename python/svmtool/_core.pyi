@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 release: str
 default_network: str
 max_pixels: int
+far_novelty: float
 
 class Kind(Enum):
     Note = 0
@@ -94,6 +95,7 @@ def default_memory_budget() -> int: ...
 
 class Sample:
     name: str
+    group: str
     target: str | list[str] | float | None
     def __init__(self, path: str, target: str | float | None, group: str, /) -> None: ...
     def set_pixels(self, pixels: NDArray[Any], /) -> None: ...
@@ -112,6 +114,7 @@ class FeatureSpace:
     columns: list[str]
     dimensions: int
     of_images: bool
+    has_own_range: bool
 
 class Features:
     space: FeatureSpace

@@ -64,6 +64,8 @@ class DefectDetector(SeedSettings, SeesPictures):
 
     def fit(self, X: Images | FilePath, y: object = None, groups: ArrayLike | None = None) -> "DefectDetector":
         """Takes every picture of `X`, a list or a folder, for good. Those of one group count as near-copies."""
+        if y is not None and len(np.unique(np.asarray(y))) > 1:
+            raise UsageError("every picture is taken for good, but `y` has several values: leave the defects out of X")
         loading, seed = self._loading(), self._seed()
         with checking("false_alarms", self.false_alarms):
             options = _core.GoodPartsOptions(self.false_alarms, seed, loading)

@@ -35,7 +35,7 @@ class ModelEstimator(BaseEstimator):  # type: ignore[misc]
         self._model, self._weights, self.info_ = model, weights, json.loads(model.json())
 
     def _restore(self, model: _core.Model, weights: str | None) -> None:
-        """Adopts a model from a file, and the settings that it records, so that a clone trains in the same way."""
+        """Adopts a model from a file, with its features and kernel. A clone searches the parameters anew."""
         self._adopt(model, weights)
         network = self.info_.get("network", {})
         recorded = {**self.info_, "random_state": self.info_.get("seed"), "range": None,

@@ -36,15 +36,22 @@ class OnImages(FeatureSettings, SeesPictures, Machine):
     def _features(self, X: Any, y: ArrayLike | None, groups: ArrayLike | None,
                   adjust: Callable[[_core.LoadOptions], None]) -> _core.Features:
         options = self._loading()
-        options.task = self._task
+        # Unless told the task, the library warns of labels that look like lists or measurements.
+        is_sheet = is_path(X) and not path_text(X).endswith(".features")
+        options.task = None if is_sheet and self._task == _core.Task.Classes else self._task
         adjust(options)
         if is_path(X):
             if y is not None or groups is not None:
                 raise UsageError("a folder or a sheet has its own labels and groups; give `y` with a list of pictures")
             return self._run(lambda monitor: _core.load_features(path_text(X), options, monitor))
         if y is None and options.need_labels:
-            raise UsageError("a list of pictures needs `y`")
+            raise UsageError("a list of pictures needs `y`, or in an audit `labelled=False`")
         return extract_all(image_samples(X, None if y is None else self._targets(y), groups), options, self)
+
+    def _adopt(self, model: _core.Model, weights: str | None = None) -> None:
+        if not model.space.of_images:
+            raise UsageError("that is a table of features, and not pictures: use KernelSVC or KernelSVR")
+        super()._adopt(model, weights)
 
     def _predictions(self, X: Images) -> list[_core.Prediction]:
         return self._answers(image_samples(X))

@@ -10,7 +10,8 @@ def load(path: FilePath, *, network: FilePath | None = None
          ) -> ImageClassifier | ImageRegressor | KernelSVC | KernelSVR | DefectDetector:
     """The fitted estimator for a file from `save` or from `svmtool train`.
 
-    Classes are text, unless all spell whole numbers. `network` is the folder of the model's network, if that has moved.
+    Classes are text, unless all spell whole numbers or truth values. `network` is the folder of the model's network,
+    if that has moved.
     """
     name = path_text(path)
     open(name, "rb").close()  # For Python's usual FileNotFoundError or PermissionError.

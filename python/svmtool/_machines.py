@@ -1,5 +1,6 @@
 """Support vector machines, whatever their input. A public estimator joins one kind of answer from here (`Classes` or
 `Numbers`) with one kind of input (`OnMatrices` or `OnImages`)."""
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
@@ -12,8 +13,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, column_or_1d
 
 from . import _core
+from ._errors import DataWarning
 from ._fitted import ModelEstimator
-from ._samples import Targets, labels_of, names_of
+from ._samples import Targets, labels_of, names_of, require_no_gaps
 from ._settings import ClassSettings, NumberSettings, SearchSettings
 
 Self = TypeVar("Self", bound="Machine")
@@ -67,6 +69,13 @@ def _gives_probabilities(classifier: "Classes") -> bool:
     return True
 
 
+def _checked(predictions: list[_core.Prediction]) -> list[_core.Prediction]:
+    if 2 * sum((prediction.novelty or 0) > _core.far_novelty for prediction in predictions) > len(predictions):
+        warnings.warn(f"most of X is far from all training data (novelty over {_core.far_novelty:g}), so these answers "
+                      "say little: check that it has their scale and order of channels", DataWarning, stacklevel=3)
+    return predictions
+
+
 class Classes(ClassifierMixin, Machine, ClassSettings):  # type: ignore[misc]
     _task = _core.Task.Classes
     classes_: NDArray[Any]
@@ -74,7 +83,7 @@ class Classes(ClassifierMixin, Machine, ClassSettings):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each sample. A multi-label model from `load` gives a 0 or 1 for each of `classes_`."""
-        predictions = self._predictions(X)
+        predictions = _checked(self._predictions(X))
         if self._model.task == _core.Task.MultiLabel:
             return np.array([np.isin(self._order, prediction.labels) for prediction in predictions], dtype=int)
         return self.classes_[self._best_columns(predictions)]
@@ -82,7 +91,7 @@ class Classes(ClassifierMixin, Machine, ClassSettings):  # type: ignore[misc]
     @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The calibrated probability of each of `classes_`. The largest is always that of the class of `predict`."""
-        predictions = self._predictions(X)
+        predictions = _checked(self._predictions(X))
         probabilities = np.array([prediction.probabilities for prediction in predictions])[:, self._order]
         if self._model.task == _core.Task.Classes:  # In a tie, the last bit goes to the class that was chosen.
             best = self._best_columns(predictions)
@@ -108,6 +117,7 @@ class Classes(ClassifierMixin, Machine, ClassSettings):  # type: ignore[misc]
         return np.argsort(self._order)[[prediction.best for prediction in predictions]]
 
     def _targets(self, y: ArrayLike) -> Targets:
+        require_no_gaps(y, "y")
         labels = column_or_1d(y, warn=True)
         assert_all_finite(labels, input_name="y")
         check_classification_targets(labels)

@@ -24,7 +24,9 @@ def is_path(value: object) -> bool:
 
 
 def labels_of(names: Sequence[str]) -> NDArray[Any]:
-    """Files hold the names of classes as text. If all spell whole numbers, they are those numbers."""
+    """Files hold the names of classes as text. If all spell whole numbers, or truth values, they are those."""
+    if set(names) == {"False", "True"}:
+        return np.array(names) == "True"
     if names and all(re.fullmatch("0|-?[1-9][0-9]{0,17}", name) for name in set(names)):
         return np.array([int(name) for name in names])
     return np.array(names, dtype=str)
@@ -35,9 +37,16 @@ def names_of(labels: NDArray[Any]) -> list[str]:
     return [str(int(label) if isinstance(label, float) else label) for label in labels.tolist()]
 
 
+def require_no_gaps(values: ArrayLike, name: str) -> None:
+    """In a list of strings, NumPy would turn NaN into the word."""
+    if isinstance(values, (list, tuple)) and any(isinstance(value, float) and np.isnan(value) for value in values):
+        raise Error(f"Input {name} contains NaN")
+
+
 def make_samples(names: Sequence[str], targets: Targets | None, groups: ArrayLike | None) -> list[_core.Sample]:
     group_names = [""] * len(names)
     if groups is not None:
+        require_no_gaps(groups, "groups")
         column = column_or_1d(check_array(groups, input_name="groups", ensure_2d=False, dtype=None))
         group_names = ["" if name is None else str(name) for name in column]
     known = [None] * len(names) if targets is None else targets
@@ -71,7 +80,12 @@ def _is_pil(image: object) -> bool:
 def _listed(X: Any) -> list[Any]:
     if is_path(X):
         raise UsageError("X must be a list of pictures, not one path: put it in a list, or use svmtool.list_images")
+    if isinstance(X, (set, frozenset)):
+        raise UsageError("X is a set, which has no order for labels and answers to follow: give a list")
     shape = tuple(getattr(X, "shape", ()))
+    if len(shape) == 3 and shape[0] == 3 and shape[2] > 4:
+        raise UsageError(f"X has the shape {shape}. For one picture, give [numpy.moveaxis(X, 0, -1)], and for three "
+                         "grey ones, list(X)")
     if len(shape) == 2 and shape[1] == 1:  # One column of a table, as a ColumnTransformer gives it.
         X = np.asarray(X)[:, 0]
     elif _is_pil(X) or len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4):
@@ -97,6 +111,8 @@ def _pil_pixels(image: Any) -> NDArray[Any]:
 def _bgr_pixels(image: Any, name: str) -> NDArray[Any]:
     """A height x width x channels block in OpenCV's order, of a type that the library takes."""
     pixels = _pil_pixels(image) if _is_pil(image) else np.asarray(image)
+    if pixels.ndim == 0:
+        raise Error(f"{name} is a {type(image).__name__}, and not a path, a PIL image or an array")
     if pixels.ndim not in (2, 3) or pixels.size == 0 or (pixels.ndim == 3 and pixels.shape[2] > 4):
         raise Error(f"{name} has the shape {pixels.shape}, but a picture is height x width, or height x width x 1 to 4 "
                     "channels\nif its channels come first, use numpy.moveaxis(picture, 0, -1)")

@@ -99,9 +99,16 @@ def test_each_form_of_a_matrix_gives_the_same(blobs):
 
 def test_labels_keep_their_type(blobs):
     X, y = blobs
-    for labels in (y == 7, y.astype(float), y - 7, np.array(["0", "a;b", " é\n"])[y % 3 - (y == 10)], pd.Categorical(y)):
+    words = np.array(["0", "a;b", " é\n"])[y % 3 - (y == 10)]
+    for labels in (y == 7, y.astype(float), y - 7, words, pd.Categorical(y)):
         model = KernelSVC(C=64, beta=1).fit(X, labels)
         assert model.predict(X).tolist() == np.asarray(labels).tolist()
+
+
+def test_truth_values_outlive_a_file(blobs):
+    X, y = blobs
+    KernelSVC(C=64, beta=1).fit(X, y == 7).save("flags.model")
+    assert svmtool.load("flags.model").predict(X).tolist() == (y == 7).tolist()
 
 
 def test_columns_are_matched_by_name_in_the_command_too(blobs, command):

@@ -8,9 +8,10 @@ import time
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import svmtool
-from svmtool import ImageClassifier, KernelSVC, KernelSVR, _core
+from svmtool import DefectDetector, ImageClassifier, KernelSVC, KernelSVR, _core
 
 
 def test_warnings_name_the_callers_line(blobs):
@@ -46,6 +47,34 @@ def test_a_bad_picture_is_named_and_shifts_no_result(sample, tmp_path):
         svmtool.load("cut.png")
     with pytest.raises(FileNotFoundError):
         svmtool.load("missing.model")
+
+
+def test_what_could_be_misread_is_refused(sample, blobs):
+    paths, labels = sample
+    gaps = ["a", "b", np.nan] * 30
+    for call, cause in ((lambda: svmtool.extract_features(np.zeros((3, 32, 32), np.uint8)), "three grey"),
+                        (lambda: svmtool.extract_features([None]), "NoneType"),
+                        (lambda: ImageClassifier().fit(set(paths), labels), "no order"),
+                        (lambda: DefectDetector().fit(paths, labels), "several values"),
+                        (lambda: KernelSVC().fit(blobs[0], gaps), "y contains NaN"),
+                        (lambda: KernelSVC().fit(*blobs, groups=gaps), "groups contains NaN")):
+        with pytest.raises(svmtool.Error, match=cause):
+            call()
+
+
+def test_other_scales_lost_groups_and_joined_labels_are_warned_of(sample, tmp_path):
+    paths, labels = sample
+    pixels = np.stack([Image.open(path).convert("RGB") for path in paths]).astype(np.float32)
+    with pytest.warns(svmtool.DataWarning, match="far from all"):
+        ImageClassifier(C=4, beta=1).fit(pixels, labels).predict(pixels / 255)
+    with pytest.warns(svmtool.DataWarning, match="range="):
+        svmtool.extract_features(pixels)
+    rows = (f"{path},{label};x,{i}\n" for i, (path, label) in enumerate(zip(paths, labels)))
+    (tmp_path / "sheet.csv").write_text("path,label,group\n" + "".join(rows))
+    with pytest.warns(svmtool.DataWarning, match="groups"):
+        svmtool.list_images("sheet.csv")
+    with pytest.warns(svmtool.DataWarning, match="one class"):
+        ImageClassifier(C=4, beta=1).fit("sheet.csv")
 
 
 @pytest.mark.filterwarnings("ignore")

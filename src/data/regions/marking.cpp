@@ -1,6 +1,7 @@
 #include "data/regions/marking.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 #include <tuple>
@@ -45,7 +46,8 @@ void Canvas::add_area(std::span<const std::span<const cv::Point2d>> rings) {
   for (const std::span<const cv::Point2d> ring : rings) {
     if (!std::ranges::all_of(ring, is_finite)) return;
     for (std::size_t i = 0; i < ring.size(); ++i) {
-      const auto [top, bottom] = std::ranges::minmax({ring[i], ring[(i + 1) % ring.size()]}, {}, &cv::Point2d::y);
+      const auto [top, bottom] =
+          std::ranges::minmax(std::array{ring[i], ring[(i + 1) % ring.size()]}, {}, &cv::Point2d::y);
       for (int y = first_from(top.y, size_.height); y < first_from(bottom.y, size_.height); ++y)
         add_run(crossings,
                 {y, first_from(top.x + (y + 0.5 - top.y) * (bottom.x - top.x) / (bottom.y - top.y), size_.width)},
