@@ -6,6 +6,7 @@ target_include_directories(svmtool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(svmtool_cli PUBLIC svmtool_api fmt::fmt PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
                                                                   ${CMAKE_DL_LIBS})
 svmtool_precompile(svmtool_cli)
+set_source_files_properties(commands/label.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Only svmtool links it.
 # Nothing here is hot, and CLI11 takes a minute to optimise fully.
 target_compile_options(svmtool_cli PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 

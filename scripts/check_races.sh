@@ -8,7 +8,8 @@ cmake --build --preset races
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 # TBB is not instrumented; base/parallel.cpp tells the sanitizer what it guarantees.
-echo 'called_from_lib:libtbb.so' >"$work/suppressions"
+# GDAL takes two of its own locks in either order, as it starts on one thread.
+printf '%s\n' called_from_lib:libtbb.so deadlock:libgdal.so >"$work/suppressions"
 export TSAN_OPTIONS="halt_on_error=1:suppressions=$work/suppressions"
 
 svmtool() {

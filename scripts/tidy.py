@@ -37,6 +37,7 @@ def with_headers(source: Path) -> list[Path]:
 def flags_of(command: str) -> list[str]:
     """Without the precompiled header, so that a missing include is found, and without the names of files."""
     command = re.sub(r"-Xclang -include(-pch)? -Xclang \S+| -o \S+ -c .*", "", command)
+    command = command.replace("=nanobind-backend", "=nanobind_backend")  # clang-tidy would take it for a subtraction.
     # At its default of 225,000 steps a function, the path analyser takes longer than all other checks together.
     analyser = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000"]
     return [*shlex.split(command)[1:], "-fno-caret-diagnostics", "-DHWY_COMPILE_ONLY_STATIC", *analyser]
@@ -46,7 +47,9 @@ def passes(source: Path, flags: list[str], tool: str) -> bool:
     facts = [tool, " ".join(flags), *(file.read_text() for file in with_headers(source))]
     stamp = PASSES / hashlib.sha256("\0".join(facts).replace(str(ROOT), "").encode()).hexdigest()
     if not stamp.exists():
-        result = subprocess.run(["clang-tidy", "--quiet", source, "--", *flags], capture_output=True, text=True)
+        united = ["--checks=-bugprone-suspicious-include"] if "UnifiedSource" in source.name else []  # It includes .cpp
+        result = subprocess.run(["clang-tidy", "--quiet", *united, source, "--", *flags], capture_output=True,
+                                text=True)
         print(f"clang-tidy {source.name}\n{result.stdout}", end="", flush=True)
         if result.returncode != 0:
             print(result.stderr, file=sys.stderr)

@@ -14,17 +14,17 @@ namespace {
 
 sem_t stop_signals;
 
-bool is_set(const char* name) {
+std::string setting(const char* name) {
   const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0';
+  return value == nullptr ? "" : value;
 }
 
 }  // namespace
 
 bool open_browser(const std::string& address) {
   // Without a display, xdg-open would start a text browser, which cannot show the page.
-  if (!is_set("BROWSER") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) return false;
-  std::string program = is_set("BROWSER") ? std::getenv("BROWSER") : "xdg-open";
+  if (setting("BROWSER").empty() && setting("DISPLAY").empty() && setting("WAYLAND_DISPLAY").empty()) return false;
+  std::string program = setting("BROWSER").empty() ? "xdg-open" : setting("BROWSER");
   std::string argument = address;
   const std::array<char*, 3> words{program.data(), argument.data(), nullptr};
 

@@ -104,7 +104,7 @@ cv::Mat Overlay::legend_panel(const MapSummary& summary, int height) const {
   constexpr std::size_t kMostLetters = 40;
   const std::uint64_t all = std::uint64_t{1} * summary.cells.width * summary.cells.height - summary.no_data.cells;
   std::vector<std::pair<cv::Vec3b, std::string>> lines;
-  const auto add = [&](cv::Vec3b colour, const std::string& name, std::uint64_t cells) {
+  const auto add = [&](const cv::Vec3b& colour, const std::string& name, std::uint64_t cells) {
     lines.emplace_back(tinted(cv::Vec3b::all(kUnlabelledGrey), colour),
                        fmt::format("{}  {:.1f} %", name.substr(0, kMostLetters), 100 * share(cells, all)));
   };
