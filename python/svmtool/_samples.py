@@ -26,7 +26,7 @@ def is_path(value: object) -> bool:
 def labels_of(names: Sequence[str]) -> NDArray[Any]:
     """Files hold the names of classes as text. If all spell whole numbers, or truth values, they are those."""
     if set(names) == {"False", "True"}:
-        return np.array(names) == "True"
+        return np.array([name == "True" for name in names])
     if names and all(re.fullmatch("0|-?[1-9][0-9]{0,17}", name) for name in set(names)):
         return np.array([int(name) for name in names])
     return np.array(names, dtype=str)

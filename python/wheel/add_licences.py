@@ -1,6 +1,6 @@
 """Adds the licence of every library in an unpacked wheel, as Debian records it.  usage: add_licences.py FOLDER"""
 import importlib.metadata
-import json
+import re
 import shutil
 import subprocess
 import sys
@@ -17,14 +17,16 @@ Each one's licence is in the file of its name, and the texts that those refer to
 """
 
 
+def package_of(library: Path) -> str:
+    """Fails if it has none, as a licence would then be missing. auditwheel has put a hash into the name."""
+    name = re.sub(r"-[0-9a-f]{8}(?=\.)", "", library.name)
+    return subprocess.check_output(["dpkg-query", "--search", f"*/{name}"], text=True).split(":")[0]
+
+
 def main() -> None:
     wheel = Path(sys.argv[1])
     [info] = wheel.glob("*.dist-info")
-    components = json.loads((info / "sboms" / "auditwheel.cdx.json").read_text())["components"]
-    bundled = [component["name"] for component in components if component["purl"].startswith("pkg:deb/")]
-    libraries = [path.name for path in (wheel / "svmtool.libs").iterdir() if not path.name.startswith(STAND_INS)]
-    if len(bundled) != len(libraries):
-        sys.exit(f"error: not each of {libraries} comes from a Debian package, so a licence would be missing")
+    bundled = [package_of(path) for path in (wheel / "svmtool.libs").iterdir() if not path.name.startswith(STAND_INS)]
 
     packages, folder = sorted({*bundled, *HEADER_ONLY}), info / "licenses" / "bundled"
     shutil.copytree("/usr/share/common-licenses", folder / "common-licenses")

@@ -67,7 +67,8 @@ function saveNote() {
   if (!hasAsked) return [`It learns from ${countOf(labelled, 'label')}, and replaces the first two files.`, ''];
   if (failure) return [`Not saved: ${wording(failure)}.`, 'is-bad'];
   const counts = `${countOf(saved.by_person, 'label')} of yours and ${number(saved.by_model)} of the model’s`;
-  const lone = saved.left_out.length ? ` Left out of the model, with one picture each: ${saved.left_out.join(', ')}.` : '';
+  const few = saved.left_out.join(', ');
+  const lone = few ? ` Left out of the model, with one picture each: ${few}.` : '';
   const kept = saved.edited_sheet ? ` The earlier sheet had been edited, and is now ${saved.edited_sheet}.` : '';
   return [`Saved, with ${counts}.${lone}${kept}`, 'is-good'];
 }

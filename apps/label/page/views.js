@@ -71,7 +71,7 @@ const views = {
   },
   random: {
     title: () => 'Spot check',
-    hint: () => 'Drawn at random, to narrow the error’s interval. The guesses are hidden, so that they cannot sway you.',
+    hint: () => 'Drawn at random, to narrow the error’s interval. The guesses are hidden, so they cannot sway you.',
     load: async () => [{cards: (await call('random', {count: BATCH})).map(card => ({...asTest(card), tag: ''}))}],
     empty: () => 'Every picture is labelled or skipped.',
     keepsGuesses: true,
