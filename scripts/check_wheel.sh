@@ -18,5 +18,5 @@ unshare --mount --pid --fork --root "$root" --mount-proc env -i PATH=/env/bin:/u
   pip install --quiet --no-index --find-links /wheels svmtool
   svmtool cv /sample --features rich --kernel log
   python -c "import svmtool; svmtool.ImageClassifier(\"rich\").fit(\"/sample\").save(\"/model\")"
-  svmtool predict /model /sample/coast/coast-01.png | grep -E "png +coast"'
+  svmtool predict /model /sample/coast/coast-01.png | grep "^coast "'
 echo "wheel check: passed"
