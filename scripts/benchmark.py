@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times svmtool against its peers on a folder of class folders of JPEGs, and prints a Markdown table.
 
-Peers that are missing are installed: scikit-learn, OpenCV and libjpeg-turbo with apt-get; for the case `large`,
+Peers that are missing are installed: scikit-learn and OpenCV from PyPI, libjpeg-turbo with apt-get; for `large`,
 scikit-learn-intelex from conda-forge with micromamba; and for `network` and `defects`, several gigabytes from PyPI.
 Use an otherwise idle machine.
 """
@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarking import cases
+from benchmarking.install import CACHE
 from benchmarking.labelling import labelling
 from benchmarking.measure import BenchmarkError
 from benchmarking.scaling import avx2, classes, start
@@ -30,7 +31,6 @@ def parse_arguments() -> argparse.Namespace:
     listing = "cases:\n" + "\n".join(f"  {name:11}{case.__doc__}" for name, case in CASES.items())
     parser = argparse.ArgumentParser(description=__doc__, epilog=listing,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parser.add_argument("folder", type=Path, help="one sub-folder of JPEGs for each class; but see defects")
     parser.add_argument("cases", nargs="+", choices=CASES, metavar="case", help="see below")
     parser.add_argument("--svmtool", type=Path, default=Path(__file__).resolve().parents[1] / "build" / "svmtool",
@@ -39,11 +39,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--big-images", type=positive, default=60, help="for extract (default: %(default)s)")
     parser.add_argument("--predictions", type=positive, default=10_000, help="for predict (default: %(default)s)")
     parser.add_argument("--scene-side", type=positive, default=20_000, help="for maps (default: %(default)s)")
-    parser.add_argument("--intelex", type=Path, default=cache / "svmtool" / "intelex",
+    parser.add_argument("--intelex", type=Path, default=CACHE / "intelex",
                         help="where to keep scikit-learn-intelex (default: %(default)s)")
-    parser.add_argument("--runtimes", type=Path, default=cache / "svmtool" / "runtimes",
+    parser.add_argument("--runtimes", type=Path, default=CACHE / "runtimes",
                         help="where to keep the network's other runtimes (default: %(default)s)")
-    parser.add_argument("--anomalib", type=Path, default=cache / "svmtool" / "anomalib",
+    parser.add_argument("--anomalib", type=Path, default=CACHE / "anomalib",
                         help="where to keep anomalib (default: %(default)s)")
     return parser.parse_args()
 

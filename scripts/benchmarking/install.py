@@ -8,7 +8,7 @@ from pathlib import Path
 from .measure import BenchmarkError, Process
 
 PEERS = Path(__file__).resolve().parents[1] / "benchmark_peers"
-DEBIAN_PYTHON = Path("/usr/bin/python3")
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "svmtool"
 
 
 def succeeds(*words: object) -> bool:
@@ -30,16 +30,12 @@ def apt_install(*packages: str) -> None:
 
 
 def sklearn_python() -> Path:
-    """A Python that has scikit-learn and OpenCV."""
-    if not succeeds(DEBIAN_PYTHON, "-c", "import cv2, sklearn"):
-        apt_install("python3-sklearn", "python3-opencv")
-    return DEBIAN_PYTHON
+    """A Python that has scikit-learn and OpenCV. Those from PyPI bring a fast BLAS, which Debian's may lack."""
+    return pip_python(CACHE / "sklearn", "scikit-learn", "opencv-python-headless")
 
 
 def rasterio_python() -> Path:
-    if not succeeds(DEBIAN_PYTHON, "-c", "import rasterio, sklearn"):
-        apt_install("python3-sklearn", "python3-rasterio")
-    return DEBIAN_PYTHON
+    return pip_python(CACHE / "sklearn", "scikit-learn", "rasterio")
 
 
 def intelex_python(prefix: Path) -> Path:
@@ -55,7 +51,7 @@ def intelex_python(prefix: Path) -> Path:
 def pip_python(prefix: Path, *packages: str) -> Path:
     """A Python that has `packages` from PyPI, in an environment of its own at `prefix`."""
     python = prefix / "bin" / "python"
-    if not succeeds(python, "-c", f"import {', '.join(packages).replace('pillow', 'PIL')}"):
+    if not all(succeeds(python, "-m", "pip", "show", package) for package in packages):
         install(sys.executable, "-m", "venv", str(prefix))
         install(str(python), "-m", "pip", "install", *packages)
     return python
