@@ -24,6 +24,9 @@ endfunction()
 # themselves, and stay apart.
 function(svmtool_unite target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${SVMTOOL_UNITE} UNITY_BUILD_MODE GROUP)
+  if(SVMTOOL_UNITE)  # GCC then takes each source for a header.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
