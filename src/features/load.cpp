@@ -213,8 +213,7 @@ Contents read_input(const std::string& path, Form form, const ReadOptions& optio
   if (form == Form::Folder) return list_images(path, observer);
   Account account(observer);
   Contents contents = read_file(path, form, options, expected_by(&target), account);
-  const auto& samples =
-      std::visit([](const auto& data) -> const std::vector<Sample>& { return data.samples; }, contents);
+  const auto samples = std::visit([](const auto& data) { return std::span(data.samples); }, contents);
   account.tell({&path, 1}, samples, "row", /*labelled=*/false);
   return contents;
 }
