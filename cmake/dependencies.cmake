@@ -1,4 +1,4 @@
-# Every dependency comes from the system; scripts/setup.sh installs them on Debian and Ubuntu.
+# Every dependency comes from the system; scripts/setup.sh installs them with apt.
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)

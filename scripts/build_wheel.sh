@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes a wheel in dist/ that needs no system packages. It runs on Debian or Ubuntu, whose libraries it bundles.
+# Makes a wheel in dist/ that needs no system packages. It runs on Debian, whose libraries it bundles.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
