@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Times svmtool against its peers on a folder of class folders of JPEGs, and prints a Markdown table.
 
-Peers that are missing are installed: scikit-learn and OpenCV from PyPI, libjpeg-turbo with apt-get; for `large`,
+Peers that are missing are installed: scikit-learn, OpenCV and libjpeg-turbo with apt-get; for the case `large`,
 scikit-learn-intelex from conda-forge with micromamba; and for `network` and `defects`, several gigabytes from PyPI.
-Use an otherwise idle machine.
+Some cases take scikit-learn from PyPI too. Use an otherwise idle machine.
 """
 import argparse
 import os

@@ -8,6 +8,7 @@ from pathlib import Path
 from .measure import BenchmarkError, Process
 
 PEERS = Path(__file__).resolve().parents[1] / "benchmark_peers"
+DEBIAN_PYTHON = Path("/usr/bin/python3")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "svmtool"
 
 
@@ -30,12 +31,16 @@ def apt_install(*packages: str) -> None:
 
 
 def sklearn_python() -> Path:
-    """A Python that has scikit-learn and OpenCV. Those from PyPI bring a fast BLAS, which Debian's may lack."""
-    return pip_python(CACHE / "sklearn", "scikit-learn", "opencv-python-headless")
+    """A Python that has scikit-learn and OpenCV."""
+    if not succeeds(DEBIAN_PYTHON, "-c", "import cv2, sklearn"):
+        apt_install("python3-sklearn", "python3-opencv")
+    return DEBIAN_PYTHON
 
 
 def rasterio_python() -> Path:
-    return pip_python(CACHE / "sklearn", "scikit-learn", "rasterio")
+    if not succeeds(DEBIAN_PYTHON, "-c", "import rasterio, sklearn"):
+        apt_install("python3-sklearn", "python3-rasterio")
+    return DEBIAN_PYTHON
 
 
 def intelex_python(prefix: Path) -> Path:
@@ -55,6 +60,11 @@ def pip_python(prefix: Path, *packages: str) -> Path:
         install(sys.executable, "-m", "venv", str(prefix))
         install(str(python), "-m", "pip", "install", *packages)
     return python
+
+
+def blas_python() -> Path:
+    """For peers that multiply large matrices: NumPy from PyPI brings a fast BLAS, which Debian's may lack."""
+    return pip_python(CACHE / "sklearn", "scikit-learn", "opencv-python-headless")
 
 
 def runtimes_python(prefix: Path) -> Path:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .cases import Bench
-from .install import PEERS, sklearn_python
+from .install import PEERS, blas_python
 from .measure import BenchmarkError, Measurement, Process, in_turn
 from .table import alone, compared
 
@@ -77,7 +77,7 @@ def labelling(bench: Bench) -> Iterator[str]:
         size = f"{PICTURES:,} pictures, {len(list(csv.DictReader(file)))} labels"
     suggesting, theirs = in_turn(
         bench.runs, bench.svmtool("suggest", folder, "--sheet", sheet, *FEATURES),
-        Process([sklearn_python(), PEERS / "sklearn_suggest.py", features, sheet], times_itself=True))
+        Process([blas_python(), PEERS / "sklearn_suggest.py", features, sheet], times_itself=True))
     yield compared(f"`label`, {size}: from {ROUND} new labels to suggestions that reflect them",
                    Measurement(seconds, peak, ""), "a round in scikit-learn, features in memory", theirs)
     yield alone("the same: the longest that the page waits for an answer", Measurement(slowest, peak, ""))

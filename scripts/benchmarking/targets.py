@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING
 
-from .install import PEERS, sklearn_python
+from .install import PEERS, blas_python
 from .measure import Process, in_turn
 from .table import alone, compared
 
@@ -24,7 +24,7 @@ def sheet(path: Path, rows: list[str]) -> Path:
 
 def regression(bench: "Bench") -> Iterator[str]:
     """estimating each picture's contrast: the search against scikit-learn's, and 20,000 rows in 1 GB"""
-    python, task = sklearn_python(), ("--task", "regression")
+    python, task = blas_python(), ("--task", "regression")
     rows = Process([python, PEER, "contrasts"], stdin=bench.listing("all", bench.images)).run().output.splitlines()
     random.Random(0).shuffle(rows)
     held_out = sheet(bench.scratch / "held-out.csv", rows[:len(rows) // 5])
@@ -56,7 +56,7 @@ def regression(bench: "Bench") -> Iterator[str]:
 
 def labels(bench: "Bench") -> Iterator[str]:
     """several labels, on 2×2 mosaics of the pictures, against scikit-learn's tuned SVC"""
-    python, task = sklearn_python(), ("--task", "multi-label")
+    python, task = blas_python(), ("--task", "multi-label")
     count = min(3000, len(bench.images) // 4)
     Process([python, PEER, "mosaics", bench.scratch, count], stdin=bench.listing("all", bench.images)).run()
     mosaics, matrix, model = (bench.scratch / name for name in ("mosaics.csv", "mosaics.npy", "mosaics.model"))
