@@ -98,6 +98,7 @@ class Masks(SceneTest):
         self.write("coco.json", "\ufeff" + json.dumps(coco))
         self.assertEqual(self.marked("scene.tif", "--masks", "coco.json"), pixels_of(labels(), NAMES))
         for fault, message in (({"category_id": 9}, '"9"'), ({"segmentation": "x"}, "COCO"),
+                               ({"segmentation": {"size": [60, 60], "counts": [1e99]}}, "no number of pixels"),
                                ({"segmentation": {"size": [60, 60], "counts": [5, 5]}}, "another size")):
             self.write("bad.json", json.dumps({**coco, "annotations": [{**annotations[1], **fault}]}))
             self.assertIn(message, self.refused(1, "cv", "scene.tif", "--masks", "bad.json"))

@@ -8,6 +8,8 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+#include <limits>
 #include <utility>
 
 #include "base/limits.hpp"
@@ -44,14 +46,33 @@ std::vector<std::int64_t> unpack_counts(std::string_view text) {
   return counts;
 }
 
+/// The library's own conversion would cut off fractions, and overflow.
+template <class Whole>
+Whole pixel_count(const json& field) {
+  const auto number = field.get<double>();
+  if (number < 0 || number >= static_cast<double>(std::numeric_limits<Whole>::max()) || number != std::floor(number))
+    throw Error(field.dump() + " is no number of pixels");
+  return static_cast<Whole>(number);
+}
+
+/// `usual` stands in for what `image` leaves out.
+cv::Size declared_size(const json& image, cv::Size usual) {
+  return {pixel_count<int>(image.value("width", json(usual.width))),
+          pixel_count<int>(image.value("height", json(usual.height)))};
+}
+
 /// The counts alternate between outside and inside, down one column after another.
 void add_run_lengths(const json& mask, cv::Size size, Canvas& canvas) {
   const json& field = mask.at("counts");
-  const auto counts =
-      field.is_string() ? unpack_counts(field.get<std::string>()) : field.get<std::vector<std::int64_t>>();
+  std::vector<std::int64_t> counts;
+  if (field.is_string()) {
+    counts = unpack_counts(field.get<std::string>());
+  } else {
+    for (const json& count : field) counts.push_back(pixel_count<std::int64_t>(count));
+  }
   std::int64_t left = std::int64_t{size.width} * size.height;
   for (const std::int64_t count : counts) left = count < 0 || count > left ? -1 : left - count;
-  if (left != 0 || mask.at("size").get<std::array<int, 2>>() != std::array{size.height, size.width})
+  if (left != 0 || mask.at("size") != json::array({size.height, size.width}))
     throw Error("a run-length mask has another size than its image");
 
   // A row's run starts and ends where a column differs from the one before.
@@ -187,10 +208,7 @@ std::optional<Masks> read_coco(std::span<const Sample> pictures, const ReadOptio
   });
   const auto marking_of = [=](const std::string& picture, cv::Size size) {
     const json& image = *coco->images.at(picture);
-    require_same_size(
-        path,
-        reading(path, [&] { return cv::Size(image.value("width", size.width), image.value("height", size.height)); }),
-        picture, size);
+    require_same_size(path, reading(path, [&] { return declared_size(image, size); }), picture, size);
     return reading(path, [&] { return coco->marking_of(image, size, memory); });
   };
   return Masks{
