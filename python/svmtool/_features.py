@@ -1,6 +1,5 @@
 """From pictures to feature vectors."""
 import tempfile
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._errors import DataWarning
-from ._running import run
+from ._running import run, warn
 from ._samples import Images, image_samples, labels_of, require_all_read
 from ._settings import FeatureSettings, FilePath, RunSettings, path_text
 
@@ -32,8 +30,8 @@ def extract_features(X: Images, features: str = "rgb", *, weighted: bool = False
     chosen = FeatureSettings(features, **settings)
     data = extract_all(image_samples(X), chosen._loading(), chosen)
     if data.space.has_own_range and chosen.range is None:
-        warnings.warn("black and white were fitted to the values in X, so another call may have another scale: "
-                      "give range=(low, high)", DataWarning, stacklevel=2)
+        warn("black and white were fitted to the values in X, so another call may have another scale: "
+             "give range=(low, high)")
     if not weighted:
         return data.vectors()
     with tempfile.TemporaryDirectory() as folder:
@@ -51,8 +49,7 @@ def list_images(data: FilePath, *, labelled: bool = True) -> tuple[list[str], ND
     options.need_labels = labelled
     samples = run(lambda monitor: _core.read_dataset(path_text(data), options, monitor)).samples
     if any(sample.group for sample in samples):
-        warnings.warn("these lists lack the sheet's groups: for honest folds, give its path to fit or cross_validate",
-                      DataWarning, stacklevel=2)
+        warn("these lists lack the sheet's groups: for honest folds, give its path to fit or cross_validate")
     return [sample.name for sample in samples], labels_of([str(sample.target or "") for sample in samples])
 
 

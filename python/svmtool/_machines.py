@@ -1,6 +1,5 @@
 """Support vector machines, whatever their input. A public estimator joins one kind of answer from here (`Classes` or
 `Numbers`) with one kind of input (`OnMatrices` or `OnImages`)."""
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
@@ -13,8 +12,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, column_or_1d
 
 from . import _core
-from ._errors import DataWarning
 from ._fitted import ModelEstimator
+from ._running import warn
 from ._samples import Targets, labels_of, names_of, require_no_gaps
 from ._settings import ClassSettings, NumberSettings, SearchSettings
 
@@ -71,8 +70,8 @@ def _gives_probabilities(classifier: "Classes") -> bool:
 
 def _checked(predictions: list[_core.Prediction]) -> list[_core.Prediction]:
     if 2 * sum((prediction.novelty or 0) > _core.far_novelty for prediction in predictions) > len(predictions):
-        warnings.warn(f"most of X is far from all training data (novelty over {_core.far_novelty:g}), so these answers "
-                      "say little: check that it has their scale and order of channels", DataWarning, stacklevel=3)
+        warn(f"most of X is far from all training data (novelty over {_core.far_novelty:g}), so these answers "
+             "say little: check that it has their scale and order of channels")
     return predictions
 
 

@@ -40,8 +40,11 @@ def run(work: Callable[[_core.Monitor], Result], threads: int = 0, verbose: bool
             if kind == _core.Kind.Note:
                 logging.getLogger("svmtool").info("%s", message)
             elif kind != _core.Kind.Skipped or warn_of_skipped:
-                category = ConvergenceWarning if kind == _core.Kind.NotConverged else DataWarning
-                warnings.warn(message, category, stacklevel=_depth_in_package())
+                warn(message, ConvergenceWarning if kind == _core.Kind.NotConverged else DataWarning)
+
+
+def warn(message: str, category: type[Warning] = DataWarning) -> None:
+    warnings.warn(message, category, stacklevel=_depth_in_package())
 
 
 def _is_watched() -> bool:
