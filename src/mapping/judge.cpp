@@ -40,10 +40,9 @@ void Judge::rule(VectorsView features, std::span<const std::size_t> rows, std::s
     }
     if (head.references.sizes.empty()) return;
     ++probed_;
-    far_ += classifier_.novelty(VectorsView(batch).row_range(count / 2, 1), rulings[rows[first + count / 2]].best) >
-                    kFarNovelty
-                ? 1
-                : 0;
+    const std::size_t middle = count / 2;
+    if (classifier_.novelty(VectorsView(batch).row_range(middle, 1), rulings[rows[first + middle]].best) > kFarNovelty)
+      ++far_;
   });
 }
 

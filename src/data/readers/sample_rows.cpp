@@ -59,14 +59,11 @@ std::string SampleRows::label(const std::vector<std::string>& cells) const {
 
 /// An empty cell, or "none", says that no label applies. A word such as NA says that nobody knows.
 Target SampleRows::label_set(const std::vector<std::string>& cells) const {
-  const auto any_value = [&](std::size_t column, const auto& test) {
-    return std::ranges::any_of(table_.columns()[column].values, test);
-  };
+  const auto is_zero = [](const std::string& cell) { return truth_of(cell) == false; };
   const auto is_unknown = [&](std::size_t column) {
     const std::string word = lower_case(trim(cells[column]));
     // So does a gap in a column that writes its zeros.
-    if (word.empty())
-      return are_flags_ && any_value(column, [](const std::string& cell) { return truth_of(cell) == false; });
+    if (word.empty()) return are_flags_ && std::ranges::any_of(table_.columns()[column].values, is_zero);
     return csv_.is_missing(cells, column) && word != "none";
   };
   if (std::ranges::any_of(roles_.labels, is_unknown)) return {};

@@ -102,11 +102,13 @@ class Projector {
   /// Pixels mean something only in one picture. So with a `picture`, the shapes that name another are passed over.
   Marking draw(std::span<const cv::Point2d> pixels, cv::Size size, const std::filesystem::path& picture) {
     Canvas canvas(size, memory_);
+    const std::filesystem::path file = picture.filename();
+    const std::filesystem::path stem = picture.stem();
     for (std::size_t s = 0; s < all_.shapes.size(); ++s) {
       const Shape& shape = all_.shapes[s];
       canvas.start(shape.label);
       const std::string name = shape.picture.substr(shape.picture.find_last_of("/\\") + 1);
-      if (!picture.empty() && !name.empty() && name != picture.filename() && name != picture.stem()) continue;
+      if (!picture.empty() && !name.empty() && name != file && name != stem) continue;
       for (const Outline& outline : shape.outlines) {
         std::vector<std::span<const cv::Point2d>> rings;
         for (std::size_t r = 1; r < outline.starts.size(); ++r)

@@ -52,9 +52,7 @@ MeanAndDeviation over_folds(const CvRow& row, double RegressionMetrics::*metric)
   values.reserve(row.folds.size());
   // A fold of a few groups may have far less spread than the data, so R² takes the variance of all targets.
   std::vector<double> truths;
-  for (const FoldResult& fold : row.folds) {
-    for (const Outcome& outcome : fold.outcomes) truths.push_back(outcome.number.value().truth);
-  }
+  for (const Outcome& outcome : row.outcomes()) truths.push_back(outcome.number.value().truth);
   const double variance = std::pow(mean_and_deviation(truths).deviation, 2) * share(truths.size() - 1, truths.size());
   for (const FoldResult& fold : row.folds) {
     RegressionMetrics own = regression_metrics(fold.outcomes);
