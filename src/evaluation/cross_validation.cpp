@@ -73,10 +73,10 @@ std::vector<FoldResult> run_fold(const LabelledData& data, const Subspace& part,
   std::vector<FoldResult> results;
   for (ScoredSearch& search :
        search_parameters(set, options.training, plan, calibrated && plan.uses_libsvm(), progress)) {
-    const PackedClassifier classifier(fit_model(set, search, options.training, plan, calibrated, progress).head);
-    FoldResult result{.search = static_cast<const Search&>(search), .converged = classifier.head().converged()};
+    const ClassifierHead classifier = fit_model(set, search, options.training, plan, calibrated, progress).head;
+    FoldResult result{.search = static_cast<const Search&>(search), .converged = classifier.converged()};
     search.held_out = {};
-    alarms.push_back(classifier.head().alarm.value_or(Alarm()));
+    alarms.push_back(classifier.alarm.value_or(Alarm()));
     for_batches(fold.held_out, data.class_count(), [&](std::span<const std::size_t> rows) {
       for (const Prediction& prediction : classifier.predict(data.features.vectors, rows, part)) {
         const std::size_t sample = fold.held_out[result.outcomes.size()];

@@ -81,9 +81,8 @@ DecisionMap map_one_kernel(const Features& points, const DecisionMaps& plane, co
   DecisionMap map{.chosen = {model.kernel(), model.record().cost, model.record().validation_error},
                   .support_vectors = in_own_units(head.support_vectors.dense(), head.weighting)};
   head.references = {};  // No novelty is needed.
-  const PackedClassifier classifier(std::move(head));
   const auto predict_all = [&](const Matrix<float>& rows) {
-    return classifier.predict(rows, all_indices(rows.rows()), whole_space(model.space()));
+    return head.predict(rows, all_indices(rows.rows()), whole_space(model.space()));
   };
 
   const std::vector<Prediction> at_points = predict_all(points.vectors.dense());

@@ -4,6 +4,9 @@
 #include <cstring>
 #include <limits>
 
+#include "base/indices.hpp"
+#include "base/parallel.hpp"
+
 // Highway compiles what follows once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/measure.cpp"
@@ -36,11 +39,12 @@ HWY_INLINE Vector add_term(Vector x, Vector y, Vector sum) {
   return hn::MulAdd(difference, hn::Div(difference, total), sum);
 }
 
-/// Measures kRows rows against one panel, with all their sums in registers.
+/// Measures kRows rows against the first `width` vectors of one panel, with all their sums in registers.
 template <Measure kMeasure, std::size_t kRows>
-HWY_INLINE void measure_tile(const float* const* rows, const float* panel, std::size_t dimensions, float* tile) {
+HWY_INLINE void measure_tile(const float* const* rows, const float* panel, std::size_t width, std::size_t dimensions,
+                             float* tile) {
   const Tag tag;
-  for (std::size_t lane = 0; lane < kPanel; lane += 2 * kLanes) {
+  for (std::size_t lane = 0; lane < width; lane += 2 * kLanes) {
     Vector sums[kRows][2];
     for (auto& pair : sums) pair[0] = pair[1] = hn::Zero(tag);
     for (std::size_t k = 0; k < dimensions; ++k) {
@@ -68,7 +72,7 @@ void measure_panel(std::span<const float* const> rows, const PackedRows& packed,
                    std::span<float* const> out) {
   std::array<float, kRows * kPanel> tile;
   for (; rows.size() >= kRows; rows = rows.subspan(kRows), out = out.subspan(kRows)) {
-    measure_tile<kMeasure, kRows>(rows.data(), packed.panel(first), packed.dimensions(), tile.data());
+    measure_tile<kMeasure, kRows>(rows.data(), packed.panel(first), width, packed.dimensions(), tile.data());
     for (std::size_t i = 0; i < kRows; ++i) std::memcpy(out[i] + first, &tile[i * kPanel], width * sizeof(float));
   }
   if constexpr (kRows > 1) measure_panel<kMeasure, kRows / 2>(rows, packed, first, width, out);
@@ -97,15 +101,35 @@ PackedRows::PackedRows(VectorsView rows) : count_(rows.rows), dimensions_(rows.c
     inverted_.emplace(rows);
     return;
   }
+  allocate();
+  for (std::size_t first = 0; first < count_; first += kPanel)
+    fill_panel(first, rows.row_range(first, std::min(kPanel, count_ - first)));
+}
+
+PackedRows::PackedRows(const VectorSource& source) : count_(source.count) {
+  const Indices all = all_indices(count_);
+  const Vectors none = source.select({});
+  dimensions_ = none.cols();
+  if (none.is_sparse()) {
+    inverted_.emplace(source.select(all));
+    return;
+  }
+  allocate();
+  parallel_chunks(count_, kPanel, [&](std::size_t first, std::size_t count) {
+    fill_panel(first, source.select(std::span(all).subspan(first, count)));
+  });
+}
+
+void PackedRows::allocate() {
   values_.resize((count_ + kPanel - 1) / kPanel * kPanel * dimensions_ + HWY_NAMESPACE::kLookAhead);
-  float* out = values_.data();
-  for (std::size_t first = 0; first < count_; first += kPanel) {
-    const std::size_t width = std::min(kPanel, count_ - first);
-    std::array<const float*, kPanel> sources{};
-    for (std::size_t i = 0; i < width; ++i) sources[i] = rows.row(first + i).data();
-    for (std::size_t k = 0; k < dimensions_; ++k, out += kPanel) {
-      for (std::size_t i = 0; i < width; ++i) out[i] = sources[i][k];
-    }
+}
+
+void PackedRows::fill_panel(std::size_t first, VectorsView rows) {
+  std::array<const float*, kPanel> sources{};
+  for (std::size_t i = 0; i < rows.rows; ++i) sources[i] = rows.row(i).data();
+  float* out = values_.data() + first * dimensions_;
+  for (std::size_t k = 0; k < dimensions_; ++k, out += kPanel) {
+    for (std::size_t i = 0; i < rows.rows; ++i) out[i] = sources[i][k];
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -10,6 +11,17 @@
 
 namespace svmtool {
 
+/// Vectors that are made on demand, so that a large set need not be held once more.
+struct VectorSource {
+  std::size_t count = 0;
+  std::function<Vectors(std::span<const std::size_t>)> select;
+};
+
+/// Of vectors that outlive it.
+inline VectorSource source_of(VectorsView vectors) {
+  return {vectors.rows, [vectors](std::span<const std::size_t> rows) { return select_vectors(vectors, rows); }};
+}
+
 /// Feature vectors, laid out to be measured against many at once: in panels of 32 vectors, feature by feature; or
 /// as InvertedRows if they are sparse.
 class PackedRows {
@@ -17,6 +29,7 @@ class PackedRows {
   static constexpr std::size_t kPanel = 32;
 
   explicit PackedRows(VectorsView rows);
+  explicit PackedRows(const VectorSource& source);
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] std::size_t dimensions() const { return dimensions_; }
@@ -26,8 +39,11 @@ class PackedRows {
   [[nodiscard]] const std::optional<InvertedRows>& inverted() const { return inverted_; }
 
  private:
+  void allocate();
+  void fill_panel(std::size_t first, VectorsView rows);
+
   std::size_t count_;
-  std::size_t dimensions_;
+  std::size_t dimensions_ = 0;
   AlignedVector<float> values_;
   std::optional<InvertedRows> inverted_;
 };

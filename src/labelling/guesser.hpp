@@ -39,7 +39,8 @@ ErrorEstimate estimate_error(std::size_t wrong, std::size_t checked);
 class Guesser {
  public:
   /// `pool` must outlive it.
-  Guesser(const Pool& pool, std::size_t cache_bytes) : pool_(pool), rows_(pool.kernel, pool.points, cache_bytes) {}
+  Guesser(const Pool& pool, std::size_t cache_bytes)
+      : pool_(pool), rows_(pool.kernel, source_of(pool.points), cache_bytes) {}
 
   [[nodiscard]] Guesses learn(const Verdicts& verdicts, Observer& observer);
 

@@ -171,7 +171,7 @@ MapSummary draw_map(const Model& model, const std::string& image, const std::str
     census.add(window, rulings);
     overlay ? overlay->paint(window, rulings) : writer->write(window, cells_of(window.size(), rulings, legend));
   };
-  const Judge judge(packed_classifier_of(model), space, options.abstention);
+  const Judge judge(classifier_of(model), space, options.abstention);
   if (tile == 1 && has_only_bands(space)) {
     sweep_pixels(*scene, image, grid, judge, take, observer);
   } else {

@@ -18,9 +18,9 @@ constexpr std::size_t kVectorsAtOnce = 48;
 
 }  // namespace
 
-Judge::Judge(const PackedClassifier& classifier, const FeatureSpace& space, const Abstention& abstention)
-    : classifier_(classifier), whole_(whole_space(space)), abstention_(abstention) {
-  for (const Machine& machine : classifier.head().machines) {
+Judge::Judge(const ClassifierHead& head, const FeatureSpace& space, const Abstention& abstention)
+    : head_(head), whole_(whole_space(space)), abstention_(abstention) {
+  for (const Machine& machine : head.machines) {
     Indices order = all_indices(machine.support.size());
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return machine.support[i]; });
     machines_.push_back({select(machine.support, order), select(machine.coefficients, order)});
@@ -28,38 +28,48 @@ Judge::Judge(const PackedClassifier& classifier, const FeatureSpace& space, cons
 }
 
 void Judge::rule(VectorsView features, std::span<const std::size_t> rows, std::span<Ruling> rulings) const {
-  const ClassifierHead& head = classifier_.head();
   parallel_chunks(rows.size(), kBatch, [&](std::size_t first, std::size_t count) {
-    const Vectors batch = head.weighting.apply(features, rows.subspan(first, count), whole_);
+    const Vectors batch = head_.weighting.apply(features, rows.subspan(first, count), whole_);
     const Matrix<double> sums = decisions(batch);
-    std::vector<double> scores(head.classes.size());
+    std::vector<double> scores(head_.classes.size());
     for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t m = 0; m < head.machines.size(); ++m) scores[m] = head.machines[m].bias - sums(m, i);
+      for (std::size_t m = 0; m < head_.machines.size(); ++m) scores[m] = head_.machines[m].bias - sums(m, i);
       complete_scores(scores);
-      rulings[rows[first + i]] = rule_on(scores, VectorsView(batch).row_range(i, 1));
+      rulings[rows[first + i]] = rule_on(scores);
     }
-    if (head.references.sizes.empty()) return;
-    ++probed_;
-    const std::size_t middle = count / 2;
-    if (classifier_.novelty(VectorsView(batch).row_range(middle, 1), rulings[rows[first + middle]].best) > kFarNovelty)
-      ++far_;
+    if (!head_.references.sizes.empty()) check_novelty(batch, rows.subspan(first, count), rulings);
   });
+}
+
+/// Of all the samples if there is a limit, and else of the middle one, for `far_share`.
+void Judge::check_novelty(VectorsView weighted, std::span<const std::size_t> rows, std::span<Ruling> rulings) const {
+  if (!abstention_.max_novelty) {
+    weighted = weighted.row_range(rows.size() / 2, 1);
+    rows = rows.subspan(rows.size() / 2, 1);
+  }
+  std::vector<ClassId> classes(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) classes[i] = rulings[rows[i]].best;
+  const std::vector<double> novelties = head_.references.novelties(weighted, classes);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!abstention_.reason(std::nullopt, novelties[i]).empty()) rulings[rows[i]].kind = Ruling::Unfamiliar;
+  }
+  ++probed_;
+  if (novelties[rows.size() / 2] > kFarNovelty) ++far_;
 }
 
 /// machines x samples: minus the sum of each machine's terms.
 Matrix<double> Judge::decisions(VectorsView weighted) const {
-  const ClassifierHead& head = classifier_.head();
-  const VectorsView support = head.support_vectors;
+  const VectorsView support = head_.support_vectors;
   const PackedRows samples(weighted);
   Matrix<float> values(kVectorsAtOnce, weighted.rows);
-  Matrix<double> sums(head.machines.size(), weighted.rows);
-  Indices done(head.machines.size());
+  Matrix<double> sums(head_.machines.size(), weighted.rows);
+  Indices done(head_.machines.size());
   std::vector<const float*> terms;
   for (std::size_t first = 0; first < support.rows; first += kVectorsAtOnce) {
     const std::size_t count = std::min(kVectorsAtOnce, support.rows - first);
-    measure_rows(head.kernel.type->measure, support.row_range(first, count), samples, 0, weighted.rows, values.view());
-    head.kernel.map(values.values().first(count * weighted.rows));
-    for (std::size_t m = 0; m < head.machines.size(); ++m) {
+    measure_rows(head_.kernel.type->measure, support.row_range(first, count), samples, 0, weighted.rows, values.view());
+    head_.kernel.map(values.values().first(count * weighted.rows));
+    for (std::size_t m = 0; m < head_.machines.size(); ++m) {
       const Machine& machine = machines_[m];
       terms.clear();
       for (std::size_t i = done[m]; i < machine.support.size() && machine.support[i] < first + count; ++i)
@@ -72,23 +82,18 @@ Matrix<double> Judge::decisions(VectorsView weighted) const {
   return sums;
 }
 
-Ruling Judge::rule_on(std::span<const double> scores, VectorsView sample) const {
-  const ClassifierHead& head = classifier_.head();
+Ruling Judge::rule_on(std::span<const double> scores) const {
   if (!std::ranges::all_of(scores, [](double score) { return std::abs(score) < 1e200; }))
     return {.kind = Ruling::Unfamiliar};
-  const ClassId best = head.choose(scores);
+  const ClassId best = head_.choose(scores);
   std::optional<double> confidence;
-  if (head.calibration) {
-    confidence = head.calibration->largest_probability(scores);
+  if (head_.calibration) {
+    confidence = head_.calibration->largest_probability(scores);
     const bool is_close_call = abstention_.min_confidence && std::abs(*confidence - *abstention_.min_confidence) < 1e-4;
     if (is_close_call || scores[best] < std::ranges::max(scores))
-      confidence = head.calibration->probabilities(scores)[best];
+      confidence = head_.calibration->probabilities(scores)[best];
   }
-  const std::string_view reason = abstention_.reason(
-      confidence, abstention_.max_novelty ? std::optional(classifier_.novelty(sample, best)) : std::nullopt);
-  return {reason.empty()          ? Ruling::Labelled
-          : reason == "uncertain" ? Ruling::Uncertain
-                                  : Ruling::Unfamiliar,
+  return {abstention_.reason(confidence, std::nullopt).empty() ? Ruling::Labelled : Ruling::Uncertain,
           static_cast<std::uint8_t>(confidence ? std::max(1, cvRound(100 * *confidence)) : 0),
           static_cast<std::uint16_t>(best)};
 }

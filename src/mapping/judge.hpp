@@ -21,11 +21,11 @@ struct Ruling {
   std::uint16_t best = 0;
 };
 
-/// Gives the labels of `predict` for millions of rows. Its vector code runs across the samples, and not across the
-/// support vectors, and it works out no more than a map shows. Safe to use from several threads.
+/// Gives the labels of `predict` for millions of rows. It takes the support vectors a few at a time, and works out no
+/// more than a map shows. Safe to use from several threads.
 class Judge {
  public:
-  Judge(const PackedClassifier& classifier, const FeatureSpace& space, const Abstention& abstention);
+  Judge(const ClassifierHead& head, const FeatureSpace& space, const Abstention& abstention);
 
   /// Sets the rulings at `rows` from those of the unweighted `features`, on all cores.
   void rule(VectorsView features, std::span<const std::size_t> rows, std::span<Ruling> rulings) const;
@@ -35,9 +35,10 @@ class Judge {
 
  private:
   [[nodiscard]] Matrix<double> decisions(VectorsView weighted) const;
-  [[nodiscard]] Ruling rule_on(std::span<const double> scores, VectorsView sample) const;
+  [[nodiscard]] Ruling rule_on(std::span<const double> scores) const;
+  void check_novelty(VectorsView weighted, std::span<const std::size_t> rows, std::span<Ruling> rulings) const;
 
-  const PackedClassifier& classifier_;
+  const ClassifierHead& head_;
   Subspace whole_;
   Abstention abstention_;
   std::vector<Machine> machines_;  ///< With their support vectors in ascending order.

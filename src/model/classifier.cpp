@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <numeric>
 #include <utility>
 
 #include "base/parallel.hpp"
@@ -42,6 +44,62 @@ Prediction choose_labels(std::vector<double> scores, std::span<const LabelRule> 
   return prediction;
 }
 
+/// The measure between each of a model's `stored` vectors and each of a few `samples`. Only the samples are packed, so
+/// a model is ready as soon as it is read, and is held once.
+Matrix<float> measure_against(Measure measure, VectorsView stored, VectorsView samples) {
+  Vectors alike = stored.is_sparse() ? Vectors::sparse(stored.cols) : Vectors(0, stored.cols);
+  if (samples.is_sparse() != stored.is_sparse()) {
+    alike.append(samples);
+    samples = alike;
+  }
+  Matrix<float> measures(stored.rows, samples.rows);
+  measure_rows(measure, stored, PackedRows(samples), 0, samples.rows, measures.view());
+  return measures;
+}
+
+/// For each machine, its decision on each sample.
+std::vector<std::vector<double>> decisions_on(const ClassifierHead& head, VectorsView weighted) {
+  Matrix<float> values = measure_against(head.kernel.type->measure, head.support_vectors, weighted);
+  head.kernel.map(values.values());
+  std::vector<std::vector<double>> decisions;
+  decisions.reserve(head.machines.size());
+  for (const Machine& machine : head.machines) decisions.push_back(machine.decisions(values));
+  return decisions;
+}
+
+/// All of the answer on a weighted `sample` but its novelty. `scores` holds its decisions.
+Prediction answer_for(const ClassifierHead& head, VectorsView sample, std::vector<double> scores) {
+  if (head.kernel.type->needs_non_negative() && has_negative_value(sample)) {
+    return {.failure = Error(
+                fmt::format("a feature is negative, which the {} kernel does not allow", head.kernel.type->name))};
+  }
+  if (!std::ranges::all_of(scores, [](double score) { return std::abs(score) < 1e200; }))
+    return {.failure = Error("the features are too large for the model's kernel")};
+  if (head.regression) return estimate(scores[0], head.regression->margin);
+  if (!head.label_rules.empty()) return choose_labels(std::move(scores), head.label_rules);
+  complete_scores(scores);
+  Prediction prediction{.scores = std::move(scores)};
+  prediction.best = head.choose(prediction.scores);
+  if (head.calibration) prediction.probabilities = head.calibration->probabilities(prediction.scores);
+  return prediction;
+}
+
+void predict_batch(const ClassifierHead& head, VectorsView weighted, std::span<Prediction> predictions) {
+  const std::vector<std::vector<double>> decisions = decisions_on(head, weighted);
+  std::vector<ClassId> classes(weighted.rows);
+  for (std::size_t i = 0; i < weighted.rows; ++i) {
+    std::vector<double> scores(std::max(head.classes.size(), head.machines.size()));
+    for (std::size_t m = 0; m < head.machines.size(); ++m) scores[m] = decisions[m][i];
+    predictions[i] = answer_for(head, weighted.row_range(i, 1), std::move(scores));
+    classes[i] = predictions[i].best;
+  }
+  if (head.references.sizes.empty()) return;
+  const std::vector<double> novelties = head.references.novelties(weighted, classes);
+  for (std::size_t i = 0; i < weighted.rows; ++i) {
+    if (!predictions[i].failure) predictions[i].novelty = novelties[i];
+  }
+}
+
 }  // namespace
 
 std::optional<ClassId> match_class(std::span<const std::string> classes, const std::string& name) {
@@ -65,56 +123,34 @@ ClassId ClassifierHead::choose(std::span<const double> scores) const {
   return scores[alarm->positive] > alarm->threshold ? alarm->positive : 1 - alarm->positive;
 }
 
-PackedClassifier::PackedClassifier(ClassifierHead head)
-    : head_(std::move(head)),
-      support_vectors_(head_.support_vectors),
-      references_(head_.references.samples),
-      reference_starts_{0} {
-  for (const std::size_t size : head_.references.sizes) reference_starts_.push_back(reference_starts_.back() + size);
-}
-
-std::vector<Prediction> PackedClassifier::predict(VectorsView features, std::span<const std::size_t> rows,
-                                                  const Subspace& part) const {
-  constexpr std::size_t kBatch = 32;
+std::vector<Prediction> ClassifierHead::predict(VectorsView features, std::span<const std::size_t> rows,
+                                                const Subspace& part) const {
+  // Each value of a sparse support vector is looked up among those of the batch, which pays only for a larger one.
+  const std::size_t batch = (support_vectors.is_sparse() ? 4 : 1) * PackedRows::kPanel;
   std::vector<Prediction> predictions(rows.size());
-  parallel_chunks(rows.size(), kBatch, [&](std::size_t first, std::size_t count) {
-    const Vectors batch = head_.weighting.apply(features, rows.subspan(first, count), part);
-    Matrix<float> values(count, support_vectors_.count());
-    measure_rows(head_.kernel.type->measure, batch, support_vectors_, 0, values.cols(), values.view());
-    head_.kernel.map(values.values());
-    for (std::size_t i = 0; i < count; ++i)
-      predictions[first + i] = decide(VectorsView(batch).row_range(i, 1), values.row(i));
+  parallel_chunks(rows.size(), batch, [&](std::size_t first, std::size_t count) {
+    predict_batch(*this, weighting.apply(features, rows.subspan(first, count), part),
+                  std::span(predictions).subspan(first, count));
   });
   return predictions;
 }
 
-Prediction PackedClassifier::decide(VectorsView sample, std::span<const float> kernel_values) const {
-  if (head_.kernel.type->needs_non_negative() && has_negative_value(sample)) {
-    return {.failure = Error(
-                fmt::format("a feature is negative, which the {} kernel does not allow", head_.kernel.type->name))};
+std::vector<double> References::novelties(VectorsView weighted, std::span<const ClassId> classes) const {
+  std::map<ClassId, Indices> members;
+  for (std::size_t i = 0; i < classes.size(); ++i) members[classes[i]].push_back(i);
+  std::vector<double> found(classes.size());
+  for (const auto& [label, rows] : members) {
+    const std::size_t first = std::reduce(sizes.begin(), sizes.begin() + label);
+    const Matrix<float> squares = measure_against(
+        Measure::SquaredDistance, VectorsView(samples).row_range(first, sizes[label]), select_vectors(weighted, rows));
+    std::vector<float> nearest(rows.size(), HUGE_VALF);
+    for (std::size_t r = 0; r < squares.rows(); ++r) {
+      for (std::size_t i = 0; i < rows.size(); ++i) nearest[i] = std::min(nearest[i], squares(r, i));
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      found[rows[i]] = std::sqrt(static_cast<double>(nearest[i])) / spacings[label];
   }
-  Prediction prediction{.scores = std::vector<double>(std::max(head_.classes.size(), head_.machines.size()))};
-  for (std::size_t m = 0; m < head_.machines.size(); ++m) {
-    prediction.scores[m] = head_.machines[m].decision(kernel_values);
-    if (!(std::abs(prediction.scores[m]) < 1e200))
-      return {.failure = Error("the features are too large for the model's kernel")};
-  }
-  if (head_.regression) return estimate(prediction.scores[0], head_.regression->margin);
-  if (!head_.label_rules.empty()) return choose_labels(std::move(prediction.scores), head_.label_rules);
-  complete_scores(prediction.scores);
-  prediction.best = head_.choose(prediction.scores);
-  if (head_.calibration) prediction.probabilities = head_.calibration->probabilities(prediction.scores);
-  if (references_.count() > 0) prediction.novelty = novelty(sample, prediction.best);
-  return prediction;
-}
-
-double PackedClassifier::novelty(VectorsView sample, ClassId predicted) const {
-  const std::size_t first = reference_starts_[predicted];
-  Matrix<float> squares(1, reference_starts_[predicted + 1]);
-  measure_rows(Measure::SquaredDistance, sample, references_, first - first % PackedRows::kPanel, squares.cols(),
-               squares.view());
-  const float nearest = std::ranges::min(squares.values().subspan(first));
-  return std::sqrt(static_cast<double>(nearest)) / head_.references.spacings[predicted];
+  return found;
 }
 
 }  // namespace svmtool

@@ -8,7 +8,6 @@
 
 #include "features/feature_space.hpp"
 #include "features/weighting.hpp"
-#include "kernel/measure.hpp"
 #include "model/calibration.hpp"
 #include "solvers/machine.hpp"
 #include "svmtool/dataset.hpp"
@@ -25,6 +24,9 @@ struct References {
   Vectors samples;               ///< A bounded number of weighted feature vectors, class after class.
   Indices sizes;                 ///< How many each class has. Empty if there are no references.
   std::vector<double> spacings;  ///< For each class, their median distance to their nearest neighbour.
+
+  /// Of each of the `weighted` samples, as a member of its one of `classes`.
+  [[nodiscard]] std::vector<double> novelties(VectorsView weighted, std::span<const ClassId> classes) const;
 };
 
 /// What a regression keeps beside its machine, whose decision is the value in the targets' units.
@@ -52,6 +54,10 @@ struct ClassifierHead {
     return regression ? Task::Regression : label_rules.empty() ? Task::Classes : Task::MultiLabel;
   }
   [[nodiscard]] bool converged() const { return std::ranges::all_of(machines, &Machine::converged); }
+
+  /// Classifies `rows` of the unweighted `features`, in which the model's blocks are `part`, on all cores.
+  [[nodiscard]] std::vector<Prediction> predict(VectorsView features, std::span<const std::size_t> rows,
+                                                const Subspace& part) const;
 };
 
 /// By name, or else as a number: a table's "1.0" is the model's "1".
@@ -70,28 +76,5 @@ void for_batches(std::span<const std::size_t> rows, std::size_t class_count, con
   for (std::size_t first = 0; first < rows.size(); first += size)
     take(rows.subspan(first, std::min(size, rows.size() - first)));
 }
-
-/// A ClassifierHead, laid out for prediction. Safe to use from several threads.
-class PackedClassifier {
- public:
-  explicit PackedClassifier(ClassifierHead head);
-
-  [[nodiscard]] const ClassifierHead& head() const { return head_; }
-
-  /// Classifies `rows` of the unweighted `features`, in which the model's blocks are `part`, on all cores.
-  [[nodiscard]] std::vector<Prediction> predict(VectorsView features, std::span<const std::size_t> rows,
-                                                const Subspace& part) const;
-
-  /// Of one weighted sample.
-  [[nodiscard]] double novelty(VectorsView sample, ClassId predicted) const;
-
- private:
-  [[nodiscard]] Prediction decide(VectorsView sample, std::span<const float> kernel_values) const;
-
-  ClassifierHead head_;
-  PackedRows support_vectors_;
-  PackedRows references_;
-  Indices reference_starts_;
-};
 
 }  // namespace svmtool

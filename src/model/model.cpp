@@ -24,14 +24,14 @@
 
 namespace svmtool {
 
-const PackedClassifier& packed_classifier_of(const Model& model) {
-  if (const auto* head = std::get_if<PackedClassifier>(&model.contents().head)) return *head;
+const ClassifierHead& classifier_of(const Model& model) {
+  if (const auto* head = std::get_if<ClassifierHead>(&model.contents().head)) return *head;
   throw UsageError("a good-parts model has no kernel, and takes pictures rather than their features");
 }
 
 Model make_model(FeatureSpace space, ClassifierHead head, TrainingRecord record) {
   return Model(std::make_shared<const Model::Contents>(
-      Model::Contents{Extractor(std::move(space)), PackedClassifier(std::move(head)), std::move(record)}));
+      Model::Contents{Extractor(std::move(space)), std::move(head), std::move(record)}));
 }
 
 Model make_model(FeatureSpace space, GoodPartsHead head, TrainingRecord record) {
@@ -39,15 +39,13 @@ Model make_model(FeatureSpace space, GoodPartsHead head, TrainingRecord record) 
       Model::Contents{Extractor(std::move(space)), std::move(head), std::move(record)}));
 }
 
-const ClassifierHead& classifier_of(const Model& model) { return packed_classifier_of(model).head(); }
-
 const GoodPartsHead& good_parts_of(const Model& model) {
   if (const auto* head = std::get_if<GoodPartsHead>(&model.contents().head)) return *head;
   throw UsageError("the model is a classifier, and was not trained on good parts alone");
 }
 
 std::vector<Prediction> predict_rows(const Model& model, VectorsView features, std::span<const std::size_t> rows) {
-  return packed_classifier_of(model).predict(features, rows, whole_space(model.space()));
+  return classifier_of(model).predict(features, rows, whole_space(model.space()));
 }
 
 const FeatureSpace& Model::space() const { return contents_->extractor.space(); }
@@ -89,8 +87,7 @@ Model Model::with_threshold(double threshold, const std::optional<std::string>& 
     throw UsageError(head.classes.size() == 2 ? "`threshold` needs `positive`, to say whose score it applies to"
                                               : "`threshold` needs a model of two classes");
   }
-  changed.contents_ =
-      std::make_shared<const Contents>(Contents{contents_->extractor, PackedClassifier(std::move(head)), record()});
+  changed.contents_ = std::make_shared<const Contents>(Contents{contents_->extractor, std::move(head), record()});
   return changed;
 }
 

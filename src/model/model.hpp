@@ -14,7 +14,7 @@
 namespace svmtool {
 
 /// A new kind of model is another alternative here, with a name and arrays of its own in model_file.cpp.
-using Head = std::variant<PackedClassifier, GoodPartsHead>;
+using Head = std::variant<ClassifierHead, GoodPartsHead>;
 
 struct Model::Contents {
   Extractor extractor;
@@ -27,7 +27,6 @@ Model make_model(FeatureSpace space, GoodPartsHead head, TrainingRecord record);
 
 /// Each throws a UsageError if the model is of the other kind.
 const ClassifierHead& classifier_of(const Model& model);
-const PackedClassifier& packed_classifier_of(const Model& model);
 const GoodPartsHead& good_parts_of(const Model& model);
 
 /// Asks a classifier about `rows` of the unweighted `features`, which are in the model's space.

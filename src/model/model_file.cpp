@@ -304,7 +304,7 @@ Model Model::load(const std::string& path, FeatureBudget& memory) {
   naming_file(path, [&] {
     const InputFile file(path);
     if (!kModelFile.matches(file)) return;
-    memory.held += 2 * file.size();  // As stored, and as packed.
+    memory.held += 2 * file.size();  // Another threshold makes a copy, and so does packing a network.
     // What is asked for leaves room for a network, or for as many features as the model has.
     require_memory("the model", memory.held, memory.bytes, file.size() + 160 * kMebibyte);
   });

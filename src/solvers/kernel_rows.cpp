@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <new>
+#include <utility>
 
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
@@ -30,10 +31,10 @@ float* reserve_untouched(std::size_t count) {
 
 }  // namespace
 
-KernelRows::KernelRows(const Kernel& kernel, VectorsView features, std::size_t cache_bytes)
+KernelRows::KernelRows(const Kernel& kernel, VectorSource features, std::size_t cache_bytes)
     : kernel_(kernel),
-      features_(features),
-      packed_(features),
+      features_(std::move(features)),
+      packed_(features_),
       capacity_(std::clamp<std::size_t>(cache_bytes / (padded(size()) * sizeof(float)), 1, size())),
       slot_of_(size(), slots_.end()) {
   storage_.reset(reserve_untouched(capacity_ * padded(size())));
@@ -41,7 +42,7 @@ KernelRows::KernelRows(const Kernel& kernel, VectorsView features, std::size_t c
 
 Matrix<float> KernelRows::block(std::span<const std::size_t> samples) const {
   Matrix<float> gram(samples.size(), padded(samples.size()));
-  fill_gram(kernel_, select_vectors(features_, samples), gram.view());
+  fill_gram(kernel_, features_.select(samples), gram.view());
   return gram;
 }
 
@@ -69,7 +70,7 @@ void KernelRows::subtract_batch(std::span<const std::size_t> samples, std::span<
     }
     rows.push_back(slot_of_[sample]->values);
   }
-  const Vectors missing_features = select_vectors(features_, missing);
+  const Vectors missing_features = features_.select(missing);
   parallel_chunks(size(), kColumnsAtOnce, [&](std::size_t first, std::size_t count) {
     measure_rows(kernel_.type->measure, missing_features, packed_, first, first + count, missing_rows);
     for (float* row : missing_rows) kernel_.map({row + first, count});

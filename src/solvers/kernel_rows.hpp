@@ -18,10 +18,10 @@ namespace svmtool {
 /// kept. Results do not depend on how many are kept.
 class KernelRows {
  public:
-  /// `features` must outlive this object. Besides the cache, it holds a packed copy of them.
-  KernelRows(const Kernel& kernel, VectorsView features, std::size_t cache_bytes);
+  /// Besides the cache, it holds a packed copy of the `features`.
+  KernelRows(const Kernel& kernel, VectorSource features, std::size_t cache_bytes);
 
-  [[nodiscard]] std::size_t size() const { return features_.rows; }
+  [[nodiscard]] std::size_t size() const { return features_.count; }
 
   /// The kernel between every two of `samples`, in rows padded for Smo.
   [[nodiscard]] Matrix<float> block(std::span<const std::size_t> samples) const;
@@ -39,7 +39,7 @@ class KernelRows {
   float* claim_slot(std::size_t sample);
 
   Kernel kernel_;
-  VectorsView features_;
+  VectorSource features_;
   PackedRows packed_;
   std::size_t capacity_;
   std::unique_ptr<float, decltype(&std::free)> storage_{nullptr, std::free};

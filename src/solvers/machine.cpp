@@ -4,6 +4,17 @@
 
 namespace svmtool {
 
+std::vector<double> Machine::decisions(MatrixView<const float> kernel_values) const {
+  std::vector<double> sums(kernel_values.cols);
+  for (std::size_t s = 0; s < support.size(); ++s) {
+    const double coefficient = coefficients[s];
+    const std::span<const float> values = kernel_values.row(support[s]);
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += coefficient * values[i];
+  }
+  for (double& sum : sums) sum += bias;
+  return sums;
+}
+
 Problem one_against_rest(std::span<const std::uint32_t> labels, std::size_t class_count, std::uint32_t positive,
                          bool balanced) {
   Problem problem;

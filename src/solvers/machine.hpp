@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "svmtool/matrix.hpp"
+
 namespace svmtool {
 
 /// What one machine learns: a class against the others, or numbers.
@@ -22,12 +24,8 @@ struct Machine {
   double bias = 0;
   bool converged = true;
 
-  /// `kernel_values` holds K(x, sample) for every sample that `support` can name.
-  [[nodiscard]] double decision(std::span<const float> kernel_values) const {
-    double sum = 0;
-    for (std::size_t i = 0; i < support.size(); ++i) sum += coefficients[i] * kernel_values[support[i]];
-    return sum + bias;
-  }
+  /// f(x) for each x that has a column in `kernel_values`, whose rows are the samples that `support` names.
+  [[nodiscard]] std::vector<double> decisions(MatrixView<const float> kernel_values) const;
 };
 
 /// How far the optimality conditions may be violated at the end of training; libsvm's default.

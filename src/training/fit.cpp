@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -45,7 +46,7 @@ Solution solve_with_libsvm(const TrainingSet& set, const ScoredSearch& search, c
   const bool needs_own_folds = calibrated && set.targets.task == Task::Regression;
   Solution solution{std::vector<Machine>(set.targets.machine_count()),
                     needs_own_folds ? closely_held_out(set, search.chosen(), options) : search.held_out};
-  const LibsvmGram gram(gram_matrix(search.chosen().kernel, set.features));
+  const LibsvmGram gram(gram_matrix(search.chosen().kernel, set.weighted()));
   const auto train_one = [&](std::size_t m) {
     solution.machines[m] = gram.train(set.targets.problem(m, options), search.chosen().cost);
     progress.advance();
@@ -95,7 +96,8 @@ Solution solve_in_blocks(const TrainingSet& set, const GridPoint& point, const T
   Indices all;
   for (const Indices& held_out : hold_outs) all.insert(all.end(), held_out.begin(), held_out.end());
   Solution solution{.held_out = {{all.size(), set.targets.score_count()}, set.targets.subset(all).classes, all}};
-  KernelRows rows(point.kernel, set.features, plan.row_cache_bytes());
+  const auto weighted = [&](std::span<const std::size_t> positions) { return set.weighted(positions); };
+  KernelRows rows(point.kernel, {set.rows.size(), weighted}, plan.row_cache_bytes());
   for (std::size_t m = 0; m < set.targets.machine_count(); ++m, progress.advance()) {
     const Problem problem = set.targets.problem(m, options);
     const MatrixView<double> decisions = solution.held_out.scores.view();
@@ -120,21 +122,21 @@ Solution solve_in_blocks(const TrainingSet& set, const GridPoint& point, const T
 }
 
 /// Returns the rows that some machine uses, and renumbers the machines' support to match.
-Vectors share_support_vectors(VectorsView features, std::vector<Machine>& machines) {
-  std::vector<bool> used(features.rows);
+Indices share_support_vectors(std::size_t samples, std::vector<Machine>& machines) {
+  std::vector<bool> used(samples);
   for (const Machine& machine : machines) {
     for (const std::uint32_t row : machine.support) used[row] = true;
   }
   Indices rows;
-  std::vector<std::uint32_t> position(features.rows);
-  for (std::size_t row = 0; row < features.rows; ++row) {
+  std::vector<std::uint32_t> position(samples);
+  for (std::size_t row = 0; row < samples; ++row) {
     position[row] = static_cast<std::uint32_t>(rows.size());
     if (used[row]) rows.push_back(row);
   }
   for (Machine& machine : machines) {
     for (std::uint32_t& row : machine.support) row = position[row];
   }
-  return select_vectors(features, rows);
+  return rows;
 }
 
 TrainingRecord record_of(const TrainingSet& set, const GridPoint& point, const TrainingOptions& options,
@@ -202,7 +204,7 @@ Fit fit_model(const TrainingSet& set, const ScoredSearch& search, const Training
   const GridPoint& point = search.chosen();
   Solution solution = plan.uses_libsvm() ? solve_with_libsvm(set, search, options, plan, calibrated, progress)
                                          : solve_in_blocks(set, point, options, plan, calibrated, progress);
-  Vectors support_vectors = share_support_vectors(set.features, solution.machines);
+  Vectors support_vectors = set.weighted(share_support_vectors(set.rows.size(), solution.machines));
   Fit fit{{.classes = set.data.names,
            .weighting = set.weighting,
            .kernel = point.kernel,

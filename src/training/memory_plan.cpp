@@ -30,10 +30,13 @@ std::size_t libsvm_bytes(std::size_t samples) {
 }
 
 /// What one run on `samples` of the rows takes besides its matrices.
-std::size_t run_bytes(const DataSize& size, std::size_t samples) {
-  // The features weighted, packed and as support vectors; and the references for novelty, with their packed copy.
+std::size_t run_bytes(const DataSize& size, std::size_t samples, Solver solver) {
+  // One copy of the features at a time: weighted, then packed, then as support vectors. What is measured as a whole
+  // is gathered and packed beside it.
+  const bool is_whole = solver == Solver::Libsvm || size.bytes != size.samples * size.dimensions * sizeof(float);
+  const std::size_t gathered = is_whole ? samples : std::min(samples, std::max(kLargeSet, kHandful * size.classes));
   const std::size_t references = std::min(samples, size.classes * references_per_class(size.classes));
-  const std::size_t rows = 3 * samples + 2 * references + 2 * PackedRows::kPanel;
+  const std::size_t rows = samples + 2 * gathered + references + 2 * PackedRows::kPanel;
   // For a sample and a class, at most a coefficient, and a held-out decision with its copy.
   return rows * (size.bytes / std::max<std::size_t>(1, size.samples)) +
          size.classes * (12 * samples + 16 * std::min(samples, kLargeSet));
@@ -51,7 +54,8 @@ FeatureBudget training_budget(const TrainingOptions& options) {
   if (!one_point || options.feature_sets.size() > 1 || options.solver == Solver::Libsvm) return budget;
   // With nothing to choose, a large set is not searched, however many classes would swell that search.
   budget.work = [searching = budget.work](const DataSize& size) {
-    return size.samples <= kLargeSet ? searching(size) : size.bytes + run_bytes(size, size.samples) + kWorkspace;
+    return size.samples <= kLargeSet ? searching(size)
+                                     : size.bytes + run_bytes(size, size.samples, Solver::Fast) + kWorkspace;
   };
   return budget;
 }
@@ -68,7 +72,7 @@ MemoryPlan::MemoryPlan(const DataSize& size, std::size_t samples, const Training
       classes_(size.classes),
       costs_(options.grid.costs.size()),
       libsvm_searches_(options.solver == Solver::Libsvm),
-      own_(run_bytes(size, samples)),
+      own_(run_bytes(size, samples, options.solver)),
       search_samples_(std::min(samples, kLargeSet)) {}
 
 MemoryPlan::MemoryPlan(const Features& data, std::size_t samples, const TrainingOptions& options,

@@ -37,16 +37,16 @@ References class_references(const TrainingSet& set, std::uint64_t seed) {
   std::vector<float> all_squares;
   for (const Indices& members : class_members(set.labels, set.data.class_count())) {
     const Indices chosen = random.sample(members, per_class);
-    const std::vector<float> squares = nearest_neighbour_squares(select_vectors(set.features, chosen));
+    const std::vector<float> squares = nearest_neighbour_squares(set.weighted(chosen));
     all_squares.insert(all_squares.end(), squares.begin(), squares.end());
     rows.insert(rows.end(), chosen.begin(), chosen.end());
     references.sizes.push_back(chosen.size());
     references.spacings.push_back(median_nonzero_root(squares));
   }
-  references.samples = select_vectors(set.features, rows);
+  references.samples = set.weighted(rows);
   // A class whose samples are all alike has no spacing of its own.
   double usual = median_nonzero_root(all_squares);
-  if (usual == 0) usual = data_unit(Measure::SquaredDistance, set.features, seed);
+  if (usual == 0) usual = data_unit(Measure::SquaredDistance, set.weighted(), seed);
   std::ranges::replace(references.spacings, 0.0, usual);
   return references;
 }

@@ -50,6 +50,7 @@ class GridSearch {
  public:
   GridSearch(const TrainingSet& set, const TrainingOptions& options, const MemoryPlan& plan)
       : set_(set),
+        features_(set.weighted()),
         options_(options),
         workers_(plan.search_workers()),
         costs_(options.grid.ascending_costs()),
@@ -65,7 +66,7 @@ class GridSearch {
   Search run(const KernelType& type, Progress& progress) {
     use_measure(type.measure);
     const std::vector<Kernel> kernels = options_.grid.candidates(type, unit_);
-    require_moderate_values(kernels, set_.features, set_.data.features);
+    require_moderate_values(kernels, features_, set_.data.features);
 
     // Point c * kernels + k has the c-th cost and the k-th kernel.
     std::vector<std::vector<Mistakes>> mistakes(costs_.size() * kernels.size(), std::vector<Mistakes>(folds_.size()));
@@ -111,12 +112,13 @@ class GridSearch {
     if (measure_ == measure) return;
     measure_ = measure;
     inner_folds_.clear();
-    unit_ = data_unit(measure, set_.features, options_.seed);
-    const Matrix<float> measures = measure_matrix(measure, select_vectors(set_.features, sample_));
+    unit_ = data_unit(measure, features_, options_.seed);
+    const Matrix<float> measures = measure_matrix(measure, select_vectors(features_, sample_));
     for (const Fold& fold : folds_) inner_folds_.emplace_back(fold, measures, targets_);
   }
 
   const TrainingSet& set_;
+  Vectors features_;
   const TrainingOptions& options_;
   std::size_t workers_;
   std::vector<double> costs_;
@@ -155,7 +157,7 @@ HeldOutScores closely_held_out(const TrainingSet& set, const GridPoint& point, T
   constexpr std::size_t kWorkers = 2;  // Their matrices take less than the one for libsvm that follows.
   options.solver = Solver::Fast;
   const std::vector<Fold> folds = make_folds(set.data, set.rows, kCloseFolds, options.split, options.seed);
-  const Matrix<float> measures = measure_matrix(point.kernel.type->measure, set.features);
+  const Matrix<float> measures = measure_matrix(point.kernel.type->measure, set.weighted());
   const auto inner_fold = [&](std::size_t f) { return InnerFold(folds[f], measures, set.targets); };
   return score_held_out(set, all_indices(set.rows.size()), folds, inner_fold, point, options, kWorkers);
 }

@@ -51,7 +51,7 @@ Choice search_all(const LabelledData& data, std::span<const Subspace> parts, con
     const TrainingSet set(data, rows, parts[p], choose_mix(data, rows, parts[p], options, plan, progress),
                           options.standardize);
     for (ScoredSearch& search : search_parameters(set, options, plan, /*keep_held_out=*/plan.uses_libsvm(), progress)) {
-      summary.candidates.push_back({set.space.name, search.chosen()});
+      summary.candidates.push_back({set.part.space.name, search.chosen()});
       if (best.search.points.empty() || search.chosen().validation_error < best.search.chosen().validation_error) {
         best = {p, std::move(search)};
       }
@@ -65,9 +65,9 @@ Choice search_all(const LabelledData& data, std::span<const Subspace> parts, con
 /// Stands in for the search of a grid that has one point.
 Search only_point(const TrainingSet& set, const TrainingOptions& options) {
   const KernelType& type = *options.grid.types.front();
-  const std::vector<Kernel> kernels =
-      options.grid.candidates(type, data_unit(type.measure, set.features, options.seed));
-  require_moderate_values(kernels, set.features, set.data.features);
+  const Vectors features = set.weighted();
+  const std::vector<Kernel> kernels = options.grid.candidates(type, data_unit(type.measure, features, options.seed));
+  require_moderate_values(kernels, features, set.data.features);
   return {.points = {{kernels.front(), options.grid.costs.front(), 0, true, set.mix}}};
 }
 
@@ -126,8 +126,9 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   if (!searches) choice.search = {only_point(set, adapted)};
 
   Progress progress(observer, "training", set.targets.machine_count());
+  References references = set.targets.task == Task::Classes ? class_references(set, adapted.seed) : References();
   Fit fit = fit_model(set, choice.search, adapted, plan, /*calibrated=*/true, progress);
-  if (set.targets.task == Task::Classes) fit.head.references = class_references(set, adapted.seed);
+  fit.head.references = std::move(references);
   if (!searches) fit.record.validation_error = fit.calibration_error;
   if (!fit.head.converged()) warn_of_unconverged_model(fit.head.kernel, observer);
   warn_of_idle_model(fit.namings, labelled.names, options.balanced, observer);
@@ -136,7 +137,7 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   if (fit.head.alarm) warn_of_few_positives(*fit.head.alarm, observer);
   summary.calibration_samples = fit.calibration_samples;
   summary.calibration_error = fit.calibration_error;
-  return {make_model(model_space(set.space), std::move(fit.head), std::move(fit.record)), summary};
+  return {make_model(model_space(set.part.space), std::move(fit.head), std::move(fit.record)), summary};
 }
 
 }  // namespace svmtool

@@ -139,15 +139,21 @@ void LabelledData::require_class_sizes(std::size_t folds) const {
       {sizes[smallest] < 2 ? Diagnosis::Other : Diagnosis::TooManyFolds, std::to_string(sizes[smallest])});
 }
 
-TrainingSet::TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part, double chosen_mix,
+TrainingSet::TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& chosen_part, double chosen_mix,
                          bool standardize)
     : data(all),
       rows(std::move(chosen_rows)),
-      space(part.space),
-      mix(is_mixed(space) ? std::optional(chosen_mix) : std::nullopt),
+      part(chosen_part),
+      mix(is_mixed(part.space) ? std::optional(chosen_mix) : std::nullopt),
       weighting(fit_weighting(all.features.vectors, rows, part, chosen_mix, standardize)),
-      features(weighting.apply(all.features.vectors, rows, part)),
+
       labels(select(all.labels.ids, rows)),
       targets(all.targets.subset(rows).standardised()) {}
+
+Vectors TrainingSet::weighted() const { return weighting.apply(data.features.vectors, rows, part); }
+
+Vectors TrainingSet::weighted(std::span<const std::size_t> positions) const {
+  return weighting.apply(data.features.vectors, select(rows, positions), part);
+}
 
 }  // namespace svmtool

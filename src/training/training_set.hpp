@@ -49,16 +49,22 @@ struct LabelledData {
 
 /// The rows that one model learns from, in its feature space. Nothing in here has seen any other row.
 struct TrainingSet {
-  TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& part, double chosen_mix, bool standardize);
+  /// `all` and `chosen_part` must outlive it.
+  TrainingSet(const LabelledData& all, Indices chosen_rows, const Subspace& chosen_part, double chosen_mix,
+              bool standardize);
 
   const LabelledData& data;
   Indices rows;
-  FeatureSpace space;
+  const Subspace& part;
   std::optional<double> mix;
   Weighting weighting;
-  Vectors features;             ///< Weighted; one row for each of `rows`.
   std::vector<ClassId> labels;  ///< As in `LabelledData`.
   Targets targets;              ///< Standardised on these rows.
+
+  /// The features of all of `rows`, or of some `positions` in them. They are not kept, so that each step of training
+  /// can have its copy in the same memory.
+  [[nodiscard]] Vectors weighted() const;
+  [[nodiscard]] Vectors weighted(std::span<const std::size_t> positions) const;
 };
 
 }  // namespace svmtool

@@ -41,11 +41,8 @@ Matrix<float> anchored(const Matrix<float>& k, std::size_t x0) {
 }
 
 std::vector<double> decisions(const Matrix<float>& gram, const Features& data, double cost) {
-  const Machine machine =
-      LibsvmGram(gram).train(one_against_rest(number_classes(data.samples).ids, 2, 0, false), cost, 1e-7);
-  std::vector<double> values;
-  for (std::size_t i = 0; i < gram.rows(); ++i) values.push_back(machine.decision(gram.row(i)));
-  return values;
+  const Problem problem = one_against_rest(number_classes(data.samples).ids, 2, 0, false);
+  return LibsvmGram(gram).train(problem, cost, 1e-7).decisions(gram);
 }
 
 TEST(Theory, TheAnchoredKernelIsPdExactlyWhenTheKernelIsCpd) {

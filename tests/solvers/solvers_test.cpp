@@ -46,10 +46,11 @@ struct Exercise {
       alphas[machine.support[s]] = machine.coefficients[s] * problem.targets[machine.support[s]];
       sum += machine.coefficients[s];
     }
+    const std::vector<double> decisions = machine.decisions(gram);
     double worst = std::abs(sum);
     for (std::size_t i = 0; i < gram.rows(); ++i) {
       const double limit = cost * (problem.targets[i] > 0 ? problem.positive_weight : problem.negative_weight);
-      const double margin = problem.targets[i] * machine.decision(gram.row(i));
+      const double margin = problem.targets[i] * decisions[i];
       if (alphas[i] < 0 || alphas[i] > limit) return HUGE_VAL;
       if (alphas[i] < limit) worst = std::max(worst, 1 - margin);
       if (alphas[i] > 0) worst = std::max(worst, margin - 1);
@@ -58,16 +59,17 @@ struct Exercise {
   }
 
   [[nodiscard]] double dual_objective(const Machine& machine) const {
+    const std::vector<double> decisions = machine.decisions(gram);
     double value = 0;
     for (std::size_t s = 0; s < machine.support.size(); ++s) {
       const double c = machine.coefficients[s];
-      value += std::abs(c) - c * (machine.decision(gram.row(machine.support[s])) - machine.bias) / 2;
+      value += std::abs(c) - c * (decisions[machine.support[s]] - machine.bias) / 2;
     }
     return value;
   }
 
   [[nodiscard]] Machine by_blocks(double cost, std::size_t cache_bytes) const {
-    KernelRows rows(kernel, data.vectors, cache_bytes);
+    KernelRows rows(kernel, source_of(data.vectors), cache_bytes);
     Dual dual = Dual::start(problem, cost);
     const bool converged = solve_by_blocks(rows, dual, Progress(Observer::none(), "", 0));
     return dual.machine(converged);
@@ -105,7 +107,7 @@ TEST(CostPath, ReachesLibsvmsObjectiveOnEveryInstructionSet) {
       ASSERT_TRUE(path.advance_to(cost));
       const Machine ours = path.dual().machine(true);
       EXPECT_NEAR(task.dual_objective(ours) / task.dual_objective(libsvm.train(task.problem, cost)), 1, 2e-4);
-      EXPECT_NEAR(path.decision(7), ours.decision(task.gram.row(7)), 1e-9);
+      EXPECT_NEAR(path.decision(7), ours.decisions(task.gram)[7], 1e-9);
     }
   });
 }
@@ -123,8 +125,7 @@ TEST(BlockSolver, MatchesLibsvmWithRoomForOnlyAFewRows) {
   const Machine ours = task.by_blocks(2, 50 * 4000 * sizeof(float));
   ASSERT_TRUE(ours.converged);
   EXPECT_NEAR(task.dual_objective(ours) / task.dual_objective(expected), 1, 1e-6);
-  for (std::size_t i = 0; i < 4000; ++i)
-    ASSERT_NEAR(ours.decision(task.gram.row(i)), expected.decision(task.gram.row(i)), 0.01);
+  EXPECT_THAT(ours.decisions(task.gram), testing::Pointwise(testing::DoubleNear(0.01), expected.decisions(task.gram)));
   EXPECT_EQ(task.by_blocks(2, std::size_t{1} << 30U).coefficients, ours.coefficients);
 }
 
@@ -140,9 +141,10 @@ Exercise regression(std::string_view kernel) {
 double worst_tube_breach(const Exercise& task, const Machine& machine, double cost) {
   std::vector<double> c(task.gram.rows());
   for (std::size_t s = 0; s < machine.support.size(); ++s) c[machine.support[s]] = machine.coefficients[s];
+  const std::vector<double> decisions = machine.decisions(task.gram);
   double worst = std::abs(std::accumulate(c.begin(), c.end(), 0.0));
   for (std::size_t i = 0; i < c.size(); ++i) {
-    const double residual = task.problem.targets[i] - machine.decision(task.gram.row(i));
+    const double residual = task.problem.targets[i] - decisions[i];
     if (std::abs(c[i]) > cost) return HUGE_VAL;
     if (std::abs(c[i]) < cost) worst = std::max(worst, std::abs(residual) - 0.1);
     if (c[i] != 0) worst = std::max(worst, 0.1 - (c[i] > 0 ? residual : -residual));
