@@ -61,8 +61,8 @@ struct ErrorEstimate {
   std::size_t wrong = 0;
   double low = 0;  ///< The ends of the 95 % interval.
   double high = 1;
-  std::size_t skipped =
-      0;  ///< Random pictures that were passed over. They may be hard, so `high` counts them as wrong.
+  /// Random pictures that were passed over. They may be hard, so `high` counts them as wrong.
+  std::size_t skipped = 0;
 
   [[nodiscard]] bool is_known() const { return checked >= kLeastChecked; }
   [[nodiscard]] double error() const { return static_cast<double>(wrong) / static_cast<double>(checked); }

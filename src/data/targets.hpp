@@ -18,6 +18,9 @@ using LabelSet = std::vector<std::string>;
 
 /// What joins several labels in one cell.
 constexpr std::string_view kLabelSeparators = ";|";
+constexpr bool joins_labels(std::string_view cell) {
+  return cell.find_first_of(kLabelSeparators) != std::string_view::npos;
+}
 
 /// That of the first sample that has a target; classes if there is none.
 Task task_of(std::span<const Sample> samples);

@@ -128,9 +128,6 @@ Indices find_numbers(const SampleTable& table, const Roles& roles) {
 
 /// The one column whose cells join labels, or else the columns of 0 and 1. Among features, those may be features too.
 Indices find_label_sets(const SampleTable& table, const Roles& roles, bool is_sheet) {
-  const auto is_joined = [](const std::string& cell) {
-    return cell.find_first_of(kLabelSeparators) != std::string::npos;
-  };
   // A third value, such as -1 for "unsure", must be met when it is read, and not cost the whole label. is_valid is a
   // part.
   Indices flags = those(table, roles.open, [](const Column& one) {
@@ -143,10 +140,10 @@ Indices find_label_sets(const SampleTable& table, const Roles& roles, bool is_sh
       those(table, roles.open, [](const Column& one) { return suggests_labels(one.name) && !holds_flags(one); });
   const bool has_flags = flags.size() > 1 && (is_sheet || flags == roles.open);
   if (rivals.empty() && has_flags) return flags;
-  if (has_flags && rivals.size() == 1 && std::ranges::none_of(table.columns()[rivals[0]].values, is_joined))
+  if (has_flags && rivals.size() == 1 && std::ranges::none_of(table.columns()[rivals[0]].values, joins_labels))
     rivals.push_back(flags[0]);
   if (rivals.empty())
-    rivals = those(table, roles.open, [&](const Column& one) { return std::ranges::any_of(one.values, is_joined); });
+    rivals = those(table, roles.open, [&](const Column& one) { return std::ranges::any_of(one.values, joins_labels); });
   if (rivals.empty() && roles.open.size() == 1) rivals = roles.open;
   if (rivals.size() == 1) return rivals;
   throw Error(

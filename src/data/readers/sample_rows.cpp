@@ -21,9 +21,7 @@ namespace svmtool {
 SampleRows::SampleRows(const SampleTable& table, const Roles& roles, const ReadOptions& options)
     : table_(table), roles_(roles), options_(options), csv_(table.rows()) {
   if (roles.labels.size() != 1) return;
-  has_separators_ = std::ranges::any_of(table.columns()[roles.labels[0]].values, [](const std::string& cell) {
-    return cell.find_first_of(kLabelSeparators) != std::string::npos;
-  });
+  has_separators_ = std::ranges::any_of(table.columns()[roles.labels[0]].values, joins_labels);
 }
 
 std::string SampleRows::text(const std::vector<std::string>& cells, std::optional<std::size_t> column) const {
