@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "evaluation/cross_validation.hpp"
+#include "model/classifier.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/pictures.hpp"
@@ -47,6 +48,36 @@ TEST(Predict, PicturesAndTheirFeaturesGetTheSameAnswers) {
   EXPECT_EQ(model.classes()[direct[7].best], "green");
   EXPECT_TRUE(std::ranges::equal(direct, predict(model, extract_features(images, wider)), {}, &Prediction::scores,
                                  &Prediction::scores));
+}
+
+TEST(Predict, AnAnswerIsTheSameAloneOrInCompanyAndDenseOrSparse) {
+  const auto sparse = [](Features data) {
+    Vectors vectors = Vectors::sparse(data.vectors.cols());
+    vectors.append(data.vectors);
+    data.vectors = std::move(vectors);
+    return data;
+  };
+  const Features data = blobs({20, 20, 20}, 2);
+  const Features unseen = blobs({50, 50, 50}, 2, 7);
+  for (const Model& model : {train(data).model, train(sparse(data)).model}) {
+    const std::vector<Prediction> together = predict(model, unseen);
+    for (std::size_t i = 0; i < together.size(); ++i) {
+      const Prediction alone = predict(model, sparse(unseen.subset(Indices{i}))).front();
+      ASSERT_EQ(alone.scores, together[i].scores);
+      ASSERT_EQ(alone.novelty, together[i].novelty);
+    }
+  }
+}
+
+TEST(Predict, NoveltyIsTheDistanceToTheNearestOfTheClassOverItsSpacing) {
+  const auto on_a_line = [](const std::vector<float>& places) {
+    Vectors points(places.size(), 1);
+    std::ranges::copy(places, points.values().begin());
+    return points;
+  };
+  const References references{on_a_line({0, 1, 10, 14, 12}), {2, 3}, {1, 2}};
+  EXPECT_THAT(references.novelties(on_a_line({4, 4, 15, -2}), std::vector<ClassId>{0, 1, 1, 0}),
+              testing::ElementsAre(3, 3, 0.5, 2));
 }
 
 TEST(Predict, FeaturesOfAnotherKindAreRefused) {
