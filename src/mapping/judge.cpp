@@ -4,36 +4,25 @@
 #include <cmath>
 #include <optional>
 
-#include "base/indices.hpp"
 #include "base/parallel.hpp"
-#include "kernel/measure.hpp"
-#include "solvers/row_sums.hpp"
 
 namespace svmtool {
 namespace {
 
 constexpr std::size_t kBatch = 128;
-/// So many support vectors' kernel values for a batch stay in the nearest cache.
-constexpr std::size_t kVectorsAtOnce = 48;
 
 }  // namespace
 
 Judge::Judge(const ClassifierHead& head, const FeatureSpace& space, const Abstention& abstention)
-    : head_(head), whole_(whole_space(space)), abstention_(abstention) {
-  for (const Machine& machine : head.machines) {
-    Indices order = all_indices(machine.support.size());
-    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return machine.support[i]; });
-    machines_.push_back({select(machine.support, order), select(machine.coefficients, order)});
-  }
-}
+    : head_(head), whole_(whole_space(space)), abstention_(abstention) {}
 
 void Judge::rule(VectorsView features, std::span<const std::size_t> rows, std::span<Ruling> rulings) const {
   parallel_chunks(rows.size(), kBatch, [&](std::size_t first, std::size_t count) {
     const Vectors batch = head_.weighting.apply(features, rows.subspan(first, count), whole_);
-    const Matrix<double> sums = decisions(batch);
+    const Matrix<double> decisions = head_.decisions(batch);
     std::vector<double> scores(head_.classes.size());
     for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t m = 0; m < head_.machines.size(); ++m) scores[m] = head_.machines[m].bias - sums(m, i);
+      for (std::size_t m = 0; m < head_.machines.size(); ++m) scores[m] = decisions(m, i);
       complete_scores(scores);
       rulings[rows[first + i]] = rule_on(scores);
     }
@@ -55,31 +44,6 @@ void Judge::check_novelty(VectorsView weighted, std::span<const std::size_t> row
   }
   ++probed_;
   if (novelties[rows.size() / 2] > kFarNovelty) ++far_;
-}
-
-/// machines x samples: minus the sum of each machine's terms.
-Matrix<double> Judge::decisions(VectorsView weighted) const {
-  const VectorsView support = head_.support_vectors;
-  const PackedRows samples(weighted);
-  Matrix<float> values(kVectorsAtOnce, weighted.rows);
-  Matrix<double> sums(head_.machines.size(), weighted.rows);
-  Indices done(head_.machines.size());
-  std::vector<const float*> terms;
-  for (std::size_t first = 0; first < support.rows; first += kVectorsAtOnce) {
-    const std::size_t count = std::min(kVectorsAtOnce, support.rows - first);
-    measure_rows(head_.kernel.type->measure, support.row_range(first, count), samples, 0, weighted.rows, values.view());
-    head_.kernel.map(values.values().first(count * weighted.rows));
-    for (std::size_t m = 0; m < head_.machines.size(); ++m) {
-      const Machine& machine = machines_[m];
-      terms.clear();
-      for (std::size_t i = done[m]; i < machine.support.size() && machine.support[i] < first + count; ++i)
-        terms.push_back(values.row(machine.support[i] - first).data());
-      subtract_rows(terms, std::span(machine.coefficients).subspan(done[m], terms.size()), 0, weighted.rows,
-                    sums.row(m).data());
-      done[m] += terms.size();
-    }
-  }
-  return sums;
 }
 
 Ruling Judge::rule_on(std::span<const double> scores) const {

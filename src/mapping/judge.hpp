@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "base/statistics.hpp"
 #include "model/classifier.hpp"
@@ -21,8 +20,8 @@ struct Ruling {
   std::uint16_t best = 0;
 };
 
-/// Gives the labels of `predict` for millions of rows. It takes the support vectors a few at a time, and works out no
-/// more than a map shows. Safe to use from several threads.
+/// Gives the labels of `predict` for millions of rows, and works out no more than a map shows. Safe to use from several
+/// threads.
 class Judge {
  public:
   Judge(const ClassifierHead& head, const FeatureSpace& space, const Abstention& abstention);
@@ -34,14 +33,12 @@ class Judge {
   [[nodiscard]] double far_share() const { return share(far_, probed_); }
 
  private:
-  [[nodiscard]] Matrix<double> decisions(VectorsView weighted) const;
   [[nodiscard]] Ruling rule_on(std::span<const double> scores) const;
   void check_novelty(VectorsView weighted, std::span<const std::size_t> rows, std::span<Ruling> rulings) const;
 
   const ClassifierHead& head_;
   Subspace whole_;
   Abstention abstention_;
-  std::vector<Machine> machines_;  ///< With their support vectors in ascending order.
   mutable std::atomic<std::size_t> probed_ = 0;
   mutable std::atomic<std::size_t> far_ = 0;
 };

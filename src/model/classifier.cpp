@@ -44,27 +44,13 @@ Prediction choose_labels(std::vector<double> scores, std::span<const LabelRule> 
   return prediction;
 }
 
-/// The measure between each of a model's `stored` vectors and each of a few `samples`. Only the samples are packed, so
-/// a model is ready as soon as it is read, and is held once.
-Matrix<float> measure_against(Measure measure, VectorsView stored, VectorsView samples) {
+/// Only the `samples` are packed to be measured against a model's `stored` vectors, so a model is ready as soon as it
+/// is read, and is held once.
+PackedRows packed_like(VectorsView stored, VectorsView samples) {
+  if (samples.is_sparse() == stored.is_sparse()) return PackedRows(samples);
   Vectors alike = stored.is_sparse() ? Vectors::sparse(stored.cols) : Vectors(0, stored.cols);
-  if (samples.is_sparse() != stored.is_sparse()) {
-    alike.append(samples);
-    samples = alike;
-  }
-  Matrix<float> measures(stored.rows, samples.rows);
-  measure_rows(measure, stored, PackedRows(samples), 0, samples.rows, measures.view());
-  return measures;
-}
-
-/// For each machine, its decision on each sample.
-std::vector<std::vector<double>> decisions_on(const ClassifierHead& head, VectorsView weighted) {
-  Matrix<float> values = measure_against(head.kernel.type->measure, head.support_vectors, weighted);
-  head.kernel.map(values.values());
-  std::vector<std::vector<double>> decisions;
-  decisions.reserve(head.machines.size());
-  for (const Machine& machine : head.machines) decisions.push_back(machine.decisions(values));
-  return decisions;
+  alike.append(samples);
+  return PackedRows(alike);
 }
 
 /// All of the answer on a weighted `sample` but its novelty. `scores` holds its decisions.
@@ -85,11 +71,11 @@ Prediction answer_for(const ClassifierHead& head, VectorsView sample, std::vecto
 }
 
 void predict_batch(const ClassifierHead& head, VectorsView weighted, std::span<Prediction> predictions) {
-  const std::vector<std::vector<double>> decisions = decisions_on(head, weighted);
+  const Matrix<double> decisions = head.decisions(weighted);
   std::vector<ClassId> classes(weighted.rows);
   for (std::size_t i = 0; i < weighted.rows; ++i) {
     std::vector<double> scores(std::max(head.classes.size(), head.machines.size()));
-    for (std::size_t m = 0; m < head.machines.size(); ++m) scores[m] = decisions[m][i];
+    for (std::size_t m = 0; m < head.machines.size(); ++m) scores[m] = decisions(m, i);
     predictions[i] = answer_for(head, weighted.row_range(i, 1), std::move(scores));
     classes[i] = predictions[i].best;
   }
@@ -123,6 +109,25 @@ ClassId ClassifierHead::choose(std::span<const double> scores) const {
   return scores[alarm->positive] > alarm->threshold ? alarm->positive : 1 - alarm->positive;
 }
 
+Matrix<double> ClassifierHead::decisions(VectorsView weighted) const {
+  constexpr std::size_t kVectorsAtOnce = 4096;
+  const VectorsView support = support_vectors;
+  const PackedRows samples = packed_like(support, weighted);
+  Matrix<float> values(std::min(kVectorsAtOnce, support.rows), weighted.rows);
+  Matrix<double> sums(machines.size(), weighted.rows);
+  for (std::size_t first = 0; first < support.rows; first += kVectorsAtOnce) {
+    values.resize_rows(std::min(kVectorsAtOnce, support.rows - first));
+    measure_rows(kernel.type->measure, support.row_range(first, values.rows()), samples, 0, weighted.rows,
+                 values.view());
+    kernel.map(values.values());
+    for (std::size_t m = 0; m < machines.size(); ++m) machines[m].add_terms(values, first, sums.row(m));
+  }
+  for (std::size_t m = 0; m < machines.size(); ++m) {
+    for (double& sum : sums.row(m)) sum += machines[m].bias;
+  }
+  return sums;
+}
+
 std::vector<Prediction> ClassifierHead::predict(VectorsView features, std::span<const std::size_t> rows,
                                                 const Subspace& part) const {
   // Each value of a sparse support vector is looked up among those of the batch, which pays only for a larger one.
@@ -141,8 +146,9 @@ std::vector<double> References::novelties(VectorsView weighted, std::span<const 
   std::vector<double> found(classes.size());
   for (const auto& [label, rows] : members) {
     const std::size_t first = std::reduce(sizes.begin(), sizes.begin() + label);
-    const Matrix<float> squares = measure_against(
-        Measure::SquaredDistance, VectorsView(samples).row_range(first, sizes[label]), select_vectors(weighted, rows));
+    Matrix<float> squares(sizes[label], rows.size());
+    measure_rows(Measure::SquaredDistance, VectorsView(samples).row_range(first, sizes[label]),
+                 packed_like(samples, select_vectors(weighted, rows)), 0, rows.size(), squares.view());
     std::vector<float> nearest(rows.size(), HUGE_VALF);
     for (std::size_t r = 0; r < squares.rows(); ++r) {
       for (std::size_t i = 0; i < rows.size(); ++i) nearest[i] = std::min(nearest[i], squares(r, i));

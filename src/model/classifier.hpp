@@ -55,6 +55,8 @@ struct ClassifierHead {
   }
   [[nodiscard]] bool converged() const { return std::ranges::all_of(machines, &Machine::converged); }
 
+  /// machines x samples, for a batch of `weighted` samples.
+  [[nodiscard]] Matrix<double> decisions(VectorsView weighted) const;
   /// Classifies `rows` of the unweighted `features`, in which the model's blocks are `part`, on all cores.
   [[nodiscard]] std::vector<Prediction> predict(VectorsView features, std::span<const std::size_t> rows,
                                                 const Subspace& part) const;

@@ -4,15 +4,13 @@
 
 namespace svmtool {
 
-std::vector<double> Machine::decisions(MatrixView<const float> kernel_values) const {
-  std::vector<double> sums(kernel_values.cols);
+void Machine::add_terms(MatrixView<const float> kernel_values, std::size_t first, std::span<double> sums) const {
   for (std::size_t s = 0; s < support.size(); ++s) {
+    if (support[s] < first || support[s] >= first + kernel_values.rows) continue;
     const double coefficient = coefficients[s];
-    const std::span<const float> values = kernel_values.row(support[s]);
+    const std::span<const float> values = kernel_values.row(support[s] - first);
     for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += coefficient * values[i];
   }
-  for (double& sum : sums) sum += bias;
-  return sums;
 }
 
 Problem one_against_rest(std::span<const std::uint32_t> labels, std::size_t class_count, std::uint32_t positive,

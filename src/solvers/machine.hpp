@@ -24,8 +24,9 @@ struct Machine {
   double bias = 0;
   bool converged = true;
 
-  /// f(x) for each x that has a column in `kernel_values`, whose rows are the samples that `support` names.
-  [[nodiscard]] std::vector<double> decisions(MatrixView<const float> kernel_values) const;
+  /// Adds to sums[i] the terms of f(x_i) for the samples from `first` on that `kernel_values` has rows for. Its column
+  /// i holds their kernel with x_i.
+  void add_terms(MatrixView<const float> kernel_values, std::size_t first, std::span<double> sums) const;
 };
 
 /// How far the optimality conditions may be violated at the end of training; libsvm's default.

@@ -146,7 +146,6 @@ TrainingSet::TrainingSet(const LabelledData& all, Indices chosen_rows, const Sub
       part(chosen_part),
       mix(is_mixed(part.space) ? std::optional(chosen_mix) : std::nullopt),
       weighting(fit_weighting(all.features.vectors, rows, part, chosen_mix, standardize)),
-
       labels(select(all.labels.ids, rows)),
       targets(all.targets.subset(rows).standardised()) {}
 

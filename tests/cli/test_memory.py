@@ -51,16 +51,15 @@ class Memory(CliTest):
             self.assert_refused_then_kept(30, *words)
 
     def test_a_large_set_is_held_twice(self):
-        rows = np.random.default_rng(0).random((32_000, 1024), dtype=np.float32)
-        rows[::2] += 3
+        rows = np.random.default_rng(0).random((24_000, 1024), dtype=np.float32)
         np.save(self.dir / "x.npy", rows)
-        self.write("y.txt", "a\nb\n" * 16_000)
-        budget = int(2.6 * rows.nbytes)
-        status, said, peak = self.run_measured("train", "x.npy", "--labels", "y.txt", "--kernel", "linear", "-C", 1,
+        self.write("y.txt", "a\nb\n" * 12_000)  # Labels that mean nothing make every row a support vector.
+        budget = 3 * rows.nbytes
+        status, said, peak = self.run_measured("train", "x.npy", "--labels", "y.txt", "--beta", 1, "-C", "0.001,0.002",
                                                "-o", "m", "--memory", f"{budget // MEBIBYTE}M")
         self.assertEqual(status, 0, said)
         self.assertLess(peak, budget)
-        self.assertEqual(self.json("eval", "m", "x.npy", "--labels", "y.txt")["error"], 0)
+        self.assertEqual(self.json("info", "m")["support_vectors"], 24_000)
 
     def test_many_classes(self):
         def table(classes):

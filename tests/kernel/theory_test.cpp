@@ -42,7 +42,7 @@ Matrix<float> anchored(const Matrix<float>& k, std::size_t x0) {
 
 std::vector<double> decisions(const Matrix<float>& gram, const Features& data, double cost) {
   const Problem problem = one_against_rest(number_classes(data.samples).ids, 2, 0, false);
-  return LibsvmGram(gram).train(problem, cost, 1e-7).decisions(gram);
+  return decisions_of(LibsvmGram(gram).train(problem, cost, 1e-7), gram);
 }
 
 TEST(Theory, TheAnchoredKernelIsPdExactlyWhenTheKernelIsCpd) {

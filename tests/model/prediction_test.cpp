@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string_view>
@@ -67,6 +68,19 @@ TEST(Predict, AnAnswerIsTheSameAloneOrInCompanyAndDenseOrSparse) {
       ASSERT_EQ(alone.novelty, together[i].novelty);
     }
   }
+}
+
+TEST(Predict, EveryOneOfManySupportVectorsCounts) {
+  ClassifierHead head{
+      .kernel = make_kernel("linear"), .support_vectors = Vectors(10'000, 1), .machines = {{.bias = 0.5}}};
+  for (std::uint32_t row = 10'000; row-- > 0;) {
+    head.support_vectors(row, 0) = static_cast<float>(row);
+    head.machines[0].support.push_back(row);
+    head.machines[0].coefficients.push_back(2);
+  }
+  Vectors sample(1, 1);
+  sample(0, 0) = 3;
+  EXPECT_EQ(head.decisions(sample)(0, 0), 3 * 10'000 * 9'999 + 0.5);
 }
 
 TEST(Predict, NoveltyIsTheDistanceToTheNearestOfTheClassOverItsSpacing) {

@@ -46,7 +46,7 @@ struct Exercise {
       alphas[machine.support[s]] = machine.coefficients[s] * problem.targets[machine.support[s]];
       sum += machine.coefficients[s];
     }
-    const std::vector<double> decisions = machine.decisions(gram);
+    const std::vector<double> decisions = decisions_of(machine, gram);
     double worst = std::abs(sum);
     for (std::size_t i = 0; i < gram.rows(); ++i) {
       const double limit = cost * (problem.targets[i] > 0 ? problem.positive_weight : problem.negative_weight);
@@ -59,7 +59,7 @@ struct Exercise {
   }
 
   [[nodiscard]] double dual_objective(const Machine& machine) const {
-    const std::vector<double> decisions = machine.decisions(gram);
+    const std::vector<double> decisions = decisions_of(machine, gram);
     double value = 0;
     for (std::size_t s = 0; s < machine.support.size(); ++s) {
       const double c = machine.coefficients[s];
@@ -107,7 +107,7 @@ TEST(CostPath, ReachesLibsvmsObjectiveOnEveryInstructionSet) {
       ASSERT_TRUE(path.advance_to(cost));
       const Machine ours = path.dual().machine(true);
       EXPECT_NEAR(task.dual_objective(ours) / task.dual_objective(libsvm.train(task.problem, cost)), 1, 2e-4);
-      EXPECT_NEAR(path.decision(7), ours.decisions(task.gram)[7], 1e-9);
+      EXPECT_NEAR(path.decision(7), decisions_of(ours, task.gram)[7], 1e-9);
     }
   });
 }
@@ -125,7 +125,8 @@ TEST(BlockSolver, MatchesLibsvmWithRoomForOnlyAFewRows) {
   const Machine ours = task.by_blocks(2, 50 * 4000 * sizeof(float));
   ASSERT_TRUE(ours.converged);
   EXPECT_NEAR(task.dual_objective(ours) / task.dual_objective(expected), 1, 1e-6);
-  EXPECT_THAT(ours.decisions(task.gram), testing::Pointwise(testing::DoubleNear(0.01), expected.decisions(task.gram)));
+  EXPECT_THAT(decisions_of(ours, task.gram),
+              testing::Pointwise(testing::DoubleNear(0.01), decisions_of(expected, task.gram)));
   EXPECT_EQ(task.by_blocks(2, std::size_t{1} << 30U).coefficients, ours.coefficients);
 }
 
@@ -141,7 +142,7 @@ Exercise regression(std::string_view kernel) {
 double worst_tube_breach(const Exercise& task, const Machine& machine, double cost) {
   std::vector<double> c(task.gram.rows());
   for (std::size_t s = 0; s < machine.support.size(); ++s) c[machine.support[s]] = machine.coefficients[s];
-  const std::vector<double> decisions = machine.decisions(task.gram);
+  const std::vector<double> decisions = decisions_of(machine, task.gram);
   double worst = std::abs(std::accumulate(c.begin(), c.end(), 0.0));
   for (std::size_t i = 0; i < c.size(); ++i) {
     const double residual = task.problem.targets[i] - decisions[i];

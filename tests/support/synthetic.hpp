@@ -12,6 +12,7 @@
 #include "base/random.hpp"
 #include "features/feature_space.hpp"
 #include "features/rows.hpp"
+#include "solvers/machine.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/kernel.hpp"
 #include "svmtool/matrix.hpp"
@@ -55,6 +56,13 @@ inline Kernel make_kernel(std::string_view name, std::initializer_list<std::pair
   for (const Axis& axis : kernel.type->default_grid(1)) kernel.parameters[axis.parameter] = axis.usual;
   for (const auto& value : values) kernel.parameters[value.first] = value.second;
   return kernel;
+}
+
+/// On each of the samples of `gram`.
+inline std::vector<double> decisions_of(const Machine& machine, const Matrix<float>& gram) {
+  std::vector<double> decisions(gram.rows(), machine.bias);
+  machine.add_terms(gram, 0, decisions);
+  return decisions;
 }
 
 /// Keeps every warning, one on each line.
