@@ -132,6 +132,7 @@ Features read_samples(const json& header, const ContainerReader& reader) {
   set_column(data.samples, &Sample::group, reader.texts("groups", rows));
   read_targets(reader, data.samples);
   read_places(reader, data.samples);
+  if (reader.has("target_column")) data.target_column = reader.texts("target_column", 1).front();
 
   for (std::size_t i = 0; i < rows; ++i) data.samples[i].row = i + 1;
 
@@ -162,6 +163,7 @@ void write_feature_file(const Features& data, const std::string& path) {
   writer.put("groups", column(data.samples, &Sample::group));
   put_targets(data.samples, writer);
   put_places(data.samples, writer);
+  if (!data.target_column.empty()) writer.put("target_column", std::vector{data.target_column});
   writer.put("skipped_paths", column(data.skipped, &Skipped::path));
   writer.put("skipped_reasons", column(data.skipped, &Skipped::reason));
   writer.write(path, kFeatureFile, header);

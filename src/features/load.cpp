@@ -201,7 +201,7 @@ Features load_features(const std::vector<std::string>& paths, const LoadOptions&
   }
   throw_if_cancelled(observer);
   data.source = list_some(paths);
-  data.target_column = account.target_column;
+  if (!account.target_column.empty()) data.target_column = account.target_column;
   if (data.samples.empty() && !options.shard) throw Error(printable(path) + " has no readable images", kExpectedLayout);
   return data;
 }

@@ -93,7 +93,7 @@ DataSize joint_size(std::span<const std::string> paths) {
 
 Features concatenate(std::vector<Piece> pieces) {
   const auto is_sparse = [](const Piece& piece) { return piece.data.vectors.is_sparse(); };
-  Features all{pieces.front().data.space};
+  Features all{.space = pieces.front().data.space, .target_column = pieces.front().data.target_column};
   std::size_t rows = 0;
   for (const Piece& piece : pieces) rows += piece.data.samples.size();
   const std::size_t dimensions = all.space.dimensions();

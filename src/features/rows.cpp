@@ -27,7 +27,11 @@ namespace svmtool {
 Features Features::subset(std::span<const std::size_t> rows) const {
   const auto is_there = [&](std::size_t row) { return row < std::min(samples.size(), vectors.rows()); };
   if (!std::ranges::all_of(rows, is_there)) throw UsageError("a row of the subset is not in the features");
-  return {.space = space, .samples = select(samples, rows), .vectors = select_vectors(vectors, rows), .source = source};
+  return {.space = space,
+          .samples = select(samples, rows),
+          .vectors = select_vectors(vectors, rows),
+          .source = source,
+          .target_column = target_column};
 }
 
 void Features::validate() const {
