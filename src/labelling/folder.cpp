@@ -92,6 +92,8 @@ MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t pictur
   const DataSize size{pictures, plan.space.dimensions()};
   budget.require(size);
   plan.cache_bytes = std::min(kMostCacheBytes, (budget.bytes - budget.needed(size)) / 2);
+  // The fourth copy is not made during training.
+  plan.training_bytes = budget.bytes - budget.needed(size) - plan.cache_bytes + size.bytes;
   return plan;
 }
 

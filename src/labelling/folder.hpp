@@ -30,7 +30,8 @@ std::string picture_path(const LabellingOptions& options, const std::string& nam
 struct MeasuringPlan {
   LoadOptions loading;
   FeatureSpace space;
-  std::size_t cache_bytes = 0;  ///< For the Guesser.
+  std::size_t cache_bytes = 0;     ///< For the Guesser.
+  std::size_t training_bytes = 0;  ///< For the model that is saved.
 };
 
 /// Fetches the network, if there is one. Throws unless there is memory for labelling so many `pictures`.

@@ -161,7 +161,7 @@ class Measurer : public Observer {
       const std::map<std::string, PictureId> rows(state_.usable.begin(), state_.usable.end());
       const LabelsByName labels = state_.ledger.marks().labels;
       lock.unlock();
-      saved = save_results(state_.options, data_, rows, labels, *this);
+      saved = save_results(state_.options, data_, rows, labels, state_.plan.training_bytes, *this);
     });
     const std::scoped_lock lock(state_.mutex);
     state_.saved = saved;

@@ -59,11 +59,11 @@ std::string set_aside_if_edited(const LabellingOptions& options) {
 
 SavedLabelling save_results(const LabellingOptions& options, const Features& data,
                             const std::map<std::string, std::size_t>& rows, const LabelsByName& labels,
-                            Observer& observer) {
+                            std::size_t memory, Observer& observer) {
   SavedLabelling saved;
   TrainingOptions training;
   training.seed = options.seed;
-  training.memory = std::min(training.memory, options.loading.memory.bytes);
+  training.memory = std::min(training.memory, memory);
   const Model model = train(labelled_part(data, rows, labels, saved.left_out), training, observer).model;
   const std::vector<Prediction> predictions = predict(model, data, observer);
 
