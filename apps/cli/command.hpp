@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -57,6 +58,19 @@ struct Command {
   int (*run)(const Arguments&, Terminal&) = nullptr;
   std::string job;  ///< The heading under which `svmtool --help` lists it.
 };
+
+inline OptionGroup without(OptionGroup group, const std::set<std::string>& flags) {
+  std::erase_if(group.options, [&](const Option& option) { return flags.contains(option.flag); });
+  return group;
+}
+
+/// `group`, with other words for its option `flag`.
+inline OptionGroup reworded(OptionGroup group, const std::string& flag, const std::string& help) {
+  for (Option& option : group.options) {
+    if (option.flag == flag) option.help = help;
+  }
+  return group;
+}
 
 /// The options that every command has.
 OptionGroup general_options();

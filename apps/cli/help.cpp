@@ -45,13 +45,13 @@ std::string command_help(const Command& command, const std::string& invocation) 
   std::string text =
       fmt::format("Usage: {} {}\n\n{}\n\n", invocation, synopsis(command), wrap(command.description, kWidth));
   for (const Operand& operand : command.operands) text += entry(operand_syntax(operand), operand.help);
+  text += "\nExamples:\n";
+  for (const Example& example : command.examples)
+    text += fmt::format("  # {}\n  {} {}\n", example.purpose, invocation, example.arguments);
   for (const OptionGroup& group : all_groups(command)) {
     text += '\n' + group.title + ":\n";
     for (const Option& option : group.options) text += entry(option_syntax(option), option.help);
   }
-  text += "\nExamples:\n";
-  for (const Example& example : command.examples)
-    text += fmt::format("  # {}\n  {} {}\n", example.purpose, invocation, example.arguments);
   return text;
 }
 
@@ -67,6 +67,7 @@ std::string toolkit_help(std::span<const Command> commands) {
          "  svmtool cv photos --features deep                     # how well can they be told apart?\n"
          "  svmtool train photos --features deep -o photos.model\n"
          "  svmtool predict photos.model new-photos\n"
+         "For numbers add --task regression, and to learn from good parts alone, --good-only.\n"
          "\nsvmtool COMMAND --help explains a command. Exit status: 0 done, 1 bad data or I/O, 2 bad usage.\n";
 }
 

@@ -62,7 +62,7 @@ Command audit_command() {
                      feature_options(),
                      searched_network_options(),
                      kernel_options(kAuditKernel),
-                     training_options(),
+                     without(training_options(), {"--epsilon"}),
                      data_options("all")},
           .examples = {{"Check a set before training on it", "photos --features deep --report audit.html"},
                        {"Every finding, for a script", "photos --features deep --format json"}},

@@ -65,8 +65,8 @@ Command boundary_command() {
           .groups = {{"Output",
                       {{"--output", Value::File, "FILE.svg", "The picture to write", {}, "-o", /*required=*/true}}},
                      kernel_options(kBoundaryKernels),
-                     training_options(),
-                     data_options()},
+                     without(training_options(), {"--epsilon"}),
+                     without(data_options(), {"--task", "--images"})},
           .examples = {{"Four kernels, each with its best parameters", "data/toy/rings.csv -o rings.svg"},
                        {"A hard margin", "data/toy/spirals.csv --kernel power --beta 1 -C 1e6 -o spirals.svg"}},
           .run = run_boundary};

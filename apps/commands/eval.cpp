@@ -120,7 +120,8 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
 }  // namespace
 
 Command eval_command() {
-  OptionGroup data = data_options("test, or else val");
+  OptionGroup data = reworded(data_options("test, or else val"), "--task",
+                              "classes, regression or multi-label (default: the model's)");
   data.options.push_back(max_pixels_option());
   OptionGroup regions = region_options();
   regions.options.front().help +=

@@ -26,7 +26,7 @@ std::vector<OptionGroup> labelling_groups(OptionGroup own) {
       "What to measure in each image. deep (the default) has a pretrained network, which is downloaded once. rich "
       "needs no download, but more labels. svmtool train --help lists the others";
 
-  OptionGroup sheet = data_options();
+  OptionGroup sheet = reworded(data_options(), "--label-column", "The column of classes");
   sheet.title = "A sheet from elsewhere";
   std::erase_if(sheet.options, [](const Option& option) {
     return option.flag != "--path-column" && option.flag != "--label-column" && option.flag != "--encoding";

@@ -31,7 +31,7 @@ Option pages_option() {
 }
 
 OptionGroup region_options() {
-  return {"Marked regions of large images",
+  return {"Marked regions (DATA is then a large image, or a folder of them)",
           {{"--masks", Value::File, "FILE|DIR",
             "What is where: a label raster (0 is unlabelled), a folder of those named as the images are, polygons or "
             "points in any projection (.shp, .gpkg, .geojson...), or COCO JSON. A sample is the tile around a labelled "

@@ -55,9 +55,12 @@ void require_different_targets(const Features& data) {
     throw Error(fmt::format("there is nothing to learn: all {} have the target {}",
                             count_of(data.samples.size(), data.noun()), in_quotes(target_text(first))));
   }
-  throw Error(fmt::format("there is only one class, {}", in_quotes(target_text(first))),
-              data.space.extractor ? kExpectedLayout + std::string("\nor a sheet that labels the pictures")
-                                   : "at least two different labels are needed");
+  throw Error(
+      fmt::format("there is only one class, {}", in_quotes(target_text(first))),
+      data.space.extractor
+          ? kExpectedLayout +
+                std::string("\nor a sheet that labels the pictures\nor, if all show good parts, train with `good_only`")
+          : "at least two different labels are needed");
 }
 
 }  // namespace

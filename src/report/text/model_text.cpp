@@ -81,8 +81,8 @@ std::string threshold_field(const Model& model) {
 }
 
 std::string good_parts_fields(const Model& model) {
-  return field("memory", fmt::format("{} patches{}", good_parts_of(model).memory->tokens().rows(),
-                                     decoding_text(model.space()))) +
+  return field("remembers", fmt::format("{} patches{}", good_parts_of(model).memory->tokens().rows(),
+                                        decoding_text(model.space()))) +
          network_fields(model.space(), "on the shorter side") + threshold_field(model);
 }
 
