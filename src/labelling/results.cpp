@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "data/readers/naming.hpp"
+#include "features/rows.hpp"
 #include "io/csv.hpp"
 #include "io/output_file.hpp"
 #include "svmtool/error.hpp"
@@ -63,8 +64,10 @@ SavedLabelling save_results(const LabellingOptions& options, const Features& dat
   SavedLabelling saved;
   TrainingOptions training;
   training.seed = options.seed;
-  training.memory = std::min(training.memory, memory);
-  const Model model = train(labelled_part(data, rows, labels, saved.left_out), training, observer).model;
+  const Features labelled = labelled_part(data, rows, labels, saved.left_out);
+  // Better to pass a tight budget a little than to refuse at the end of someone's work.
+  training.memory = std::max(std::min(training.memory, memory), training_budget(training).needed(size_of(labelled)));
+  const Model model = train(labelled, training, observer).model;
   const std::vector<Prediction> predictions = predict(model, data, observer);
 
   const SheetPaths paths(options);

@@ -118,7 +118,9 @@ class Regression(CliTest):
 
     def test_a_model_remembers_its_column(self):
         self.write("t.csv", "age,weight,a\n" + "".join(f"{i},{i * i},{i}.5\n" for i in range(24)))
-        self.train("t.csv", "--label-column", "age", "--ignore-columns", "weight", *QUICK)
+        self.svmtool("extract", "t.csv", "--task", "regression", "--label-column", "age", "--ignore-columns", "weight",
+                     "-o", "t.features")
+        self.train("t.features", *QUICK)
         result = self.json("eval", "m", "t.csv", "--ignore-columns", "weight")
         self.assertEqual([entry["label"] for entry in result["predictions"]], list(range(24)))
         self.assertIn('learned the column "age"',
@@ -148,7 +150,7 @@ class Regression(CliTest):
         self.table("t.csv", 30)
         self.train("t.csv", *QUICK)
         task = ("t.csv", "--task", "regression")
-        for words, cause in ((("boundary", *task, "--ignore-columns", "c", "-o", "b.svg"), "needs classes"),
+        for words, cause in ((("boundary", *task, "--ignore-columns", "c", "-o", "b.svg"), "--task"),
                              (("cv", *task, "--class-weight", "balanced"), "--class-weight does not apply"),
                              (("cv", *task, "--positive", 1), "--positive does not apply"),
                              (("cv", self.draw_classes(), "--epsilon", 0.1), "--epsilon does not apply"),
