@@ -88,7 +88,11 @@ void parallel_chunks(std::size_t count, std::size_t chunk, const std::function<v
                [&](std::size_t i) { body(i * chunk, std::min(chunk, count - i * chunk)); });
 }
 
-void isolated(const std::function<void()>& work) { tbb::this_task_arena::isolate(work); }
+void isolated(const std::function<void()>& work) {
+  // A thread that TBB has not met has no other loop to take up, and starting TBB would slow a lone prediction.
+  if (tbb::this_task_arena::current_thread_index() == tbb::task_arena::not_initialized) return work();
+  tbb::this_task_arena::isolate(work);
+}
 
 std::size_t thread_count() { return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()); }
 
