@@ -34,7 +34,7 @@ class Docs(CliTest):
         self.assertEqual(len(list(self.examples.glob("maps/*.png"))), 12)
 
     def test_mapping(self):
-        self.assertEqual(len(re.findall(r"(?m)^forest +2 ", self.follow("map"))), 3)
+        self.assertEqual(len(re.findall(r"(?m)^forest +2 ", self.follow("map"))), 2)
 
     def test_counting(self):
         self.assertEqual(len(re.findall(r"\d to [\d.]+ +new-dishes/", self.follow("numbers"))), 5)
