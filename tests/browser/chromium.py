@@ -6,6 +6,7 @@ import select
 import shutil
 import subprocess
 import tempfile
+import time
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--remote-debugging-pipe"]
@@ -41,11 +42,19 @@ class Chromium:
         self.unread = b""
         self.last_id = 0
         self.events = []
+        self.tab = {}
         self.session = {}
-        tab = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", flatten=True, **tab)
+
+    def replace_tab(self):
+        """Closing a tab asks nothing of its page, whereas a navigation waits for the page's consent."""
+        self.session = {}
+        if self.tab:
+            self.call("Target.closeTarget", **self.tab)
+        self.tab = self.call("Target.createTarget", url="about:blank")
+        self.session = self.call("Target.attachToTarget", flatten=True, **self.tab)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(f"{domain}.enable")
+        self.call("Page.setLifecycleEventsEnabled", enabled=True)
 
     def close(self):
         os.close(self.commands)  # Chromium quits when its input ends.
@@ -56,16 +65,17 @@ class Chromium:
             os.close(self.replies)
             shutil.rmtree(self.profile, ignore_errors=True)
 
-    def receive(self):
+    def receive(self, deadline):
         while b"\0" not in self.unread:
-            ready = select.select([self.replies], [], [], PATIENCE_SECONDS)[0]
+            left = deadline - time.monotonic()
+            ready = left > 0 and select.select([self.replies], [], [], left)[0]
             chunk = os.read(self.replies, 1 << 20) if ready else b""
             if not chunk:
                 raise RuntimeError("Chromium does not answer")
             self.unread += chunk
         text, _, self.unread = self.unread.partition(b"\0")
         message = json.loads(text)
-        if "method" in message:
+        if "method" in message and message.get("sessionId") == self.session.get("sessionId"):
             self.events.append(message)
         return message
 
@@ -73,7 +83,8 @@ class Chromium:
         self.last_id += 1
         command = {"id": self.last_id, "method": method, "params": params, **self.session}
         os.write(self.commands, json.dumps(command).encode() + b"\0")
-        while (reply := self.receive()).get("id") != self.last_id:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (reply := self.receive(deadline)).get("id") != self.last_id:
             pass
         if "error" in reply:
             raise RuntimeError(f"{method}: {reply['error']}")
@@ -84,11 +95,13 @@ class Chromium:
 
     def open(self, page, width):
         """`page` is a file or an address."""
+        self.replace_tab()
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=800, deviceScaleFactor=1, mobile=False)
         self.events = []
-        self.call("Page.navigate", url=page if isinstance(page, str) else page.as_uri())
-        while not self.seen("Page.loadEventFired"):
-            self.receive()
+        loader = self.call("Page.navigate", url=page if isinstance(page, str) else page.as_uri())["loaderId"]
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while ("load", loader) not in [(step["name"], step["loaderId"]) for step in self.seen("Page.lifecycleEvent")]:
+            self.receive(deadline)
 
     def evaluate(self, expression):
         reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True)

@@ -77,7 +77,7 @@ class LabelPage(LabelTest):
     def visit(self, server, view="", width=1440):
         server.settled()
         self.tab.open(server.address + view, width)
-        self.addCleanup(self.tab.open, "about:blank", width)
+        self.addCleanup(self.tab.replace_tab)
         self.tab.wait_for("document.querySelector('.card') !== null")
 
     def test_from_an_empty_sheet_to_a_model_that_predict_uses(self):
