@@ -23,6 +23,7 @@ LAYERS: dict[str, list[str]] = {
     "related": [],
     "document": [],
     "learning": ["evaluation.hpp", "model.hpp", "prediction.hpp", "training.hpp"],
+    "tuning": [],
     "tasks": ["good_parts.hpp", "heat_maps.hpp"],
     "model": [],
     "evaluation": ["cross_validation.hpp"],

@@ -69,8 +69,8 @@ std::string toolkit_help(std::span<const Command> commands) {
   }
   return text +
          "\nExamples, with one sub-folder of photos for each class:\n"
-         "  svmtool cv photos --features deep                     # how well can they be told apart?\n"
-         "  svmtool train photos --features deep -o photos.model\n"
+         "  svmtool cv photos --features auto                     # how well can they be told apart?\n"
+         "  svmtool train photos --features auto -o photos.model\n"
          "  svmtool predict photos.model new-photos\n"
          "For numbers add --task regression, and to learn from good parts alone, --good-only.\n"
          "\nsvmtool COMMAND --help explains a command, and --help-all lists its every option.\n"

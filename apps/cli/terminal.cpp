@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -19,7 +20,7 @@ namespace svmtool::cli {
 namespace {
 
 constexpr std::chrono::milliseconds kBarInterval{100};
-constexpr std::size_t kBarWidth = 30;
+constexpr std::size_t kBarWidth = 16;
 
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);
@@ -28,6 +29,13 @@ std::string_view environment(const char* name) {
 
 /// If stderr fails, there is nowhere left to say so.
 void to_stderr(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }
+
+/// ", 3 min left", once the steps so far allow a guess.
+std::string time_left(std::chrono::duration<double> spent, std::size_t done, std::size_t to_do) {
+  if (spent.count() < 2 || done == 0) return "";
+  const double seconds = spent.count() * static_cast<double>(to_do) / static_cast<double>(done);
+  return seconds < 100 ? fmt::format(", {:.0f} s left", seconds) : fmt::format(", {:.0f} min left", seconds / 60);
+}
 
 }  // namespace
 
@@ -60,12 +68,26 @@ void Terminal::print(std::string_view text) {
 void Terminal::progress(std::string_view stage, std::size_t done, std::size_t total) {
   if (!interactive_ || quiet_) return;
   const std::scoped_lock lock(mutex_);
+  const Clock::time_point now = Clock::now();
+  if (stage != stage_ || done == 0) {
+    stage_ = stage;
+    stage_start_ = now;
+    first_done_ = done;
+    status_.clear();
+  }
   if (done >= total) return clear_bar();
-  if (Clock::now() < next_bar_ && (done > 0 || !bar_shown_)) return;
-  next_bar_ = Clock::now() + kBarInterval;
-  bar_shown_ = true;
-  to_stderr(fmt::format("\r{:<16} [{:<{}}] {:3} %", stage, std::string(kBarWidth * done / total, '#'), kBarWidth,
-                        100 * done / total));
+  if (now < next_bar_ && (done > 0 || bar_length_ == 0)) return;
+  next_bar_ = now + kBarInterval;
+  const std::string bar =
+      fmt::format("{:<16} [{:<{}}] {:3} %{}{}", stage, std::string(kBarWidth * done / total, '#'), kBarWidth,
+                  100 * done / total, time_left(now - stage_start_, done - first_done_, total - done), status_);
+  bar_length_ = std::max(bar_length_, bar.size());
+  to_stderr(fmt::format("\r{:<{}}", bar, bar_length_));
+}
+
+void Terminal::status(std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  status_ = fmt::format(", {}", text);
 }
 
 void Terminal::warning(const Warning& warning) { say("warning", "33", worded(warning)); }
@@ -92,8 +114,8 @@ void Terminal::say(std::string_view kind, std::string_view colour, std::string_v
 }
 
 void Terminal::clear_bar() {
-  if (bar_shown_) to_stderr('\r' + std::string(kBarWidth + 26, ' ') + '\r');
-  bar_shown_ = false;
+  if (bar_length_ > 0) to_stderr('\r' + std::string(bar_length_, ' ') + '\r');
+  bar_length_ = 0;
 }
 
 }  // namespace svmtool::cli

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <mutex>
+#include <string>
 #include <string_view>
 
 #include "svmtool/observer.hpp"
@@ -24,6 +25,7 @@ class Terminal : public Observer {
   void print(std::string_view text);
 
   void progress(std::string_view stage, std::size_t done, std::size_t total) override;
+  void status(std::string_view text) override;
   void warning(const Warning& warning) override;
   /// Something worth knowing about the output; not under --quiet.
   void note(std::string_view message) override;
@@ -40,8 +42,13 @@ class Terminal : public Observer {
   bool interactive_;
   bool colour_;
   bool quiet_ = false;
-  bool bar_shown_ = false;
+  std::size_t bar_length_ = 0;  ///< 0 unless a bar is shown.
   Clock::time_point next_bar_;
+  /// The stage of the bar, since when it has been followed, and how far it was then.
+  std::string stage_;
+  Clock::time_point stage_start_;
+  std::size_t first_done_ = 0;
+  std::string status_;
   std::mutex mutex_;
 };
 

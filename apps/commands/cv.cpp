@@ -48,7 +48,8 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   const Format format = read_format(arguments);
   if (figures) prepare_figure_folder(*figures, arguments.operands());  // First, because the page may go there too.
   const std::optional<std::string> page = report_name(arguments);
-  LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
+  LoadOptions loading =
+      read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>(), /*trains=*/true);
   loading.memory = cv_budget(options);
 
   const Features data = load_data(arguments.operands(), loading, terminal);
@@ -103,7 +104,7 @@ Command cv_command() {
            miss_rate_options(),
            region_options(),
            data_options()},
-      .examples = {{"The error table of four kernels, on the best features", "photos --features deep"},
+      .examples = {{"The error table of four kernels, on the best features", "photos --features auto"},
                    {"Is the network worth it? Both feature sets on the same folds",
                     "photos --features rich,deep --kernel log --repeats 3"},
                    {"See which images are mistaken for what", "photos --report photos.html"},

@@ -30,7 +30,8 @@ namespace {
 
 OptionGroup with_cache_options(OptionGroup group) {
   group.options.push_back(
-      {.flag = "--no-cache", .help = "Neither use nor keep the network's features in ~/.cache/svmtool"});
+      {.flag = "--no-cache",
+       .help = "Neither use nor keep the network's features, or the state of tuning, in ~/.cache/svmtool"});
   group.options.push_back(
       {"--cache-size", Value::Text, "SIZE",
        fmt::format("The most that this cache may hold (default: {}G)", ExtractorOptions().cache_bytes >> 30U)});
@@ -123,13 +124,13 @@ Option max_pixels_option() {
 
 OptionGroup network_options() {
   return with_cache_options(
-      {"Network (for --features deep or network)",
+      {"Network (for --features auto, deep, tuned or network)",
        {{"--network", Value::Folder, "NAME|FOLDER",
          fmt::format("A DINOv2 on huggingface.co, or a folder with its config.json and model.safetensors (default: {})",
                      kDefaultNetwork)},
         {"--network-side", Value::Text, "N",
          "The network sees each image as a square of N pixels a side, a multiple of 14. 224 sees finer detail in twice "
-         "the time (default: 168)"},
+         "the time (default: 168; a tuned network takes from 112 to 168, as the images are small or large)"},
         {"--precision",
          Value::Text,
          "TYPE",
@@ -145,22 +146,26 @@ OptionGroup stored_network_options() {
 }
 
 OptionGroup feature_options() {
-  return {"Features",
-          {{"--features", Value::List, "SET[,SET...]",
-            fmt::format(
-                "What to measure in each image. deep makes the fewest mistakes: it joins a pretrained network, "
-                "downloaded once, with rich, which measures colour and texture. rgb (the default) is a colour "
-                "histogram. bands takes every band of a satellite or microscope image. Join any of these with +: {}",
-                join(feature_names(), ", ")),
-            feature_names()},
-           {"--bins", Value::Text, "N",
-            fmt::format("Levels for each channel of rgb, {} to {} (default: {})", kMinBins, kMaxBins, kDefaultBins)},
-           {"--max-side", Value::Text, "N",
-            fmt::format("Reduce larger images to this many pixels a side (default: {})", kDefaultMaxSide)},
-           range_option("one range for all of DATA"),
-           rgb_bands_option(),
-           pages_option(),
-           max_pixels_option()}};
+  return {
+      "Features",
+      {{"--features", Value::List, "SET[,SET...]",
+        fmt::format(
+            "What to measure in each image. auto makes the fewest mistakes: it is the better of deep and tuned. deep "
+            "joins a pretrained network, downloaded once, with rich, which measures colour and texture. tuned adapts "
+            "that "
+            "network to your images, which takes minutes. rgb (the default) is a colour "
+            "histogram. bands takes every band of a satellite or microscope image. All but auto and tuned can be "
+            "joined with +. The names are {}",
+            join(feature_names(), ", ")),
+        feature_names()},
+       {"--bins", Value::Text, "N",
+        fmt::format("Levels for each channel of rgb, {} to {} (default: {})", kMinBins, kMaxBins, kDefaultBins)},
+       {"--max-side", Value::Text, "N",
+        fmt::format("Reduce larger images to this many pixels a side (default: {})", kDefaultMaxSide)},
+       range_option("one range for all of DATA"),
+       rgb_bands_option(),
+       pages_option(),
+       max_pixels_option()}};
 }
 
 std::vector<FeatureSet> read_feature_sets(const Arguments& arguments) {
@@ -169,6 +174,12 @@ std::vector<FeatureSet> read_feature_sets(const Arguments& arguments) {
     const FeatureSet set = parse_feature_set(name);
     if (std::ranges::count(sets, set.name, &FeatureSet::name) == 0) sets.push_back(set);
   }
+  return sets;
+}
+
+std::vector<FeatureSet> read_frozen_sets(const Arguments& arguments) {
+  std::vector<FeatureSet> sets = read_feature_sets(arguments);
+  std::ranges::transform(sets, sets.begin(), frozen_set);
   return sets;
 }
 
@@ -241,9 +252,9 @@ std::vector<std::string> data_words(const Arguments& arguments) {
   return words;
 }
 
-LoadOptions read_load_options(const Arguments& arguments, std::vector<std::string> outputs) {
+LoadOptions read_load_options(const Arguments& arguments, std::vector<std::string> outputs, bool trains) {
   LoadOptions options;
-  options.features.sets = read_feature_sets(arguments);
+  options.features.sets = trains ? read_feature_sets(arguments) : read_frozen_sets(arguments);
   options.features.bins = read_int(arguments, "--bins", kMinBins, kMaxBins);
   options.features.max_side = read_int(arguments, "--max-side", 1, INT_MAX);
   read_colour_options(arguments, options.features);
@@ -295,7 +306,7 @@ void hint_at_deep(const Arguments& arguments, const Features& data, Terminal& te
   }
   if (arguments.has("--features") || data.space.name != "rgb") return;
   terminal.hint(
-      "this used colour alone; --features deep makes far fewer mistakes, and --features rich fewer without a download");
+      "this used colour alone; --features auto makes far fewer mistakes, and --features rich fewer without a download");
 }
 
 }  // namespace svmtool::cli

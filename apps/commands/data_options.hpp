@@ -29,6 +29,8 @@ Option max_pixels_option();
 std::optional<int> read_int(const Arguments& arguments, const std::string& flag, int least, int most);
 std::size_t memory_budget(const Arguments& arguments);
 std::vector<FeatureSet> read_feature_sets(const Arguments& arguments);
+/// The same for a command that trains no model, and so cannot tune.
+std::vector<FeatureSet> read_frozen_sets(const Arguments& arguments);
 void read_extractor_options(const Arguments& arguments, ExtractorOptions& options);
 std::optional<Shard> read_shard(const Arguments& arguments);
 
@@ -36,8 +38,9 @@ void read_table_options(const Arguments& arguments, ReadOptions& options);
 /// The words of the command line that say what DATA is.
 std::vector<std::string> data_words(const Arguments& arguments);
 
-/// Also makes sure that `outputs` can be written, and are none of the command's inputs.
-LoadOptions read_load_options(const Arguments& arguments, std::vector<std::string> outputs = {});
+/// Also makes sure that `outputs` can be written, and are none of the command's inputs. Only a command that `trains` a
+/// model may tune its features.
+LoadOptions read_load_options(const Arguments& arguments, std::vector<std::string> outputs = {}, bool trains = false);
 
 /// `load_features`, with the reasons for skipping files in the words of the command line.
 Features load_data(const std::vector<std::string>& paths, const LoadOptions& options, Terminal& terminal);

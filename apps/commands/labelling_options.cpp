@@ -23,7 +23,9 @@ std::vector<OptionGroup> labelling_groups(OptionGroup own) {
   Option& sets = *std::ranges::find(features.options, "--features", &Option::flag);
   sets.placeholder = "SET";
   sets.help =
-      "What to measure in each image. deep (the default) has a pretrained network, which is downloaded once. rich "
+      "What to measure in each image. auto (the default) has a pretrained network, which is downloaded once, and tunes "
+      "it "
+      "for the saved model if that helps. deep never tunes, and so saves sooner. rich "
       "needs no download, but more labels. svmtool train --help lists the others";
 
   OptionGroup sheet = reworded(data_options(), "--label-column", "The column of classes");
@@ -38,7 +40,7 @@ LabellingOptions read_labelling_options(const Arguments& arguments) {
   LabellingOptions options{.folder = arguments.operands().front(),
                            .sheet = arguments.text("--sheet").value_or(""),
                            .model = arguments.text("--output").value_or(""),
-                           .loading = read_load_options(arguments)};
+                           .loading = read_load_options(arguments, {}, /*trains=*/true)};
   options.seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(options.seed);
   if (options.loading.features.sets.size() > 1) arguments.refuse("--features", "one set");
   return options;

@@ -43,7 +43,7 @@ OptionGroup good_parts_options() {
 }
 
 int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
-  std::vector<std::string> others{"--features", "--bins", "--mix", "--labels", "--task"};
+  std::vector<std::string> others{"--features", "--bins", "--mix", "--epochs", "--flips", "--labels", "--task"};
   for (const OptionGroup& group : {kernel_options(""), training_options(), miss_rate_options(), region_options()}) {
     for (const Option& option : group.options) others.push_back(option.flag);
   }
@@ -72,7 +72,7 @@ int run_train(const Arguments& arguments, Terminal& terminal) {
                "without --good-only; for two classes, use --positive and --miss-rate");
   TrainingOptions options = read_training_options(arguments, "");
   const std::string output = *arguments.text("--output");
-  LoadOptions loading = read_load_options(arguments, {output});
+  LoadOptions loading = read_load_options(arguments, {output}, /*trains=*/true);
   check_output_path(output, arguments.operands(), OutputKind::Model);
   loading.memory = training_budget(options);
   if (arguments.has("--self-contained") && loading.features.joined_sets().has_network()) {
@@ -114,7 +114,7 @@ Command train_command() {
                  region_options(),
                  data_options()},
       .examples =
-          {{"The most accurate kind of model", "photos --features deep -o photos.model"},
+          {{"The most accurate kind of model", "photos --features auto -o photos.model"},
            {"Find defects, from pictures of good parts alone", "good-parts --good-only -o parts.model"},
            {"Classify the pixels of a scene, from a few marked polygons", "scene.tif --masks fields.shp -o land.model"},
            {"Estimate a number, such as a count", "counts.csv --task regression --features rich -o counts.model"},

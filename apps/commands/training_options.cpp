@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <climits>
 #include <cstdint>
 #include <vector>
 
@@ -21,6 +22,17 @@ std::string flag_of(const ParameterInfo& parameter) { return fmt::format("--{}",
 Split read_split(const Arguments& arguments) {
   if (arguments.choice("--split") == "ordered") return Split::Ordered;
   return arguments.choice("--split") == "shuffled" ? Split::Shuffled : Split::Auto;
+}
+
+TuningOptions read_tuning(const Arguments& arguments) {
+  TuningOptions tuning{.epochs = arguments.whole_number("--epochs", 1, kMostEpochs),
+                       .side = read_int(arguments, "--network-side", 1, INT_MAX),
+                       .resumable = !arguments.has("--no-cache")};
+  if (arguments.has("--flips")) {
+    const std::string flips = arguments.choice("--flips");
+    tuning.flips = flips == "all" ? Flips::All : flips == "mirror" ? Flips::Mirror : Flips::None;
+  }
+  return tuning;
 }
 
 }  // namespace
@@ -48,6 +60,16 @@ OptionGroup searched_network_options() {
   group.options.push_back({"--mix", Value::List, "X",
                            fmt::format("The share of rich in deep, between 0 and 1 (default: the best of {})",
                                        fmt::join(TrainingOptions().mixes, ","))});
+  group.options.push_back({"--epochs", Value::Text, "N",
+                           "For auto and tuned: how often the network is shown each image (default: about 8 for 1,000 "
+                           "images, and fewer for more)"});
+  group.options.push_back(
+      {"--flips",
+       Value::Text,
+       "WHICH",
+       "For auto and tuned: none; mirror, if left and right may be swapped; or all, if any side may "
+       "be up too (default: those under which every class looks the same)",
+       {"none", "mirror", "all"}});
   return group;
 }
 
@@ -97,7 +119,8 @@ TrainingOptions read_training_options(const Arguments& arguments, const std::str
                           .balanced = arguments.choice("--class-weight") == "balanced",
                           .seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
                           .memory = memory_budget(arguments),
-                          .feature_sets = read_feature_sets(arguments)};
+                          .feature_sets = read_feature_sets(arguments),
+                          .tuning = read_tuning(arguments)};
   if (arguments.has("--standardize") && arguments.has("--no-standardize"))
     throw UsageError("--standardize and --no-standardize contradict each other", "give only one of them");
   if (arguments.has("--standardize")) options.standardize = true;

@@ -13,7 +13,7 @@ namespace svmtool::cli {
 /// --kernel, -C and the kernels' parameters, for a command that searches them.
 OptionGroup kernel_options(const std::string& default_kernels);
 
-/// The network's options, and --mix.
+/// The network's options, with --mix and those of tuning.
 OptionGroup searched_network_options();
 /// --class-weight, --solver and --split.
 OptionGroup training_options();

@@ -26,6 +26,18 @@ constexpr int kDefaultBins = 4;
 constexpr int kMinBins = 2;
 constexpr int kMaxBins = 16;
 
+/// Whether training adapts the network to the images. Until then, features are those of the frozen network.
+enum class Tuning {
+  Never,
+  Always,     ///< The set "tuned".
+  IfItHelps,  ///< The set "auto": "tuned" if that does better on held-out training images, and otherwise "deep".
+};
+
+/// What the name of a feature set asks of training.
+inline Tuning tuning_of(std::string_view name) {
+  return name == "tuned" ? Tuning::Always : name == "auto" ? Tuning::IfItHelps : Tuning::Never;
+}
+
 /// A choice of descriptors.
 struct FeatureSet {
   std::string name;                      ///< As the user wrote it: "rgb", "hsv+lbp", "rich".
@@ -35,8 +47,12 @@ struct FeatureSet {
   [[nodiscard]] bool has_bands() const { return std::ranges::count(descriptors, "bands") > 0; }
 };
 
-/// Reads descriptors and presets joined by '+'. Throws a UsageError that lists the known names.
+/// Reads descriptors and presets joined by '+', or "tuned" or "auto" alone. Throws a UsageError that lists the known
+/// names.
 SVMTOOL_API FeatureSet parse_feature_set(std::string_view text);
+
+/// The set for work that trains no model, and so tunes nothing: "auto" becomes "deep". Throws a UsageError on "tuned".
+SVMTOOL_API FeatureSet frozen_set(const FeatureSet& set);
 
 /// Every name that `parse_feature_set` takes: the descriptors, then the presets.
 SVMTOOL_API std::vector<std::string> feature_names();

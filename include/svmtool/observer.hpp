@@ -24,6 +24,8 @@ class SVMTOOL_API Observer {
 
   /// `done` of `total` steps of `stage` are finished.
   virtual void progress(std::string_view /*stage*/, std::size_t /*done*/, std::size_t /*total*/) {}
+  /// How the stage is going, such as "4.2 % error on held-out images". It holds until the stage ends.
+  virtual void status(std::string_view /*text*/) {}
   /// What is being done, where the user might not expect it: a download, say.
   virtual void note(std::string_view /*message*/) {}
   virtual void warning(const Warning& /*warning*/) {}

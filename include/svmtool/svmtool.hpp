@@ -28,7 +28,7 @@ struct LabelledImage {
 
 /// The choices of `svmtool train` that matter most, with the same defaults.
 struct ClassifierOptions {
-  std::string features = "rgb";  ///< Descriptors joined by '+', or the preset "deep" or "rich".
+  std::string features = "rgb";  ///< Descriptors joined by '+', or "auto", "deep", "tuned" or "rich".
   std::string kernels = "log";   ///< Names joined by commas, or "all". The best is kept.
   std::vector<double> costs{};   ///< The values of C to search. Empty for the default grid.
   bool balanced = false;         ///< Rare classes matter as much as common ones.

@@ -28,6 +28,24 @@ enum class Solver {
 /// The usual `TrainingOptions::epsilon`.
 constexpr double kUsualEpsilon = 0.05;
 
+/// The symmetries under which an image keeps its target.
+enum class Flips {
+  None,
+  Mirror,  ///< Left and right may be swapped.
+  All,     ///< Any side may be up too, as under a microscope.
+};
+
+constexpr std::size_t kMostEpochs = 1000;
+
+/// For the features "tuned" and "auto". Whatever is unset follows from the data: see docs/tuning.md.
+struct TuningOptions {
+  std::optional<std::size_t> epochs{};  ///< How often the network is shown each training image.
+  std::optional<Flips> flips{};
+  std::optional<int> side{};  ///< The side in pixels at which the tuned network sees an image.
+  /// Whether the state is kept in $XDG_CACHE_HOME/svmtool, so that the same call goes on from where it was stopped.
+  bool resumable = true;
+};
+
 struct SVMTOOL_API TrainingOptions {
   KernelGrid grid{};
   Solver solver = Solver::Fast;
@@ -52,6 +70,7 @@ struct SVMTOOL_API TrainingOptions {
   std::optional<double> epsilon{};
   /// One of `tasks`, by name. If it is empty, the samples' kind of target decides.
   std::string task{};
+  TuningOptions tuning{};
 
   /// Throws a UsageError.
   void validate() const;

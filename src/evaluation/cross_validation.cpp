@@ -9,6 +9,7 @@
 #include "learning/kernel_head.hpp"
 #include "learning/threshold.hpp"
 #include "tasks/table.hpp"
+#include "tuning/chosen_features.hpp"
 
 namespace svmtool {
 namespace {
@@ -40,8 +41,10 @@ struct FoldRun {
 };
 
 /// Returns a run for each kernel type.
-std::vector<FoldRun> run_fold(const LabelledData& data, const Subspace& part, const Fold& fold,
-                              const CvOptions& options, const MemoryPlan& plan, Progress& progress) {
+std::vector<FoldRun> run_fold(const ChosenFeatures& features, const Fold& fold, const CvOptions& options,
+                              const MemoryPlan& plan, Progress& progress) {
+  const LabelledData& data = features.data();
+  const Subspace& part = features.part();
   // Balancing shifts the decisions by the calibration's offsets, and thresholds need the same held-out decisions.
   const bool calibrated =
       options.calibrated || options.training.balanced || options.training.miss_rate || data.task.fits_thresholds;
@@ -52,7 +55,9 @@ std::vector<FoldRun> run_fold(const LabelledData& data, const Subspace& part, co
     const HeadPointer fitted = fit_model(set, search, options.training, plan, calibrated, progress).head;
     const auto& head = dynamic_cast<const KernelHead&>(*fitted);
     search.held_out = {};
-    FoldRun run{{static_cast<const Search&>(search), 0, head.converged()}, {}, head.alarm.value_or(Alarm())};
+    FoldRun run{{static_cast<const Search&>(search), 0, head.converged(), part.space.name, features.tuning()},
+                {},
+                head.alarm.value_or(Alarm())};
     head.predict(data.features.vectors, fold.held_out, part, [&](std::size_t row, const Prediction& prediction) {
       run.outcomes.push_back(outcome_of(data.features.samples, row, data.names, prediction));
     });
@@ -105,7 +110,8 @@ CvFolds run_folds(const LabelledData& data, std::span<const Subspace> parts, std
   CvFolds found{std::vector(parts.size() * kernels, CvTrial{{&data.task, data.names, {}, positive, training.balanced}}),
                 data.related.summary};
   std::vector<std::vector<FoldRun>> runs(parts.size() * folds.size());
-  std::size_t workers = std::min(runs.size(), thread_count());
+  // Tuning keeps all threads busy by itself.
+  std::size_t workers = may_tune(parts) ? 1 : std::min(runs.size(), thread_count());
   FeatureBudget budget = cv_budget(options);
   budget.held = probability_bytes(data.task, found.rows.size() * options.repeats * data.size(), data.names.size());
   std::vector<MemoryPlan> plans;
@@ -121,7 +127,12 @@ CvFolds run_folds(const LabelledData& data, std::span<const Subspace> parts, std
   Progress progress(observer, "cross-validating", steps);
   const auto run_one = [&](std::size_t run) {
     const std::size_t f = run % folds.size();
-    runs[run] = run_fold(data, parts[run / folds.size()], folds[f], options, plans[f].shared_by(workers), progress);
+    const Subspace& part = parts[run / folds.size()];
+    const MemoryPlan plan = plans[f].shared_by(workers);
+    if (may_tune({&part, 1})) observer.note(fmt::format("{}, fold {} of {}", part.space.name, f + 1, folds.size()));
+    const ChosenFeatures features(data, folds[f].training, part, training, plan, observer);
+    progress.advance(weighting_steps(part.space, training) - weighting_steps(features.part().space, training));
+    runs[run] = run_fold(features, folds[f], options, plan, progress);
   };
   parallel_for(runs.size(), run_one, workers);
 

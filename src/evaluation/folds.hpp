@@ -13,6 +13,8 @@ struct FoldResult {
   Search search;
   double test_error = 0;
   bool converged = true;
+  std::string features{};  ///< What "auto" chose, or else the name of the row's own set.
+  std::optional<TuningRecord> tuning{};
 };
 
 /// One row of the error table. Its folds and its outcomes go by repeat, and then by fold.

@@ -43,8 +43,14 @@ std::uint64_t checksum_of(const std::string& key, Facts facts, std::span<const f
   return hash_bytes(bytes_of(features), hash_bytes(bytes_of(std::span(&facts, 1))));
 }
 
-/// All that an entry depends on, besides its file.
-std::string settings_text(const ExtractorSettings& settings) {
+std::size_t on_disk(std::size_t bytes) {
+  constexpr std::size_t kDiskBlock = 4096;
+  return (bytes + kDiskBlock - 1) / kDiskBlock * kDiskBlock;
+}
+
+}  // namespace
+
+std::string cache_settings(const ExtractorSettings& settings) {
   const NetworkSettings& network = settings.network.value();
   const NetworkShape& shape = network.shape;
   const DecodeOptions& decode = settings.decode;
@@ -58,15 +64,10 @@ std::string settings_text(const ExtractorSettings& settings) {
                      shape.antialias, shape.epsilon, decode.max_side, decode.max_pixels, fmt::join(ranges, " "),
                      fmt::join(decode.rgb_bands.value_or(std::array<int, 3>()), " "),
                      fmt::join(shape.standardisation.means, " "), fmt::join(shape.standardisation.deviations, " "),
-                     decode.follows_metadata, fmt::join(decode.band_names, "\n"));
+                     decode.follows_metadata, fmt::join(decode.band_names, "\n")) +
+         (network.adapters ? wide_hash(bytes_of(std::span(*network.adapters))) : "");
 }
 
-std::size_t on_disk(std::size_t bytes) {
-  constexpr std::size_t kDiskBlock = 4096;
-  return (bytes + kDiskBlock - 1) / kDiskBlock * kDiskBlock;
-}
-
-/// If `folder` takes more than `room`, drops its oldest files until an eighth of that is free. Returns what it takes.
 std::size_t trim_folder(const fs::path& folder, std::size_t room) {
   std::vector<std::tuple<fs::file_time_type, std::size_t, fs::path>> files;
   std::size_t used = 0;
@@ -88,11 +89,9 @@ std::size_t trim_folder(const fs::path& folder, std::size_t room) {
   return used;
 }
 
-}  // namespace
-
 FeatureCache::FeatureCache(const ExtractorSettings& settings, std::size_t bytes)
     : root_(cache_home() / "svmtool/features"),
-      settings_(settings_text(settings)),
+      settings_(cache_settings(settings)),
       pages_(settings.decode.pages),
       features_(kNetworkBlocks.size() * settings.network.value().shape.width),
       room_each_(bytes / kFolders),

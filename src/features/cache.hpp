@@ -17,6 +17,12 @@
 
 namespace svmtool {
 
+/// All that the network's features depend on, besides the image. `settings` have a network.
+std::string cache_settings(const ExtractorSettings& settings);
+
+/// If `folder` takes more than `room`, drops its oldest files until an eighth of that is free. Returns what it takes.
+std::size_t trim_folder(const std::filesystem::path& folder, std::size_t room);
+
 /// The network's features of image files, kept on disk under a hash of the file's bytes and of the settings.
 ///
 /// Each entry is a file of its own that appears whole and carries a checksum. So runs may share the cache, or be

@@ -178,6 +178,11 @@ void require_same_settings(const FeatureSpace& stored, const ExtractorSettings& 
                       have.sha256 == want.sha256 ? ", whose config.json or preprocessor_config.json differs" : ""),
           "", {Diagnosis::OtherSettings, printable(want.name), "network"});
     }
+    if (have.adapters != want.adapters && !(have.adapters && want.adapters && *have.adapters == *want.adapters)) {
+      throw Error(want.adapters ? "the model has tuned its network, so stored features do not suit it"
+                                : "its features come from a tuned network",
+                  "give the images themselves");
+    }
     require("network_side", std::to_string(have.side), std::to_string(want.side));
     require("precision", precision_name(have.precision), precision_name(want.precision));
   }

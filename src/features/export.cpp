@@ -220,6 +220,7 @@ void save_features(const Features& data, const std::string& path, Observer& obse
 
 Features extract_to_file(const std::vector<std::string>& paths, const std::string& output, LoadOptions options,
                          Observer& observer) {
+  std::ranges::transform(options.features.sets, options.features.sets.begin(), frozen_set);
   options.outputs = feature_file_paths(output);
   std::vector<std::string> inputs = paths;
   inputs.push_back(options.labels_file);

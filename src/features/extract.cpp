@@ -159,7 +159,7 @@ void extract_all(const LoadOptions& options, Features& data, Observer& observer)
 FeatureSet FeatureOptions::joined_sets() const {
   std::vector<std::string> names;
   names.reserve(sets.size());
-  for (const FeatureSet& set : sets) names.push_back(set.name);
+  for (const FeatureSet& set : sets) names.push_back(sets.size() == 1 ? set.name : frozen_name(set.name));
   return parse_feature_set(names.empty() ? "rgb" : join(names, "+"));
 }
 
@@ -187,7 +187,13 @@ FeatureSpace FeatureOptions::space(std::span<const Sample> samples, Observer& ob
     // Reducing a picture below the network's side would lose what that was raised to see.
     settings.decode.max_side = std::max(settings.decode.max_side, network_side.value_or(settings.network->side));
   }
-  return image_space(set, with_options(settings, *this));
+  settings = with_options(settings, *this);
+  if (settings.network && tuning_of(set.name) == Tuning::Always && !network_side && !samples.empty()) {
+    DecodeOptions decoding = settings.decode;
+    decoding.memory = memory.bytes;
+    settings.network->side = side_for_tuning(samples, decoding, settings.network->shape);
+  }
+  return image_space(set, settings);
 }
 
 Features extract_features(Dataset images, const LoadOptions& options, Observer& observer) {

@@ -28,8 +28,12 @@ struct Preset {
   std::string_view parts;
 };
 
+constexpr std::string_view kDeep = "network+hsv+quantiles+lbp+rilbp+coherence+covariance+texture+contours+layout";
+
 constexpr std::array kPresets{
-    Preset{"deep", "network+hsv+quantiles+lbp+rilbp+coherence+covariance+texture+contours+layout"},
+    Preset{"auto", kDeep},
+    Preset{"tuned", "network"},
+    Preset{"deep", kDeep},
     Preset{"rich", "hsv+quantiles+lbp+rilbp+coherence+covariance+texture+contours+layout"},
 };
 
@@ -80,11 +84,23 @@ void add_network_blocks(const std::optional<NetworkSettings>& network, std::vect
 FeatureSet parse_feature_set(std::string_view text) {
   FeatureSet set{std::string(text), {}};
   for (const std::string& name : split(text, '+')) {
+    if (name != text && tuning_of(name) != Tuning::Never) {
+      throw UsageError(fmt::format("the features {} cannot be joined with others by +", name),
+                       "give them alone, or compare several sets by listing them with commas");
+    }
     for (const std::string& part : expand(name)) {
       if (std::ranges::find(set.descriptors, part) == set.descriptors.end()) set.descriptors.push_back(part);
     }
   }
   return set;
+}
+
+FeatureSet frozen_set(const FeatureSet& set) {
+  if (tuning_of(set.name) == Tuning::Always) {
+    throw UsageError("the features tuned are learned from the labels, so only training and cross-validation have them",
+                     "use `features` deep");
+  }
+  return {frozen_name(set.name), set.descriptors};
 }
 
 std::vector<std::string> feature_names() {

@@ -68,6 +68,16 @@ inline const char* pages_name(Pages pages) {
   return pages == Pages::First ? "first" : pages == Pages::Declared ? "declared" : "channels";
 }
 
+/// The set whose features are read before training, for one that may be tuned.
+inline std::string frozen_name(const std::string& name) {
+  const Tuning tuning = tuning_of(name);
+  return tuning == Tuning::Never ? name : tuning == Tuning::Always ? "network" : "deep";
+}
+
+inline bool may_tune(std::span<const Subspace> parts) {
+  return std::ranges::any_of(parts, [](const Subspace& part) { return tuning_of(part.space.name) != Tuning::Never; });
+}
+
 /// The network of `space`; null if it has none.
 inline const NetworkSettings* network_of(const FeatureSpace& space) {
   return space.extractor && space.extractor->network ? &*space.extractor->network : nullptr;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <map>
 #include <numeric>
@@ -16,6 +17,7 @@
 #include "base/parallel.hpp"
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
+#include "base/statistics.hpp"
 #include "base/tokens.hpp"
 #include "data/sample.hpp"
 #include "image/bands.hpp"
@@ -100,6 +102,22 @@ Layers usual_layers(std::span<const Sample> samples, DecodeOptions options) {
   if (found.empty()) throw Error(failure.value_or(Error("there are no pictures whose bands could be counted")));
   return std::ranges::max(
       found, {}, [&](const Layers& layers) { return std::ranges::count(found, layers.bands, &Layers::bands); });
+}
+
+int side_for_tuning(std::span<const Sample> samples, const DecodeOptions& options, const NetworkShape& shape) {
+  constexpr std::size_t kProbes = 31;
+  const std::size_t step = samples.size() / kProbes + 1;
+  SampleReader reader(options);
+  std::vector<double> sides;
+  for (std::size_t i = 0; i < samples.size(); i += step) {
+    try {
+      sides.push_back(std::sqrt(reader.read(samples[i]).pixels.size().area()));
+    } catch (const Error&) {
+      sides.push_back(options.max_side);  // It is reported when it is read in earnest.
+    }
+  }
+  const auto patch = static_cast<int>(shape.patch);
+  return patch * std::clamp(cvRound(median(sides) / patch), kUsualPatches * 2 / 3, kUsualPatches);
 }
 
 std::vector<std::string> usual_band_names(std::span<const Sample> samples, const DecodeOptions& options) {

@@ -55,6 +55,10 @@ IntensityRanges fit_ranges(std::span<const Sample> samples, const DecodeOptions&
 /// The layers that are commonest among a few of `samples`. Throws if none of those can be read.
 Layers usual_layers(std::span<const Sample> samples, DecodeOptions options);
 
+/// The side at which a tuned network sees these images: their usual one, within the range from two thirds of the frozen
+/// network's side to all of it. Time grows with its square, and a tuned network needs no enlargement to see detail.
+int side_for_tuning(std::span<const Sample> samples, const DecodeOptions& options, const NetworkShape& shape);
+
 /// The names of the bands in the first of a few of `samples` that has any.
 std::vector<std::string> usual_band_names(std::span<const Sample> samples, const DecodeOptions& options);
 

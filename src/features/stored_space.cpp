@@ -13,6 +13,7 @@
 #include "features/feature_file.hpp"
 #include "features/feature_space.hpp"
 #include "io/container.hpp"
+#include "nn/adapters.hpp"
 #include "nn/settings.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
@@ -38,6 +39,18 @@ std::optional<IntensityRange> read_range(const json& field, const ContainerReade
   return range;
 }
 
+/// What follows the precision of a tuned network. A release that knows no adapters must refuse the file, and not
+/// predict without them.
+constexpr std::string_view kTunedSuffix = ", tuned";
+
+std::shared_ptr<const std::vector<float>> read_adapters(const NetworkShape& shape, const ContainerReader& reader) {
+  constexpr float kLargest = 1e6;
+  std::vector<float> values = reader.numbers<float>("adapters", adapter_size(shape));
+  reader.require(std::ranges::all_of(values, [](float value) { return std::abs(value) <= kLargest; }),
+                 "its adapters are out of range");
+  return std::make_shared<const std::vector<float>>(std::move(values));
+}
+
 json network_json(const NetworkSettings& network) {
   const NetworkShape& shape = network.shape;
   json field{{"revision", network.revision}, {"sha256", network.sha256},
@@ -47,6 +60,7 @@ json network_json(const NetworkSettings& network) {
              {"patch", shape.patch},         {"positions", shape.positions},
              {"registers", shape.registers}, {"antialias", shape.antialias},
              {"epsilon", shape.epsilon}};
+  if (network.adapters) field["precision"] = std::string(precision_name(network.precision)).append(kTunedSuffix);
   if (shape.standardisation != Standardisation()) {
     field["means"] = shape.standardisation.means;
     field["deviations"] = shape.standardisation.deviations;
@@ -56,7 +70,9 @@ json network_json(const NetworkSettings& network) {
 
 NetworkSettings read_network(const json& field, const ContainerReader& reader) {
   const auto size = [&](const char* name) { return reader.count(field.at(name), 0, INT_MAX); };
-  const std::string precision = field.at("precision");
+  std::string precision = field.at("precision");
+  const bool is_tuned = precision.ends_with(kTunedSuffix);
+  if (is_tuned) precision.resize(precision.size() - kTunedSuffix.size());
   if (precision != "int8" && precision != "float")
     throw Error("the precision " + in_quotes(precision) + " is unknown: upgrade svmtool");
   NetworkSettings network{.name = reader.texts("network_name", 1).front(),
@@ -75,6 +91,7 @@ NetworkSettings read_network(const json& field, const ContainerReader& reader) {
   } catch (const Error&) {
     reader.damaged("the sizes of its network are out of range");
   }
+  if (is_tuned) network.adapters = read_adapters(network.shape, reader);
   if (reader.has("network_weights"))
     network.weights = std::make_shared<const std::string>(reader.bytes("network_weights"));
   return network;
@@ -141,6 +158,7 @@ json write_feature_space(const FeatureSpace& space, ContainerWriter& writer) {
   if (const NetworkSettings* network = network_of(space)) {
     description["extractor"]["network"] = network_json(*network);
     writer.put("network_name", std::vector{network->name});  // A folder's need not be UTF-8.
+    if (network->adapters) writer.put("adapters", *network->adapters);
   }
   return description;
 }

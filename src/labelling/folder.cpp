@@ -77,7 +77,7 @@ MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t pictur
   constexpr std::size_t kMostCacheBytes = std::size_t{1} << 30U;
   MeasuringPlan plan{options.loading};
   FeatureOptions& features = plan.loading.features;
-  if (features.sets.empty()) features.sets = {parse_feature_set("deep")};
+  if (features.sets.empty()) features.sets = {parse_feature_set("auto")};
   try {
     plan.space = features.space(observer);
   } catch (const Error& error) {

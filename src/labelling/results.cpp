@@ -13,6 +13,7 @@
 #include "features/rows.hpp"
 #include "io/csv.hpp"
 #include "io/output_file.hpp"
+#include "learning/head.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/prediction.hpp"
@@ -65,11 +66,15 @@ SavedLabelling save_results(const LabellingOptions& options, const Features& dat
   SavedLabelling saved;
   TrainingOptions training;
   training.seed = options.seed;
+  training.tuning = {.side = options.loading.features.network_side,
+                     .resumable = options.loading.features.cache_bytes > 0};
+  if (tuning_of(data.space.name) != Tuning::Never) training.feature_sets = {parse_feature_set(data.space.name)};
   const Features labelled = labelled_part(data, rows, labels, saved.left_out);
   // Better to pass a tight budget a little than to refuse at the end of someone's work.
   training.memory = std::max(std::min(training.memory, memory), training_budget(training).needed(size_of(labelled)));
   const Model model = train(labelled, training, observer).model;
-  const std::vector<Prediction> predictions = predict(model, data, observer);
+  const std::vector<Prediction> predictions =
+      model.contents().record.tuning ? predict(model, data.samples, observer) : predict(model, data, observer);
 
   const SheetPaths paths(options);
   OutputFile sheet(options.whole_sheet_path());

@@ -31,14 +31,17 @@ Solution solve_with_libsvm(const TrainingSet& set, const ScoredSearch& search, c
 }
 
 /// At most a fifth of the samples, and about 3,000 at most, from classes that keep a sample to learn from. A task that
-/// needs close folds holds out a tenth at most, and so takes one after the other until it has enough.
+/// needs close folds holds out a tenth at most, and so takes one after the other until it has enough. Of tuned
+/// features, they are the samples that the network never saw.
 std::vector<Indices> calibration_hold_outs(const TrainingSet& set, const TrainingOptions& options) {
   constexpr std::size_t kEnoughResiduals = 1900;
   const Task& task = set.data.task;
   const std::size_t parts =
       std::max<std::size_t>(task.needs_close_folds ? kCloseFolds : 5, (set.rows.size() + 2999) / 3000);
-  const std::vector<Fold> folds = make_folds(set.data, set.rows, parts, options.split, options.seed);
-  if ((task.needs_close_folds || task.fits_thresholds) && folds.size() < 2)
+  const std::vector<Fold> folds = set.data.is_tuned()
+                                      ? std::vector{set.data.by_tuning(set.rows)}
+                                      : make_folds(set.data, set.rows, parts, options.split, options.seed);
+  if ((task.needs_close_folds || task.fits_thresholds) && folds.front().training.empty())
     throw Error("the training samples are all one group, so none is left to calibrate on", "add more groups");
   if (task.needs_close_folds) {
     std::vector<Indices> hold_outs;

@@ -105,16 +105,22 @@ Indices deal(const Population& all, const LabelledData& data, std::span<const st
   return deal_ordered(all, {all_indices(rows.size())}, paths, count, laps, dealing.shift);
 }
 
-std::vector<Fold> folds_of(const Population& all, const LabelledData& data, std::span<const std::size_t> rows,
+/// `units` has one for each of `all_rows`.
+std::vector<Fold> folds_of(const LabelledData& data, std::span<const std::size_t> all_rows, const Indices& units,
                            std::size_t count, const Dealing& dealing) {
+  const Indices dealt = data.by_tuning(all_rows).held_out;
+  const Indices rows = select(all_rows, dealt);
+  const Population all = gather(data, rows, select(units, dealt));
   Indices fold_of = deal(all, data, rows, count, dealing);
   // Large groups can leave a run empty.
   if (first_of_each(fold_of).size() < count && dealing.split == Split::Auto)
     fold_of = deal_shuffled(all, count, dealing.seed);
+  Indices held_out_by(all_rows.size(), count);
+  for (std::size_t i = 0; i < dealt.size(); ++i) held_out_by[dealt[i]] = fold_of[all.unit_of[i]];
   std::vector<Fold> folds(count);
   for (std::size_t f = 0; f < count; ++f) {
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      (fold_of[all.unit_of[i]] == f ? folds[f].held_out : folds[f].training).push_back(i);
+    for (std::size_t i = 0; i < all_rows.size(); ++i)
+      (held_out_by[i] == f ? folds[f].held_out : folds[f].training).push_back(i);
   }
   std::erase_if(folds, [](const Fold& fold) { return fold.held_out.empty(); });
   return folds;
@@ -124,7 +130,7 @@ std::vector<Fold> folds_of(const Population& all, const LabelledData& data, std:
 
 std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
                              Split split, std::uint64_t seed, double shift) {
-  return folds_of(gather(data, rows, select(data.related.units, rows)), data, rows, count, {split, seed, shift});
+  return folds_of(data, rows, select(data.related.units, rows), count, {split, seed, shift});
 }
 
 std::vector<Fold> make_search_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
@@ -139,7 +145,7 @@ std::vector<Fold> make_search_folds(const LabelledData& data, std::span<const st
     for (std::size_t k = 0; k < members.size(); ++k) units[members[k]] = unused + blocks[k];
     unused += count;
   }
-  return folds_of(gather(data, rows, units), data, rows, count, {split, seed});
+  return folds_of(data, rows, units, count, {split, seed});
 }
 
 Indices stratified_sample(std::span<const ClassId> labels, std::size_t class_count, std::size_t limit,

@@ -10,15 +10,9 @@
 
 namespace svmtool {
 
-/// Two ascending lists of positions, which together cover all.
-struct Fold {
-  Indices training;
-  Indices held_out;
-};
-
 /// Divides `rows` of `data` into `count` parts with nearly equal shares of each class, and never parts a unit. The
 /// folds hold positions in `rows`. Parts that come out empty are left out. Shuffled folds vary with `seed`, and ordered
-/// ones with `shift`, from 0 to 1.
+/// ones with `shift`, from 0 to 1. Samples that the network was tuned on are in the training part of every fold.
 std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
                              Split split, std::uint64_t seed, double shift = 0);
 

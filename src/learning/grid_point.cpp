@@ -32,10 +32,11 @@ bool does_clearly_better(const GridPoint& a, const GridPoint& b, const Task& tas
          (does_better(a, b) && a.margin_loss < kClearShare * b.margin_loss);
 }
 
-std::size_t best_point(std::span<const GridPoint> points, const Task& task, std::size_t samples) {
+std::size_t best_point(std::span<const GridPoint> points, const Task& task, std::size_t samples, bool are_few) {
   const std::size_t least = std::ranges::min_element(points, does_better) - points.begin();
-  if (!task.fits_thresholds) return least;
-  // Such an error cannot see an arbitrary bias at all, so all points within its noise count as tied.
+  // An error at the best thresholds cannot see an arbitrary bias at all.
+  if (!task.fits_thresholds && !are_few) return least;
+  // All points within the error's noise count as tied.
   std::size_t best = least;
   for (std::size_t p = 0; p < points.size(); ++p) {
     if (points[p].margin_loss < points[best].margin_loss &&

@@ -46,7 +46,7 @@ struct GridPoint {
 struct Search {
   std::vector<GridPoint> points;  ///< C ascends; within one C, the kernel's parameters are in grid order.
   std::size_t best = 0;           ///< The point with the least error; of several, the one with the least margin loss.
-  std::size_t samples = 0;        ///< How many were used: fewer than all on a large set.
+  std::size_t samples = 0;        ///< How many were held out in turn: fewer than all on a large or a tuned set.
 
   [[nodiscard]] const GridPoint& chosen() const { return points[best]; }
 };
@@ -58,8 +58,9 @@ bool does_better(const GridPoint& a, const GridPoint& b);
 /// of the margin loss with no more error.
 bool does_clearly_better(const GridPoint& a, const GridPoint& b, const Task& task, std::size_t samples);
 
-/// The position of the winner among the `points` of one grid, which were validated on `samples`.
-std::size_t best_point(std::span<const GridPoint> points, const Task& task, std::size_t samples);
+/// The position of the winner among the `points` of one grid, which were validated on `samples`. If those `are_few` of
+/// the training samples, the error is too rough to choose by alone.
+std::size_t best_point(std::span<const GridPoint> points, const Task& task, std::size_t samples, bool are_few = false);
 
 /// "C=4..16 beta=1": the span of each parameter over `points`.
 std::string parameter_ranges(std::span<const GridPoint> points);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -15,6 +16,7 @@
 #include "io/container.hpp"
 #include "related/seen.hpp"
 #include "svmtool/prediction.hpp"
+#include "svmtool/training.hpp"
 
 // A model is an extractor and a head. The head is all that a task has learned: it answers, describes and stores itself.
 namespace svmtool {
@@ -22,6 +24,21 @@ namespace svmtool {
 class Task;
 class Head;
 using HeadPointer = std::shared_ptr<const Head>;
+
+/// How a network was tuned.
+struct TuningRecord {
+  double epochs = 0;
+  Flips flips = Flips::None;
+  std::size_t held_out = 0;  ///< The training images that it never saw, on which the model was chosen and calibrated.
+};
+
+/// The names of the `Flips`, in their order.
+constexpr std::array kFlipsNames{"none", "mirror", "all"};
+inline const char* flips_name(Flips flips) { return kFlipsNames.at(static_cast<std::size_t>(flips)); }
+
+inline OrderedJson tuning_json(const TuningRecord& tuning) {
+  return {{"epochs", tuning.epochs}, {"flips", flips_name(tuning.flips)}, {"held_out", tuning.held_out}};
+}
 
 /// How a model came about. Prediction does not depend on it.
 struct TrainingRecord {
@@ -35,6 +52,8 @@ struct TrainingRecord {
   Indices class_sizes;          ///< How many training samples have each class or label. Empty for a regression.
   std::string target_column{};  ///< See `Features`.
   SeenSamples seen{};
+  std::optional<TuningRecord> tuning{};
+  bool automatic = false;  ///< Whether "auto" chose the features.
 };
 
 /// How a model of two classes decides: a sample that scores above `threshold` is `positive`.

@@ -113,7 +113,13 @@ void KernelHead::add_figures(const Model::Contents& model, Figures& figures) con
   const ErrorUnit& unit = task->unit;
   figures.emplace_back("features",
                        features_text(model.extractor.space()) + (weighting.standardizes() ? "; standardised" : ""));
+  if (record.automatic) figures.back().second += "; chosen by auto";
   add_network_figures(model.extractor.space(), "a side", figures);
+  if (const std::optional<TuningRecord>& tuning = record.tuning) {
+    figures.emplace_back("tuning",
+                         fmt::format("{:.3g} epochs, flips: {}; validated and calibrated on {} that it never saw",
+                                     tuning->epochs, flips_name(tuning->flips), count_of(tuning->held_out, "image")));
+  }
   const GridPoint point{.kernel = kernel, .cost = record.cost, .mix = record.mix};
   figures.emplace_back("kernel", fmt::format("{}, {}", kernel.type->name, parameter_ranges({&point, 1})));
   std::string error = unit.amount(record.validation_error, 2);
@@ -146,6 +152,8 @@ void KernelHead::add_json(const Model::Contents& model, OrderedJson& object) con
                  {"converged", converged()},
                  {"has_confidence", gives_confidence()},
                  {"has_novelty", gives_novelty()}});
+  if (record.automatic) object["chosen_by"] = "auto";
+  if (record.tuning) object["tuning"] = tuning_json(*record.tuning);
 }
 
 const KernelHead& kernel_head(const Model& model) {

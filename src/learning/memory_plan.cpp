@@ -37,6 +37,12 @@ std::size_t run_bytes(const DataSize& size, std::size_t samples, Solver solver) 
          size.classes * (12 * samples + 16 * std::min(samples, kLargeSet));
 }
 
+/// What the sets that may be tuned add: the features of the best so far, and those that are being tried.
+std::size_t bytes_for_tuned(const DataSize& size, const TrainingOptions& options) {
+  const auto tunes = [](const FeatureSet& set) { return tuning_of(set.name) != Tuning::Never; };
+  return std::ranges::count_if(options.feature_sets, tunes) * tuned_bytes(size);
+}
+
 std::size_t how_many_fit(std::size_t room, std::size_t taken, std::size_t each) {
   return std::max<std::size_t>(1, (room - std::min(room, taken)) / std::max<std::size_t>(1, each));
 }
@@ -47,6 +53,7 @@ FeatureBudget training_budget(const TrainingOptions& options) {
   FeatureBudget budget = search_budget(options);
   const bool one_point = search_steps(options.grid) * options.grid.costs.size() == kInnerFolds;
   if (!one_point || options.feature_sets.size() > 1 || options.solver == Solver::Libsvm) return budget;
+  if (!options.feature_sets.empty() && tuning_of(options.feature_sets.front().name) != Tuning::Never) return budget;
   // With nothing to choose, a large set is not searched, however many classes would swell that search.
   budget.work = [searching = budget.work](const DataSize& size) {
     return size.samples <= kLargeSet ? searching(size)
@@ -67,7 +74,7 @@ MemoryPlan::MemoryPlan(const DataSize& size, std::size_t samples, const Training
       classes_(size.classes),
       costs_(options.grid.costs.size()),
       libsvm_searches_(options.solver == Solver::Libsvm),
-      own_(run_bytes(size, samples, options.solver)),
+      own_(run_bytes(size, samples, options.solver) + bytes_for_tuned(size, options)),
       search_samples_(std::min(samples, kLargeSet)) {}
 
 MemoryPlan::MemoryPlan(const Features& data, std::size_t samples, const TrainingOptions& options,

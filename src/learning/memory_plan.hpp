@@ -13,6 +13,10 @@ constexpr std::size_t references_per_class(std::size_t class_count) {
   return std::clamp<std::size_t>(kInAll / std::max<std::size_t>(1, class_count), 16, 256);
 }
 
+/// What the features of a tuned network take at most, beside frozen ones of this `size`, with their copy of the
+/// samples.
+inline std::size_t tuned_bytes(const DataSize& size) { return FeatureBudget().needed(size); }
+
 /// What a run that searches needs at the least, of `options.memory`.
 FeatureBudget search_budget(const TrainingOptions& options);
 
@@ -20,8 +24,8 @@ FeatureBudget search_budget(const TrainingOptions& options);
 /// how much of it runs at once, so it never changes a result.
 class MemoryPlan {
  public:
-  /// For training on `samples` of the rows of `data`. Throws, with the amount needed, if `budget` says that this cannot
-  /// be done.
+  /// For training on `samples` of the rows of `data`, with room for tuned features if any are asked for. Throws, with
+  /// the amount needed, if `budget` says that this cannot be done.
   MemoryPlan(const Features& data, std::size_t samples, const TrainingOptions& options, const FeatureBudget& budget);
 
   /// Whether libsvm trains the model. If not, it is trained by blocks.

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/parallel.hpp"
+#include "base/random.hpp"
 #include "kernel/gram.hpp"
 #include "learning/column_scaling.hpp"
 #include "learning/inner_fold.hpp"
@@ -39,21 +40,38 @@ class InnerFoldMaker {
   std::optional<Matrix<float>> shared_;
 };
 
-/// The decisions on each of `samples` at one `point`, by `inner_fold(f)` for the fold that holds it out.
+/// The decisions on the held-out ones of `samples` at one `point`, by `inner_fold(f)` for the fold that holds it out.
 template <class GetFold>
 HeldOutScores score_held_out(const TrainingSet& set, const Indices& samples, std::span<const Fold> folds,
                              const GetFold& inner_fold, const GridPoint& point, const TrainingOptions& options,
                              std::size_t workers) {
   std::vector<double> path = ascending_costs(options.grid);
   std::erase_if(path, [&](double cost) { return cost > point.cost; });
-  HeldOutScores held_out{{samples.size(), set.targets->score_count()}, select(set.strata, samples), samples};
+  const Indices tested = set.data.by_tuning(select(set.rows, samples)).held_out;
+  const Indices positions = select(samples, tested);
+  HeldOutScores held_out{{tested.size(), set.targets->score_count()}, select(set.strata, positions), positions};
   const auto score_fold = [&](std::size_t f) {
     const FoldScores scores = inner_fold(f).score(point.kernel, path, options);
-    for (std::size_t i = 0; i < folds[f].held_out.size(); ++i)
-      std::ranges::copy(scores.by_cost.back().row(i), held_out.scores.row(folds[f].held_out[i]).begin());
+    for (std::size_t i = 0; i < folds[f].held_out.size(); ++i) {
+      const std::size_t row = std::ranges::lower_bound(tested, folds[f].held_out[i]) - tested.begin();
+      std::ranges::copy(scores.by_cost.back().row(i), held_out.scores.row(row).begin());
+    }
   };
   parallel_for(folds.size(), score_fold, workers);
   return held_out;
+}
+
+/// About `limit` positions in `set`. Of tuned features, the few samples that can be held out come first.
+Indices search_sample(const TrainingSet& set, std::size_t limit, std::uint64_t seed) {
+  const std::size_t strata = set.data.stratum_count;
+  if (!set.data.is_tuned() || set.rows.size() <= limit) return stratified_sample(set.strata, strata, limit, seed);
+  const auto [tuned, unseen] = set.data.by_tuning(set.rows);
+  Indices sample = Random(seed).sample(unseen, limit / 2);
+  const Indices others =
+      select(tuned, stratified_sample(select(set.strata, tuned), strata, limit - sample.size(), seed));
+  sample.insert(sample.end(), others.begin(), others.end());
+  std::ranges::sort(sample);
+  return sample;
 }
 
 /// The samples and folds that all kernels of one search share.
@@ -65,7 +83,7 @@ class GridSearch {
         options_(options),
         workers_(plan.search_workers()),
         costs_(ascending_costs(options.grid)),
-        sample_(stratified_sample(set.strata, set.data.stratum_count, plan.search_samples(), options.seed)),
+        sample_(search_sample(set, plan.search_samples(), options.seed)),
         targets_(set.targets->subset(sample_)),
         folds_(make_search_folds(set.data, select(set.rows, sample_), kInnerFolds, options.split, options.seed)) {
     if (folds_.size() < 2) {
@@ -97,15 +115,17 @@ class GridSearch {
     };
     parallel_for(kernels.size() * folds_.size(), score_one, workers_);
 
-    Search search{.samples = sample_.size()};
+    const Indices tested = set_.data.by_tuning(select(set_.rows, sample_)).held_out;
+    const TargetsPointer tested_targets = targets_->subset(tested);
+    Search search{.samples = tested.size()};
     for (std::size_t p = 0; p < mistakes.size(); ++p) {
       const double loss = std::accumulate(losses.row(p).begin(), losses.row(p).end(), 0.0);
       search.points.push_back({kernels[p % kernels.size()], costs_[p / kernels.size()],
-                               targets_->error(sum_of(mistakes[p]), options_.balanced),
+                               tested_targets->error(sum_of(mistakes[p]), options_.balanced),
                                std::ranges::count(converged.row(p), 0) == 0, set_.mix, set_.scaling,
-                               loss / static_cast<double>(sample_.size())});
+                               loss / static_cast<double>(tested.size())});
     }
-    search.best = best_point(search.points, set_.data.task, search.samples);
+    search.best = best_point(search.points, set_.data.task, search.samples, set_.data.is_tuned());
     return search;
   }
 
@@ -145,15 +165,14 @@ class GridSearch {
   std::vector<InnerFold> inner_folds_;
 };
 
-/// Tries each of `count` weightings with one log kernel. Returns 0 unless another does clearly better than that one.
+/// Tries each of `count` weightings by a quick search. Returns 0 unless another does clearly better than that one.
 std::size_t best_weighting(std::size_t count, const std::function<TrainingSet(std::size_t)>& weighted_set,
-                           TrainingOptions options, const MemoryPlan& plan, Progress& progress) {
-  options.grid = {.given = {{Parameter::Beta, {1.5}}}};
+                           const TrainingOptions& options, const MemoryPlan& plan, Progress& progress) {
   std::vector<GridPoint> points;
   std::size_t best = 0;
   for (std::size_t w = 0; w < count; ++w) {
     const TrainingSet set = weighted_set(w);
-    const ScoredSearch search = search_parameters(set, options, plan, /*keep_held_out=*/false, progress).front();
+    const Search search = quick_search(set, options, plan, progress);
     points.push_back(search.chosen());
     // Related samples, such as the pixels of one region, are right or wrong together.
     const Indices units = select(set.data.related.units, set.rows);
@@ -190,6 +209,11 @@ std::vector<ScoredSearch> search_parameters(const TrainingSet& set, const Traini
       searches[t].held_out = grid_search.held_out_scores(searches[t].chosen());
   }
   return searches;
+}
+
+Search quick_search(const TrainingSet& set, TrainingOptions options, const MemoryPlan& plan, Progress& progress) {
+  options.grid = {.given = {{Parameter::Beta, {1.5}}}};
+  return GridSearch(set, options, plan).run(*options.grid.types.front(), progress);
 }
 
 HeldOutScores closely_held_out(const TrainingSet& set, const GridPoint& point, TrainingOptions options) {

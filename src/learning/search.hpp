@@ -24,6 +24,9 @@ std::size_t search_steps(const KernelGrid& grid);
 std::vector<ScoredSearch> search_parameters(const TrainingSet& set, const TrainingOptions& options,
                                             const MemoryPlan& plan, bool keep_held_out, Progress& progress);
 
+/// The same for one log kernel, which is enough to compare features by. It takes `kInnerFolds` steps.
+Search quick_search(const TrainingSet& set, TrainingOptions options, const MemoryPlan& plan, Progress& progress);
+
 /// See `TaskTraits::needs_close_folds`.
 constexpr std::size_t kCloseFolds = 10;
 

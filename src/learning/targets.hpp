@@ -66,6 +66,12 @@ class Targets {
   /// A smooth loss, summed over the samples, which breaks ties in the error.
   [[nodiscard]] virtual double margin_loss(const Matrix<double>& scores, bool balanced) const = 0;
 
+  /// What tuning a network minimises. Returns the loss of the `scores` of the sample at `position`, which are as
+  /// `mistakes` takes them, and replaces them by its gradient.
+  virtual double descent_loss(std::size_t /*position*/, std::span<double> /*scores*/) const {
+    throw UsageError("this task cannot tune a network", "use `features` deep");
+  }
+
   /// For each sample, a number from 0 that folds should share evenly: its class, say, or a band of its value.
   [[nodiscard]] virtual std::vector<ClassId> strata() const = 0;
   /// What a useful feature tells apart. Bands are weighted by how well they do.

@@ -73,6 +73,10 @@ struct TaskTraits {
   /// Whether ordered folds cut each stratum by itself: if the order was found, and if it was asked for.
   bool orders_strata_if_found = true;
   bool orders_strata_if_asked = true;
+  /// How far tuning may crop, turn and relight an image before its target changes, from 0 to 1.
+  double distortion = 1;
+  /// The usual size of the scores that `Targets::descent_loss` takes, beside that of a classifier's logits.
+  double score_size = 1;
 };
 
 /// How the answers of one model are shown: as lines, and on a page. The path and any failure are added by the caller.

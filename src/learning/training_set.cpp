@@ -105,6 +105,26 @@ LabelledData::LabelledData(const Features& data, const Task& chosen_task, Split 
   related.summary.groups = first_of_each(select(related.units, rows)).size();
 }
 
+LabelledData::LabelledData(const LabelledData& other, const Features& data, const Indices& tuned_rows)
+    : features(data),
+      task(other.task),
+      names(other.names),
+      targets(other.targets),
+      strata(other.strata),
+      stratum_count(other.stratum_count),
+      related(other.related),
+      rows(other.rows),
+      tuned_on(other.size()) {
+  for (const std::size_t row : tuned_rows) tuned_on[row] = true;
+}
+
+Fold LabelledData::by_tuning(std::span<const std::size_t> some_rows) const {
+  Fold parts;
+  for (std::size_t i = 0; i < some_rows.size(); ++i)
+    (is_tuned() && tuned_on[some_rows[i]] ? parts.training : parts.held_out).push_back(i);
+  return parts;
+}
+
 void Targets::require_enough(const LabelledData& data, std::size_t folds) const {
   const std::size_t least = std::max<std::size_t>(2 * folds, 3);
   if (data.size() >= least) return;
@@ -121,6 +141,11 @@ TrainingOptions prepare_training(const LabelledData& data, std::span<const Subsp
   data.task.require_use_of("epsilon", options.epsilon.has_value());
   data.task.require_use_of("class_weight", options.balanced);
   data.task.require_use_of("positive", options.positive.has_value());
+  if (options.feature_sets.empty() && may_tune(parts))
+    options.feature_sets = {parse_feature_set(data.features.space.name)};
+  if ((options.tuning.epochs || options.tuning.flips) && !may_tune(parts))
+    throw UsageError("`epochs` and `flips` belong to tuning the network",
+                     "leave them out, or use `features` auto or tuned");
   if (options.positive) positive_class(data.names, *options.positive);
   if (options.grid == KernelGrid()) options.grid.choose(data.task.kernels);
   options.grid = grid_for_data(options, data.features, parts, observer);

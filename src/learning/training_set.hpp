@@ -11,10 +11,18 @@
 
 namespace svmtool {
 
+/// Two ascending lists of positions, which together cover all.
+struct Fold {
+  Indices training;
+  Indices held_out;
+};
+
 /// A data set with what learning needs to know of its samples. `features` must outlive it.
 struct LabelledData {
   /// Throws if there is nothing to learn: one target, or samples that are all the same.
   LabelledData(const Features& data, const Task& chosen_task, Split split = Split::Auto);
+  /// The samples of `other` with other features, whose network was tuned on `tuned_rows`.
+  LabelledData(const LabelledData& other, const Features& data, const Indices& tuned_rows);
 
   const Features& features;
   const Task& task;
@@ -25,7 +33,12 @@ struct LabelledData {
   Related related;
   /// The samples to learn from: all but the images that are there under two labels. Nothing tells which is right.
   Indices rows;
+  /// The samples that the network was tuned on; empty if it is frozen. They look perfect, so no fold holds them out.
+  std::vector<bool> tuned_on;
 
+  [[nodiscard]] bool is_tuned() const { return !tuned_on.empty(); }
+  /// The positions in `some_rows` of the samples that the network was tuned on, and of those that may be held out.
+  [[nodiscard]] Fold by_tuning(std::span<const std::size_t> some_rows) const;
   [[nodiscard]] std::size_t size() const { return strata.size(); }
   /// Whether the error weighs all strata alike. It does if they are classes, and those are balanced.
   [[nodiscard]] bool weighs_strata(const TrainingOptions& options) const {

@@ -17,6 +17,8 @@ void write_record(const TrainingRecord& record, json& header, ContainerWriter& w
                         {"validation_error", record.validation_error},
                         {"content_hashes", record.seen.content.size()}};
   if (record.mix) header["training"]["mix"] = *record.mix;
+  if (record.tuning) header["training"]["tuning"] = tuning_json(*record.tuning);
+  if (record.automatic) header["training"]["auto"] = true;
   writer.put("class_sizes", std::vector<std::uint64_t>(record.class_sizes.begin(), record.class_sizes.end()));
   writer.put("contents", record.seen.content);
   if (!record.seen.fingerprints.empty()) writer.put_rows("fingerprints", record.seen.fingerprints);
@@ -25,6 +27,13 @@ void write_record(const TrainingRecord& record, json& header, ContainerWriter& w
     writer.put("group_hashes", record.seen.groups);
   }
   if (!record.target_column.empty()) writer.put("target_column", std::vector{record.target_column});
+}
+
+TuningRecord read_tuning(const json& field, const ContainerReader& reader) {
+  const auto* flips = std::ranges::find(kFlipsNames, field.at("flips").get<std::string>());
+  reader.require(flips != kFlipsNames.end(), "its flips are unknown");
+  return {reader.positive(field.at("epochs")), static_cast<Flips>(flips - kFlipsNames.begin()),
+          reader.count(field.at("held_out"), 0, SIZE_MAX)};
 }
 
 TrainingRecord read_record(const json& header, const ContainerReader& reader, std::size_t class_count) {
@@ -40,6 +49,8 @@ TrainingRecord read_record(const json& header, const ContainerReader& reader, st
                         .class_sizes = {sizes.begin(), sizes.end()}};
   record.seen.content =
       reader.numbers<std::uint64_t>("contents", reader.count(field.at("content_hashes"), 0, SIZE_MAX));
+  if (field.contains("tuning")) record.tuning = read_tuning(field["tuning"], reader);
+  record.automatic = field.value("auto", false);
   if (reader.has("target_column")) record.target_column = reader.texts("target_column", 1).front();
   if (reader.has("fingerprints")) record.seen.fingerprints = reader.rows<Fingerprint>("fingerprints");
   if (field.contains("group_hashes"))

@@ -7,28 +7,29 @@
 #include "learning/scales.hpp"
 #include "learning/threshold.hpp"
 #include "tasks/table.hpp"
+#include "tuning/chosen_features.hpp"
 
 namespace svmtool {
 namespace {
 
 struct Choice {
-  std::size_t part = 0;
-  ScoredSearch search;
+  std::shared_ptr<const ChosenFeatures> features;
+  ScoredSearch search{};
+  bool automatic = false;
 };
 
 Choice search_all(const LabelledData& data, std::span<const Subspace> parts, const TrainingOptions& options,
                   const MemoryPlan& plan, Trained::Summary& summary, Observer& observer) {
-  std::size_t steps = 0;
-  for (const Subspace& part : parts) steps += weighting_steps(part.space, options) + search_steps(options.grid);
-  Progress progress(observer, "searching", steps);
   Choice best;
-  for (std::size_t p = 0; p < parts.size(); ++p) {
-    const TrainingSet set = best_weighted_set(data, data.rows, parts[p], options, plan, progress);
+  for (const Subspace& asked : parts) {
+    const auto features = std::make_shared<const ChosenFeatures>(data, data.rows, asked, options, plan, observer);
+    const Subspace& part = features->part();
+    Progress progress(observer, "searching", weighting_steps(part.space, options) + search_steps(options.grid));
+    const TrainingSet set = best_weighted_set(features->data(), data.rows, part, options, plan, progress);
     for (ScoredSearch& search : search_parameters(set, options, plan, /*keep_held_out=*/plan.uses_libsvm(), progress)) {
-      summary.candidates.emplace_back(set.part.space.name, search.chosen());
-      if (best.search.points.empty() || does_better(search.chosen(), best.search.chosen())) {
-        best = {p, std::move(search)};
-      }
+      summary.candidates.emplace_back(part.space.name, search.chosen());
+      if (best.search.points.empty() || does_better(search.chosen(), best.search.chosen()))
+        best = {features, std::move(search), tuning_of(asked.space.name) == Tuning::IfItHelps};
     }
   }
   summary.search_samples = best.search.samples;
@@ -63,6 +64,8 @@ void TrainingOptions::validate() const {
   for (const double mix : mixes) require_valid_mix(mix);
   if (epsilon && !(*epsilon >= 0 && *epsilon <= 1))
     throw UsageError("`epsilon` must be from 0 to 1 standard deviation");
+  if (tuning.epochs && (*tuning.epochs < 1 || *tuning.epochs > kMostEpochs))
+    throw UsageError(fmt::format("`epochs` must be from 1 to {}", kMostEpochs));
   if (miss_rate) require_valid_rate("miss_rate", *miss_rate);
   if (miss_rate && !positive) throw UsageError("`miss_rate` needs `positive`, the class that must not be missed");
 }
@@ -78,16 +81,20 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
 
   // With libsvm, even a grid of one point is cross-validated, for the decisions that the calibration needs.
   const bool one_point = parts.size() * search_steps(adapted.grid) * adapted.grid.costs.size() == kInnerFolds;
-  const bool searches = plan.uses_libsvm() || !one_point || chooses_weighting;
+  const bool searches = plan.uses_libsvm() || !one_point || chooses_weighting || may_tune(parts);
   Trained::Summary summary{.grouping = labelled.related.summary};
-  Choice choice = searches ? search_all(labelled, parts, adapted, plan, summary, observer) : Choice();
+  Choice choice = searches ? search_all(labelled, parts, adapted, plan, summary, observer)
+                           : Choice{std::make_shared<const ChosenFeatures>(labelled, labelled.rows, parts.front(),
+                                                                           adapted, plan, observer)};
   const double mix = searches ? choice.search.chosen().mix.value_or(kUsualMix) : options.mixes.front();
   const ColumnScaling scaling = searches ? choice.search.chosen().scaling : usual_scaling(options);
-  const TrainingSet set(labelled, labelled.rows, parts[choice.part], mix, scaling);
+  const TrainingSet set(choice.features->data(), labelled.rows, choice.features->part(), mix, scaling);
   if (!searches) choice.search = {only_point(set, adapted)};
 
   Progress progress(observer, "training", set.targets->machine_count());
   Fit fit = fit_model(set, choice.search, adapted, plan, /*calibrated=*/true, progress, &observer);
+  fit.record.tuning = choice.features->tuning();
+  fit.record.automatic = choice.automatic;
   remember_samples(data.samples, labelled.rows, labelled.related, fit.record.seen);
   if (fit.head->alarm) warn_of_few_positives(*fit.head->alarm, observer);
   summary.calibration_samples = fit.calibration_samples;

@@ -48,12 +48,15 @@ HWY_INLINE Floats two_to_the(Floats x) {
   return hn::BitCast(Tag(), hn::Add(hn::BitCast(IntTag(), power), hn::ShiftLeft<23>(whole)));
 }
 
-/// x times the normal distribution at x, to 3e-5: x / (1 + 2^(x p(x^2))) for a fitted parabola p.
-HWY_INLINE Floats gelu(Floats x) {
+/// The normal distribution at x is 1 / (1 + this): 2^(x p(x^2)) for a fitted parabola p.
+HWY_INLINE Floats odds_against(Floats x) {
   const Floats square = hn::Min(hn::Mul(x, x), all(50));
   const Floats slope = hn::MulAdd(hn::MulAdd(square, all(1.0142631e-3F), all(-0.10677572F)), square, all(-2.3011213F));
-  return hn::Div(x, hn::Add(all(1), two_to_the(hn::Mul(x, slope))));
+  return two_to_the(hn::Mul(x, slope));
 }
+
+/// x times the normal distribution at x, to 3e-5.
+HWY_INLINE Floats gelu(Floats x) { return hn::Div(x, hn::Add(all(1), odds_against(x))); }
 
 /// The sum of `term(j)` for the vectors at j = 0, kLanes ... below the aligned `count`, in an order that is the same
 /// for every kLanes.
@@ -192,6 +195,8 @@ void multiply_panels(MatrixView<const typename Terms::Input> rows, const Panels<
       const auto* ahead = Terms::kGroup > 1 ? next + part * panels.depth : next;
       multiply_tile<Terms, kTileRows, kVectors>(rows, panels, top, left, value, epilogue, ahead);
     }
+    for (; top + 4 <= rows.rows; top += 4)
+      multiply_tile<Terms, 4, kVectors>(rows, panels, top, left, value, epilogue, next);
     for (; top < rows.rows; ++top) multiply_tile<Terms, 1, kVectors>(rows, panels, top, left, value, epilogue, next);
   }
   if constexpr (kVectors > 1) multiply_panels<Terms, kVectors / 2>(rows, panels, value, epilogue, left);
@@ -250,24 +255,68 @@ void multiply_quantised(MatrixView<const float> rows, const QuantisedWeights& we
   multiply_panels<Terms>(quantised, weights.integers, value, epilogue);
 }
 
+/// What the layer norm does to a row before its gain: (x - mean) x factor.
+struct RowMoments {
+  HWY_INLINE RowMoments(std::span<const float> values, float epsilon) : row(values) {
+    mean = average([&](std::size_t j) HWY_ATTR { return load(row.data() + j); });
+    factor = 1 / std::sqrt(average([&](std::size_t j) HWY_ATTR { return hn::Mul(centred(j), centred(j)); }) + epsilon);
+  }
+
+  template <class Term>
+  [[nodiscard]] HWY_INLINE float average(const Term& term) const {
+    return ordered_sum(aligned(row.size()), term) / static_cast<float>(row.size());
+  }
+  /// `values`, with zeros where the vector at `j` is padding.
+  [[nodiscard]] HWY_INLINE Floats within(std::size_t j, Floats values) const {
+    return hn::IfThenElseZero(hn::FirstN(Tag(), row.size() - std::min(j, row.size())), values);
+  }
+  [[nodiscard]] HWY_INLINE Floats centred(std::size_t j) const {
+    return within(j, hn::Sub(load(row.data() + j), all(mean)));
+  }
+  /// The padding is not zero.
+  [[nodiscard]] HWY_INLINE Floats standard(std::size_t j) const {
+    return hn::Mul(hn::Sub(load(row.data() + j), all(mean)), all(factor));
+  }
+
+  std::span<const float> row;
+  float mean = 0;
+  float factor = 0;
+};
+
 void normalise(MatrixView<const float> rows, const float* gain, const float* shift, float epsilon,
                MatrixView<float> out) {
-  const std::size_t count = aligned(rows.cols);
-  const auto width = static_cast<float>(rows.cols);
   for (std::size_t i = 0; i < rows.rows; ++i) {
-    const float* row = &rows(i, 0);
-    const float mean = ordered_sum(count, [&](std::size_t j) HWY_ATTR { return load(row + j); }) / width;
-    const auto centred = [&](std::size_t j) HWY_ATTR {
-      return hn::IfThenElseZero(hn::FirstN(Tag(), rows.cols - std::min(j, rows.cols)),
-                                hn::Sub(load(row + j), all(mean)));
-    };
-    const float variance =
-        ordered_sum(count, [&](std::size_t j) HWY_ATTR { return hn::Mul(centred(j), centred(j)); }) / width;
-    const Floats factor = all(1 / std::sqrt(variance + epsilon));
-    for (std::size_t j = 0; j < count; j += kLanes) {
-      store(hn::MulAdd(hn::Mul(hn::Sub(load(row + j), all(mean)), factor), load(gain + j), load(shift + j)),
-            &out(i, j));
+    const RowMoments moments(rows.row(i), epsilon);
+    for (std::size_t j = 0; j < aligned(rows.cols); j += kLanes)
+      store(hn::MulAdd(moments.standard(j), load(gain + j), load(shift + j)), &out(i, j));
+  }
+}
+
+/// With z for the standardised row and g for its gradient, the row's gradient is (g - mean(g) - z mean(g z)) x factor.
+void normalise_backwards(MatrixView<const float> rows, const float* gain, float epsilon,
+                         MatrixView<const float> of_normalised, MatrixView<float> of_rows) {
+  for (std::size_t i = 0; i < rows.rows; ++i) {
+    const RowMoments moments(rows.row(i), epsilon);
+    const auto g = [&](std::size_t j) HWY_ATTR { return hn::Mul(load(&of_normalised(i, j)), load(gain + j)); };
+    const Floats level = all(moments.average(g));
+    const Floats slope =
+        all(moments.average([&](std::size_t j) HWY_ATTR { return hn::Mul(g(j), moments.standard(j)); }));
+    for (std::size_t j = 0; j < aligned(rows.cols); j += kLanes) {
+      const Floats rest = moments.within(j, hn::Sub(g(j), hn::MulAdd(moments.standard(j), slope, level)));
+      store(hn::MulAdd(rest, all(moments.factor), load(&of_rows(i, j))), &of_rows(i, j));
     }
+  }
+}
+
+/// The derivative is the normal distribution plus x times its density.
+void gelu_with_slopes(std::span<float> values, float* slopes) {
+  const Floats octaves = all(-std::numbers::log2e_v<float> / 2);
+  const Floats peak = all(std::numbers::inv_sqrtpi_v<float> / std::numbers::sqrt2_v<float>);
+  for (std::size_t j = 0; j < values.size(); j += kLanes) {
+    const Floats x = load(&values[j]);
+    const Floats below = hn::Div(all(1), hn::Add(all(1), odds_against(x)));
+    store(hn::MulAdd(hn::Mul(x, peak), two_to_the(hn::Mul(hn::Mul(x, x), octaves)), below), slopes + j);
+    store(hn::Mul(x, below), &values[j]);
   }
 }
 
@@ -290,9 +339,23 @@ void softmax(MatrixView<float> rows, float scale) {
   }
 }
 
+/// With p for the weights and g for their gradient, that of the input is scale p (g - sum(p g)).
+void softmax_backwards(MatrixView<const float> weights, float scale, MatrixView<float> gradient) {
+  const std::size_t count = aligned(weights.cols);
+  for (std::size_t i = 0; i < weights.rows; ++i) {
+    const float* p = &weights(i, 0);
+    float* g = &gradient(i, 0);
+    const Floats level =
+        all(ordered_sum(count, [&](std::size_t j) HWY_ATTR { return hn::Mul(load(p + j), load(g + j)); }));
+    for (std::size_t j = 0; j < count; j += kLanes)
+      store(hn::Mul(hn::Mul(load(p + j), all(scale)), hn::Sub(load(g + j), level)), g + j);
+  }
+}
+
 template <class Terms>
 Arithmetic arithmetic_with() {
-  return {kPanel, Terms::kGroup, HWY_NATIVE_FMA != 0, multiply, multiply_quantised<Terms>, normalise, softmax};
+  return {kPanel,  Terms::kGroup,    HWY_NATIVE_FMA != 0, multiply,         multiply_quantised<Terms>, normalise,
+          softmax, gelu_with_slopes, normalise_backwards, softmax_backwards};
 }
 
 Arithmetic own_arithmetic() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "base/views.hpp"
 #include "svmtool/matrix.hpp"
@@ -57,6 +58,14 @@ struct Arithmetic {
                     MatrixView<float> out);
   /// exp(scale x), over its sum, for each row. The padding need not be zero.
   void (*softmax)(MatrixView<float> rows, float scale);
+
+  /// Replaces an aligned number of `values` by their GELU, and stores its derivative at each in `slopes`.
+  void (*gelu_with_slopes)(std::span<float> values, float* slopes);
+  /// Adds to the gradient `of_rows`, from the gradient `of_normalised` rows.
+  void (*normalise_backwards)(MatrixView<const float> rows, const float* gain, float epsilon,
+                              MatrixView<const float> of_normalised, MatrixView<float> of_rows);
+  /// Turns the `gradient` of the `weights` that `softmax` gave into that of its input. Its padding must be zero.
+  void (*softmax_backwards)(MatrixView<const float> weights, float scale, MatrixView<float> gradient);
 };
 
 /// The functions for the best instruction set that this processor has.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <opencv2/core.hpp>
 #include <vector>
 
 namespace svmtool {
@@ -26,6 +27,15 @@ float quantise(std::span<const float> row, std::int8_t* integers) {
   return scale;
 }
 
+Matrix<float> transposed(MatrixView<const float> matrix) {
+  Matrix<float> out(matrix.cols, aligned(matrix.rows));
+  const auto rows = static_cast<int>(matrix.rows);
+  const auto cols = static_cast<int>(matrix.cols);
+  cv::Mat target(cols, rows, CV_32F, out.values().data(), out.cols() * sizeof(float));
+  cv::transpose(cv::Mat(rows, cols, CV_32F, const_cast<float*>(matrix.data), matrix.stride * sizeof(float)), target);
+  return out;
+}
+
 Panels<float> pack_transposed(MatrixView<const float> rows, std::size_t panel, AlignedVector<float>& storage) {
   storage.resize(storage_size(aligned(rows.rows), rows.cols, panel));
   // Filling a row of a panel at a time is several times as fast as filling a column.
@@ -41,7 +51,11 @@ Panels<float> pack_transposed(MatrixView<const float> rows, std::size_t panel, A
 
 Linear::Linear(const Arithmetic& arithmetic, std::span<const float> weights, std::span<const float> bias,
                Precision precision)
-    : arithmetic_(arithmetic), depth_(weights.size() / bias.size()), bias_(aligned(bias.size())) {
+    : arithmetic_(arithmetic),
+      inputs_(weights.size() / bias.size()),
+      outputs_(bias.size()),
+      depth_(inputs_),
+      bias_(aligned(bias.size())) {
   std::ranges::copy(bias, bias_.begin());
   const MatrixView<const float> rows{weights.data(), bias.size(), depth_, depth_};
   const std::size_t panel = arithmetic.panel;
@@ -65,6 +79,21 @@ Linear::Linear(const Arithmetic& arithmetic, std::span<const float> weights, std
                  : std::memcpy(column + k * panel, &integers[k], group);
     }
   }
+}
+
+Matrix<float> Linear::weights() const {
+  const std::size_t panel = arithmetic_.panel;
+  const std::size_t group = integers_.empty() ? 1 : arithmetic_.group;
+  Matrix<float> rows(outputs_, inputs_);
+  for (std::size_t j = 0; j < outputs_; ++j) {
+    const std::size_t column = j / panel * panel * depth_ + j % panel * group;
+    for (std::size_t k = 0; k < inputs_; ++k) {
+      const std::size_t within = k & (group - 1);  // A group is a power of two.
+      const std::size_t at = column + (k - within) * panel + within;
+      rows(j, k) = integers_.empty() ? floats_[at] : scale_[j] * static_cast<float>(integers_[at]);
+    }
+  }
+  return rows;
 }
 
 void Linear::apply(MatrixView<const float> in, const Epilogue& epilogue) const {

@@ -24,8 +24,14 @@ class Linear {
   /// Multiplies with the bias of `epilogue` in the place of b.
   void apply(MatrixView<const float> in, const Epilogue& epilogue) const;
 
+  /// W as the products see it: in Int8, after rounding.
+  [[nodiscard]] Matrix<float> weights() const;
+  [[nodiscard]] Precision precision() const { return integers_.empty() ? Precision::Float : Precision::Int8; }
+
  private:
   Arithmetic arithmetic_{};
+  std::size_t inputs_ = 0;
+  std::size_t outputs_ = 0;
   std::size_t depth_ = 0;
   AlignedVector<float> bias_;
   AlignedVector<float> floats_;
@@ -36,6 +42,17 @@ class Linear {
 
 /// Quantises `row` symmetrically to `integers` from -127 to 127, and returns the scale: what the integer 1 stands for.
 float quantise(std::span<const float> row, std::int8_t* integers);
+
+/// The product of `rows` and `columns`, which are both row by row and padded. Only the first columns of `rows` count,
+/// one for each row of `columns`.
+inline void multiply(const Arithmetic& arithmetic, MatrixView<const float> rows, MatrixView<const float> columns,
+                     const Epilogue& epilogue) {
+  arithmetic.multiply(rows, {columns.data, columns.rows, aligned(columns.cols), columns.stride, arithmetic.panel},
+                      epilogue);
+}
+
+/// The transpose of `matrix`, with padded rows.
+Matrix<float> transposed(MatrixView<const float> matrix);
 
 /// Lays out the transpose of `rows` as Panels of `panel` columns. `storage` is reused if it is large enough.
 Panels<float> pack_transposed(MatrixView<const float> rows, std::size_t panel, AlignedVector<float>& storage);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "svmtool/network.hpp"
 
@@ -45,6 +46,7 @@ struct NetworkSettings {
   int side = 0;  ///< Each image is scaled to a square of this many pixels a side.
   Precision precision = Precision::Int8;
   std::shared_ptr<const std::string> weights{};  ///< The content of model.safetensors, in a self-contained model.
+  std::shared_ptr<const std::vector<float>> adapters{};  ///< Set if the network was tuned: see adapters.hpp.
 };
 
 /// The default side of the square, in patches.

@@ -39,7 +39,8 @@ Matrix<double> bicubic_taps(std::size_t from, std::size_t to, bool antialias) {
   return taps;
 }
 
-/// Each axis is shrunk by averaging, or enlarged bicubically.
+}  // namespace
+
 cv::Mat scaled_to(cv::Mat pixels, cv::Size wanted) {
   for (const bool shrinking : {true, false}) {
     const cv::Size size =
@@ -52,13 +53,16 @@ cv::Mat scaled_to(cv::Mat pixels, cv::Size wanted) {
   return pixels;
 }
 
-}  // namespace
-
 /// Turns tensors, under the names that transformers gives them, into layers.
 class Transformer::Loader {
  public:
   Loader(const NetworkSettings& settings, const Safetensors& file, const Arithmetic& arithmetic)
-      : shape_(settings.shape), precision_(settings.precision), file_(file), arithmetic_(arithmetic) {
+      : shape_(settings.shape),
+        precision_(settings.precision),
+        adapters_(settings.adapters.get()),
+        places_(adapter_places(shape_)),
+        file_(file),
+        arithmetic_(arithmetic) {
     // A network that was saved with a classifier on top has one of these prefixes.
     for (const std::string prefix : {"dinov2.", "dinov2_with_registers."}) {
       if (file.has(prefix + "embeddings.cls_token")) prefix_ = prefix;
@@ -102,32 +106,40 @@ class Transformer::Loader {
   [[nodiscard]] Layer layer(std::size_t number) const {
     const std::string name = fmt::format("encoder.layer.{}.", number);
     const std::size_t width = shape_.width;
-    std::vector<float> weights;
-    std::vector<float> bias;
+    Affine joined;
     for (const char* part : {"query", "key", "value"}) {
       const std::string tensor = name + "attention.attention." + part;
       const std::vector<float> own = read(tensor + ".weight", {width, width});
       const std::vector<float> own_bias =
           file_.has(prefix_ + tensor + ".bias") ? read(tensor + ".bias", {width}) : std::vector<float>(width);
-      weights.insert(weights.end(), own.begin(), own.end());
-      bias.insert(bias.end(), own_bias.begin(), own_bias.end());
+      joined.weights.insert(joined.weights.end(), own.begin(), own.end());
+      joined.bias.insert(joined.bias.end(), own_bias.begin(), own_bias.end());
     }
-    return {.norm1 = norm(name + "norm1"),
-            .query_key_value = {arithmetic_, weights, bias, precision_},
-            .attention_output = scaled(name + "attention.output.dense", width, name + "layer_scale1.lambda1"),
-            .norm2 = norm(name + "norm2"),
-            .expand = {arithmetic_, read(name + "mlp.fc1.weight", {shape_.hidden, width}),
-                       read(name + "mlp.fc1.bias", {shape_.hidden}), precision_},
-            .contract = scaled(name + "mlp.fc2", shape_.hidden, name + "layer_scale2.lambda1")};
+    Layer layer{norm(name + "norm1"), norm(name + "norm2"), {}};
+    const auto add = [&](LayerMap which, Affine map) {
+      if (adapters_ != nullptr)
+        merge_adapter(arithmetic_, places_[number * kLayerMaps + which], *adapters_, map.weights);
+      layer.maps[which] = {arithmetic_, map.weights, map.bias, precision_};
+    };
+    add(QueryKeyValue, std::move(joined));
+    add(AttentionOutput, scaled(name + "attention.output.dense", width, name + "layer_scale1.lambda1"));
+    add(Expand, {read(name + "mlp.fc1.weight", {shape_.hidden, width}), read(name + "mlp.fc1.bias", {shape_.hidden})});
+    add(Contract, scaled(name + "mlp.fc2", shape_.hidden, name + "layer_scale2.lambda1"));
+    return layer;
   }
 
  private:
+  struct Affine {
+    std::vector<float> weights;
+    std::vector<float> bias;
+  };
+
   [[nodiscard]] std::vector<float> read(const std::string& name, const Indices& shape) const {
     return file_.read(prefix_ + name, shape);
   }
 
-  /// A Linear with the factors that follow it folded in.
-  [[nodiscard]] Linear scaled(const std::string& name, std::size_t inputs, const std::string& factors_name) const {
+  /// A map with the factors that follow it folded in.
+  [[nodiscard]] Affine scaled(const std::string& name, std::size_t inputs, const std::string& factors_name) const {
     std::vector<float> weights = read(name + ".weight", {shape_.width, inputs});
     std::vector<float> bias = read(name + ".bias", {shape_.width});
     const std::vector<float> factors = read(factors_name, {shape_.width});
@@ -137,11 +149,13 @@ class Transformer::Loader {
       for (float& weight : std::span(weights).subspan(j * inputs, inputs))
         weight = std::clamp(weight * factors[j], -1e30F, 1e30F);
     }
-    return {arithmetic_, weights, bias, precision_};
+    return {std::move(weights), std::move(bias)};
   }
 
   const NetworkShape& shape_;
   Precision precision_;
+  const std::vector<float>* adapters_;
+  std::vector<AdapterPlace> places_;
   const Safetensors& file_;
   const Arithmetic& arithmetic_;
   std::string prefix_;
@@ -177,22 +191,24 @@ void Transformer::forward(const cv::Mat& pixels, cv::Size grid, std::size_t stag
     parallel_chunks(count, each, [&](std::size_t first, std::size_t size) {
       const auto own = [&](Matrix<float>& all) { return all.view().row_range(first, size); };
       normalise(layer.norm1, own(tokens), own(narrow));
-      layer.query_key_value.apply(own(narrow), own(query_key_value));
+      layer.maps[QueryKeyValue].apply(own(narrow), own(query_key_value));
     });
     parallel_chunks(count, each, [&](std::size_t first, std::size_t size) {
       const auto own = [&](Matrix<float>& all) { return all.view().row_range(first, size); };
       attend(query_key_value, first, own(narrow));
-      layer.attention_output.apply(own(narrow), own(tokens), Epilogue::Accumulate);
+      layer.maps[AttentionOutput].apply(own(narrow), own(tokens), Epilogue::Accumulate);
       normalise(layer.norm2, own(tokens), own(narrow));
-      layer.expand.apply(own(narrow), own(wide), Epilogue::Gelu);
-      layer.contract.apply(own(wide), own(tokens), Epilogue::Accumulate);
+      layer.maps[Expand].apply(own(narrow), own(wide), Epilogue::Gelu);
+      layer.maps[Contract].apply(own(wide), own(tokens), Epilogue::Accumulate);
     });
-    for (; stage < stages && kStages * done >= (stage + 1) * layers_.size(); ++stage) {
-      normalise(last_norm_, tokens, narrow.view());
-      const MatrixView<const float> normed = narrow.view().col_range(0, shape_.width);
-      receive(stage, {normed.row(0), normed.row_range(leading_.rows(), grid.area())});
-    }
+    for (; stage < stages && layers_up_to(stage) == done; ++stage) receive(stage, output(tokens, narrow.view()));
   }
+}
+
+PatchGrid Transformer::output(const Matrix<float>& tokens, MatrixView<float> room) const {
+  normalise(last_norm_, tokens, room);
+  const MatrixView<const float> normed = room.col_range(0, shape_.width);
+  return {normed.row(0), normed.row_range(leading_.rows(), tokens.rows() - leading_.rows())};
 }
 
 /// The tokens before the pixels are added: the leading ones, then the positions, resampled to `grid`.
@@ -257,12 +273,12 @@ void Transformer::attend(MatrixView<const float> query_key_value, std::size_t fi
   Matrix<float> scores(kBand, aligned(count));
   for (std::size_t left = 0; left < width; left += depth) {
     const Panels<float> keys = pack_transposed(all.col_range(width + left, depth), arithmetic_.panel, storage);
-    const Panels<float> values{&all(0, 2 * width + left), count, aligned(depth), all.stride, arithmetic_.panel};
     for (std::size_t top = 0; top < out.rows; top += kBand) {
       const MatrixView<float> band = scores.view().row_range(0, std::min(kBand, out.rows - top)).col_range(0, count);
       arithmetic_.multiply(all.row_range(first + top, band.rows).col_range(left, depth), keys, {band});
       arithmetic_.softmax(band, 1 / std::sqrt(static_cast<float>(depth)));
-      arithmetic_.multiply(band, values, {out.row_range(top, band.rows).col_range(left, depth)});
+      multiply(arithmetic_, band, all.col_range(2 * width + left, depth),
+               {out.row_range(top, band.rows).col_range(left, depth)});
     }
   }
 }

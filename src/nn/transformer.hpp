@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <opencv2/core/mat.hpp>
 #include <span>
 #include <vector>
 
 #include "base/views.hpp"
+#include "nn/adapters.hpp"
 #include "nn/arithmetic.hpp"
 #include "nn/linear.hpp"
 #include "nn/safetensors.hpp"
@@ -35,7 +37,8 @@ class Transformer {
   /// Receives the output of a stage, counted from 0. The views last only for the call.
   using StageReceiver = std::function<void(std::size_t stage, const PatchGrid& tokens)>;
 
-  /// Throws if the tensors of `file` do not have the shape in `settings`. The file is not needed afterwards.
+  /// Throws if the tensors of `file` do not have the shape in `settings`. The file is not needed afterwards. Any
+  /// adapters are merged into the weights.
   Transformer(const NetworkSettings& settings, const Safetensors& file);
 
   /// The grid of patches that the `side` of the settings gives.
@@ -46,23 +49,28 @@ class Transformer {
                const StageReceiver& receive) const;
 
  private:
+  friend class AdaptedNetwork;  // It runs the same layers, with its adapters beside them.
+
   struct Norm {
     std::vector<float> gain;
     std::vector<float> shift;
   };
   struct Layer {
     Norm norm1;
-    Linear query_key_value;
-    Linear attention_output;
     Norm norm2;
-    Linear expand;
-    Linear contract;
+    std::array<Linear, kLayerMaps> maps;
   };
   class Loader;
 
   [[nodiscard]] Matrix<float> start(cv::Size grid) const;
   [[nodiscard]] Matrix<float> embed(const cv::Mat& pixels, cv::Size grid) const;
   void normalise(const Norm& norm, MatrixView<const float> tokens, MatrixView<float> out) const;
+  /// The number of layers that have run at the end of `stage`.
+  [[nodiscard]] std::size_t layers_up_to(std::size_t stage) const {
+    return ((stage + 1) * layers_.size() + kStages - 1) / kStages;
+  }
+  /// Applies the final norm to `tokens`, and keeps the result in `room`.
+  [[nodiscard]] PatchGrid output(const Matrix<float>& tokens, MatrixView<float> room) const;
   void attend(MatrixView<const float> query_key_value, std::size_t first, MatrixView<float> out) const;
 
   NetworkShape shape_;
@@ -75,6 +83,9 @@ class Transformer {
   std::vector<Layer> layers_;
   Norm last_norm_;
 };
+
+/// Scales `pixels` as the network does: each axis is shrunk by averaging, or enlarged bicubically.
+cv::Mat scaled_to(cv::Mat pixels, cv::Size wanted);
 
 /// A fault of the weights, which must not be taken for a fault of the image that showed it.
 struct BrokenNetwork : Error {

@@ -26,6 +26,8 @@ OrderedJson options_json(const CvReport& report) {
   if (report.task.settings.contains("epsilon")) options["epsilon"] = training.epsilon.value_or(kUsualEpsilon);
   if (training.standardize) options["standardize"] = *training.standardize;
   if (is_mixed(report.data.space)) options["mix"] = training.mixes;
+  if (training.tuning.epochs) options["epochs"] = *training.tuning.epochs;
+  if (training.tuning.flips) options["flips"] = flips_name(*training.tuning.flips);
   if (training.positive) options["positive"] = as_utf8(*training.positive);
   if (training.miss_rate) options["miss_rate"] = *training.miss_rate;
   add_extractor_json(report.data.space, options);
@@ -48,15 +50,18 @@ OrderedJson fold_json(const FoldResult& fold, std::size_t number, std::size_t fo
                       {"converged", point.converged}});
   }
   const GridPoint& chosen = fold.search.chosen();
-  return {{"repeat", number / folds},
-          {"fold", number % folds},
-          {"parameters", parameters_json(chosen)},
-          {"scaling", scaling_name(chosen.scaling)},
-          {"validation_error", chosen.validation_error},
-          {"test_error", fold.test_error},
-          {"converged", fold.converged},
-          {"search_samples", fold.search.samples},
-          {"search", std::move(search)}};
+  OrderedJson entry{{"repeat", number / folds},
+                    {"fold", number % folds},
+                    {"features", as_utf8(fold.features)},
+                    {"parameters", parameters_json(chosen)},
+                    {"scaling", scaling_name(chosen.scaling)},
+                    {"validation_error", chosen.validation_error},
+                    {"test_error", fold.test_error},
+                    {"converged", fold.converged},
+                    {"search_samples", fold.search.samples},
+                    {"search", std::move(search)}};
+  if (fold.tuning) entry["tuning"] = tuning_json(*fold.tuning);
+  return entry;
 }
 
 /// By repeat, then in the order of the data.

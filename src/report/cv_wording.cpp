@@ -28,7 +28,7 @@ std::string rivals_text(const CvReport& report, const Indices& rows) {
   return text;
 }
 
-std::string feature_flags(const FeatureSpace& space, const std::string& set) {
+std::string feature_flags(const FeatureSpace& space, const std::string& set, const TuningOptions& tuning) {
   if (!space.extractor) return "";
   std::string flags = " --features " + shell_word(set);
   const DecodeOptions& decode = space.extractor->decode;
@@ -37,8 +37,11 @@ std::string feature_flags(const FeatureSpace& space, const std::string& set) {
       network_of(space) != nullptr && parse_feature_set(set).has_network() ? network_of(space) : nullptr;
   if (network != nullptr) {
     if (network->name != kDefaultNetwork) flags += " --network " + shell_word(network->name);
-    if (network->side != kUsualPatches * static_cast<int>(network->shape.patch))
+    const bool tunes = tuning_of(set) != Tuning::Never;
+    if (tunes ? tuning.side.has_value() : network->side != kUsualPatches * static_cast<int>(network->shape.patch))
       flags += fmt::format(" --network-side {}", network->side);
+    if (tunes && tuning.epochs) flags += fmt::format(" --epochs {}", *tuning.epochs);
+    if (tunes && tuning.flips) flags += fmt::format(" --flips {}", flips_name(*tuning.flips));
     if (network->precision == Precision::Float) flags += " --precision float";
   }
   if (decode.max_side != kDefaultMaxSide) flags += fmt::format(" --max-side {}", decode.max_side);
@@ -78,6 +81,22 @@ std::string scaling_text(const CvReport& report) {
   if (scaled == 0) return "";
   return fmt::format(" In {} of {} folds the search chose to {}.", scaled, folds.size(),
                      report.data.space.extractor ? "weigh the bands by what they tell" : "standardise the columns");
+}
+
+std::string tuning_text(const CvReport& report) {
+  std::string text;
+  for (std::size_t r = 0; r < report.result.rows.size(); ++r) {
+    const CvRow& row = report.result.rows[r];
+    if (row.kernel != report.result.rows.front().kernel) continue;
+    const std::vector<FoldResult>& folds = report.folds.rows[r].folds;
+    const std::size_t tuned = std::ranges::count(folds, "tuned", &FoldResult::features);
+    if (tuning_of(row.features) == Tuning::Always) text += " The network was tuned anew in each fold.";
+    if (tuning_of(row.features) != Tuning::IfItHelps) continue;
+    text += tuned == 0 || tuned == folds.size()
+                ? fmt::format(" In every fold, auto chose {}.", folds.front().features)
+                : fmt::format(" In {} of {} folds auto chose tuned, and in the rest deep.", tuned, folds.size());
+  }
+  return text;
 }
 
 std::string regions_text(const CvReport& report) {
@@ -142,11 +161,11 @@ std::string run_text(const CvReport& report) {
   if (options.repeats > 1) text += fmt::format(", repeated {} times", options.repeats);
   if (report.folds.grouping.split == Split::Ordered) text += ", in name order";
   text += fmt::format(", seed {} (svmtool {}, data {}).", options.training.seed, release(), report.data_hash_text());
-  text += scaling_text(report);
+  text += scaling_text(report) + tuning_text(report);
   text += report.task.unit.explanation();
   if (options.training.balanced && report.task.targets == TargetKind::Class)
     text += " Classes are balanced: validation errors and comparisons use the mean error per class.";
-  if (report.folds.sampled_search) {
+  if (report.folds.sampled_search && !report.best.folds.front().tuning) {
     text += fmt::format(" Each search used a stratified subsample of {}, so validation errors run high.",
                         count_of(report.best.folds.front().search.samples, report.data.noun()));
   }
@@ -158,7 +177,7 @@ std::string train_command(const CvReport& report, std::span<const std::string> d
   std::string command = "svmtool train";
   for (const std::string& word : data_words) command += ' ' + shell_word(word);
   const TrainingOptions& options = report.result.options.training;
-  command += feature_flags(report.data.space, report.result.rows[report.result.best].features) +
+  command += feature_flags(report.data.space, report.result.rows[report.result.best].features, options.tuning) +
              training_flags(options, report.best);
   if (options.positive)
     command += (options.positive->starts_with('-') ? " --positive=" : " --positive ") + shell_word(*options.positive);

@@ -43,11 +43,11 @@ std::string report(const Features& data, const Trained& trained) {
   const std::size_t samples = model.head->training_samples(model.record);
   if (!data.has_regions() && (summary.grouping.groups < data.samples.size() || summary.grouping.uniform > 0))
     figures.emplace_back("kept together", grouping_text(summary.grouping, data.noun(), /*split_was_found=*/false));
-  if (summary.search_samples > 0 && summary.search_samples < samples) {
+  if (!model.record.tuning && summary.search_samples > 0 && summary.search_samples < samples) {
     figures.emplace_back("search", fmt::format("on a stratified subsample of {}, so the validation error runs high",
                                                count_of(summary.search_samples, data.noun())));
   }
-  if (summary.calibration_samples < samples) {
+  if (!model.record.tuning && summary.calibration_samples < samples) {
     figures.emplace_back("calibration", fmt::format("on {} while held out, with {} {}",
                                                     count_of(summary.calibration_samples, data.noun()),
                                                     unit.amount(summary.calibration_error, 2), unit.noun));

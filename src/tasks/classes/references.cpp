@@ -5,6 +5,7 @@
 #include "base/random.hpp"
 #include "base/statistics.hpp"
 #include "kernel/gram.hpp"
+#include "learning/folds.hpp"
 #include "learning/kernel_head.hpp"
 #include "learning/memory_plan.hpp"
 
@@ -53,16 +54,21 @@ References class_references(const TrainingSet& set, std::uint64_t seed) {
   Indices rows;
   std::vector<float> all_squares;
   for (const Indices& members : class_members(set.strata, set.data.names.size())) {
-    const Indices chosen = random.sample(members, per_class);
-    const std::vector<float> squares =
+    // Images that the network was tuned on huddle together, so only the others show how far a new one lies.
+    const auto [tuned, unseen] = set.data.by_tuning(select(set.rows, members));
+    Indices chosen = random.sample(select(members, unseen), tuned.empty() ? per_class : per_class / 2);
+    const std::size_t telling = chosen.size();
+    for (const std::size_t i : random.sample(tuned, per_class - telling)) chosen.push_back(members[i]);
+    std::vector<float> squares =
         nearest_neighbour_squares(set.weighted(chosen), select(set.data.related.units, select(set.rows, chosen)));
+    squares.resize(telling);
     all_squares.insert(all_squares.end(), squares.begin(), squares.end());
     rows.insert(rows.end(), chosen.begin(), chosen.end());
     references.sizes.push_back(chosen.size());
-    references.spacings.push_back(median_nonzero_root(squares));
+    references.spacings.push_back(tuned.empty() || telling >= kHandful ? median_nonzero_root(squares) : 0);
   }
   references.samples = set.weighted(rows);
-  // A class whose samples are all alike has no spacing of its own.
+  // A class whose samples are all alike, or nearly all tuned on, has no spacing of its own.
   double usual = median_nonzero_root(all_squares);
   if (usual == 0) usual = data_unit(Measure::SquaredDistance, set.weighted(), seed);
   std::ranges::replace(references.spacings, 0.0, usual);

@@ -1,4 +1,5 @@
 #include "base/phrases.hpp"
+#include "learning/folds.hpp"
 #include "learning/threshold.hpp"
 #include "tasks/classes/head.hpp"
 #include "tasks/classes/metrics.hpp"
@@ -85,6 +86,16 @@ class ClassTargets : public Targets {
     return sum / static_cast<double>(count_);
   }
 
+  /// The cross-entropy of the softmax. A little of each label goes to all classes, which keeps the scores bounded.
+  double descent_loss(std::size_t position, std::span<double> scores) const override {
+    constexpr double kSmoothing = 0.05;
+    const std::vector<double> probabilities = softmax(scores, 1);
+    for (std::size_t c = 0; c < count_; ++c)
+      scores[c] =
+          probabilities[c] - kSmoothing / static_cast<double>(count_) - (c == classes_[position] ? 1 - kSmoothing : 0);
+    return -std::log(probabilities[classes_[position]] + 1e-30);
+  }
+
   [[nodiscard]] std::vector<ClassId> strata() const override { return classes_; }
   [[nodiscard]] std::vector<Partition> partitions() const override { return {class_members(classes_, count_)}; }
   [[nodiscard]] Indices sizes() const override { return class_sizes(classes_, count_); }
@@ -138,7 +149,11 @@ class ClassTargets : public Targets {
           fit_alarm(fitting, positive_class(head->classes, *options.positive), head->machines[0].bias - raw_bias);
     if (fitting.observer == nullptr || fitting.held_out == nullptr) return head;
     head->references = class_references(fitting.set, options.seed);
-    warn_of_idle_model(held_out_counts(*fitting.held_out), head->classes, options.balanced, *fitting.observer);
+    ClassCounts counts = held_out_counts(*fitting.held_out);
+    // Tuning holds out so few of a rare class that missing them all shows nothing.
+    for (std::size_t c = 0; c < count_ && fitting.set.data.is_tuned(); ++c)
+      counts.predicted[c] += counts.sizes[c] < kHandful ? 1 : 0;
+    warn_of_idle_model(counts, head->classes, options.balanced, *fitting.observer);
     return head;
   }
 

@@ -57,6 +57,17 @@ class LabelTargets : public Targets {
     return sum / static_cast<double>(count_);
   }
 
+  /// The cross-entropy of each label's sigmoid.
+  double descent_loss(std::size_t position, std::span<double> scores) const override {
+    double loss = 0;
+    for (std::size_t label = 0; label < count_; ++label) {
+      const double probability = 1 / (1 + std::exp(-scores[label]));
+      scores[label] = probability - (has_label(position, label) ? 1 : 0);
+      loss -= std::log(1 - std::abs(scores[label]) + 1e-30);
+    }
+    return loss;
+  }
+
   /// Each sample's rarest label. The samples without any are one more stratum.
   [[nodiscard]] std::vector<ClassId> strata() const override {
     const Indices counts = sizes();

@@ -131,7 +131,9 @@ class MultiLabelTask : public Task {
               .scores = {{"macro_f1", "macro F1 %"}, {"mean_average_precision", "mAP %"}},
               .fits_thresholds = true,
               .pools_folds = true,
-              .orders_strata_if_asked = false}) {}
+              .orders_strata_if_asked = false,
+              // A label may show only near an edge, which a crop would cut off.
+              .distortion = 0.5}) {}
 
   [[nodiscard]] TargetsPointer read_targets(std::span<const Sample> samples,
                                             std::span<const std::string> names) const override {

@@ -60,6 +60,13 @@ class NumberTargets : public Targets {
     return mistakes(scores)[0] / (scale_.spread * scale_.spread);
   }
 
+  /// Huber's loss: the square of a residual of up to one standard deviation, and a line beyond.
+  double descent_loss(std::size_t position, std::span<double> scores) const override {
+    const double residual = scores[0] - (numbers_[position] - scale_.centre) / scale_.spread;
+    scores[0] = std::clamp(residual, -1.0, 1.0);
+    return scores[0] * (residual - scores[0] / 2);
+  }
+
   /// Up to ten bands of the values, with at least twenty samples each.
   [[nodiscard]] std::vector<ClassId> strata() const override {
     const std::size_t count = std::clamp<std::size_t>(numbers_.size() / 20, 1, 10);

@@ -91,7 +91,10 @@ class RegressionTask : public Task {
               .scores = {{"mae", "MAE", [](double mae) { return number_to(mae, mae); }}, {"r2", "R²", r2_text}},
               .needs_close_folds = true,
               .orders_strata_if_found = false,
-              .orders_strata_if_asked = false}) {}
+              .orders_strata_if_asked = false,
+              // A count, a size, an angle or a brightness changes with nearly any distortion.
+              .distortion = 0.15,
+              .score_size = 0.25}) {}
 
   [[nodiscard]] TargetsPointer read_targets(std::span<const Sample> samples,
                                             std::span<const std::string> /*names*/) const override {

@@ -1,0 +1,169 @@
+#include "tuning/chosen_features.hpp"
+
+#include "base/phrases.hpp"
+#include "base/statistics.hpp"
+#include "features/rows.hpp"
+#include "learning/search.hpp"
+#include "learning/threshold.hpp"
+#include "platform/files.hpp"
+#include "tuning/images.hpp"
+#include "tuning/tuner.hpp"
+
+namespace svmtool {
+namespace {
+
+using TunedPointer = std::unique_ptr<const ChosenFeatures::Tuned>;
+
+/// The memory that the frozen features and the tuned ones take together.
+std::size_t held_bytes(const LabelledData& data) {
+  return FeatureBudget().needed(size_of(data.features)) + tuned_bytes(size_of(data.features));
+}
+
+void require_room_to_tune(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options) {
+  require_memory("tuning the network", held_bytes(data) + tuning_bytes(data, recipe), options.memory);
+}
+
+/// Measures every sample as the model will: with the adapters merged into the weights.
+Features adapted_features(const LabelledData& data, ExtractorSettings settings, std::vector<float> adapters,
+                          Observer& observer) {
+  const Features& frozen = data.features;
+  PassOptions extracting;
+  extracting.cache_bytes = 0;
+  extracting.memory = {std::exchange(settings.decode.memory, SIZE_MAX), held_bytes(data)};
+  settings.network.value().adapters = std::make_shared<const std::vector<float>>(std::move(adapters));
+  Features adapted{.space = image_space(parse_feature_set("tuned"), settings),
+                   .samples = frozen.samples,
+                   .target_column = frozen.target_column};
+  adapted.vectors = {frozen.samples.size(), adapted.space.dimensions()};
+  const auto take = [&](VectorBatch& batch) {
+    for (std::size_t i = 0; i < batch.readings.size(); ++i) {
+      if (const std::optional<Error>& failure = batch.readings[i].failure)
+        naming_file(frozen.samples[batch.first + i].name(), [&] { throw Error(*failure); });
+      std::ranges::copy(batch.vectors.row(i), adapted.vectors.row(batch.first + i).begin());
+    }
+  };
+  VectorExtractor(adapted.space, extracting).extract(frozen.samples, take, observer);
+  return adapted;
+}
+
+/// Null if tuning was given up as `hopeless`.
+TunedPointer tuned_features(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options,
+                            std::optional<double> hopeless, Observer& observer) {
+  std::optional<TunedAdapters> adapters =
+      tune_adapters(data, recipe, options, options.memory - held_bytes(data), hopeless, observer);
+  if (!adapters) return nullptr;
+  return std::make_unique<const ChosenFeatures::Tuned>(
+      data, adapted_features(data, recipe.settings, std::move(adapters->values), observer), recipe.tuned,
+      TuningRecord{recipe.epochs(), adapters->flips, recipe.held_out.size()});
+}
+
+/// The choice between "deep" and "tuned". It says why it chose, and "deep" stands wherever there is doubt.
+class Contest {
+ public:
+  Contest(const LabelledData& data, const Indices& rows, const Subspace& deep, const TrainingOptions& options,
+          const MemoryPlan& plan, Observer& observer)
+      : data_(data),
+        rows_(rows),
+        deep_(deep),
+        options_(options),
+        plan_(plan),
+        observer_(observer),
+        unit_(data.task.unit) {}
+
+  /// Null if "deep" wins.
+  TunedPointer run() {
+    constexpr std::size_t kFewestToChoose = 100;
+    if (rows_.size() < kFewestToChoose)
+      return keep_deep(
+          fmt::format("it takes {} {}s to tell whether tuning helps", kFewestToChoose, data_.features.noun()));
+    const Search frozen = search(data_, deep_);
+    if (is_nearly_perfect(frozen))
+      return keep_deep(fmt::format("at {} validation {}, there is little to gain",
+                                   unit_.amount(frozen.chosen().validation_error), unit_.noun));
+    Recipe recipe;
+    try {
+      recipe = feasible_recipe();
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& error) {
+      return keep_deep(error.what());
+    }
+
+    // Both are tested on the same images, by machines that have learned from the same others.
+    const GridPoint deep = search(LabelledData(data_, data_.features, recipe.tuned), deep_).chosen();
+    const double error = std::max(deep.validation_error, frozen.chosen().validation_error);
+    TunedPointer tuned =
+        tuned_features(data_, recipe, options_, 1.25 * error + unit_.noise(error, recipe.held_out.size()), observer_);
+    if (!tuned) return keep_deep("halfway, tuning was still far behind");
+    const GridPoint rival = search(tuned->data, whole_space(tuned->features.space)).chosen();
+    if (std::getenv("T_LOG"))
+      fmt::print(stderr, "all {:.3f} deep {:.3f} {:.4f} tuned {:.3f} {:.4f}\n", frozen.chosen().validation_error,
+                 deep.validation_error, deep.margin_loss, rival.validation_error, rival.margin_loss);
+    const std::string scores = fmt::format("on {} held out, the {} of tuned is {}, and that of deep {}",
+                                           count_of(recipe.held_out.size(), data_.features.noun()), unit_.noun,
+                                           unit_.amount(rival.validation_error), unit_.amount(deep.validation_error));
+    const std::size_t independent = first_of_each(select(data_.related.units, recipe.held_out)).size();
+    if (!std::getenv("T_FORCE") && !does_clearly_better(rival, deep, data_.task, independent))
+      return keep_deep(scores + ", so tuned is not clearly better");
+    observer_.note("auto chose tuned: " + scores);
+    return tuned;
+  }
+
+ private:
+  [[nodiscard]] TunedPointer keep_deep(const std::string& reason) const {
+    observer_.note("auto chose deep: " + reason);
+    return nullptr;
+  }
+
+  [[nodiscard]] Search search(const LabelledData& data, const Subspace& part) const {
+    Progress progress(observer_, "searching", weighting_steps(part.space, options_) + kInnerFolds);
+    return quick_search(best_weighted_set(data, rows_, part, options_, plan_, progress), options_, plan_, progress);
+  }
+
+  /// Whether the final model will make under 2.5 % error; for numbers, leave that share of the variance unexplained.
+  /// The search's machines saw fewer samples than it will, and errors fall roughly as the cube root of that number.
+  [[nodiscard]] bool is_nearly_perfect(const Search& found) const {
+    const double searched = unit_.is_share ? found.chosen().validation_error : found.chosen().margin_loss;
+    return searched * std::cbrt(share(found.samples * (kInnerFolds - 1), rows_.size() * kInnerFolds)) < 0.025;
+  }
+
+  /// Throws an Error that says why tuning cannot be done.
+  [[nodiscard]] Recipe feasible_recipe() const {
+    Recipe recipe = make_recipe(data_, rows_, options_);
+    require_room_to_tune(data_, recipe, options_);
+    // A feature file can outlive its images.
+    TuningImages(data_.features.samples, recipe.settings.decode, recipe.network().side).get(recipe.tuned.front());
+    if (!options_.miss_rate) return recipe;
+    Indices positives = recipe.held_out;
+    std::erase_if(positives, [&](std::size_t row) { return data_.features.samples[row].label() != options_.positive; });
+    if (first_of_each(select(data_.related.units, positives)).size() >= samples_to_promise(*options_.miss_rate))
+      return recipe;
+    throw Error("tuning would leave too few unseen samples of the positive class to promise `miss_rate`");
+  }
+
+  const LabelledData& data_;
+  const Indices& rows_;
+  const Subspace& deep_;
+  const TrainingOptions& options_;
+  const MemoryPlan& plan_;
+  Observer& observer_;
+  const ErrorUnit& unit_;
+};
+
+}  // namespace
+
+ChosenFeatures::ChosenFeatures(const LabelledData& data, const Indices& rows, const Subspace& asked,
+                               const TrainingOptions& options, const MemoryPlan& plan, Observer& observer)
+    : frozen_(data), part_(asked) {
+  const Tuning tuning = tuning_of(asked.space.name);
+  part_.space.name = frozen_name(asked.space.name);
+  if (tuning == Tuning::IfItHelps) tuned_ = Contest(data, rows, part_, options, plan, observer).run();
+  if (tuning == Tuning::Always) {
+    const Recipe recipe = make_recipe(data, rows, options);
+    require_room_to_tune(data, recipe, options);
+    tuned_ = tuned_features(data, recipe, options, std::nullopt, observer);
+  }
+  if (tuned_) part_ = whole_space(tuned_->features.space);
+}
+
+}  // namespace svmtool

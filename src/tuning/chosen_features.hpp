@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "learning/memory_plan.hpp"
+#include "learning/training_set.hpp"
+
+namespace svmtool {
+
+/// What one model learns from, once a feature set has had its way: frozen features, or those of a network that was
+/// tuned on some of the model's training rows. From here on, training is the same for both.
+class ChosenFeatures {
+ public:
+  /// Tunes on the training `rows` of `data` if the name of `asked` says so, and looks at no other row's target. Keeps a
+  /// view: `data` must outlive it.
+  ChosenFeatures(const LabelledData& data, const Indices& rows, const Subspace& asked, const TrainingOptions& options,
+                 const MemoryPlan& plan, Observer& observer);
+
+  [[nodiscard]] const LabelledData& data() const { return tuned_ ? tuned_->data : frozen_; }
+  /// Its space is never named "auto".
+  [[nodiscard]] const Subspace& part() const { return part_; }
+  [[nodiscard]] std::optional<TuningRecord> tuning() const {
+    return tuned_ ? std::optional(tuned_->record) : std::nullopt;
+  }
+
+  /// The features of all samples, by a tuned network.
+  struct Tuned {
+    Tuned(const LabelledData& frozen, Features adapted, const Indices& tuned_rows, const TuningRecord& how)
+        : features(std::move(adapted)), data(frozen, features, tuned_rows), record(how) {}
+
+    Features features;
+    LabelledData data;
+    TuningRecord record;
+  };
+
+ private:
+  const LabelledData& frozen_;
+  std::unique_ptr<const Tuned> tuned_;
+  Subspace part_;
+};
+
+}  // namespace svmtool

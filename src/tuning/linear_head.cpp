@@ -1,0 +1,84 @@
+#include "tuning/linear_head.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "base/indices.hpp"
+#include "base/statistics.hpp"
+#include "features/weighting.hpp"
+#include "nn/linear.hpp"
+#include "nn/pooling.hpp"
+
+namespace svmtool {
+
+LinearHead::LinearHead(MatrixView<const float> features, std::size_t score_count, double score_size)
+    : weights(std::vector<float>((features.cols + 1) * aligned(score_count))),
+      score_count_(score_count),
+      score_size_(static_cast<float>(score_size)) {
+  const ColumnMoments moments = column_moments(features, all_indices(features.rows));
+  centres_ = moments.means;
+  const std::size_t width = features.cols / kPooledBlocks;
+  for (std::size_t block = 0; block < kPooledBlocks; ++block) {
+    constexpr double kLeastSpread = 0.05;  // Rounding to 8 bits moves a feature by about this much.
+    const std::span<const double> squares = std::span(moments.squares).subspan(block * width, width);
+    const double spread =
+        std::sqrt(std::reduce(squares.begin(), squares.end()) / static_cast<double>(width * features.rows));
+    const double g = (block == 1 || block == 2) && std::getenv("T_EARLY") ? std::atof(std::getenv("T_EARLY")) : 1;
+    gains_.insert(gains_.end(), width, g * score_size / std::max(spread, kLeastSpread));
+  }
+}
+
+void LinearHead::probe(MatrixView<const float> features, const Targets& targets, const Progress& progress) {
+  constexpr std::size_t kSteps = 60;
+  constexpr double kRate = 2e-3;
+  constexpr double kDecay = 0.5;
+  for (std::size_t step = 0; step < kSteps; ++step) {
+    Matrix<double> gradient = scores(features);
+    for (std::size_t i = 0; i < features.rows; ++i) targets.descent_loss(i, gradient.row(i));
+    weights.descend(of_weights(features, gradient).values(), {step, kRate * rate_share(step, kSteps), kDecay});
+    progress.poll();
+  }
+  weights = Adam(std::move(weights.parameters));
+}
+
+Matrix<double> LinearHead::scores(MatrixView<const float> features) const {
+  Matrix<float> sums(features.rows, aligned(score_count_));
+  multiply(best_arithmetic(), inputs(features), weight_rows(), {sums.view()});
+  Matrix<double> out(features.rows, score_count_);
+  for (std::size_t i = 0; i < out.rows(); ++i) std::copy_n(&sums(i, 0), score_count_, &out(i, 0));
+  return out;
+}
+
+std::vector<float> LinearHead::of_features(std::span<const double> of_scores) const {
+  std::vector<float> gradient(gains_.size());
+  for (std::size_t j = 0; j < gradient.size(); ++j)
+    gradient[j] = static_cast<float>(gains_[j] *
+                                     std::inner_product(of_scores.begin(), of_scores.end(), &weight_rows()(j, 0), 0.0));
+  return gradient;
+}
+
+Matrix<float> LinearHead::of_weights(MatrixView<const float> features, const Matrix<double>& of_scores) const {
+  Matrix<float> padded(of_scores.rows(), aligned(score_count_));
+  for (std::size_t i = 0; i < padded.rows(); ++i)
+    std::ranges::transform(of_scores.row(i), &padded(i, 0), [](double value) { return static_cast<float>(value); });
+  Matrix<float> gradient(gains_.size() + 1, padded.cols());
+  multiply(best_arithmetic(), transposed(inputs(features)), padded, {gradient.view()});
+  return gradient;
+}
+
+Matrix<float> LinearHead::inputs(MatrixView<const float> features) const {
+  Matrix<float> out(features.rows, features.cols + 1);
+  for (std::size_t i = 0; i < features.rows; ++i) {
+    for (std::size_t j = 0; j < features.cols; ++j)
+      out(i, j) = static_cast<float>(gains_[j] * (features(i, j) - centres_[j]));
+    // The bias must move as fast as all the other weights together, or a rare label would take hundreds of steps.
+    out(i, features.cols) = score_size_ * std::sqrt(static_cast<float>(features.cols));
+  }
+  return out;
+}
+
+MatrixView<const float> LinearHead::weight_rows() const {
+  return {weights.parameters.data(), gains_.size() + 1, score_count_, aligned(score_count_)};
+}
+
+}  // namespace svmtool

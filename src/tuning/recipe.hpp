@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "features/feature_space.hpp"
+#include "learning/training_set.hpp"
+
+namespace svmtool {
+
+constexpr std::size_t kTuningBatch = 16;
+
+/// What one run of tuning will do. Whatever the user has not fixed follows from the data.
+struct Recipe {
+  ExtractorSettings settings;  ///< They have the frozen network, at the side of the run.
+  Indices tuned;               ///< The rows of the data that the adapters learn from.
+  Indices held_out;            ///< The other training rows. None is related to one of `tuned`.
+  std::size_t steps = 0;
+  double rate = 3e-3;  ///< The adapters' learning rate, unless the run diverges.
+
+  [[nodiscard]] const NetworkSettings& network() const { return settings.network.value(); }
+  [[nodiscard]] double epochs() const {
+    return static_cast<double>(steps * kTuningBatch) / static_cast<double>(tuned.size());
+  }
+};
+
+/// The recipe for the training `rows` of `data`, whose features include the network's. Throws if those are too few, or
+/// too closely related, to hold some out.
+Recipe make_recipe(const LabelledData& data, const Indices& rows, const TrainingOptions& options);
+
+}  // namespace svmtool

@@ -1,0 +1,307 @@
+#include "tuning/tuner.hpp"
+
+#include <atomic>
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "base/phrases.hpp"
+#include "base/statistics.hpp"
+#include "data/targets.hpp"
+#include "features/cache.hpp"
+#include "features/descriptors/descriptor.hpp"
+#include "learning/folds.hpp"
+#include "nn/adapted_network.hpp"
+#include "nn/hub.hpp"
+#include "nn/pooling.hpp"
+#include "tuning/augmentation.hpp"
+#include "tuning/checkpoint.hpp"
+#include "tuning/linear_head.hpp"
+#include "tuning/symmetry.hpp"
+
+// The adapters and a linear head descend together by AdamW, on batches of augmented images. Each image of a batch goes
+// forwards and backwards on one thread, into a gradient of its own.
+namespace svmtool {
+namespace {
+
+double knob(const char* name, double usual) { return std::getenv(name) ? std::atof(std::getenv(name)) : usual; }
+
+constexpr std::size_t kMostProbed = 2000;
+constexpr std::size_t kMostWatched = 250;
+constexpr std::size_t kMostRestarts = 3;
+/// The held-out error is measured, and the state is kept, after each stretch of at most this many steps.
+constexpr std::size_t kLongestStretch = 64;
+
+std::string describe_run(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options) {
+  if (!options.tuning.resumable) return "";
+  Hasher samples;
+  for (const Indices* rows : {&recipe.tuned, &recipe.held_out}) {
+    for (const std::size_t row : *rows) {
+      const Sample& sample = data.features.samples[row];
+      samples.add(fmt::format("{} {} {}\n", sample.content, data.related.units[row], target_text(sample.target)));
+    }
+  }
+  return fmt::format("{} {} {} {} {} {} {} {} {} {}", cache_settings(recipe.settings), data.task.name,
+                     fmt::join(data.names, "\n"), samples.value(), recipe.tuned.size(), recipe.steps, recipe.rate,
+                     options.seed, options.balanced, options.tuning.flips ? flips_name(*options.tuning.flips) : "");
+}
+
+class Tuner {
+ public:
+  Tuner(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options, std::size_t workers,
+        Observer& observer)
+      : data_(data),
+        recipe_(recipe),
+        options_(options),
+        observer_(observer),
+        frozen_(loader_.get(recipe.network(), std::nullopt, observer)),
+        network_(frozen_),
+        tapes_(workers, network_.make_tape()),
+        images_(data.features.samples, recipe.settings.decode, recipe.network().side),
+        targets_(data.targets->training_part(joined_rows())),
+        weights_(sample_weights(select(data.strata, recipe.tuned), data.stratum_count, data.weighs_strata(options))),
+        gradients_(kTuningBatch + 1, adapter_size(recipe.network().shape)),
+        head_(probed_head()),
+        first_head_(head_.weights),
+        checkpoint_(describe_run(data, recipe, options)) {}
+
+  std::optional<TunedAdapters> run(std::optional<double> hopeless) {
+    begin();
+    const std::size_t stretches = std::max<std::size_t>(8, (recipe_.steps + kLongestStretch - 1) / kLongestStretch);
+    const std::size_t stretch = (recipe_.steps + stretches - 1) / stretches;
+    std::optional<Progress> progress;
+    while (state_.step < recipe_.steps) {
+      if (hopeless && 2 * state_.step >= recipe_.steps && state_.least_error > *hopeless) break;
+      if (!progress || state_.step == 0) progress.emplace(observer_, "tuning", recipe_.steps - state_.step);
+      observer_.status(fmt::format("held-out {} {}", data_.task.unit.noun, data_.task.unit.amount(state_.error)));
+      if (run_stretch(std::min(state_.step + stretch, recipe_.steps), *progress)) {
+        state_.least_error = std::min(state_.least_error, state_.error);
+      } else {
+        restart();
+      }
+      state_.head = head_.weights;
+      checkpoint_.save(state_, observer_);
+    }
+    if (state_.step == recipe_.steps) return TunedAdapters{network_.adapters(), state_.flips};
+    if (progress) progress->advance(recipe_.steps - state_.step);
+    return std::nullopt;
+  }
+
+ private:
+  /// The tuned rows and then the held-out ones. `targets_` are in this order.
+  [[nodiscard]] Indices joined_rows() const {
+    Indices rows = recipe_.tuned;
+    rows.insert(rows.end(), recipe_.held_out.begin(), recipe_.held_out.end());
+    return rows;
+  }
+
+  /// Calls `body(i, tape)` for each i below `count`, with a tape that no other thread has.
+  void with_tapes(std::size_t count, const std::function<void(std::size_t, AdaptedNetwork::Tape&)>& body) {
+    std::atomic<std::size_t> next = 0;
+    parallel_for(tapes_.size(), [&](std::size_t worker) {
+      for (std::size_t i = next++; i < count; i = next++) body(i, tapes_[worker]);
+    });
+  }
+
+  LinearHead probed_head() {
+    const Indices positions =
+        stratified_sample(select(data_.strata, recipe_.tuned), data_.stratum_count, kMostProbed, options_.seed);
+    const Indices rows = select(recipe_.tuned, positions);
+    const FeatureSpace& space = data_.features.space;
+    const bool are_at_hand = network_of(space)->side == recipe_.network().side && !network_of(space)->adapters;
+    const std::size_t offset = select_subspace(space, parse_feature_set("network")).offsets.front();
+    Matrix<float> features(rows.size(), kPooledBlocks * recipe_.network().shape.width);
+    Progress progress(observer_, "preparing to tune", rows.size());
+    parallel_for(
+        rows.size(),
+        [&](std::size_t i) {
+          if (are_at_hand) {
+            std::ranges::copy(VectorsView(data_.features.vectors).row(rows[i]).subspan(offset, features.cols()),
+                              &features(i, 0));
+          } else {
+            std::ranges::copy(describe_with_network(frozen_, images_.get(rows[i])), &features(i, 0));
+          }
+          progress.advance();
+        },
+        tapes_.size());
+    LinearHead head(features, targets_->score_count(), data_.task.score_size);
+    head.probe(features, *targets_->subset(positions), progress);
+    return head;
+  }
+
+  void begin() {
+    const std::optional<TuningState> kept = checkpoint_.load(gradients_.cols(), first_head_.parameters.size());
+    if (kept) {
+      state_ = *kept;
+      head_.weights = state_.head;
+      network_.set(state_.adapters.parameters);
+    } else {
+      state_.flips = options_.tuning.flips
+                         ? *options_.tuning.flips
+                         : safe_flips(data_, recipe_.tuned, frozen_, images_, options_.seed, observer_);
+      if (std::getenv("T_SYM")) std::exit(0);
+      rewind();
+      state_.first_error = state_.error = held_out_error();
+    }
+    observer_.note(
+        fmt::format("tuning the network on {} at {} pixels a side, for {:.3g} epochs, with flips: {}{}",
+                    count_of(recipe_.tuned.size(), data_.features.noun()), recipe_.network().side, recipe_.epochs(),
+                    flips_name(state_.flips),
+                    kept ? fmt::format("; an earlier run did {} % of that", 100 * state_.step / recipe_.steps) : ""));
+  }
+
+  void rewind() {
+    state_.step = 0;
+    state_.error = state_.first_error;
+    state_.least_error = std::numeric_limits<double>::max();
+    state_.adapters = Adam(network_.initial_parameters(options_.seed));
+    head_.weights = first_head_;
+    network_.set(state_.adapters.parameters);
+  }
+
+  void restart() {
+    if (++state_.restarts > kMostRestarts)
+      throw Error("tuning diverges even at a low learning rate", "use `features` deep");
+    observer_.note("tuning has diverged, and starts again at a third of the learning rate");
+    rewind();
+  }
+
+  /// Returns false if the run has diverged: it does clearly worse than the frozen network, both on the training images
+  /// and on the held-out ones. The last try is given up only if its numbers overflow.
+  bool run_stretch(std::size_t end, Progress& progress) {
+    const bool is_first = state_.step == 0;
+    std::vector<double> losses;
+    for (; state_.step < end; ++state_.step, progress.advance()) {
+      if (!std::isfinite(losses.emplace_back(take_step()))) return false;
+    }
+    const auto mean_loss = [&](std::size_t count) { return mean_and_deviation(std::span(losses).first(count)).first; };
+    if (is_first) state_.first_loss = mean_loss(std::min<std::size_t>(losses.size(), 8));
+    state_.error = held_out_error();
+    if (std::getenv("T_LOG"))
+      fmt::print(stderr, "step {} loss {:.3f} (first {:.3f}) error {:.3f} (first {:.3f}) back {}\n", state_.step,
+                 mean_loss(losses.size()), state_.first_loss, state_.error, state_.first_error,
+                 std::exchange(backs_, 0));
+    const double noise = data_.task.unit.noise(state_.first_error, std::min(recipe_.held_out.size(), kMostWatched));
+    return std::isfinite(state_.error) &&
+           (state_.restarts == kMostRestarts || mean_loss(losses.size()) <= 1.25 * state_.first_loss ||
+            state_.error <= state_.first_error + 3 * noise);
+  }
+
+  /// The error of the linear head, on a bounded sample of the held-out images.
+  double held_out_error() {
+    Indices positions = Random(options_.seed).sample(all_indices(recipe_.held_out.size()), kMostWatched);
+    Matrix<float> features(positions.size(), kPooledBlocks * recipe_.network().shape.width);
+    with_tapes(positions.size(), [&](std::size_t i, AdaptedNetwork::Tape& tape) {
+      std::ranges::copy(network_.forward(images_.get(recipe_.held_out[positions[i]]), tape), &features(i, 0));
+      throw_if_cancelled(observer_);
+    });
+    for (std::size_t& position : positions) position += recipe_.tuned.size();
+    const TargetsPointer targets = targets_->subset(positions);
+    return targets->error(targets->mistakes(head_.scores(features)), options_.balanced);
+  }
+
+  /// The position among the tuned rows of the image that is shown as view number `view` of the run.
+  std::size_t position_of(std::size_t view) {
+    const std::size_t count = recipe_.tuned.size();
+    if (order_.empty() || epoch_ != view / count) {
+      epoch_ = view / count;
+      order_ = all_indices(count);
+      Random(options_.seed + epoch_).shuffle(order_);
+    }
+    return order_[view % count];
+  }
+
+  /// Returns the batch's mean loss.
+  double take_step() {
+    // Most images are soon learned, and going back through those would change little. One whose scores have a gradient
+    // shorter than this goes back only by chance, and then counts for the others.
+    const double kShortGradient = knob("T_SHORT", 0.25);
+    const std::size_t first = state_.step * kTuningBatch;
+    Indices positions;
+    for (std::size_t i = 0; i < kTuningBatch; ++i) positions.push_back(position_of(first + i));
+    // The last views come close to the images themselves, which are what the model will meet.
+    const double fading = std::min(1.0, knob("T_END", 0.4) + 2 * (1 - share(state_.step, recipe_.steps)));
+    const Augmentation augmentation{recipe_.network().side, state_.flips,
+                                    data_.task.distortion * fading * knob("T_DIST", 1)};
+
+    Matrix<float> features(kTuningBatch, kPooledBlocks * recipe_.network().shape.width);
+    Matrix<double> of_scores(kTuningBatch, targets_->score_count());
+    std::vector<double> losses(kTuningBatch);
+    std::vector<std::span<const float>> gradients(kTuningBatch);
+    with_tapes(kTuningBatch, [&](std::size_t i, AdaptedNetwork::Tape& tape) {
+      Random random(hash_bytes(std::to_string(first + i), options_.seed));
+      const cv::Mat view = augmented(images_.get(recipe_.tuned[positions[i]]), augmentation, random);
+      std::ranges::copy(network_.forward(view, tape), &features(i, 0));
+      Matrix<double> scores = head_.scores(features.view().row_range(i, 1));
+      const std::span<double> gradient = scores.values();
+      losses[i] = targets_->descent_loss(positions[i], gradient);
+      for (double& slope : gradient) slope *= weights_[positions[i]] / kTuningBatch;
+      std::ranges::copy(gradient, &of_scores(i, 0));
+      const double length =
+          kTuningBatch * std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
+      const double chance = std::min(1.0, length / kShortGradient);
+      if (!(random.uniform() < chance)) return;
+      for (double& slope : gradient) slope /= chance;
+      network_.backward(head_.of_features(gradient), tape, gradients_.row(i));
+      gradients[i] = gradients_.row(i);
+    });
+    std::erase_if(gradients, [](std::span<const float> gradient) { return gradient.empty(); });
+    backs_ += gradients.size();
+    const double square = sum_gradients(gradients, gradients_.row(kTuningBatch));
+    if (!std::isfinite(square)) return square;
+
+    const double rate = recipe_.rate * rate_share(state_.step, recipe_.steps) / std::pow(3, state_.restarts);
+    const double kDecay = knob("T_DECAY", 0.02);
+    const double gain = 1 / std::max(1.0, std::sqrt(square));  // No step is much longer than the others.
+    state_.adapters.descend(gradients_.row(kTuningBatch), {state_.step, rate, kDecay, gain});
+    head_.weights.descend(head_.of_weights(features, of_scores).values(),
+                          {state_.step, rate * knob("T_HEAD", 0.1), kDecay, gain});
+    network_.set(state_.adapters.parameters);
+    return mean_and_deviation(losses).first;
+  }
+
+  const LabelledData& data_;
+  const Recipe& recipe_;
+  const TrainingOptions& options_;
+  Observer& observer_;
+  LazyTransformer loader_;
+  const Transformer& frozen_;
+  AdaptedNetwork network_;
+  std::vector<AdaptedNetwork::Tape> tapes_;
+  TuningImages images_;
+  TargetsPointer targets_;
+  std::vector<double> weights_;
+  Matrix<float> gradients_;  ///< A row for each image of a batch, and a last one for their sum.
+  LinearHead head_;
+  Adam first_head_;
+  Checkpoint checkpoint_;
+  TuningState state_;
+  Indices order_;
+  std::size_t epoch_ = 0;
+  std::size_t backs_ = 0;
+};
+
+}  // namespace
+
+std::size_t tuning_bytes(const LabelledData& data, const Recipe& recipe) {
+  const NetworkSettings& network = recipe.network();
+  const std::size_t width = kPooledBlocks * network.shape.width;
+  const std::size_t scores = aligned(data.targets->score_count());
+  const std::size_t probed = std::min(recipe.tuned.size(), std::max(kMostProbed, kHandful * data.stratum_count));
+  // The batch's gradients, the optimiser's three arrays, their copies for the passes and for a checkpoint; the head.
+  const std::size_t floats =
+      (kTuningBatch + 12) * adapter_size(network.shape) + 13 * width * scores + 3 * probed * (width + scores);
+  const std::size_t side = network.side + network.side / 4;
+  const std::size_t transposes = network.shape.weight_count() * (network.precision == Precision::Float ? 4 : 1);
+  return network_bytes(network) + transposes + sizeof(float) * floats + 2 * AdaptedNetwork::tape_bytes(network) +
+         std::min(TuningImages::kMostKept, data.size() * 3 * side * side);
+}
+
+std::optional<TunedAdapters> tune_adapters(const LabelledData& data, const Recipe& recipe,
+                                           const TrainingOptions& options, std::size_t memory,
+                                           std::optional<double> hopeless, Observer& observer) {
+  const std::size_t spare = memory - std::min(memory, tuning_bytes(data, recipe));
+  const std::size_t fitting = 1 + spare / 2 / AdaptedNetwork::tape_bytes(recipe.network());
+  return Tuner(data, recipe, options, std::min({thread_count(), kTuningBatch, fitting}), observer).run(hopeless);
+}
+
+}  // namespace svmtool
