@@ -2,8 +2,8 @@
 """Times svmtool against its peers on a folder of class folders of JPEGs, and prints a Markdown table.
 
 Peers that are missing are installed: scikit-learn, OpenCV and libjpeg-turbo with apt-get; for the case `large`,
-scikit-learn-intelex from conda-forge with micromamba; and for `network` and `defects`, several gigabytes from PyPI.
-Some cases take scikit-learn from PyPI too. Use an otherwise idle machine.
+scikit-learn-intelex from conda-forge with micromamba; and for `network`, `tuning` and `defects`, several gigabytes from
+PyPI. Some cases take scikit-learn from PyPI too. Use an otherwise idle machine.
 """
 import argparse
 import os
@@ -17,8 +17,9 @@ from benchmarking.labelling import labelling
 from benchmarking.measure import BenchmarkError
 from benchmarking.scaling import avx2, classes, start
 from benchmarking.table import FOOTNOTE, HEADER
+from benchmarking.tuning import tuning
 
-CASES = {**cases.CASES, **{case.__name__: case for case in (labelling, start, classes, avx2)}}
+CASES = {**cases.CASES, **{case.__name__: case for case in (labelling, start, classes, avx2, tuning)}}
 
 
 def positive(text: str) -> int:
@@ -39,6 +40,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--big-images", type=positive, default=60, help="for extract (default: %(default)s)")
     parser.add_argument("--predictions", type=positive, default=10_000, help="for predict (default: %(default)s)")
     parser.add_argument("--scene-side", type=positive, default=20_000, help="for maps (default: %(default)s)")
+    parser.add_argument("--epochs", type=positive, default=5, help="for tuning (default: %(default)s)")
     parser.add_argument("--intelex", type=Path, default=CACHE / "intelex",
                         help="where to keep scikit-learn-intelex (default: %(default)s)")
     parser.add_argument("--runtimes", type=Path, default=CACHE / "runtimes",

@@ -25,6 +25,8 @@ svmtool gram data/sample --check -o "$work/gram.npy"
 /usr/bin/python3 -B tests/cli/tiny_network.py "$work/network"
 XDG_CACHE_HOME=$work svmtool train data/sample --features deep --network "$work/network" --network-side 16 -C 1 \
   --beta 1 -o "$work/model"
+XDG_CACHE_HOME=$work svmtool train data/sample --features tuned --network "$work/network" --network-side 16 --epochs 1 \
+  -C 1 --beta 1 -o "$work/model"
 svmtool train data/sample/city --good-only --network "$work/network" --network-side 96 -o "$work/model"
 svmtool predict "$work/model" data/sample/coast/coast-01.png --maps "$work/maps" --report "$work/page.html"
 svmtool train tests/fixtures/v2/pixels.features -o "$work/model"

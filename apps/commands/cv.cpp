@@ -99,6 +99,7 @@ Command cv_command() {
              {"--figures", Value::Folder, "DIR", "Also write each plot as an SVG file, with its numbers as CSV"}}},
            feature_options(),
            searched_network_options(),
+           tuning_options(),
            kernel_options(kDefaultKernels),
            training_options(),
            miss_rate_options(),

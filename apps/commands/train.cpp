@@ -43,8 +43,9 @@ OptionGroup good_parts_options() {
 }
 
 int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
-  std::vector<std::string> others{"--features", "--bins", "--mix", "--epochs", "--flips", "--labels", "--task"};
-  for (const OptionGroup& group : {kernel_options(""), training_options(), miss_rate_options(), region_options()}) {
+  std::vector<std::string> others{"--features", "--bins", "--mix", "--labels", "--task"};
+  for (const OptionGroup& group :
+       {kernel_options(""), tuning_options(), training_options(), miss_rate_options(), region_options()}) {
     for (const Option& option : group.options) others.push_back(option.flag);
   }
   refuse_flags(arguments, others, "with --good-only, which trains no SVM");
@@ -108,6 +109,7 @@ Command train_command() {
                  good_parts_options(),
                  feature_options(),
                  searched_network_options(),
+                 tuning_options(),
                  kernel_options("log; for several labels, log,rbf"),
                  training_options(),
                  miss_rate_options(),

@@ -60,17 +60,21 @@ OptionGroup searched_network_options() {
   group.options.push_back({"--mix", Value::List, "X",
                            fmt::format("The share of rich in deep, between 0 and 1 (default: the best of {})",
                                        fmt::join(TrainingOptions().mixes, ","))});
-  group.options.push_back({"--epochs", Value::Text, "N",
-                           "For auto and tuned: how often the network is shown each image (default: about 8 for 1,000 "
-                           "images, and fewer for more)"});
-  group.options.push_back(
-      {"--flips",
-       Value::Text,
-       "WHICH",
-       "For auto and tuned: none; mirror, if left and right may be swapped; or all, if any side may "
-       "be up too (default: those under which every class looks the same)",
-       {"none", "mirror", "all"}});
   return group;
+}
+
+OptionGroup tuning_options() {
+  return {"Tuning (for --features auto or tuned)",
+          {{"--epochs", Value::Text, "N",
+            fmt::format("How often the network is shown each image, 1 to {} (default: about 8 for 1,000 images, more "
+                        "for fewer, and fewer for more)",
+                        kMostEpochs)},
+           {"--flips",
+            Value::Text,
+            "WHICH",
+            "none; mirror, if left and right may be swapped; or all, if any side may be up too (default: those under "
+            "which every class looks the same)",
+            {"none", "mirror", "all"}}}};
 }
 
 OptionGroup training_options() {

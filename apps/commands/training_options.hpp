@@ -13,8 +13,10 @@ namespace svmtool::cli {
 /// --kernel, -C and the kernels' parameters, for a command that searches them.
 OptionGroup kernel_options(const std::string& default_kernels);
 
-/// The network's options, with --mix and those of tuning.
+/// The network's options, and --mix.
 OptionGroup searched_network_options();
+/// --epochs and --flips.
+OptionGroup tuning_options();
 /// --class-weight, --solver and --split.
 OptionGroup training_options();
 

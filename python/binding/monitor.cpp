@@ -14,7 +14,13 @@ namespace svmtool::python {
 
 void Monitor::progress(std::string_view stage, std::size_t done, std::size_t total) {
   const std::scoped_lock lock(mutex_);
-  position_.emplace(stage, done, total);
+  const bool goes_on = position_ && std::get<0>(*position_) == stage;
+  position_ = Position(stage, done, total, goes_on ? std::get<3>(*position_) : "");
+}
+
+void Monitor::status(std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  if (position_) std::get<3>(*position_) = text;
 }
 
 void Monitor::note(std::string_view message) {

@@ -21,7 +21,8 @@ class Monitor : public Observer {
  public:
   enum class Kind { Note, Warning, NotConverged, Skipped };
   using Messages = std::vector<std::pair<Kind, std::string>>;
-  using Position = std::tuple<std::string, std::size_t, std::size_t>;  ///< The stage, the steps done, and all steps.
+  /// The stage, the steps done, all steps, and the status.
+  using Position = std::tuple<std::string, std::size_t, std::size_t, std::string>;
 
   explicit Monitor(std::size_t threads) : threads_(threads) {}
 
@@ -35,6 +36,7 @@ class Monitor : public Observer {
   }
 
   void progress(std::string_view stage, std::size_t done, std::size_t total) override;
+  void status(std::string_view text) override;
   void note(std::string_view message) override;
   void warning(const Warning& warning) override;
   bool cancelled() override { return cancelled_; }

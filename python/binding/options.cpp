@@ -36,6 +36,7 @@ void bind_loading(nb::module_& core) {
   nb::class_<IntensityRange>(core, "IntensityRange").def(nb::init<double, double>());
   nb::class_<FeatureSet>(core, "FeatureSet").def_ro("name", &FeatureSet::name);
   core.def("parse_feature_set", [](const std::string& text) { return parse_feature_set(text); });
+  core.def("frozen_set", frozen_set);
   nb::class_<FeatureBudget>(core, "FeatureBudget").def(nb::init<std::size_t>());
   core.def("default_memory_budget", default_memory_budget);
 
@@ -69,6 +70,12 @@ void bind_learning(nb::module_& core) {
       .value("auto", Split::Auto)
       .value("shuffled", Split::Shuffled)
       .value("ordered", Split::Ordered);
+  nb::enum_<Flips>(core, "Flips").value("none", Flips::None).value("mirror", Flips::Mirror).value("all", Flips::All);
+  nb::class_<TuningOptions>(core, "TuningOptions")
+      .def_rw("epochs", &TuningOptions::epochs)
+      .def_rw("flips", &TuningOptions::flips)
+      .def_rw("side", &TuningOptions::side)
+      .def_rw("resumable", &TuningOptions::resumable);
   nb::class_<TrainingOptions>(core, "TrainingOptions")
       .def(nb::init<>())
       .def_rw("grid", &TrainingOptions::grid)
@@ -79,6 +86,7 @@ void bind_learning(nb::module_& core) {
       .def_rw("feature_sets", &TrainingOptions::feature_sets)
       .def_rw("standardize", &TrainingOptions::standardize)
       .def_rw("epsilon", &TrainingOptions::epsilon)
+      .def_rw("tuning", &TrainingOptions::tuning)
       .def("validate", &TrainingOptions::validate)
       .def("budget", training_budget);
   nb::class_<CvOptions>(core, "CvOptions")

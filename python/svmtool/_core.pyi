@@ -19,7 +19,7 @@ class Kind(Enum):
 class Monitor:
     def __init__(self, threads: int, /) -> None: ...
     def cancel(self) -> None: ...
-    def position(self) -> tuple[str, int, int] | None: ...
+    def position(self) -> tuple[str, int, int, str] | None: ...
     def take_messages(self) -> list[tuple[Kind, str]]: ...
 
 # options.cpp
@@ -75,6 +75,17 @@ class Split(Enum):
     shuffled = 1
     ordered = 2
 
+class Flips(Enum):
+    none = 0
+    mirror = 1
+    all = 2
+
+class TuningOptions:
+    epochs: int | None
+    flips: Flips | None
+    side: int | None
+    resumable: bool
+
 class TrainingOptions:
     grid: KernelGrid
     split: Split
@@ -84,6 +95,7 @@ class TrainingOptions:
     feature_sets: list[FeatureSet]
     standardize: bool | None
     epsilon: float | None
+    tuning: TuningOptions
     def validate(self) -> None: ...
     def budget(self) -> FeatureBudget: ...
 
@@ -96,6 +108,7 @@ class GoodPartsOptions:
     def __init__(self, false_alarms: float, seed: int, loading: LoadOptions, good: list[str], /) -> None: ...
 
 def parse_feature_set(text: str, /) -> FeatureSet: ...
+def frozen_set(features: FeatureSet, /) -> FeatureSet: ...
 def default_memory_budget() -> int: ...
 
 # data.cpp

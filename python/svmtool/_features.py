@@ -28,7 +28,9 @@ def extract_features(X: Images, features: str = "rgb", *, weighted: bool = False
     so extract all that is to be compared in one call.
     """
     chosen = FeatureSettings(features, **settings)
-    data = extract_all(image_samples(X), chosen._loading(), chosen)
+    options = chosen._loading()
+    options.features.sets = [_core.frozen_set(asked) for asked in options.features.sets]
+    data = extract_all(image_samples(X), options, chosen)
     if data.space.has_own_range and chosen.range is None:
         warn("black and white were fitted to the values in X, so another call may have another scale: "
              "give range=(low, high)")

@@ -11,7 +11,7 @@ from ._features import extract_all
 from ._fitted import ModelEstimator
 from ._machines import Classes, Machine, Numbers
 from ._samples import Images, image_samples, is_path
-from ._settings import FeatureSettings, PictureSettings, documented, path_text
+from ._settings import FeatureSettings, PictureSettings, checking, documented, path_text
 
 
 class SeesPictures(PictureSettings, ModelEstimator):
@@ -31,6 +31,13 @@ class OnImages(FeatureSettings, SeesPictures, Machine):
     def _training(self) -> _core.TrainingOptions:
         options = super()._training()
         options.feature_sets = self._feature_sets()
+        options.tuning.resumable = bool(self.cache)
+        with checking("network_side", self.network_side):
+            options.tuning.side = self.network_side
+        with checking("epochs", self.epochs):
+            options.tuning.epochs = self.epochs
+        with checking("flips", self.flips):
+            options.tuning.flips = None if self.flips is None else _core.Flips[self.flips]
         return options
 
     def _features(self, X: Any, y: ArrayLike | None, groups: ArrayLike | None,

@@ -56,10 +56,11 @@ def _draw_progress(future: Future[Result], monitor: _core.Monitor, delay: float)
     while not wait([future], _POLL_SECONDS).done:
         if (position := monitor.position()) is None:
             continue
-        stage, done, total = position
+        stage, done, total, _ = position
         with tqdm(desc=stage, initial=done, total=total, unit="", leave=False, delay=delay, miniters=0) as bar:
             while not wait([future], _POLL_SECONDS).done and (position := monitor.position()) and position[0] == stage:
-                _, done, bar.total = position
+                _, done, bar.total, status = position
+                bar.set_postfix_str(status, refresh=False)
                 bar.update(done - bar.n)
 
 

@@ -8,7 +8,7 @@ import numbers
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
@@ -189,7 +189,7 @@ class PictureSettings(RunSettings):
     independent : bool, default=False
         The pictures are separate shots, however alike they look. Only groups and identical ones then share a fold.
     cache : bool, default=True
-        Keep the network's features of image files under $XDG_CACHE_HOME/svmtool.
+        Keep the network's features of image files, and the state of tuning, under $XDG_CACHE_HOME/svmtool.
     """
 
     max_side: int | None = None
@@ -229,14 +229,21 @@ class PictureSettings(RunSettings):
 class FeatureSettings(PictureSettings):
     """
     features : str or list of str, default="rgb"
-        What is measured: "deep" (the most accurate; it downloads a network once), "rich", or descriptors joined by
-        "+". Of several, the best is kept. None takes what a feature file holds.
+        What is measured: "auto" (the most accurate; it downloads a network once), "deep", "tuned", "rich", or
+        descriptors joined by "+". Of several, the best is kept. None takes what a feature file holds.
     bins : int, optional
         Levels for each channel of "rgb". By default 4.
+    epochs : int, optional
+        For "auto" and "tuned": how often the network is shown each picture. By default it follows from their number.
+    flips : "none", "mirror" or "all", optional
+        For "auto" and "tuned": the flips that keep a picture's label. By default, those under which every class looks
+        the same.
     """
 
     features: str | Sequence[str] | None = "rgb"
     bins: int | None = None
+    epochs: int | None = field(default=None, kw_only=True)
+    flips: Literal["none", "mirror", "all"] | None = field(default=None, kw_only=True)
 
     def _feature_sets(self) -> list[_core.FeatureSet]:
         if self.features is None:

@@ -127,3 +127,17 @@ def test_a_heat_map_is_hottest_at_the_defect(network, command):
     Image.fromarray(marked).save("marked.png")
     [line] = command("predict", "parts.model", "marked.png", "--format", "jsonl")
     assert svmtool.load("parts.model").defect_score([marked])[0] == pytest.approx(line["score"]) == finding.score
+
+
+def test_tuning_gives_the_command_lines_model(source, command, network, tmp_path):
+    folder = source / "data" / "sample"
+    settings = {"network": network, "network_side": 16, "epochs": 1, "flips": "mirror", "cache": False}
+    ImageClassifier("tuned", **settings).fit(folder).save("python.model")
+    command("train", folder, "--features", "tuned", "--network", network, "--network-side", 16, "--epochs", 1,
+            "--flips", "mirror", "--no-cache", "-o", "command.model")
+    assert (tmp_path / "python.model").read_bytes() == (tmp_path / "command.model").read_bytes()
+    assert not (tmp_path / "cache" / "svmtool").exists()
+    with pytest.raises(svmtool.UsageError, match="only training"):
+        svmtool.extract_features(sorted(folder.glob("*/*")), "tuned", network=network)
+    with pytest.raises(svmtool.UsageError, match="only training"):
+        svmtool.audit(folder, features="tuned", network=network)

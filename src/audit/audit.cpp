@@ -30,6 +30,10 @@ std::vector<SuspectLabel> find_suspect_labels(const Features& data, CvOptions op
     throw Error(std::string("they are ") + targets_noun(kind) + ", and only classes can be judged");
   options.calibrated = true;
   options.repeats = 1;
+  // An audit trains no model to keep, so it tunes nothing.
+  std::vector<FeatureSet>& sets = options.training.feature_sets;
+  if (sets.empty() && tuning_of(data.space.name) != Tuning::Never) sets = {parse_feature_set(data.space.name)};
+  std::ranges::transform(sets, sets.begin(), frozen_set);
   const CvResult result = cross_validate(data, options, observer);
 
   std::vector<SuspectLabel> suspects;

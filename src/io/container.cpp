@@ -45,7 +45,11 @@ void ContainerWriter::write(const std::string& path, const ContainerKind& kind, 
   header["arrays"] = directory_;
   const std::string text = header.dump();
 
-  OutputFile file(path, kind.magic == kModelFile.magic ? OutputKind::Model : OutputKind::Features);
+  // A checkpoint has a name of our own, and may replace whatever is there.
+  const std::optional<OutputKind> output = kind.magic == kModelFile.magic     ? std::optional(OutputKind::Model)
+                                           : kind.magic == kFeatureFile.magic ? std::optional(OutputKind::Features)
+                                                                              : std::nullopt;
+  OutputFile file(path, output);
   Hasher checksum;
   const auto write_bytes = [&](std::string_view bytes) {
     checksum.add(bytes);

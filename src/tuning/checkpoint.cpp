@@ -39,6 +39,7 @@ std::optional<TuningState> Checkpoint::load(std::size_t adapter_values, std::siz
     const ContainerReader reader(file, kCheckpointFile);
     return reader.with_header([&](const nlohmann::json& header) {
       return TuningState{.flips = static_cast<Flips>(reader.count(header.at("flips"), 0, 2)),
+                         .rate = header.at("rate"),
                          .restarts = header.at("restarts"),
                          .step = header.at("step"),
                          .first_loss = header.at("first_loss"),
@@ -64,6 +65,7 @@ void Checkpoint::save(const TuningState& state, Observer& observer) {
     put_adam("head", state.head, writer);
     writer.write(path_, kCheckpointFile,
                  {{"flips", state.flips},
+                  {"rate", state.rate},
                   {"restarts", state.restarts},
                   {"step", state.step},
                   {"first_loss", state.first_loss},

@@ -46,11 +46,11 @@ Features adapted_features(const LabelledData& data, ExtractorSettings settings, 
   return adapted;
 }
 
-/// Null if tuning was given up as `hopeless`.
+/// Null if tuning was given up: see `tune_adapters`.
 TunedPointer tuned_features(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options,
-                            std::optional<double> hopeless, Observer& observer) {
+                            std::optional<double> to_beat, Observer& observer) {
   std::optional<TunedAdapters> adapters =
-      tune_adapters(data, recipe, options, options.memory - held_bytes(data), hopeless, observer);
+      tune_adapters(data, recipe, options, options.memory - held_bytes(data), to_beat, observer);
   if (!adapters) return nullptr;
   return std::make_unique<const ChosenFeatures::Tuned>(
       data, adapted_features(data, recipe.settings, std::move(adapters->values), observer), recipe.tuned,
@@ -91,19 +91,14 @@ class Contest {
 
     // Both are tested on the same images, by machines that have learned from the same others.
     const GridPoint deep = search(LabelledData(data_, data_.features, recipe.tuned), deep_).chosen();
-    const double error = std::max(deep.validation_error, frozen.chosen().validation_error);
-    TunedPointer tuned =
-        tuned_features(data_, recipe, options_, 1.25 * error + unit_.noise(error, recipe.held_out.size()), observer_);
-    if (!tuned) return keep_deep("halfway, tuning was still far behind");
+    TunedPointer tuned = tuned_features(data_, recipe, options_, deep.validation_error, observer_);
+    if (!tuned) return keep_deep("halfway, tuning had gained nothing");
     const GridPoint rival = search(tuned->data, whole_space(tuned->features.space)).chosen();
-    if (std::getenv("T_LOG"))
-      fmt::print(stderr, "all {:.3f} deep {:.3f} {:.4f} tuned {:.3f} {:.4f}\n", frozen.chosen().validation_error,
-                 deep.validation_error, deep.margin_loss, rival.validation_error, rival.margin_loss);
     const std::string scores = fmt::format("on {} held out, the {} of tuned is {}, and that of deep {}",
                                            count_of(recipe.held_out.size(), data_.features.noun()), unit_.noun,
                                            unit_.amount(rival.validation_error), unit_.amount(deep.validation_error));
     const std::size_t independent = first_of_each(select(data_.related.units, recipe.held_out)).size();
-    if (!std::getenv("T_FORCE") && !does_clearly_better(rival, deep, data_.task, independent))
+    if (!does_clearly_better(rival, deep, data_.task, independent))
       return keep_deep(scores + ", so tuned is not clearly better");
     observer_.note("auto chose tuned: " + scores);
     return tuned;

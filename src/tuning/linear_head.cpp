@@ -23,8 +23,7 @@ LinearHead::LinearHead(MatrixView<const float> features, std::size_t score_count
     const std::span<const double> squares = std::span(moments.squares).subspan(block * width, width);
     const double spread =
         std::sqrt(std::reduce(squares.begin(), squares.end()) / static_cast<double>(width * features.rows));
-    const double g = (block == 1 || block == 2) && std::getenv("T_EARLY") ? std::atof(std::getenv("T_EARLY")) : 1;
-    gains_.insert(gains_.end(), width, g * score_size / std::max(spread, kLeastSpread));
+    gains_.insert(gains_.end(), width, score_size / std::max(spread, kLeastSpread));
   }
 }
 
@@ -39,6 +38,13 @@ void LinearHead::probe(MatrixView<const float> features, const Targets& targets,
     progress.poll();
   }
   weights = Adam(std::move(weights.parameters));
+}
+
+Matrix<float> LinearHead::mean_features(std::size_t count) const {
+  Matrix<float> features(count, centres_.size());
+  for (std::size_t i = 0; i < count; ++i)
+    std::ranges::transform(centres_, &features(i, 0), [](double centre) { return static_cast<float>(centre); });
+  return features;
 }
 
 Matrix<double> LinearHead::scores(MatrixView<const float> features) const {

@@ -20,6 +20,8 @@ class LinearHead {
   /// Fits the weights to `targets`, which are those of `features`, so that tuning spends no step on a random head.
   void probe(MatrixView<const float> features, const Targets& targets, const Progress& progress);
 
+  /// The features of `count` images that tell nothing, so that their scores are a guess.
+  [[nodiscard]] Matrix<float> mean_features(std::size_t count) const;
   /// images x scores
   [[nodiscard]] Matrix<double> scores(MatrixView<const float> features) const;
   /// The gradient of one image's features, from that of its scores.

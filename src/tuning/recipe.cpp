@@ -41,7 +41,6 @@ Recipe make_recipe(const LabelledData& data, const Indices& rows, const Training
   const FeatureSpace& space = data.features.space;
   Recipe recipe{*space.extractor, select(rows, fold.training), select(rows, fold.held_out),
                 tuning_steps(fold.training.size(), options.tuning)};
-  recipe.settings.decode.keep = Keep::Colours;
   recipe.settings.decode.memory = options.memory;
   NetworkSettings& network = recipe.settings.network.value();
   network.adapters.reset();
@@ -52,8 +51,11 @@ Recipe make_recipe(const LabelledData& data, const Indices& rows, const Training
     network.side = side_for_tuning(data.features.samples, recipe.settings.decode, network.shape);
   }
   validate(network);
-  if (std::getenv("T_RATE")) recipe.rate = std::atof(std::getenv("T_RATE"));
   return recipe;
+}
+
+double learning_rate(double frozen_error, double guessing_error) {
+  return std::clamp(4e-3 * frozen_error / std::max(guessing_error, 1e-30), 3e-4, 2.5e-3);
 }
 
 }  // namespace svmtool

@@ -15,7 +15,7 @@ struct Recipe {
   Indices tuned;               ///< The rows of the data that the adapters learn from.
   Indices held_out;            ///< The other training rows. None is related to one of `tuned`.
   std::size_t steps = 0;
-  double rate = 3e-3;  ///< The adapters' learning rate, unless the run diverges.
+  std::optional<double> rate{};  ///< Unset for `learning_rate`.
 
   [[nodiscard]] const NetworkSettings& network() const { return settings.network.value(); }
   [[nodiscard]] double epochs() const {
@@ -26,5 +26,9 @@ struct Recipe {
 /// The recipe for the training `rows` of `data`, whose features include the network's. Throws if those are too few, or
 /// too closely related, to hold some out.
 Recipe make_recipe(const LabelledData& data, const Indices& rows, const TrainingOptions& options);
+
+/// The less the frozen network sees, the further it must move; and where it sees much, a high rate destroys that. So
+/// the rate follows its held-out error, as a share of the error of guessing.
+double learning_rate(double frozen_error, double guessing_error);
 
 }  // namespace svmtool

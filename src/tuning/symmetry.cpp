@@ -66,11 +66,9 @@ std::vector<Indices> witnesses(const LabelledData& data, const Indices& rows, st
 Flips safe_flips(const LabelledData& data, const Indices& rows, const Transformer& frozen, TuningImages& images,
                  std::uint64_t seed, Observer& observer) {
   constexpr std::size_t kFewest = 8;  // The ratio cannot exceed the root of the number of pairs, here 5.3.
-  const double kClear = std::getenv("T_SYM") ? 1e9 : 4;
+  constexpr double kClear = 4;
   const std::vector<Indices> strata = witnesses(data, rows, seed);
-  if (!std::getenv("T_SYM") &&
-      std::ranges::any_of(strata, [](const Indices& members) { return members.size() < kFewest; }))
-    return Flips::None;
+  if (std::ranges::any_of(strata, [](const Indices& members) { return members.size() < kFewest; })) return Flips::None;
 
   Progress progress(observer, "trying flips", strata.size());
   std::size_t allowed = kGenerators.size();
@@ -89,10 +87,6 @@ Flips safe_flips(const LabelledData& data, const Indices& rows, const Transforme
     if (allowed > 0) describe(0, nullptr);
     for (std::size_t g = 0; g < allowed; ++g) {
       describe(members.size(), kGenerators[g]);
-      if (std::getenv("T_LOG"))
-        fmt::print(stderr, "{}{:.1f} ",
-                   g == 0 ? fmt::format("| {} n={}: ", data.strata[members[0]], members.size()) : "",
-                   asymmetry(features));
       if (asymmetry(features) > kClear) allowed = g;
     }
     progress.advance();

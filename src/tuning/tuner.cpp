@@ -23,13 +23,11 @@
 namespace svmtool {
 namespace {
 
-double knob(const char* name, double usual) { return std::getenv(name) ? std::atof(std::getenv(name)) : usual; }
-
 constexpr std::size_t kMostProbed = 2000;
 constexpr std::size_t kMostWatched = 250;
 constexpr std::size_t kMostRestarts = 3;
 /// The held-out error is measured, and the state is kept, after each stretch of at most this many steps.
-constexpr std::size_t kLongestStretch = 64;
+constexpr std::size_t kLongestStretch = 96;
 
 std::string describe_run(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options) {
   if (!options.tuning.resumable) return "";
@@ -41,8 +39,14 @@ std::string describe_run(const LabelledData& data, const Recipe& recipe, const T
     }
   }
   return fmt::format("{} {} {} {} {} {} {} {} {} {}", cache_settings(recipe.settings), data.task.name,
-                     fmt::join(data.names, "\n"), samples.value(), recipe.tuned.size(), recipe.steps, recipe.rate,
-                     options.seed, options.balanced, options.tuning.flips ? flips_name(*options.tuning.flips) : "");
+                     fmt::join(data.names, "\n"), samples.value(), recipe.tuned.size(), recipe.steps,
+                     recipe.rate.value_or(0), options.seed, options.balanced,
+                     options.tuning.flips ? flips_name(*options.tuning.flips) : "");
+}
+
+Indices joined(Indices first, const Indices& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
 }
 
 class Tuner {
@@ -57,20 +61,23 @@ class Tuner {
         network_(frozen_),
         tapes_(workers, network_.make_tape()),
         images_(data.features.samples, recipe.settings.decode, recipe.network().side),
-        targets_(data.targets->training_part(joined_rows())),
+        rows_(joined(recipe.tuned, recipe.held_out)),
+        watched_(Random(options.seed).sample(positions_from(recipe.tuned.size()), kMostWatched)),
+        targets_(data.targets->training_part(rows_)),
         weights_(sample_weights(select(data.strata, recipe.tuned), data.stratum_count, data.weighs_strata(options))),
         gradients_(kTuningBatch + 1, adapter_size(recipe.network().shape)),
         head_(probed_head()),
         first_head_(head_.weights),
         checkpoint_(describe_run(data, recipe, options)) {}
 
-  std::optional<TunedAdapters> run(std::optional<double> hopeless) {
+  std::optional<TunedAdapters> run(std::optional<double> to_beat) {
     begin();
-    const std::size_t stretches = std::max<std::size_t>(8, (recipe_.steps + kLongestStretch - 1) / kLongestStretch);
+    const std::size_t stretches = std::max<std::size_t>(6, (recipe_.steps + kLongestStretch - 1) / kLongestStretch);
     const std::size_t stretch = (recipe_.steps + stretches - 1) / stretches;
     std::optional<Progress> progress;
     while (state_.step < recipe_.steps) {
-      if (hopeless && 2 * state_.step >= recipe_.steps && state_.least_error > *hopeless) break;
+      const bool is_halfway = 2 * state_.step >= recipe_.steps;
+      if (to_beat && is_halfway && state_.least_error >= std::max(*to_beat, 0.9 * state_.first_error)) break;
       if (!progress || state_.step == 0) progress.emplace(observer_, "tuning", recipe_.steps - state_.step);
       observer_.status(fmt::format("held-out {} {}", data_.task.unit.noun, data_.task.unit.amount(state_.error)));
       if (run_stretch(std::min(state_.step + stretch, recipe_.steps), *progress)) {
@@ -87,11 +94,10 @@ class Tuner {
   }
 
  private:
-  /// The tuned rows and then the held-out ones. `targets_` are in this order.
-  [[nodiscard]] Indices joined_rows() const {
-    Indices rows = recipe_.tuned;
-    rows.insert(rows.end(), recipe_.held_out.begin(), recipe_.held_out.end());
-    return rows;
+  [[nodiscard]] Indices positions_from(std::size_t first) const {
+    Indices positions(rows_.size() - first);
+    std::iota(positions.begin(), positions.end(), first);
+    return positions;
   }
 
   /// Calls `body(i, tape)` for each i below `count`, with a tape that no other thread has.
@@ -138,9 +144,10 @@ class Tuner {
       state_.flips = options_.tuning.flips
                          ? *options_.tuning.flips
                          : safe_flips(data_, recipe_.tuned, frozen_, images_, options_.seed, observer_);
-      if (std::getenv("T_SYM")) std::exit(0);
       rewind();
       state_.first_error = state_.error = held_out_error();
+      state_.rate =
+          recipe_.rate.value_or(learning_rate(state_.first_error, error_of(head_.mean_features(watched_.size()))));
     }
     observer_.note(
         fmt::format("tuning the network on {} at {} pixels a side, for {:.3g} epochs, with flips: {}{}",
@@ -162,6 +169,7 @@ class Tuner {
     if (++state_.restarts > kMostRestarts)
       throw Error("tuning diverges even at a low learning rate", "use `features` deep");
     observer_.note("tuning has diverged, and starts again at a third of the learning rate");
+    state_.rate /= 3;
     rewind();
   }
 
@@ -177,26 +185,27 @@ class Tuner {
     if (is_first) state_.first_loss = mean_loss(std::min<std::size_t>(losses.size(), 8));
     state_.error = held_out_error();
     if (std::getenv("T_LOG"))
-      fmt::print(stderr, "step {} loss {:.3f} (first {:.3f}) error {:.3f} (first {:.3f}) back {}\n", state_.step,
-                 mean_loss(losses.size()), state_.first_loss, state_.error, state_.first_error,
-                 std::exchange(backs_, 0));
-    const double noise = data_.task.unit.noise(state_.first_error, std::min(recipe_.held_out.size(), kMostWatched));
+      fmt::print(stderr, "step {} loss {:.3f} ({:.3f}) error {:.3f} ({:.3f}) rate {:.5f}\n", state_.step,
+                 mean_loss(losses.size()), state_.first_loss, state_.error, state_.first_error, state_.rate);  // TEMP
+    const double noise = data_.task.unit.noise(state_.first_error, watched_.size());
     return std::isfinite(state_.error) &&
            (state_.restarts == kMostRestarts || mean_loss(losses.size()) <= 1.25 * state_.first_loss ||
             state_.error <= state_.first_error + 3 * noise);
   }
 
-  /// The error of the linear head, on a bounded sample of the held-out images.
+  /// The linear head's error on the watched images, with the adapters as they are.
   double held_out_error() {
-    Indices positions = Random(options_.seed).sample(all_indices(recipe_.held_out.size()), kMostWatched);
-    Matrix<float> features(positions.size(), kPooledBlocks * recipe_.network().shape.width);
-    with_tapes(positions.size(), [&](std::size_t i, AdaptedNetwork::Tape& tape) {
-      std::ranges::copy(network_.forward(images_.get(recipe_.held_out[positions[i]]), tape), &features(i, 0));
+    Matrix<float> features(watched_.size(), kPooledBlocks * recipe_.network().shape.width);
+    with_tapes(watched_.size(), [&](std::size_t i, AdaptedNetwork::Tape& tape) {
+      std::ranges::copy(network_.forward(images_.get(rows_[watched_[i]]), tape), &features(i, 0));
       throw_if_cancelled(observer_);
     });
-    for (std::size_t& position : positions) position += recipe_.tuned.size();
-    const TargetsPointer targets = targets_->subset(positions);
-    return targets->error(targets->mistakes(head_.scores(features)), options_.balanced);
+    return error_of(features);
+  }
+
+  [[nodiscard]] double error_of(const Matrix<float>& watched_features) const {
+    const TargetsPointer targets = targets_->subset(watched_);
+    return targets->error(targets->mistakes(head_.scores(watched_features)), options_.balanced);
   }
 
   /// The position among the tuned rows of the image that is shown as view number `view` of the run.
@@ -214,14 +223,13 @@ class Tuner {
   double take_step() {
     // Most images are soon learned, and going back through those would change little. One whose scores have a gradient
     // shorter than this goes back only by chance, and then counts for the others.
-    const double kShortGradient = knob("T_SHORT", 0.25);
+    constexpr double kShortGradient = 0.25;
     const std::size_t first = state_.step * kTuningBatch;
     Indices positions;
     for (std::size_t i = 0; i < kTuningBatch; ++i) positions.push_back(position_of(first + i));
     // The last views come close to the images themselves, which are what the model will meet.
-    const double fading = std::min(1.0, knob("T_END", 0.4) + 2 * (1 - share(state_.step, recipe_.steps)));
-    const Augmentation augmentation{recipe_.network().side, state_.flips,
-                                    data_.task.distortion * fading * knob("T_DIST", 1)};
+    const double fading = std::min(1.0, 0.4 + 2 * (1 - share(state_.step, recipe_.steps)));
+    const Augmentation augmentation{recipe_.network().side, state_.flips, data_.task.distortion * fading};
 
     Matrix<float> features(kTuningBatch, kPooledBlocks * recipe_.network().shape.width);
     Matrix<double> of_scores(kTuningBatch, targets_->score_count());
@@ -245,16 +253,14 @@ class Tuner {
       gradients[i] = gradients_.row(i);
     });
     std::erase_if(gradients, [](std::span<const float> gradient) { return gradient.empty(); });
-    backs_ += gradients.size();
     const double square = sum_gradients(gradients, gradients_.row(kTuningBatch));
     if (!std::isfinite(square)) return square;
 
-    const double rate = recipe_.rate * rate_share(state_.step, recipe_.steps) / std::pow(3, state_.restarts);
-    const double kDecay = knob("T_DECAY", 0.02);
+    const double rate = state_.rate * rate_share(state_.step, recipe_.steps);
+    constexpr double kDecay = 0.02;
     const double gain = 1 / std::max(1.0, std::sqrt(square));  // No step is much longer than the others.
     state_.adapters.descend(gradients_.row(kTuningBatch), {state_.step, rate, kDecay, gain});
-    head_.weights.descend(head_.of_weights(features, of_scores).values(),
-                          {state_.step, rate * knob("T_HEAD", 0.1), kDecay, gain});
+    head_.weights.descend(head_.of_weights(features, of_scores).values(), {state_.step, rate / 10, kDecay, gain});
     network_.set(state_.adapters.parameters);
     return mean_and_deviation(losses).first;
   }
@@ -268,16 +274,17 @@ class Tuner {
   AdaptedNetwork network_;
   std::vector<AdaptedNetwork::Tape> tapes_;
   TuningImages images_;
+  Indices rows_;     ///< The tuned rows, and then the held-out ones. `targets_` are in this order.
+  Indices watched_;  ///< The positions in `rows_` of the held-out images by which the run is followed.
   TargetsPointer targets_;
-  std::vector<double> weights_;
-  Matrix<float> gradients_;  ///< A row for each image of a batch, and a last one for their sum.
+  std::vector<double> weights_;  ///< One for each tuned row.
+  Matrix<float> gradients_;      ///< A row for each image of a batch, and a last one for their sum.
   LinearHead head_;
   Adam first_head_;
   Checkpoint checkpoint_;
   TuningState state_;
   Indices order_;
-  std::size_t epoch_ = 0;
-  std::size_t backs_ = 0;
+  std::size_t epoch_ = 0;  ///< The one that `order_` is for.
 };
 
 }  // namespace
@@ -298,10 +305,10 @@ std::size_t tuning_bytes(const LabelledData& data, const Recipe& recipe) {
 
 std::optional<TunedAdapters> tune_adapters(const LabelledData& data, const Recipe& recipe,
                                            const TrainingOptions& options, std::size_t memory,
-                                           std::optional<double> hopeless, Observer& observer) {
+                                           std::optional<double> to_beat, Observer& observer) {
   const std::size_t spare = memory - std::min(memory, tuning_bytes(data, recipe));
   const std::size_t fitting = 1 + spare / 2 / AdaptedNetwork::tape_bytes(recipe.network());
-  return Tuner(data, recipe, options, std::min({thread_count(), kTuningBatch, fitting}), observer).run(hopeless);
+  return Tuner(data, recipe, options, std::min({thread_count(), kTuningBatch, fitting}), observer).run(to_beat);
 }
 
 }  // namespace svmtool

@@ -63,7 +63,7 @@ let hasAsked = false;
 function saveNote() {
   const {saving, saved, save_failure: failure, measured, pictures, labelled} = store.status;
   if (saving && measured < pictures) return [`Reading pictures: ${number(measured)} of ${number(pictures)}…`, ''];
-  if (saving) return ['Training…', ''];
+  if (saving) return ['Training… Where tuning the network may help, that takes some minutes.', ''];
   if (!hasAsked) return [`It learns from ${countOf(labelled, 'label')}, and replaces the first two files.`, ''];
   if (failure) return [`Not saved: ${wording(failure)}.`, 'is-bad'];
   const counts = `${countOf(saved.by_person, 'label')} of yours and ${number(saved.by_model)} of the model’s`;
