@@ -55,7 +55,7 @@ Recipe make_recipe(const LabelledData& data, const Indices& rows, const Training
 }
 
 double learning_rate(double frozen_error, double guessing_error) {
-  return std::clamp(4e-3 * frozen_error / std::max(guessing_error, 1e-30), 3e-4, 2.5e-3);
+  return std::clamp(6e-3 * frozen_error / std::max(guessing_error, 1e-30), 3e-4, 2.5e-3);
 }
 
 }  // namespace svmtool

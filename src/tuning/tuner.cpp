@@ -184,9 +184,6 @@ class Tuner {
     const auto mean_loss = [&](std::size_t count) { return mean_and_deviation(std::span(losses).first(count)).first; };
     if (is_first) state_.first_loss = mean_loss(std::min<std::size_t>(losses.size(), 8));
     state_.error = held_out_error();
-    if (std::getenv("T_LOG"))
-      fmt::print(stderr, "step {} loss {:.3f} ({:.3f}) error {:.3f} ({:.3f}) rate {:.5f}\n", state_.step,
-                 mean_loss(losses.size()), state_.first_loss, state_.error, state_.first_error, state_.rate);  // TEMP
     const double noise = data_.task.unit.noise(state_.first_error, watched_.size());
     return std::isfinite(state_.error) &&
            (state_.restarts == kMostRestarts || mean_loss(losses.size()) <= 1.25 * state_.first_loss ||

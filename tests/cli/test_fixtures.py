@@ -69,6 +69,9 @@ class Fixtures(CliTest):
             report = self.json("eval", model, sheet)
             self.assertEqual((report["seen_in_training"], report["samples"]), (5, 1))
 
+    def test_a_tuned_model(self):
+        self.assert_predicts("tuned", "new", VERSION_2)
+
     def test_version_2(self):
         self.assert_predicts("deep", "new", VERSION_2)
         self.assert_predicts("table", "table.csv", VERSION_2)

@@ -110,16 +110,19 @@ class Learning(TuningTest):
 
 
 class Recipe(TuningTest):
-    def flips(self, shapes, count=40):
+    def flips(self, shapes, count=40, clutter=0):
         folder = "-".join(shapes) + str(count)
-        self.draw(folder, shapes, count)
+        self.draw(folder, shapes, count, clutter)
         return self.train(*TUNED, "--epochs", 1, data=folder)["tuning"]["flips"]
 
     def test_flips_are_those_under_which_every_class_looks_the_same(self):
         self.assertEqual(self.flips(["square", "diamond"]), "all")
         self.assertEqual(self.flips(["up", "down", "square"]), "mirror")
         self.assertEqual(self.flips(["square", "diamond", "up", "left"]), "none")
-        self.assertEqual(self.flips(["square", "diamond", "up"], count=8), "none")  # Too few to tell.
+        self.assertEqual(self.flips(["square", "diamond"], count=12), "none")  # Too few to tell.
+
+    def test_arrows_that_the_frozen_network_cannot_see_are_not_mirrored(self):
+        self.assertEqual(self.flips(list(SHAPES), clutter=110), "none")
 
     def test_the_side_and_the_length_follow_from_the_data(self):
         for side, expected in ((16, 32), (40, 40), (90, 48)):
@@ -135,8 +138,8 @@ class Recipe(TuningTest):
 
 class Auto(TuningTest):
     def test_it_tunes_where_that_helps_and_says_so(self):
-        self.draw("data", list(SHAPES), 60, clutter=110)
-        info = self.train(*AUTO, "--mix", 0.01)
+        self.draw("data", list(SHAPES), 60, clutter=90)
+        info = self.train(*AUTO, "--mix", 0.001)
         self.assertEqual((info["features"], info["chosen_by"]), ("tuned", "auto"))
         self.assertIn("auto chose tuned", self.said_in_training)
 
