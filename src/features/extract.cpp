@@ -20,6 +20,7 @@
 #include "features/feature_space.hpp"
 #include "features/pictures.hpp"
 #include "features/rows.hpp"
+#include "features/tuning_memory.hpp"
 #include "features/vector_extractor.hpp"
 #include "image/bands.hpp"
 #include "image/intensity.hpp"
@@ -78,7 +79,10 @@ std::size_t decoding_bytes(std::span<const Sample> samples, DecodeOptions option
 /// The pictures are measured first, and the work comes after them. A refusal asks for enough for both.
 void require_room(const Dataset& images, const FeatureSpace& space, FeatureBudget memory) {
   const DataSize size{images.samples.size(), space.dimensions(), count_classes(images.samples)};
-  const std::size_t work = memory.work ? memory.work(size) : size.bytes;
+  std::size_t work = memory.work ? memory.work(size) : size.bytes;
+  const NetworkSettings* network = network_of(space);
+  if (network != nullptr && tuning_of(space.name) == Tuning::Always && !network->adapters)
+    work = std::max(work, size.bytes + tuning_bytes(*network, size));
   std::size_t measuring = size.bytes + extraction_bytes(space);
   memory.work = [&](const DataSize& /*size*/) { return std::max(work, measuring); };
   if (memory.needed(size) > memory.bytes) measuring += decoding_bytes(images.samples, space.extractor->decode);

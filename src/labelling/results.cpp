@@ -45,6 +45,18 @@ Features labelled_part(const Features& data, const std::map<std::string, std::si
   return part;
 }
 
+/// A tuned network must see the pictures again.
+std::vector<Prediction> predict_folder(const Model& model, const Features& data, const ExtractorOptions& extracting,
+                                       Observer& observer) {
+  if (!model.contents().record.tuning) return predict(model, data, observer);
+  std::vector<Prediction> predictions;
+  const auto keep = [&](std::span<const Answer> answers) {
+    for (const Answer& answer : answers) predictions.push_back(answer.prediction);
+  };
+  PredictionStream(model, {extracting}, keep, observer).answer(data.samples);
+  return predictions;
+}
+
 /// People correct the sheet of the whole folder too. We give it the model's time, so another shows that they have.
 std::string set_aside_if_edited(const LabellingOptions& options) {
   const fs::path sheet = options.whole_sheet_path();
@@ -73,8 +85,7 @@ SavedLabelling save_results(const LabellingOptions& options, const Features& dat
   // Better to pass a tight budget a little than to refuse at the end of someone's work.
   training.memory = std::max(std::min(training.memory, memory), training_budget(training).needed(size_of(labelled)));
   const Model model = train(labelled, training, observer).model;
-  const std::vector<Prediction> predictions =
-      model.contents().record.tuning ? predict(model, data.samples, observer) : predict(model, data, observer);
+  const std::vector<Prediction> predictions = predict_folder(model, data, options.loading.features, observer);
 
   const SheetPaths paths(options);
   OutputFile sheet(options.whole_sheet_path());
@@ -83,6 +94,7 @@ SavedLabelling save_results(const LabellingOptions& options, const Features& dat
     const Prediction& prediction = predictions[row];
     const std::string confidence = fmt::format("{:.4f}", prediction.confidence().value_or(0));
     const bool by_person = labels.contains(name);
+    if (prediction.failure && !by_person) continue;  // The picture has gone since it was measured.
     ++(by_person ? saved.by_person : saved.by_model);
     sheet.write(csv_line(std::array<std::string, 4>{paths.path_of(name),
                                                     by_person ? labels.at(name) : model.classes()[prediction.best()],

@@ -2,6 +2,7 @@
 
 #include "base/memory.hpp"
 #include "features/rows.hpp"
+#include "features/tuning_memory.hpp"
 #include "learning/folds.hpp"
 #include "learning/search.hpp"
 #include "solvers/libsvm.hpp"
@@ -37,10 +38,10 @@ std::size_t run_bytes(const DataSize& size, std::size_t samples, Solver solver) 
          size.classes * (12 * samples + 16 * std::min(samples, kLargeSet));
 }
 
-/// What the sets that may be tuned add: the features of the best so far, and those that are being tried.
+/// Each set that may be tuned gets features of its own.
 std::size_t bytes_for_tuned(const DataSize& size, const TrainingOptions& options) {
   const auto tunes = [](const FeatureSet& set) { return tuning_of(set.name) != Tuning::Never; };
-  return std::ranges::count_if(options.feature_sets, tunes) * tuned_bytes(size);
+  return std::ranges::count_if(options.feature_sets, tunes) * tuned_feature_bytes(size);
 }
 
 std::size_t how_many_fit(std::size_t room, std::size_t taken, std::size_t each) {

@@ -13,10 +13,6 @@ constexpr std::size_t references_per_class(std::size_t class_count) {
   return std::clamp<std::size_t>(kInAll / std::max<std::size_t>(1, class_count), 16, 256);
 }
 
-/// What the features of a tuned network take at most, beside frozen ones of this `size`, with their copy of the
-/// samples.
-inline std::size_t tuned_bytes(const DataSize& size) { return FeatureBudget().needed(size); }
-
 /// What a run that searches needs at the least, of `options.memory`.
 FeatureBudget search_budget(const TrainingOptions& options);
 

@@ -43,6 +43,7 @@ std::optional<TuningState> Checkpoint::load(std::size_t adapter_values, std::siz
                          .restarts = header.at("restarts"),
                          .step = header.at("step"),
                          .first_loss = header.at("first_loss"),
+                         .loss = header.value("loss", 1e9),
                          .first_error = header.at("first_error"),
                          .least_error = header.at("least_error"),
                          .error = header.at("error"),
@@ -69,6 +70,7 @@ void Checkpoint::save(const TuningState& state, Observer& observer) {
                   {"restarts", state.restarts},
                   {"step", state.step},
                   {"first_loss", state.first_loss},
+                  {"loss", state.loss},
                   {"first_error", state.first_error},
                   {"least_error", state.least_error},
                   {"error", state.error}});

@@ -18,6 +18,7 @@ struct TuningState {
   std::size_t restarts = 0;  ///< How often the run has diverged, and begun again at a lower rate.
   std::size_t step = 0;
   double first_loss = 0;   ///< The mean training loss of the first steps, before the rate is high.
+  double loss = 0;         ///< That of the latest steps.
   double first_error = 0;  ///< On the held-out images, of the frozen network.
   double least_error = 0;  ///< On the held-out images, since tuning began.
   double error = 0;        ///< On the held-out images, now.

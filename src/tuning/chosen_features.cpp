@@ -6,7 +6,6 @@
 #include "learning/search.hpp"
 #include "learning/threshold.hpp"
 #include "platform/files.hpp"
-#include "tuning/images.hpp"
 #include "tuning/tuner.hpp"
 
 namespace svmtool {
@@ -14,14 +13,7 @@ namespace {
 
 using TunedPointer = std::unique_ptr<const ChosenFeatures::Tuned>;
 
-/// The memory that the frozen features and the tuned ones take together.
-std::size_t held_bytes(const LabelledData& data) {
-  return FeatureBudget().needed(size_of(data.features)) + tuned_bytes(size_of(data.features));
-}
-
-void require_room_to_tune(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options) {
-  require_memory("tuning the network", held_bytes(data) + tuning_bytes(data, recipe), options.memory);
-}
+std::size_t frozen_bytes(const LabelledData& data) { return FeatureBudget().needed(size_of(data.features)); }
 
 /// Measures every sample as the model will: with the adapters merged into the weights.
 Features adapted_features(const LabelledData& data, ExtractorSettings settings, std::vector<float> adapters,
@@ -29,7 +21,8 @@ Features adapted_features(const LabelledData& data, ExtractorSettings settings, 
   const Features& frozen = data.features;
   PassOptions extracting;
   extracting.cache_bytes = 0;
-  extracting.memory = {std::exchange(settings.decode.memory, SIZE_MAX), held_bytes(data)};
+  extracting.memory = {std::exchange(settings.decode.memory, SIZE_MAX),
+                       frozen_bytes(data) + tuned_feature_bytes(size_of(frozen))};
   settings.network.value().adapters = std::make_shared<const std::vector<float>>(std::move(adapters));
   Features adapted{.space = image_space(parse_feature_set("tuned"), settings),
                    .samples = frozen.samples,
@@ -49,8 +42,10 @@ Features adapted_features(const LabelledData& data, ExtractorSettings settings, 
 /// Null if tuning was given up: see `tune_adapters`.
 TunedPointer tuned_features(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options,
                             std::optional<double> to_beat, Observer& observer) {
+  const std::size_t needed = frozen_bytes(data) + tuning_bytes(recipe.network(), size_of(data.features));
+  require_memory("tuning the network", needed, options.memory);
   std::optional<TunedAdapters> adapters =
-      tune_adapters(data, recipe, options, options.memory - held_bytes(data), to_beat, observer);
+      tune_adapters(data, recipe, options, options.memory - needed, to_beat, observer);
   if (!adapters) return nullptr;
   return std::make_unique<const ChosenFeatures::Tuned>(
       data, adapted_features(data, recipe.settings, std::move(adapters->values), observer), recipe.tuned,
@@ -80,19 +75,25 @@ class Contest {
     if (is_nearly_perfect(frozen))
       return keep_deep(fmt::format("at {} validation {}, there is little to gain",
                                    unit_.amount(frozen.chosen().validation_error), unit_.noun));
-    Recipe recipe;
     try {
-      recipe = feasible_recipe();
+      return tuned_if_better();
     } catch (const UsageError&) {
       throw;
     } catch (const Error& error) {
+      // The images of a feature file may be gone, say, or the memory may be too small.
       return keep_deep(error.what());
     }
+  }
 
+ private:
+  [[nodiscard]] TunedPointer tuned_if_better() const {
+    const Recipe recipe = make_recipe(data_, rows_, options_);
+    if (!can_promise_miss_rate(recipe))
+      return keep_deep("tuning would leave too few unseen samples of the positive class to promise `miss_rate`");
     // Both are tested on the same images, by machines that have learned from the same others.
     const GridPoint deep = search(LabelledData(data_, data_.features, recipe.tuned), deep_).chosen();
     TunedPointer tuned = tuned_features(data_, recipe, options_, deep.validation_error, observer_);
-    if (!tuned) return keep_deep("halfway, tuning had gained nothing");
+    if (!tuned) return keep_deep("tuning was stopped early, since it gained nothing");
     const GridPoint rival = search(tuned->data, whole_space(tuned->features.space)).chosen();
     const std::string scores = fmt::format("on {} held out, the {} of tuned is {}, and that of deep {}",
                                            count_of(recipe.held_out.size(), data_.features.noun()), unit_.noun,
@@ -104,7 +105,6 @@ class Contest {
     return tuned;
   }
 
- private:
   [[nodiscard]] TunedPointer keep_deep(const std::string& reason) const {
     observer_.note("auto chose deep: " + reason);
     return nullptr;
@@ -122,18 +122,11 @@ class Contest {
     return searched * std::cbrt(share(found.samples * (kInnerFolds - 1), rows_.size() * kInnerFolds)) < 0.025;
   }
 
-  /// Throws an Error that says why tuning cannot be done.
-  [[nodiscard]] Recipe feasible_recipe() const {
-    Recipe recipe = make_recipe(data_, rows_, options_);
-    require_room_to_tune(data_, recipe, options_);
-    // A feature file can outlive its images.
-    TuningImages(data_.features.samples, recipe.settings.decode, recipe.network().side).get(recipe.tuned.front());
-    if (!options_.miss_rate) return recipe;
+  [[nodiscard]] bool can_promise_miss_rate(const Recipe& recipe) const {
     Indices positives = recipe.held_out;
     std::erase_if(positives, [&](std::size_t row) { return data_.features.samples[row].label() != options_.positive; });
-    if (first_of_each(select(data_.related.units, positives)).size() >= samples_to_promise(*options_.miss_rate))
-      return recipe;
-    throw Error("tuning would leave too few unseen samples of the positive class to promise `miss_rate`");
+    return !options_.miss_rate ||
+           first_of_each(select(data_.related.units, positives)).size() >= samples_to_promise(*options_.miss_rate);
   }
 
   const LabelledData& data_;
@@ -153,11 +146,8 @@ ChosenFeatures::ChosenFeatures(const LabelledData& data, const Indices& rows, co
   const Tuning tuning = tuning_of(asked.space.name);
   part_.space.name = frozen_name(asked.space.name);
   if (tuning == Tuning::IfItHelps) tuned_ = Contest(data, rows, part_, options, plan, observer).run();
-  if (tuning == Tuning::Always) {
-    const Recipe recipe = make_recipe(data, rows, options);
-    require_room_to_tune(data, recipe, options);
-    tuned_ = tuned_features(data, recipe, options, std::nullopt, observer);
-  }
+  if (tuning == Tuning::Always)
+    tuned_ = tuned_features(data, make_recipe(data, rows, options), options, std::nullopt, observer);
   if (tuned_) part_ = whole_space(tuned_->features.space);
 }
 

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "features/tuning_memory.hpp"
 #include "nn/transformer.hpp"
 #include "platform/files.hpp"
 
 namespace svmtool {
 
 TuningImages::TuningImages(std::span<const Sample> samples, const DecodeOptions& decoding, int side)
-    : samples_(samples), reader_(decoding), most_side_(side + side / 4) {}
+    : samples_(samples), reader_(decoding), most_side_(kept_side(side)) {}
 
 cv::Mat TuningImages::get(std::size_t row) {
   constexpr double kSlowPixels = 512 * 512;
@@ -27,7 +28,7 @@ cv::Mat TuningImages::get(std::size_t row) {
       scaled_to(image.pixels, {std::min(image.pixels.cols, most_side_), std::min(image.pixels.rows, most_side_)});
   const std::size_t bytes = pixels.total() * pixels.elemSize();
   const std::scoped_lock lock(mutex_);
-  if (cv::Size2d(image.full_size).area() > kSlowPixels && kept_bytes_ + bytes <= kMostKept &&
+  if (cv::Size2d(image.full_size).area() > kSlowPixels && kept_bytes_ + bytes <= kMostKeptBytes &&
       kept_.emplace(row, pixels).second)
     kept_bytes_ += bytes;
   return pixels;

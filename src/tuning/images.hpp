@@ -5,18 +5,14 @@
 #include <opencv2/core/mat.hpp>
 #include <span>
 
-#include "base/memory.hpp"
 #include "data/sample.hpp"
 
 namespace svmtool {
 
-/// The training images, for the many times that tuning looks at each. They are read anew each time, so memory does not
-/// grow with their number. Safe to use from several threads.
+/// The training images, for the many times that tuning looks at each. They are read anew each time, beyond
+/// `kMostKeptBytes` of large ones, so memory does not grow with their number. Safe to use from several threads.
 class TuningImages {
  public:
-  /// Large photographs are slow to decode, so this much of those is kept.
-  static constexpr std::size_t kMostKept = 128 * kMebibyte;
-
   /// Keeps a view: the `samples` must outlive it. `side` is that of the network.
   TuningImages(std::span<const Sample> samples, const DecodeOptions& decoding, int side);
 

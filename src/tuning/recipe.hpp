@@ -3,11 +3,10 @@
 #include <optional>
 
 #include "features/feature_space.hpp"
+#include "features/tuning_memory.hpp"
 #include "learning/training_set.hpp"
 
 namespace svmtool {
-
-constexpr std::size_t kTuningBatch = 16;
 
 /// What one run of tuning will do. Whatever the user has not fixed follows from the data.
 struct Recipe {

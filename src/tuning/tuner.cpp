@@ -9,7 +9,6 @@
 #include "data/targets.hpp"
 #include "features/cache.hpp"
 #include "features/descriptors/descriptor.hpp"
-#include "learning/folds.hpp"
 #include "nn/adapted_network.hpp"
 #include "nn/hub.hpp"
 #include "nn/pooling.hpp"
@@ -23,7 +22,6 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kMostProbed = 2000;
 constexpr std::size_t kMostWatched = 250;
 constexpr std::size_t kMostRestarts = 3;
 /// The held-out error is measured, and the state is kept, after each stretch of at most this many steps.
@@ -76,8 +74,7 @@ class Tuner {
     const std::size_t stretch = (recipe_.steps + stretches - 1) / stretches;
     std::optional<Progress> progress;
     while (state_.step < recipe_.steps) {
-      const bool is_halfway = 2 * state_.step >= recipe_.steps;
-      if (to_beat && is_halfway && state_.least_error >= std::max(*to_beat, 0.9 * state_.first_error)) break;
+      if (to_beat && is_in_vain(*to_beat)) break;
       if (!progress || state_.step == 0) progress.emplace(observer_, "tuning", recipe_.steps - state_.step);
       observer_.status(fmt::format("held-out {} {}", data_.task.unit.noun, data_.task.unit.amount(state_.error)));
       if (run_stretch(std::min(state_.step + stretch, recipe_.steps), *progress)) {
@@ -109,8 +106,7 @@ class Tuner {
   }
 
   LinearHead probed_head() {
-    const Indices positions =
-        stratified_sample(select(data_.strata, recipe_.tuned), data_.stratum_count, kMostProbed, options_.seed);
+    const Indices positions = Random(options_.seed).sample(all_indices(recipe_.tuned.size()), kMostProbed);
     const Indices rows = select(recipe_.tuned, positions);
     const FeatureSpace& space = data_.features.space;
     const bool are_at_hand = network_of(space)->side == recipe_.network().side && !network_of(space)->adapters;
@@ -135,6 +131,11 @@ class Tuner {
   }
 
   void begin() {
+    const Matrix<float> blanks = head_.mean_features(watched_.size());
+    Matrix<double> guesses = head_.scores(blanks);
+    for (std::size_t i = 0; i < watched_.size(); ++i)
+      guessing_loss_ += targets_->descent_loss(watched_[i], guesses.row(i)) / static_cast<double>(watched_.size());
+
     const std::optional<TuningState> kept = checkpoint_.load(gradients_.cols(), first_head_.parameters.size());
     if (kept) {
       state_ = *kept;
@@ -146,14 +147,19 @@ class Tuner {
                          : safe_flips(data_, recipe_.tuned, frozen_, images_, options_.seed, observer_);
       rewind();
       state_.first_error = state_.error = held_out_error();
-      state_.rate =
-          recipe_.rate.value_or(learning_rate(state_.first_error, error_of(head_.mean_features(watched_.size()))));
+      state_.rate = recipe_.rate.value_or(learning_rate(state_.first_error, error_of(blanks)));
     }
     observer_.note(
         fmt::format("tuning the network on {} at {} pixels a side, for {:.3g} epochs, with flips: {}{}",
                     count_of(recipe_.tuned.size(), data_.features.noun()), recipe_.network().side, recipe_.epochs(),
                     flips_name(state_.flips),
                     kept ? fmt::format("; an earlier run did {} % of that", 100 * state_.step / recipe_.steps) : ""));
+  }
+
+  /// While the training images are still being learned, the held-out error swings too much to judge by.
+  [[nodiscard]] bool is_in_vain(double to_beat) const {
+    return 2 * state_.step >= recipe_.steps && state_.loss < 0.1 * guessing_loss_ &&
+           state_.least_error >= std::max(to_beat, 0.9 * state_.first_error);
   }
 
   void rewind() {
@@ -183,10 +189,11 @@ class Tuner {
     }
     const auto mean_loss = [&](std::size_t count) { return mean_and_deviation(std::span(losses).first(count)).first; };
     if (is_first) state_.first_loss = mean_loss(std::min<std::size_t>(losses.size(), 8));
+    state_.loss = mean_loss(losses.size());
     state_.error = held_out_error();
     const double noise = data_.task.unit.noise(state_.first_error, watched_.size());
     return std::isfinite(state_.error) &&
-           (state_.restarts == kMostRestarts || mean_loss(losses.size()) <= 1.25 * state_.first_loss ||
+           (state_.restarts == kMostRestarts || state_.loss <= 1.25 * state_.first_loss ||
             state_.error <= state_.first_error + 3 * noise);
   }
 
@@ -280,30 +287,16 @@ class Tuner {
   Adam first_head_;
   Checkpoint checkpoint_;
   TuningState state_;
+  double guessing_loss_ = 0;  ///< The loss of scores that ignore the image.
   Indices order_;
   std::size_t epoch_ = 0;  ///< The one that `order_` is for.
 };
 
 }  // namespace
 
-std::size_t tuning_bytes(const LabelledData& data, const Recipe& recipe) {
-  const NetworkSettings& network = recipe.network();
-  const std::size_t width = kPooledBlocks * network.shape.width;
-  const std::size_t scores = aligned(data.targets->score_count());
-  const std::size_t probed = std::min(recipe.tuned.size(), std::max(kMostProbed, kHandful * data.stratum_count));
-  // The batch's gradients, the optimiser's three arrays, their copies for the passes and for a checkpoint; the head.
-  const std::size_t floats =
-      (kTuningBatch + 12) * adapter_size(network.shape) + 13 * width * scores + 3 * probed * (width + scores);
-  const std::size_t side = network.side + network.side / 4;
-  const std::size_t transposes = network.shape.weight_count() * (network.precision == Precision::Float ? 4 : 1);
-  return network_bytes(network) + transposes + sizeof(float) * floats + 2 * AdaptedNetwork::tape_bytes(network) +
-         std::min(TuningImages::kMostKept, data.size() * 3 * side * side);
-}
-
 std::optional<TunedAdapters> tune_adapters(const LabelledData& data, const Recipe& recipe,
-                                           const TrainingOptions& options, std::size_t memory,
+                                           const TrainingOptions& options, std::size_t spare,
                                            std::optional<double> to_beat, Observer& observer) {
-  const std::size_t spare = memory - std::min(memory, tuning_bytes(data, recipe));
   const std::size_t fitting = 1 + spare / 2 / AdaptedNetwork::tape_bytes(recipe.network());
   return Tuner(data, recipe, options, std::min({thread_count(), kTuningBatch, fitting}), observer).run(to_beat);
 }

@@ -12,15 +12,12 @@ struct TunedAdapters {
   Flips flips = Flips::None;
 };
 
-/// The memory that tuning takes on one thread, besides the data's features.
-std::size_t tuning_bytes(const LabelledData& data, const Recipe& recipe);
-
-/// Learns adapters by `recipe`, in `memory` bytes. The result depends neither on those nor on the number of threads.
+/// Learns adapters by `recipe`. With `spare` bytes beyond `tuning_bytes`, more threads work, which changes no result.
 ///
-/// With an error `to_beat`, it gives up halfway, and returns nothing, unless its held-out error has been below that, or
-/// a tenth below the one that it began with.
+/// With an error `to_beat`, it may give up from halfway on, and return nothing: once the training images are learned,
+/// and the held-out error has neither been below that, nor a tenth below the one that it began with.
 std::optional<TunedAdapters> tune_adapters(const LabelledData& data, const Recipe& recipe,
-                                           const TrainingOptions& options, std::size_t memory,
+                                           const TrainingOptions& options, std::size_t spare,
                                            std::optional<double> to_beat, Observer& observer);
 
 }  // namespace svmtool

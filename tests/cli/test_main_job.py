@@ -174,6 +174,6 @@ class Usage(CliTest):
     def test_hints_and_colour_appear_only_on_a_terminal(self):
         data = self.draw_classes()
         self.assertRegex(self.svmtool("cv", data).stderr, r"\Anote: [^\n\x1b]*\n\Z")
-        self.assertRegex(self.on_terminal("cv", data), "\x1b.*--features deep")
+        self.assertRegex(self.on_terminal("cv", data), "\x1b.*--features auto")
         self.assertNotIn("\x1b", self.on_terminal("cv", data, NO_COLOR="1"))
         self.assertEqual(self.on_terminal("cv", data, "--quiet"), ".")

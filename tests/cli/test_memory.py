@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 from harness import SVMTOOL, CliTest
 from PIL import Image
+from tiny_network import CONFIG, write_network
 
 MEBIBYTE = 1 << 20
 
@@ -41,6 +42,12 @@ class Memory(CliTest):
         self.assert_refused_then_kept(4, "cv", "data", "--kernel", "log")
         Image.new("RGB", (6000, 5000), (170, 80, 70)).save(self.dir / "data/red/large.jpg")
         self.svmtool("predict", "m", "data", "--memory", "40M")
+
+    def test_tuning(self):
+        self.draw_classes(count=10)
+        write_network(self.dir / "net", {**CONFIG, "hidden_size": 192, "num_hidden_layers": 12, "mlp_ratio": 4})
+        self.assert_refused_then_kept(20, "train", "data", "--features", "tuned", "--network", "net", "--epochs", 1,
+                                      "-o", "m")
 
     def test_a_large_model(self):
         np.save(self.dir / "x.npy", np.random.default_rng(0).random((300, 12_000), dtype=np.float32))

@@ -89,7 +89,7 @@ class Suggest(LabelTest):
         self.assertIn("no readable images", self.refused(1, "suggest", "broken", *RGB))
         self.assertEqual(self.start(folder="broken").settled(pictures=0)["failure"], None)
 
-    def test_deep_is_the_default_and_rich_the_way_on_without_it(self):
+    def test_the_network_is_the_default_and_rich_the_way_on_without_it(self):
         self.assertIn("go on with --features rich", self.refused(1, "suggest", "photos"))
         self.assertEqual(len(self.suggest("photos", "--features", "rich")), 20)
 

@@ -11,6 +11,7 @@ import numpy
 from PIL import Image, ImageDraw
 
 from harness import SVMTOOL, CliTest
+from label_server import LabelServer
 from tiny_network import CONFIG, write_network
 
 SMALL = {**CONFIG, "hidden_size": 32, "image_size": 16}
@@ -142,6 +143,19 @@ class Auto(TuningTest):
         info = self.train(*AUTO, "--mix", 0.001)
         self.assertEqual((info["features"], info["chosen_by"]), ("tuned", "auto"))
         self.assertIn("auto chose tuned", self.said_in_training)
+
+    def test_the_labelling_page_saves_a_tuned_model_and_labels_the_rest_with_it(self):
+        self.draw("data", ["left", "up"], 30)
+        paths = sorted(self.dir.glob("data/*/*"))
+        self.write("data/labels.csv", "path,label\n" + "".join(f"{p.parent.name}/{p.name},{p.parent.name}\n"
+                                                               for p in paths[::2]))
+        server = LabelServer(["data", "--no-browser", *TUNED[:-1]], self.dir)
+        self.addCleanup(server.stop)
+        server.settled()
+        server.call("save")
+        self.assertEqual(server.settled()["saved"]["by_model"], 30)
+        self.assertEqual(self.json("info", "data/labels.model")["features"], "tuned")
+        self.assertEqual(len(re.findall(r"(?m)^(\w+)/.*png,\1,", (self.dir / "data/labels.all.csv").read_text())), 60)
 
     def test_where_deep_is_nearly_perfect_it_is_deep_and_tunes_nothing(self):
         self.draw("data", ["left", "right"], 80)
