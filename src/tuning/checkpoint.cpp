@@ -43,7 +43,7 @@ std::optional<TuningState> Checkpoint::load(std::size_t adapter_values, std::siz
                          .restarts = header.at("restarts"),
                          .step = header.at("step"),
                          .first_loss = header.at("first_loss"),
-                         .loss = header.value("loss", 1e9),
+                         .loss = header.at("loss"),
                          .first_error = header.at("first_error"),
                          .least_error = header.at("least_error"),
                          .error = header.at("error"),
