@@ -13,7 +13,8 @@ namespace svmtool::cli {
 namespace {
 
 constexpr std::string_view kSettings =
-    "background beta bins blank C class_weight coef0 degree encoding epsilon false_alarms features folds force gamma "
+    "background beta bins blank C class_weight coef0 degree encoding epochs epsilon false_alarms features flips folds "
+    "force gamma "
     "good "
     "good_only group_column group_pattern ignore_columns ignore_label images independent keep_columns kernel "
     "label_column "

@@ -117,7 +117,7 @@ void KernelHead::add_figures(const Model::Contents& model, Figures& figures) con
   add_network_figures(model.extractor.space(), "a side", figures);
   if (const std::optional<TuningRecord>& tuning = record.tuning) {
     figures.emplace_back("tuning",
-                         fmt::format("{:.3g} epochs, flips: {}; validated and calibrated on {} that it never saw",
+                         fmt::format("{:.2f} epochs, flips: {}; validated and calibrated on {} that it never saw",
                                      tuning->epochs, flips_name(tuning->flips), count_of(tuning->held_out, "image")));
   }
   const GridPoint point{.kernel = kernel, .cost = record.cost, .mix = record.mix};

@@ -74,6 +74,12 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   options.validate();
   const LabelledData labelled(data, choose_task(options.task, data.samples), options.split);
   const std::vector<Subspace> parts = select_subspaces(data.space, options.feature_sets);
+  if (parts.size() > 1 && may_tune(parts)) {
+    throw UsageError(
+        "training cannot choose between auto or tuned and other features, since their errors are measured on different "
+        "images",
+        "give `features` auto alone, or compare the sets by cross-validation");
+  }
   const TrainingOptions adapted = prepare_training(labelled, parts, options, 0, observer);
   const bool chooses_weighting = weighting_steps(parts.front().space, adapted) > 0;
   const MemoryPlan plan(data, labelled.rows.size(), adapted,

@@ -90,7 +90,7 @@ std::string tuning_text(const CvReport& report) {
     if (row.kernel != report.result.rows.front().kernel) continue;
     const std::vector<FoldResult>& folds = report.folds.rows[r].folds;
     const std::size_t tuned = std::ranges::count(folds, "tuned", &FoldResult::features);
-    if (tuning_of(row.features) == Tuning::Always) text += " The network was tuned anew in each fold.";
+    if (tuning_of(row.features) == Tuning::Always) text += " For tuned, the network was tuned anew in each fold.";
     if (tuning_of(row.features) != Tuning::IfItHelps) continue;
     text += tuned == 0 || tuned == folds.size()
                 ? fmt::format(" In every fold, auto chose {}.", folds.front().features)

@@ -41,11 +41,10 @@ Features adapted_features(const LabelledData& data, ExtractorSettings settings, 
 
 /// Null if tuning was given up: see `tune_adapters`.
 TunedPointer tuned_features(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options,
-                            std::optional<double> to_beat, Observer& observer) {
+                            Observer& observer) {
   const std::size_t needed = frozen_bytes(data) + tuning_bytes(recipe.network(), size_of(data.features));
   require_memory("tuning the network", needed, options.memory);
-  std::optional<TunedAdapters> adapters =
-      tune_adapters(data, recipe, options, options.memory - needed, to_beat, observer);
+  std::optional<TunedAdapters> adapters = tune_adapters(data, recipe, options, options.memory - needed, observer);
   if (!adapters) return nullptr;
   return std::make_unique<const ChosenFeatures::Tuned>(
       data, adapted_features(data, recipe.settings, std::move(adapters->values), observer), recipe.tuned,
@@ -87,12 +86,16 @@ class Contest {
 
  private:
   [[nodiscard]] TunedPointer tuned_if_better() const {
-    const Recipe recipe = make_recipe(data_, rows_, options_);
+    Recipe recipe = make_recipe(data_, rows_, options_);
     if (!can_promise_miss_rate(recipe))
       return keep_deep("tuning would leave too few unseen samples of the positive class to promise `miss_rate`");
     // Both are tested on the same images, by machines that have learned from the same others.
     const GridPoint deep = search(LabelledData(data_, data_.features, recipe.tuned), deep_).chosen();
-    TunedPointer tuned = tuned_features(data_, recipe, options_, deep.validation_error, observer_);
+    if (deep.validation_error == 0)
+      return keep_deep(
+          fmt::format("it makes no mistake on {} held out", count_of(recipe.held_out.size(), data_.features.noun())));
+    recipe.to_beat = deep.validation_error;
+    TunedPointer tuned = tuned_features(data_, recipe, options_, observer_);
     if (!tuned) return keep_deep("tuning was stopped early, since it gained nothing");
     const GridPoint rival = search(tuned->data, whole_space(tuned->features.space)).chosen();
     const std::string scores = fmt::format("on {} held out, the {} of tuned is {}, and that of deep {}",
@@ -146,8 +149,7 @@ ChosenFeatures::ChosenFeatures(const LabelledData& data, const Indices& rows, co
   const Tuning tuning = tuning_of(asked.space.name);
   part_.space.name = frozen_name(asked.space.name);
   if (tuning == Tuning::IfItHelps) tuned_ = Contest(data, rows, part_, options, plan, observer).run();
-  if (tuning == Tuning::Always)
-    tuned_ = tuned_features(data, make_recipe(data, rows, options), options, std::nullopt, observer);
+  if (tuning == Tuning::Always) tuned_ = tuned_features(data, make_recipe(data, rows, options), options, observer);
   if (tuned_) part_ = whole_space(tuned_->features.space);
 }
 

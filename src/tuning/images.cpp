@@ -19,7 +19,15 @@ cv::Mat TuningImages::get(std::size_t row) {
   }
   const Sample& sample = samples_[row];
   const Image image = naming_file(sample.name(), [&] {
-    Image read = reader_.read(sample);
+    Image read;
+    try {
+      read = reader_.read(sample);
+    } catch (const Error& error) {
+      throw Error(
+          error.what(),
+          error.advice().empty() ? "tuning needs the images themselves, and not only their features" : error.advice(),
+          error.diagnosis());
+    }
     if (reader_.content_of(sample, read) != sample.content)
       throw Error("the image has changed since its features were measured", "train on the images as they are now");
     return read;

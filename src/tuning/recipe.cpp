@@ -1,6 +1,6 @@
 #include "tuning/recipe.hpp"
 
-#include "base/phrases.hpp"
+#include "base/statistics.hpp"
 #include "features/pictures.hpp"
 #include "learning/folds.hpp"
 #include "learning/search.hpp"
@@ -8,22 +8,47 @@
 namespace svmtool {
 namespace {
 
+/// How badly `fold` stands for all of `rows`: the share of them in large strata that one of its sides lacks, as happens
+/// where a class has few groups. Nothing if the fold cannot be used at all.
+std::optional<double> unrepresented(const LabelledData& data, const Indices& rows, const Fold& fold) {
+  const Indices held_out = select(rows, fold.held_out);
+  if (first_of_each(select(data.related.units, held_out)).size() < 2 || 3 * held_out.size() > rows.size())
+    return std::nullopt;
+  const Indices sizes = class_sizes(select(data.strata, rows), data.stratum_count);
+  const Indices held = class_sizes(select(data.strata, held_out), data.stratum_count);
+  std::size_t shared_strata = 0;
+  std::size_t missed = 0;
+  std::size_t missed_of_large = 0;
+  for (std::size_t s = 0; s < sizes.size(); ++s) {
+    const bool is_shared = held[s] > 0 && held[s] < sizes[s];
+    shared_strata += is_shared ? 1 : 0;
+    missed += is_shared ? 0 : sizes[s];
+    missed_of_large += is_shared || 20 * sizes[s] < rows.size() ? 0 : sizes[s];
+  }
+  // On one class alone, a model that always names it would look perfect.
+  if (2 * missed > rows.size() || (shared_strata < 2 && missed > 0)) return std::nullopt;
+  return share(missed_of_large, rows.size());
+}
+
 /// A fifth of a small set, a seventh of 1,000 images, and a tenth of a larger set up to about 1,000.
 Fold hold_out(const LabelledData& data, const Indices& rows, const TrainingOptions& options) {
   constexpr std::size_t kFewest = 20;
+  if (rows.size() < kFewest) {
+    throw Error(fmt::format("tuning needs at least {} training {}s, and has {}{}", kFewest, data.features.noun(),
+                            rows.size(), rows.size() < data.rows.size() ? " in each fold" : ""),
+                "add more, or use `features` deep");
+  }
   const std::size_t parts = std::max(std::clamp<std::size_t>(rows.size() / 140, 5, 10), rows.size() / 1000);
   std::vector<Fold> folds = make_folds(data, rows, parts, options.split, options.seed);
-  const auto groups = [&](const Indices& positions) {
-    return first_of_each(select(data.related.units, select(rows, positions))).size();
-  };
-  std::erase_if(folds, [&](const Fold& fold) {
-    return groups(fold.held_out) < 2 || fold.training.size() < 2 * fold.held_out.size();
-  });
-  if (rows.size() >= kFewest && !folds.empty()) return folds[folds.size() / 2];
+  // Of equals, the middle one is taken, since the ends of an ordered set are its least typical parts.
+  std::ranges::rotate(folds, folds.begin() + std::ssize(folds) / 2);
+  const auto badness = [&](const Fold& fold) { return unrepresented(data, rows, fold).value_or(HUGE_VAL); };
+  const Fold& best = *std::ranges::min_element(folds, {}, badness);
+  if (unrepresented(data, rows, best)) return best;
   throw Error(
-      fmt::format("tuning needs at least {} training {}s in 10 separate groups, and there are {} in {}", kFewest,
-                  data.features.noun(), rows.size(), count_of(groups(all_indices(rows.size())), "group")),
-      "add more, or use `features` deep");
+      fmt::format("the {}s form too few separate groups for tuning, which must hold out a part that is like the rest",
+                  data.features.noun()),
+      "add more groups, above all to the targets that have fewest; or use `features` deep");
 }
 
 /// Each image is shown less often where there are more: 25 times of 100, 8 times of 1,000, and once of 60,000.

@@ -27,6 +27,7 @@ constexpr std::size_t kMostRestarts = 3;
 /// The held-out error is measured, and the state is kept, after each stretch of at most this many steps.
 constexpr std::size_t kLongestStretch = 96;
 
+/// A run that may be stopped early must not take over one that went on, or the cache would decide the result.
 std::string describe_run(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options) {
   if (!options.tuning.resumable) return "";
   Hasher samples;
@@ -39,7 +40,8 @@ std::string describe_run(const LabelledData& data, const Recipe& recipe, const T
   return fmt::format("{} {} {} {} {} {} {} {} {} {}", cache_settings(recipe.settings), data.task.name,
                      fmt::join(data.names, "\n"), samples.value(), recipe.tuned.size(), recipe.steps,
                      recipe.rate.value_or(0), options.seed, options.balanced,
-                     options.tuning.flips ? flips_name(*options.tuning.flips) : "");
+                     options.tuning.flips ? flips_name(*options.tuning.flips) : "") +
+         (recipe.to_beat ? fmt::format(" {}", *recipe.to_beat) : "");
 }
 
 Indices joined(Indices first, const Indices& second) {
@@ -68,13 +70,13 @@ class Tuner {
         first_head_(head_.weights),
         checkpoint_(describe_run(data, recipe, options)) {}
 
-  std::optional<TunedAdapters> run(std::optional<double> to_beat) {
+  std::optional<TunedAdapters> run() {
     begin();
     const std::size_t stretches = std::max<std::size_t>(6, (recipe_.steps + kLongestStretch - 1) / kLongestStretch);
     const std::size_t stretch = (recipe_.steps + stretches - 1) / stretches;
     std::optional<Progress> progress;
     while (state_.step < recipe_.steps) {
-      if (to_beat && is_in_vain(*to_beat)) break;
+      if (recipe_.to_beat && is_in_vain(*recipe_.to_beat)) break;
       if (!progress || state_.step == 0) progress.emplace(observer_, "tuning", recipe_.steps - state_.step);
       observer_.status(fmt::format("held-out {} {}", data_.task.unit.noun, data_.task.unit.amount(state_.error)));
       if (run_stretch(std::min(state_.step + stretch, recipe_.steps), *progress)) {
@@ -150,7 +152,7 @@ class Tuner {
       state_.rate = recipe_.rate.value_or(learning_rate(state_.first_error, error_of(blanks)));
     }
     observer_.note(
-        fmt::format("tuning the network on {} at {} pixels a side, for {:.3g} epochs, with flips: {}{}",
+        fmt::format("tuning the network on {} at {} pixels a side, for {:.2f} epochs, with flips: {}{}",
                     count_of(recipe_.tuned.size(), data_.features.noun()), recipe_.network().side, recipe_.epochs(),
                     flips_name(state_.flips),
                     kept ? fmt::format("; an earlier run did {} % of that", 100 * state_.step / recipe_.steps) : ""));
@@ -295,10 +297,9 @@ class Tuner {
 }  // namespace
 
 std::optional<TunedAdapters> tune_adapters(const LabelledData& data, const Recipe& recipe,
-                                           const TrainingOptions& options, std::size_t spare,
-                                           std::optional<double> to_beat, Observer& observer) {
+                                           const TrainingOptions& options, std::size_t spare, Observer& observer) {
   const std::size_t fitting = 1 + spare / 2 / AdaptedNetwork::tape_bytes(recipe.network());
-  return Tuner(data, recipe, options, std::min({thread_count(), kTuningBatch, fitting}), observer).run(to_beat);
+  return Tuner(data, recipe, options, std::min({thread_count(), kTuningBatch, fitting}), observer).run();
 }
 
 }  // namespace svmtool

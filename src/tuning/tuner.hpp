@@ -13,11 +13,8 @@ struct TunedAdapters {
 };
 
 /// Learns adapters by `recipe`. With `spare` bytes beyond `tuning_bytes`, more threads work, which changes no result.
-///
-/// With an error `to_beat`, it may give up from halfway on, and return nothing: once the training images are learned,
-/// and the held-out error has neither been below that, nor a tenth below the one that it began with.
+/// Returns nothing if it gave up: see `Recipe::to_beat`.
 std::optional<TunedAdapters> tune_adapters(const LabelledData& data, const Recipe& recipe,
-                                           const TrainingOptions& options, std::size_t spare,
-                                           std::optional<double> to_beat, Observer& observer);
+                                           const TrainingOptions& options, std::size_t spare, Observer& observer);
 
 }  // namespace svmtool

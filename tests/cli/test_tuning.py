@@ -79,6 +79,19 @@ class Learning(TuningTest):
         self.write("s.csv", "path,label,group\n" + rows)
         self.assertEqual(self.train(*TUNED, "--epochs", 1, data="s.csv")["tuning"]["held_out"], 14)
 
+    def test_a_class_of_few_groups_is_among_the_held_out_or_tuning_is_refused(self):
+        self.draw("data", ["left"], 30)
+        self.draw("data", ["square"], 150)
+
+        def sheet(rare_groups):
+            rows = [f"{path},rare,r{i % rare_groups}" for i, path in enumerate(sorted(self.dir.glob("data/left/*")))]
+            rows += [f"{path},usual,u{i % 25}" for i, path in enumerate(sorted(self.dir.glob("data/square/*")))]
+            return self.write("s.csv", "\n".join(["path,label,group", *rows, ""]))
+
+        self.train(*TUNED, "--epochs", 2, data=sheet(2))
+        self.assertEqual({line["label"] for line in self.predict("m", "data/left")}, {"rare"})
+        self.assertIn("too few separate groups", self.refused(1, "train", sheet(1), *TUNED, "-o", "m"))
+
     def test_numbers_get_intervals_that_hold(self):
         rng = random.Random(0)
         for name, count in (("data", 300), ("new", 400)):
@@ -143,6 +156,8 @@ class Auto(TuningTest):
         info = self.train(*AUTO, "--mix", 0.001)
         self.assertEqual((info["features"], info["chosen_by"]), ("tuned", "auto"))
         self.assertIn("auto chose tuned", self.said_in_training)
+        self.train(*TUNED)
+        self.assertNotIn("earlier run", self.said_in_training)  # Only one of the two may stop early.
 
     def test_the_labelling_page_saves_a_tuned_model_and_labels_the_rest_with_it(self):
         self.draw("data", ["left", "up"], 30)
@@ -233,8 +248,9 @@ class Running(TuningTest):
         for command in (("extract", "-o", "y.features"), ("audit",), ("gram",)):
             self.assertIn("only training and cross-validation", self.refused(2, *command, "data", *TUNED))
         self.assertIn("cannot be joined", self.refused(2, "cv", "data", "--features", "tuned+rich"))
-        self.assertIn("belong to tuning", self.refused(2, "cv", "data", "--epochs", 3))
+        self.assertIn("--epochs and --flips belong to tuning", self.refused(2, "cv", "data", "--epochs", 3))
         self.assertIn("--epochs", self.refused(2, "cv", "data", *TUNED, "--epochs", 0))
+        self.assertIn("auto alone", self.refused(2, "train", "data", "--features", "tuned,rgb", *NET, "-o", "m"))
         self.draw("few", ["left", "up"], 6)
         self.assertIn("at least 20 training images", self.refused(1, "train", "few", *TUNED, "-o", "m"))
 

@@ -46,17 +46,19 @@ struct Tuner : ::testing::Test {
 };
 
 TEST_F(Tuner, ARunThatDivergesStartsAgainAndRecovers) {
-  EXPECT_TRUE(tune_adapters(data, recipe, options, options.memory, std::nullopt, log));
+  EXPECT_TRUE(tune_adapters(data, recipe, options, 0, log));
   EXPECT_THAT(log.notes, ::testing::Not(::testing::HasSubstr("diverged")));
   recipe.rate = 0.3;
-  EXPECT_TRUE(tune_adapters(data, recipe, options, options.memory, std::nullopt, log));
+  EXPECT_TRUE(tune_adapters(data, recipe, options, 0, log));
   EXPECT_THAT(log.notes, ::testing::HasSubstr("diverged"));
   EXPECT_EQ(log.last_status, "held-out error 0.0 %");
 }
 
 TEST_F(Tuner, ItGivesUpWhereItGainsNothing) {
-  EXPECT_FALSE(tune_adapters(data, recipe, options, options.memory, 0, log));
-  EXPECT_TRUE(tune_adapters(data, recipe, options, options.memory, 0.5, log));
+  recipe.to_beat = 0;
+  EXPECT_FALSE(tune_adapters(data, recipe, options, 0, log));
+  recipe.to_beat = 0.5;
+  EXPECT_TRUE(tune_adapters(data, recipe, options, 0, log));
 }
 
 TEST_F(Tuner, NoFoldHoldsOutAnImageThatWasTunedOn) {
