@@ -16,7 +16,7 @@ struct Recipe {
   std::size_t steps = 0;
   std::optional<double> rate{};  ///< Unset for `learning_rate`.
   /// With this, the run gives up from halfway on if the training images are learned, and the held-out error has been
-  /// neither below this one, nor a tenth below the one that it began with.
+  /// neither below this one, nor a standard error below the one that it began with.
   std::optional<double> to_beat{};
 
   [[nodiscard]] const NetworkSettings& network() const { return settings.network.value(); }

@@ -158,10 +158,13 @@ class Tuner {
                     kept ? fmt::format("; an earlier run did {} % of that", 100 * state_.step / recipe_.steps) : ""));
   }
 
+  /// The standard error of the frozen network's held-out error.
+  [[nodiscard]] double noise() const { return data_.task.unit.noise(state_.first_error, watched_.size()); }
+
   /// While the training images are still being learned, the held-out error swings too much to judge by.
   [[nodiscard]] bool is_in_vain(double to_beat) const {
     return 2 * state_.step >= recipe_.steps && state_.loss < 0.1 * guessing_loss_ &&
-           state_.least_error >= std::max(to_beat, 0.9 * state_.first_error);
+           state_.least_error >= std::max(to_beat, state_.first_error - noise());
   }
 
   void rewind() {
@@ -193,10 +196,9 @@ class Tuner {
     if (is_first) state_.first_loss = mean_loss(std::min<std::size_t>(losses.size(), 8));
     state_.loss = mean_loss(losses.size());
     state_.error = held_out_error();
-    const double noise = data_.task.unit.noise(state_.first_error, watched_.size());
     return std::isfinite(state_.error) &&
            (state_.restarts == kMostRestarts || state_.loss <= 1.25 * state_.first_loss ||
-            state_.error <= state_.first_error + 3 * noise);
+            state_.error <= state_.first_error + 3 * noise());
   }
 
   /// The linear head's error on the watched images, with the adapters as they are.
