@@ -196,9 +196,9 @@ class Tuner {
     if (is_first) state_.first_loss = mean_loss(std::min<std::size_t>(losses.size(), 8));
     state_.loss = mean_loss(losses.size());
     state_.error = held_out_error();
-    return std::isfinite(state_.error) &&
-           (state_.restarts == kMostRestarts || state_.loss <= 1.25 * state_.first_loss ||
-            state_.error <= state_.first_error + 3 * noise());
+    return std::isfinite(state_.error) && (state_.restarts == kMostRestarts ||
+                                           state_.loss <= std::min(1.25 * state_.first_loss, 0.9 * guessing_loss_) ||
+                                           state_.error <= state_.first_error + 3 * noise());
   }
 
   /// The linear head's error on the watched images, with the adapters as they are.
