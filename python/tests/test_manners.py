@@ -116,7 +116,7 @@ def test_ctrl_c_stops_a_fit_that_shows_its_progress(monkeypatch, capfd):
             model.fit(rng.uniform(size=(3000, 20)), rng.integers(0, 10, 3000))
     finally:
         stopped.set()
-    _, done, total = monitors[0].position()
+    _, done, total, _ = monitors[0].position()
     assert done < total / 2 and not hasattr(model, "classes_")
 
 

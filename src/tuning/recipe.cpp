@@ -41,7 +41,7 @@ Fold hold_out(const LabelledData& data, const Indices& rows, const TrainingOptio
   const std::size_t parts = std::max(std::clamp<std::size_t>(rows.size() / 140, 5, 10), rows.size() / 1000);
   std::vector<Fold> folds = make_folds(data, rows, parts, options.split, options.seed);
   // Of equals, the middle one is taken, since the ends of an ordered set are its least typical parts.
-  std::ranges::rotate(folds, folds.begin() + std::ssize(folds) / 2);
+  std::rotate(folds.begin(), folds.begin() + std::ssize(folds) / 2, folds.end());
   const auto badness = [&](const Fold& fold) { return unrepresented(data, rows, fold).value_or(HUGE_VAL); };
   const Fold& best = *std::ranges::min_element(folds, {}, badness);
   if (unrepresented(data, rows, best)) return best;

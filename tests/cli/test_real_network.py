@@ -38,7 +38,8 @@ class RealNetwork(CliTest):
 
     @needs_datasets
     def test_a_short_tuning_beats_deep_on_signs_and_mirrors_none(self):
-        self.svmtool("train", DATASETS / "signs" / "train", "--features", "tuned", "--epochs", 2, "-o", "m")
+        self.svmtool("train", DATASETS / "signs" / "train", "--features", "tuned", "--epochs", 2, "--no-cache",
+                     "-o", "m")
         self.assertEqual(self.json("info", "m")["tuning"]["flips"], "none")
         result = self.json("eval", "m", DATASETS / "signs" / "test")
         print("signs, tuned for 2 epochs:", result["error"], result["expected_calibration_error"], file=sys.stderr)
