@@ -15,7 +15,6 @@ namespace {
 struct Choice {
   std::shared_ptr<const ChosenFeatures> features;
   ScoredSearch search{};
-  bool automatic = false;
 };
 
 Choice search_all(const LabelledData& data, std::span<const Subspace> parts, const TrainingOptions& options,
@@ -29,7 +28,7 @@ Choice search_all(const LabelledData& data, std::span<const Subspace> parts, con
     for (ScoredSearch& search : search_parameters(set, options, plan, /*keep_held_out=*/plan.uses_libsvm(), progress)) {
       summary.candidates.emplace_back(part.space.name, search.chosen());
       if (best.search.points.empty() || does_better(search.chosen(), best.search.chosen()))
-        best = {features, std::move(search), tuning_of(asked.space.name) == Tuning::IfItHelps};
+        best = {features, std::move(search)};
     }
   }
   summary.search_samples = best.search.samples;
@@ -100,7 +99,7 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   Progress progress(observer, "training", set.targets->machine_count());
   Fit fit = fit_model(set, choice.search, adapted, plan, /*calibrated=*/true, progress, &observer);
   fit.record.tuning = choice.features->tuning();
-  fit.record.automatic = choice.automatic;
+  fit.record.automatic = tuning_of(parts.front().space.name) == Tuning::IfItHelps;
   remember_samples(data.samples, labelled.rows, labelled.related, fit.record.seen);
   if (fit.head->alarm) warn_of_few_positives(*fit.head->alarm, observer);
   summary.calibration_samples = fit.calibration_samples;

@@ -3,7 +3,6 @@
 #include "base/statistics.hpp"
 #include "features/pictures.hpp"
 #include "learning/folds.hpp"
-#include "learning/search.hpp"
 
 namespace svmtool {
 namespace {
