@@ -146,26 +146,23 @@ OptionGroup stored_network_options() {
 }
 
 OptionGroup feature_options() {
-  return {
-      "Features",
-      {{"--features", Value::List, "SET[,SET...]",
-        fmt::format(
-            "What to measure in each image. auto makes the fewest mistakes: it is the better of deep and tuned. deep "
-            "joins a pretrained network, downloaded once, with rich, which measures colour and texture. tuned adapts "
-            "that "
-            "network to your images, which takes minutes. rgb (the default) is a colour "
-            "histogram. bands takes every band of a satellite or microscope image. All but auto and tuned can be "
-            "joined with +. The names are {}",
-            join(feature_names(), ", ")),
-        feature_names()},
-       {"--bins", Value::Text, "N",
-        fmt::format("Levels for each channel of rgb, {} to {} (default: {})", kMinBins, kMaxBins, kDefaultBins)},
-       {"--max-side", Value::Text, "N",
-        fmt::format("Reduce larger images to this many pixels a side (default: {})", kDefaultMaxSide)},
-       range_option("one range for all of DATA"),
-       rgb_bands_option(),
-       pages_option(),
-       max_pixels_option()}};
+  return {"Features",
+          {{"--features", Value::List, "SET[,SET...]",
+            fmt::format("What to measure in each image. auto makes the fewest mistakes: it is the better of deep and "
+                        "tuned. deep joins a pretrained network, downloaded once, with rich, which measures colour and "
+                        "texture. tuned adapts that network to your images, which takes minutes. rgb (the default) is "
+                        "a colour histogram. bands takes every band of a satellite or microscope image. All but auto "
+                        "and tuned can be joined with +. The names are {}",
+                        join(feature_names(), ", ")),
+            feature_names()},
+           {"--bins", Value::Text, "N",
+            fmt::format("Levels for each channel of rgb, {} to {} (default: {})", kMinBins, kMaxBins, kDefaultBins)},
+           {"--max-side", Value::Text, "N",
+            fmt::format("Reduce larger images to this many pixels a side (default: {})", kDefaultMaxSide)},
+           range_option("one range for all of DATA"),
+           rgb_bands_option(),
+           pages_option(),
+           max_pixels_option()}};
 }
 
 std::vector<FeatureSet> read_feature_sets(const Arguments& arguments) {

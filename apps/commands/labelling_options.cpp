@@ -24,9 +24,8 @@ std::vector<OptionGroup> labelling_groups(OptionGroup own) {
   sets.placeholder = "SET";
   sets.help =
       "What to measure in each image. auto (the default) has a pretrained network, which is downloaded once, and tunes "
-      "it "
-      "for the saved model if that helps. deep never tunes, and so saves sooner. rich "
-      "needs no download, but more labels. svmtool train --help lists the others";
+      "it for the saved model if that helps. deep never tunes, and so saves sooner. rich needs no download, but more "
+      "labels. svmtool train --help lists the others";
 
   OptionGroup sheet = reworded(data_options(), "--label-column", "The column of classes");
   sheet.title = "A sheet from elsewhere";

@@ -230,7 +230,8 @@ class FeatureSettings(PictureSettings):
     """
     features : str or list of str, default="rgb"
         What is measured: "auto" (the most accurate; it downloads a network once), "deep", "tuned", "rich", or
-        descriptors joined by "+". Of several, the best is kept. None takes what a feature file holds.
+        descriptors joined by "+". Of several, the best is kept, but only `cross_validate` compares "auto" or "tuned"
+        with others. None takes what a feature file holds.
     bins : int, optional
         Levels for each channel of "rgb". By default 4.
     epochs : int, optional
