@@ -1,7 +1,7 @@
 # The library. Its folders are layers: scripts/check_includes.py lists them, and says which may use which.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB pixel_sources features/steps/*.cpp features/descriptors/*.cpp nn/ada*.cpp nn/linear.cpp
-     nn/transformer.cpp)
+     nn/transformer.cpp pixels/filters.cpp pixels/landmarks.cpp)
 list(REMOVE_ITEM sources ${pixel_sources})
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)

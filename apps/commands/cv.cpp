@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/detection_options.hpp"
+#include "commands/pixel_options.hpp"
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
 #include "svmtool/cross_validation.hpp"
@@ -38,6 +40,20 @@ void write_figures(std::vector<Output> files, const std::string& folder, const s
   write_files(files);
 }
 
+/// Writes the page and the figures that were asked for, and prints the result.
+void publish(const std::function<std::string(Format)>& text, const std::function<std::vector<Output>()>& figures,
+             const Arguments& arguments, Terminal& terminal) {
+  // Files come first: a reader that closes stdout early ends the program.
+  try {
+    if (const auto page = arguments.text("--report")) write_file(*page, text(Format::Html), OutputKind::Report);
+    if (const auto folder = arguments.text("--figures")) write_figures(figures(), *folder, data_words(arguments));
+  } catch (const Error&) {
+    terminal.print(text(read_format(arguments)));  // A file that cannot be written must not cost the result.
+    throw;
+  }
+  terminal.print(text(read_format(arguments)));
+}
+
 int run_cv(const Arguments& arguments, Terminal& terminal) {
   CvOptions options{read_training_options(arguments, kDefaultKernels)};
   options.folds = arguments.whole_number("--folds", 2, INT32_MAX).value_or(options.folds);
@@ -45,26 +61,25 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   const std::optional<std::string> figures = arguments.text("--figures");
   options.calibrated = arguments.has("--report") || figures;
   options.validate();
-  const Format format = read_format(arguments);
+  read_format(arguments);                                              // A wrong one is refused before the long work.
   if (figures) prepare_figure_folder(*figures, arguments.operands());  // First, because the page may go there too.
   const std::optional<std::string> page = report_name(arguments);
-  LoadOptions loading =
-      read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>(), /*trains=*/true);
+  const std::vector<std::string> outputs = page ? std::vector{*page} : std::vector<std::string>();
+  if (learns_pixels(arguments, terminal)) {
+    const PixelEvaluation result = cross_validate_pixels(arguments.operands(), read_pixel_options(arguments, outputs),
+                                                         options.folds, options.repeats, terminal);
+    publish([&](Format format) { return report(result, format); }, [&] { return figure_files(result); }, arguments,
+            terminal);
+    hint_at_patches(arguments, terminal);
+    return 0;
+  }
+  LoadOptions loading = read_load_options(arguments, outputs, /*trains=*/true);
   loading.memory = cv_budget(options);
 
   const Features data = load_data(arguments.operands(), loading, terminal);
   const CvResult result = cross_validate(data, options, terminal);
-
-  const std::vector<std::string> words = data_words(arguments);
-  // Files come first: a reader that closes stdout early ends the program.
-  try {
-    if (page) write_file(*page, report(data, result, Format::Html, words), OutputKind::Report);
-    if (figures) write_figures(figure_files(data, result), *figures, words);
-  } catch (const Error&) {
-    terminal.print(report(data, result, format, words));  // A file that cannot be written must not cost the result.
-    throw;
-  }
-  terminal.print(report(data, result, format, words));
+  publish([&](Format format) { return report(data, result, format, data_words(arguments)); },
+          [&] { return figure_files(data, result); }, arguments, terminal);
   hint_at_deep(arguments, data, terminal);
   const CvRow& best = result.rows[result.best];
   const auto balanced = best.metrics.figures.find("balanced_accuracy");
@@ -110,11 +125,14 @@ Command cv_command() {
                     "photos --features rich,deep --kernel log --repeats 3"},
                    {"See which images are mistaken for what", "photos --report photos.html"},
                    {"Pictures that have several labels, or none", "tags.csv --task multi-label --features deep"},
+                   {"How well every pixel is classified, from masks or strokes",
+                    "images --masks masks --features filters,deep"},
                    {"Your own features, and a table for a paper", "measurements.csv --kernel all --format latex"}},
       .run = run_cv,
-      .common = {"--folds", "--repeats", "--format", "--report", "--features", "--kernel", "--class-weight", "--split",
-                 "--positive", "--masks", "--task", "--label-column", "--group-column", "--group-pattern",
-                 "--independent", "--seed", "--threads", "--memory", "--quiet"}};
+      .common = {"--folds",       "--repeats",      "--format",       "--report",       "--features",
+                 "--kernel",      "--class-weight", "--split",        "--positive",     "--masks",
+                 "--background",  "--task",         "--label-column", "--group-column", "--group-pattern",
+                 "--independent", "--seed",         "--threads",      "--memory",       "--quiet"}};
 }
 
 }  // namespace svmtool::cli

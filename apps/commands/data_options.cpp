@@ -73,14 +73,15 @@ OptionGroup table_options(const std::string& usual_part) {
 OptionGroup data_options(const std::string& usual_part) {
   std::vector<std::string> task_names;
   for (const TaskInfo* task : tasks()) {
-    if (!task->sees_images) task_names.push_back(task->name);
+    if (!task->sees_images || task->sees_pixels) task_names.push_back(task->name);
   }
   OptionGroup group = table_options(usual_part);
   group.options.insert(
       group.options.begin() + 3,
       {{"--task", Value::Text, "TASK",
-        "What the labels are: classes (the default); regression, for numbers; or multi-label, for "
-        "several columns of 0 and 1, or labels joined by ; or | in one cell",
+        "What the labels are: classes (the default); regression, for numbers; or multi-label, for several columns of 0 "
+        "and 1, or labels joined by ; or | in one cell. With --masks: segmentation (the default), or count, if they "
+        "are a dot on each object",
         task_names},
        {"--label-column", Value::Text, "NAME",
         "The column of classes or numbers, or the polygons' attribute; or several of 0 and 1, joined by commas"},
@@ -151,8 +152,9 @@ OptionGroup feature_options() {
             fmt::format("What to measure in each image. auto makes the fewest mistakes: it is the better of deep and "
                         "tuned. deep joins a pretrained network, downloaded once, with rich, which measures colour and "
                         "texture. tuned adapts that network to your images, which takes minutes. rgb (the default) is "
-                        "a colour histogram. bands takes every band of a satellite or microscope image. All but auto "
-                        "and tuned can be joined with +. The names are {}",
+                        "a colour histogram. bands takes every band of a satellite or microscope image. With --masks, "
+                        "filters (the default there) describes each pixel, and deep adds the network. All but auto, "
+                        "tuned and filters can be joined with +. The names are {}",
                         join(feature_names(), ", ")),
             feature_names()},
            {"--bins", Value::Text, "N",
@@ -212,8 +214,9 @@ void read_table_options(const Arguments& arguments, ReadOptions& options) {
                    : name == "test" ? Part::Test
                                     : Part::All;
   }
+  if (arguments.has("--task")) static_cast<void>(arguments.choice("--task"));  // It refuses an unknown name.
   for (const TaskInfo* task : tasks()) {
-    if (arguments.has("--task") && arguments.choice("--task") == task->name) options.targets = task->targets;
+    if (arguments.text("--task") == task->name && !task->sees_pixels) options.targets = task->targets;
   }
   options.images = arguments.text("--images").value_or("");
   options.path_column = arguments.text("--path-column").value_or("");

@@ -30,8 +30,9 @@ Model load_model(const Arguments& arguments, FeatureBudget& memory) {
       std::string flag = "--" + setting;
       std::ranges::replace(flag, '_', '-');
       if (!arguments.has(flag) || model.task().settings.contains(setting)) continue;
-      throw UsageError(fmt::format("{} does not apply to {}", flag, model.task().model_noun),
-                       "it is for " + task->model_noun + (task->sees_images ? ", from train --good-only" : ""));
+      throw UsageError(
+          fmt::format("{} does not apply to {}", flag, model.task().model_noun),
+          "it is for " + task->model_noun + (task->settings.contains("good") ? ", from train --good-only" : ""));
     }
   }
   return threshold.empty() ? model : model.with_threshold(threshold.front(), arguments.text("--positive"));

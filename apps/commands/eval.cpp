@@ -23,6 +23,7 @@
 #include "svmtool/names.hpp"
 #include "svmtool/observer.hpp"
 #include "svmtool/output.hpp"
+#include "svmtool/pixels.hpp"
 #include "svmtool/report.hpp"
 
 namespace svmtool::cli {
@@ -59,6 +60,15 @@ Inspection inspect(const Model& model, const std::optional<Model>& other, const 
   return result;
 }
 
+PixelEvaluation score_pixels(const Model& model, const std::optional<Model>& other, const LoadOptions& loading,
+                             const Arguments& arguments, Terminal& terminal) {
+  if (!arguments.has("--masks")) throw UsageError(model.task().model_noun + " is scored on images and their --masks");
+  refuse_flags(arguments, {"--min-confidence", "--max-novelty"}, "to the scoring of pixels, only to their maps");
+  return evaluate_pixels(other ? std::vector{model, *other} : std::vector{model},
+                         {arguments.operands().begin() + 1, arguments.operands().end()}, loading,
+                         !arguments.has("--include-seen"), terminal);
+}
+
 bool has_network(const Model& model) { return model.space().has_network(); }
 
 /// Reads DATA as `model` takes it. Of two models, --network is for any that has one.
@@ -90,12 +100,20 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
   loading.usual_part = Part::Test;
   const Model model = load_model(arguments, loading.memory);
-  if (loading.targets.value_or(model.task().targets) != model.task().targets)
+  const bool names_other_marks =
+      arguments.has("--task") && !loading.targets && arguments.choice("--task") != model.task().name;
+  if (names_other_marks || loading.targets.value_or(model.task().targets) != model.task().targets)
     throw UsageError(
         fmt::format("the model is for {}, so --task {} does not apply", model.task().name, arguments.choice("--task")));
-  loading.targets = model.task().targets;
+  if (!model.task().sees_pixels) loading.targets = model.task().targets;
   loading.usual_label_column = model.target_column();
   const std::optional<Model> other = load_other(model, arguments, loading);
+  if (model.task().sees_pixels) {
+    const PixelEvaluation result = score_pixels(model, other, loading, arguments, terminal);
+    if (page) write_file(*page, report(result, Format::Html), OutputKind::Report);
+    terminal.print(report(result, format));
+    return 0;
+  }
   if (model.task().sees_images) {
     const Inspection inspection = inspect(model, other, loading, arguments, terminal);
     if (page) write_file(*page, report(inspection, Format::Html), OutputKind::Report);
@@ -124,8 +142,7 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
 }  // namespace
 
 Command eval_command() {
-  OptionGroup data = reworded(data_options("test, or else val"), "--task",
-                              "classes, regression or multi-label (default: the model's)");
+  OptionGroup data = reworded(data_options("test, or else val"), "--task", "The model's, which is the default");
   data.options.push_back(max_pixels_option());
   OptionGroup regions = region_options();
   regions.options.front().help +=
@@ -139,7 +156,8 @@ Command eval_command() {
               "count as \"should be rejected\". Training images, their copies and the other images of their groups are "
               "left out, and counted. Two-class and good-parts models also get the ROC curve, misses and false alarms. "
               "A regression "
-              "gets RMSE, MAE and R², and a multi-label model macro F1 and average precision.",
+              "gets RMSE, MAE and R², and a multi-label model macro F1 and average precision. With --masks, a "
+              "segmentation gets the IoU over all marked pixels, and a counting model F1 and the error of its counts.",
           .operands = {{"MODEL", "A file from svmtool train"}, data_operand()},
           .groups = {{"Evaluation",
                       {{"--against", Value::File, "OTHER_MODEL",
@@ -161,6 +179,7 @@ Command eval_command() {
                      data},
           .examples = {{"Score a model on a test folder", "photos.model test-photos"},
                        {"Is the new model better?", "new.model test-photos --against old.model"},
+                       {"Score a segmentation, or a counting model", "cells.model test/images --masks test/masks"},
                        {"The folder has grown: score only what is new", "photos.model photos"},
                        {"Try a pair of thresholds", "photos.model test-photos --min-confidence 0.8 --max-novelty 2"}},
           .run = run_eval,

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -9,7 +10,10 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
+#include "commands/data_options.hpp"
+#include "commands/detection_options.hpp"
 #include "commands/labelling_options.hpp"
+#include "label/calls.hpp"
 #include "label/desktop.hpp"
 #include "label/http.hpp"
 #include "label/site.hpp"
@@ -22,30 +26,64 @@ namespace {
 
 constexpr std::size_t kMaxRequestBytes = std::size_t{4} << 20U;
 
-int run_label(const Arguments& arguments, Terminal& terminal) {
-  const LabellingOptions options = read_labelling_options(arguments);
-  const auto port = static_cast<int>(arguments.whole_number("--port", 0, UINT16_MAX).value_or(0));
-  LabellingSession session(options, terminal);
+/// Serves `page` until Ctrl+C, and then calls `stopping`. `destination` says where the work goes.
+void serve(const label::Page& page, const std::string& destination, const Arguments& arguments, Terminal& terminal,
+           const std::function<void()>& stopping) {
   std::optional<label::Site> site;
-  bool was_saving = false;
-
   const auto wait = [&] {
     label::catch_stop_signals();
     terminal.print(site.value().address() + '\n');
     const bool opened = !arguments.has("--no-browser") && label::open_browser(site.value().invitation());
-    terminal.note(fmt::format("{}; each label goes straight into {}; Ctrl+C stops",
+    terminal.note(fmt::format("{}; {}; Ctrl+C stops",
                               opened ? "that page is opening in your browser" : "open that address in a browser",
-                              printable(options.sheet_path())));
+                              destination));
     label::wait_for_stop_signal();
-    was_saving = session.status().saving;
+    stopping();
   };
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // A browser may hang up at any time.
-  label::serve_http({.port = port,
+  label::serve_http({.port = static_cast<int>(arguments.whole_number("--port", 0, UINT16_MAX).value_or(0)),
                      .max_body_bytes = kMaxRequestBytes,
-                     .bound = [&](int bound) { site.emplace(session, options, bound); },
+                     .bound = [&](int bound) { site.emplace(page, bound); },
                      .admit = [&](const label::HttpRequest& request) { return site.value().admit(request); },
                      .answer = [&](const label::HttpRequest& request) { return site.value().answer(request); },
                      .wait = wait});
+}
+
+OptionGroup painting_options() {
+  return {"Painting",
+          {{.flag = "--paint",
+            .help = "Paint strokes on the pictures, to teach a class for every pixel. An overlay follows each stroke"},
+           {"--task",
+            Value::Text,
+            "TASK",
+            "segmentation (the default), or count: put a dot on every object instead",
+            {"segmentation", "count"}},
+           {"--masks", Value::Folder, "DIR",
+            "Where the strokes are kept, as masks for train --masks (default: FOLDER-masks, or FOLDER-dots)"}}};
+}
+
+int run_painting(const Arguments& arguments, Terminal& terminal) {
+  refuse_flags(arguments,
+               {"--sheet", "--output", "--features", "--bins", "--max-side", "--range", "--pages", "--max-pixels",
+                "--network", "--network-side", "--precision", "--path-column", "--label-column"},
+               "with --paint, which saves only masks; svmtool train makes the model");
+  PaintingSession session({arguments.operands().front(), read_load_options(arguments)}, terminal);
+  serve(label::painting_page(session),
+        "each stroke goes straight into " + printable(session.options().loading.regions.masks), arguments, terminal,
+        [] {});
+  terminal.note("to train on the masks:  " + printable(training_command(session)));
+  return 0;
+}
+
+int run_label(const Arguments& arguments, Terminal& terminal) {
+  static_cast<void>(arguments.whole_number("--port", 0, UINT16_MAX));  // A wrong one is refused before the long work.
+  if (arguments.has("--paint")) return run_painting(arguments, terminal);
+  refuse_flags(arguments, {"--task", "--masks"}, "without --paint");
+  const LabellingOptions options = read_labelling_options(arguments);
+  LabellingSession session(options, terminal);
+  bool was_saving = false;
+  serve(label::labelling_page(session, options), "each label goes straight into " + printable(options.sheet_path()),
+        arguments, terminal, [&] { was_saving = session.status().saving; });
 
   if (session.status().saving) {
     was_saving = true;
@@ -69,26 +107,32 @@ int run_label(const Arguments& arguments, Terminal& terminal) {
 }  // namespace
 
 Command label_command() {
+  std::vector<OptionGroup> groups = labelling_groups(
+      {"Labelling",
+       {sheet_option(),
+        {"--output", Value::File, "MODEL", "Where the page saves the model (default: beside the sheet)", {}, "-o"},
+        {"--port", Value::Text, "N", "The port to listen on (default: any that is free)"},
+        {.flag = "--no-browser", .help = "Only print the page's address"}}});
+  groups.insert(groups.begin() + 1, painting_options());
   return {
       .name = "label",
       .summary = "Label a folder in the browser, and get a model from few labels",
       .description =
           "Opens a page that shows groups of look-alikes, and then the pictures most worth labelling, each with the "
           "model's guess. It estimates the error as you go, and at the end saves a model and the labels of the "
-          "whole folder. Only this machine can reach the page, and no picture is changed.",
+          "whole folder. With --paint you mark parts of the pictures instead: strokes for a segmentation, or dots for "
+          "counting. Only this machine can reach the page, and no picture is changed.",
       .operands = {folder_operand()},
-      .groups = labelling_groups(
-          {"Labelling",
-           {sheet_option(),
-            {"--output", Value::File, "MODEL", "Where the page saves the model (default: beside the sheet)", {}, "-o"},
-            {"--port", Value::Text, "N", "The port to listen on (default: any that is free)"},
-            {.flag = "--no-browser", .help = "Only print the page's address"}}}),
+      .groups = groups,
       .examples = {{"Start, or go on where you left off", "photos"},
                    {"Without a download, and writing nothing into the folder",
                     "photos --features rich --sheet labels.csv"},
+                   {"Paint a few strokes of each class, and watch the overlay", "slides --paint"},
+                   {"Put a dot on each cell, to count them", "slides --paint --task count"},
                    {"On a server, reached by ssh -L 8040:127.0.0.1:8040", "photos --port 8040 --no-browser"}},
       .run = run_label,
-      .common = {"--sheet", "--output", "--port", "--no-browser", "--features", "--threads", "--memory", "--quiet"}};
+      .common = {"--paint", "--task", "--masks", "--sheet", "--output", "--port", "--no-browser", "--features",
+                 "--threads", "--memory", "--quiet"}};
 }
 
 }  // namespace svmtool::cli

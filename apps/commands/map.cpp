@@ -41,8 +41,14 @@ std::vector<std::string> list_inputs(const Arguments& arguments, Terminal& termi
       images.push_back(input);
       continue;
     }
+    // Earlier maps are no pictures to map, and neither is anything else in a folder of maps below this one.
+    const fs::path maps = fs::weakly_canonical(fs::path(*arguments.text("--output")) / "");
+    const bool has_own_maps = maps != fs::weakly_canonical(fs::path(input) / "");
     for (const Sample& sample : read_dataset(input, {.need_labels = false}, terminal).samples) {
-      if (fs::path(sample.path).stem().extension() != ".map") images.push_back(sample.path);  // Those are ours.
+      const fs::path path = sample.path;
+      const bool is_ours =
+          path.stem().extension() == ".map" || (has_own_maps && fs::weakly_canonical(path.parent_path() / "") == maps);
+      if (!is_ours) images.push_back(sample.path);
     }
   }
   if (images.empty()) throw Error("there are no images to map");
@@ -58,10 +64,11 @@ std::vector<Job> plan_jobs(const Arguments& arguments, Terminal& terminal) {
     refuse_flags(arguments, {"--overlays"}, "to one file: give that a name that ends in .png");
     return {{images.front(), output}};
   }
+  const char* ending = arguments.has("--label-images") ? ".png" : arguments.has("--overlays") ? ".map.png" : ".map.tif";
   std::vector<Job> jobs;
   std::map<std::string, std::string> taken;
   for (const std::string& image : images) {
-    const std::string name = fs::path(image).stem().string() + (arguments.has("--overlays") ? ".map.png" : ".map.tif");
+    const std::string name = fs::path(image).stem().string() + ending;
     if (const auto [first, is_new] = taken.emplace(name, image); !is_new) {
       throw UsageError(
           fmt::format("the maps of {} and {} would have one name", printable(first->second), printable(image)),
@@ -70,7 +77,10 @@ std::vector<Job> plan_jobs(const Arguments& arguments, Terminal& terminal) {
     jobs.push_back({image, fs::path(output) / name});
   }
   prepare_output_folder(output);
-  for (const Job& job : jobs) check_output_path(job.map, arguments.operands());
+  for (const Job& job : jobs) {
+    check_output_path(job.map, arguments.operands());
+    check_output_path(job.map, {&job.image, 1});
+  }
   return jobs;
 }
 
@@ -81,6 +91,10 @@ int run_map(const Arguments& arguments, Terminal& terminal) {
   options.tile = read_int(arguments, "--tile", 1, INT_MAX);
   options.stride = read_int(arguments, "--stride", 1, INT_MAX);
   options.abstention = read_abstention(arguments);
+  options.label_image = arguments.has("--label-images");
+  if (options.label_image) refuse_flags(arguments, {"--overlays"}, "with --label-images");
+  const std::optional<std::string> objects = output_name(arguments, "--objects", {".csv"});
+  options.lists_objects = objects.has_value();
   options.memory.bytes = memory_budget(arguments);
   const Format format = read_format(arguments);
   const Model model = load_model(arguments, options.memory);
@@ -89,6 +103,7 @@ int run_map(const Arguments& arguments, Terminal& terminal) {
 
   std::vector<MapSummary> maps;
   const std::vector<Job> jobs = plan_jobs(arguments, terminal);
+  if (objects) check_output_path(*objects, arguments.operands(), OutputKind::ObjectTable);
   for (const Job& job : jobs) {
     try {
       maps.push_back(draw_map(model, job.image, job.map, options, terminal));
@@ -99,6 +114,7 @@ int run_map(const Arguments& arguments, Terminal& terminal) {
       terminal.error(with_flags(error.what()), advice_for(error));
     }
   }
+  if (objects && !maps.empty()) write_file(*objects, object_table(maps), OutputKind::ObjectTable);
   if (!maps.empty()) terminal.print(report(maps, format));
   if (maps.size() < jobs.size())
     throw Error(fmt::format("{} of {} images were not mapped", jobs.size() - maps.size(), jobs.size()));
@@ -110,13 +126,14 @@ int run_map(const Arguments& arguments, Terminal& terminal) {
 Command map_command() {
   return {
       .name = "map",
-      .summary = "Classify every place of a large image, and write the map",
+      .summary = "Classify every place of an image, and write the map",
       .description =
-          "Lays a grid of cells over the image, gives each the class of the tile around its middle, and prints each "
-          "class's area. The model may come from train --masks, or from folders of tiles. A TIFF of any size is read "
-          "in windows. A .tif map has the image's extent and projection: band 1 is the class, with 0 for no-data and "
-          "for no label, and band 2 the confidence in percent. A .png map is the image with the classes' colours over "
-          "it, and a legend.",
+          "Gives every pixel a class, with a model from train --masks, and prints each class's area: in µm² or m² "
+          "where the file knows its scale. With a model of tiles, it lays a grid of cells over the image, and gives "
+          "each the class of the tile around its middle. A TIFF of any size is read in windows. A .tif map has the "
+          "image's extent and projection: band 1 is the class, and band 2 the confidence in percent, unless it is the "
+          "segmentation of an image with no place on Earth. A .png map is the image with the classes' colours over it, "
+          "and a legend.",
       .operands = {{"MODEL", "A file from svmtool train"},
                    {"IMAGE", "An image, or a folder of them", /*repeats=*/true}},
       .groups = {{"Map",
@@ -128,6 +145,11 @@ Command map_command() {
                     "-o",
                     /*required=*/true},
                    {.flag = "--overlays", .help = "Fill that folder with NAME.map.png instead"},
+                   {.flag = "--label-images",
+                    .help = "Write NAME.png with one channel, the image's size and the masks' own values, which any "
+                            "program opens"},
+                   {"--objects", Value::File, "FILE.csv",
+                    "Also write the position and size of each connected object of each class"},
                    {"--stride", Value::Text, "N",
                     "The side of a cell in pixels. Half of it takes four times as long (default: the tile's side)"},
                    {"--tile", Value::Text, "N", "The side of the tile that the model sees (default: as in training)"},
@@ -137,14 +159,16 @@ Command map_command() {
                  abstention_options(),
                  threshold_options(),
                  stored_network_options()},
-      .examples = {{"A map for QGIS", "land.model scene.tif -o land.tif"},
+      .examples = {{"A mask for each image, and a table of their objects",
+                    "cells.model images -o masks --label-images --objects objects.csv"},
+                   {"A map for QGIS", "land.model scene.tif -o land.tif"},
                    {"A picture to look at, without what the model is unsure of",
                     "land.model scene.tif -o land.png --min-confidence 0.8"},
                    {"A model from colour tiles, on a scene of 13 bands",
                     "tiles.model scene.tif --rgb-bands 4,3,2 --range 0,2750 --stride 16 -o land.tif"}},
       .run = run_map,
-      .common = {"--output", "--tile", "--stride", "--format", "--min-confidence", "--max-novelty", "--rgb-bands",
-                 "--force", "--threads", "--memory", "--quiet"}};
+      .common = {"--output", "--label-images", "--overlays", "--objects", "--tile", "--stride", "--format",
+                 "--min-confidence", "--max-novelty", "--rgb-bands", "--force", "--threads", "--memory", "--quiet"}};
 }
 
 }  // namespace svmtool::cli

@@ -188,7 +188,9 @@ Command predict_command() {
           "Gives each input a row, in the order given. Confidence is the probability that the label is right, if "
           "the image belongs to a class that the model knows. Novelty shows when it may not: ordinary images score "
           "about 1. A good-parts model gives good or defect, a score whose threshold is 1, and boxes around the worst "
-          "places. A regression gives a value and its 90 % interval, and a multi-label model any number of labels. An "
+          "places. A regression gives a value and its 90 % interval, and a multi-label model any number of labels. A "
+          "counting model gives the count, and in jsonl each object's position. A segmentation gives each class's "
+          "share; svmtool map draws it. An "
           "input that cannot be read gets a row with the reason, and makes the exit status 1.",
       .operands =
           {{"MODEL", "A file from svmtool train"},
@@ -205,7 +207,8 @@ Command predict_command() {
                    {"--sort-into", Value::Folder, "DIR",
                     "Copy each image to DIR/LABEL, or to DIR/_unsure or DIR/_none. Nothing is overwritten"},
                    {"--maps", Value::Folder, "DIR",
-                    "For a good-parts model: write each picture with its heat map and boxes, as PNG"},
+                    "Write each picture as a PNG with its heat map and boxes, or for a counting model with a ring "
+                    "around each object"},
                    {"--report", Value::File, "FILE.html",
                     "Also write a gallery by label and confidence, with the unsure and unfamiliar pictures apart"}}},
                  threshold_options(),
@@ -216,6 +219,7 @@ Command predict_command() {
                    {"Sort it, and set aside what needs a person",
                     "photos.model new-photos --min-confidence 0.9 --max-novelty 2 --sort-into sorted"},
                    {"Find defects, and draw where they are", "parts.model todays-parts --maps maps"},
+                   {"Count objects, and draw a ring around each", "nuclei.model slides --maps marked"},
                    {"A probability for each class, for a spreadsheet",
                     "photos.model test.csv --probabilities --format csv"},
                    {"Keep one process open for a camera or a script", "photos.model - --format jsonl"}},

@@ -31,17 +31,19 @@ Option pages_option() {
 }
 
 OptionGroup region_options() {
-  return {"Marked regions (DATA is then a large image, or a folder of them)",
+  return {"Marked pixels (DATA is then an image, or a folder of them)",
           {{"--masks", Value::File, "FILE|DIR",
-            "What is where: a label raster (0 is unlabelled), polygons or points in any projection (.shp, .gpkg, "
-            ".geojson...), COCO JSON, or a folder with a raster, a labelme file or GeoJSON for each image. A sample is "
-            "the tile around a labelled pixel, and folds keep each region whole"},
+            "What is where: a label raster of whole masks or a few strokes (0 is unlabelled), polygons or points in "
+            "any projection (.shp, .gpkg, .geojson...), COCO JSON, or a folder with a raster, a labelme file or "
+            "GeoJSON for each image. Every pixel then gets a class. For --task count: dots in any of those forms, or a "
+            "table of x, y and perhaps path and class"},
            {"--tile", Value::Text, "N",
-            "The side of a tile in pixels. 1 classifies single pixels by their bands; larger tiles take any --features "
-            "(default: 1, or 32 with other features than bands, or the model's)"},
+            "Train an SVM on the tiles of N pixels a side around labelled pixels instead. 1 classifies single pixels "
+            "by their bands; larger tiles take any --features. An option that only an SVM has, such as --kernel, means "
+            "tiles too: of 1 pixel, or of 32 with other features than bands"},
            {"--per-class", Value::Text, "N",
-            fmt::format("The most samples of each class (default: {})", RegionOptions().per_class)},
-           {"--background", Value::Text, "CLASS", "Make all that is not marked a class of this name"},
+            fmt::format("The most tiles of each class (default: {})", RegionOptions().per_class)},
+           {"--background", Value::Text, "CLASS", "Make all that is 0 or not marked a class of this name"},
            {"--layer", Value::Text, "NAME", "The layer of a file of polygons that has several"}}};
 }
 
@@ -68,7 +70,8 @@ RegionOptions read_region_options(const Arguments& arguments) {
     refuse_flags(arguments, {"--tile", "--per-class", "--background", "--layer"}, "without --masks");
   RegionOptions options{.masks = arguments.text("--masks").value_or(""),
                         .layer = arguments.text("--layer").value_or(""),
-                        .background = arguments.text("--background").value_or("")};
+                        .background = arguments.text("--background").value_or(""),
+                        .dots = arguments.text("--task") == "count"};
   if (arguments.has("--tile")) options.tile = static_cast<int>(*arguments.whole_number("--tile", 1, INT_MAX));
   options.per_class = arguments.whole_number("--per-class", 2, INT_MAX).value_or(options.per_class);
   return options;

@@ -14,6 +14,7 @@
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/detection_options.hpp"
+#include "commands/pixel_options.hpp"
 #include "commands/training_options.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/features.hpp"
@@ -67,10 +68,23 @@ int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
   return 0;
 }
 
+int run_on_pixels(const Arguments& arguments, Terminal& terminal) {
+  const std::string output = *arguments.text("--output");
+  const PixelOptions options = read_pixel_options(arguments, {output});
+  check_output_path(output, arguments.operands(), OutputKind::Model);
+  TrainedOnPixels trained = train_on_pixels(arguments.operands(), options, terminal);
+  if (arguments.has("--self-contained")) trained.model = trained.model.self_contained(terminal);
+  trained.model.save(output);
+  terminal.print(fmt::format("{}\nWrote {}\n", report(trained), printable(output)));
+  hint_at_patches(arguments, terminal);
+  return 0;
+}
+
 int run_train(const Arguments& arguments, Terminal& terminal) {
   if (arguments.has("--good-only")) return run_on_good_parts(arguments, terminal);
   refuse_flags(arguments, {"--false-alarms", "--good"},
                "without --good-only; for two classes, use --positive and --miss-rate");
+  if (learns_pixels(arguments, terminal)) return run_on_pixels(arguments, terminal);
   TrainingOptions options = read_training_options(arguments, "");
   const std::string output = *arguments.text("--output");
   LoadOptions loading = read_load_options(arguments, {output}, /*trains=*/true);
@@ -119,13 +133,17 @@ Command train_command() {
           {{"The most accurate kind of model", "photos --features auto -o photos.model"},
            {"Find defects, from pictures of good parts alone", "good-parts --good-only -o parts.model"},
            {"Classify the pixels of a scene, from a few marked polygons", "scene.tif --masks fields.shp -o land.model"},
+           {"A class for every pixel, from masks whose 0 is the background",
+            "images --masks masks --background ground --features deep -o cells.model"},
+           {"Find and count objects, from a dot on each", "images --masks dots --task count -o nuclei.model"},
            {"Estimate a number, such as a count", "counts.csv --task regression --features rich -o counts.model"},
            {"Fixed parameters, on data in libsvm's format", "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
            {"A large set that was extracted in shards", "shard*.features --memory 4G -o large.model"}},
       .run = run_train,
-      .common = {"--output", "--good-only", "--good", "--false-alarms", "--features", "--kernel", "--class-weight",
-                 "--positive", "--miss-rate", "--masks", "--task", "--label-column", "--group-column",
-                 "--group-pattern", "--self-contained", "--force", "--threads", "--memory", "--quiet"}};
+      .common = {"--output",         "--good-only",    "--good",         "--false-alarms", "--features",
+                 "--kernel",         "--class-weight", "--positive",     "--miss-rate",    "--masks",
+                 "--background",     "--task",         "--label-column", "--group-column", "--group-pattern",
+                 "--self-contained", "--force",        "--threads",      "--memory",       "--quiet"}};
 }
 
 }  // namespace svmtool::cli

@@ -2,26 +2,20 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <vector>
 
 #include "cli/advice.hpp"
+#include "label/json_calls.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool::label {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr std::size_t kMostCards = 5000;
-constexpr int kMostNesting = 4;
-
-Json error_json(const std::optional<Error>& error) {
-  if (!error) return nullptr;
-  return {{"cause", as_utf8(cli::with_flags(error->what()))}, {"advice", as_utf8(cli::advice_for(*error))}};
-}
+constexpr int kThumbnailSide = 384;
+constexpr int kEnlargedSide = 2048;
 
 Json cards_json(const std::vector<PictureCard>& cards) {
   Json list = Json::array();
@@ -86,17 +80,14 @@ Json status_json(const LabellingStatus& status, const LabellingOptions& options)
 /// One call, with its arguments.
 class Call {
  public:
-  Call(LabellingSession& session, const std::string& body)
-      : session_(session), arguments_(Json::parse(body, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-          return depth <= kMostNesting ? true : throw UsageError("the request is nested too deeply");
-        })) {}
+  Call(LabellingSession& session, const Json& arguments) : session_(session), arguments_(arguments) {}
 
   /// Null for another kind of call.
   Json look(const std::string& name) {
     if (name == "cards") return cards_json(session_.cards(ids()));
     if (name == "next") return cards_json(session_.next(count()));
     if (name == "random") return cards_json(session_.next_random(count()));
-    if (name == "alike") return cards_json(session_.look_alikes(number(arguments_.at("id")), count()));
+    if (name == "alike") return cards_json(session_.look_alikes(whole_number(arguments_.at("id")), count()));
     if (name == "suspects") return cards_json(session_.suspects(count()));
     if (name == "skipped") return cards_json(session_.skipped(count()));
     if (name == "members")
@@ -119,23 +110,18 @@ class Call {
     if (name != "label") return std::nullopt;
     std::vector<LabellingSession::Answer> answers;
     for (const Json& answer : arguments_.at("labels"))
-      answers.push_back({number(answer.at("id")), class_name(answer.at("label"))});
+      answers.push_back({whole_number(answer.at("id")), class_name(answer.at("label"))});
     return session_.label(answers);
   }
 
-  void undo() { session_.undo(number(arguments_.at("edit"))); }
+  void undo() { session_.undo(whole_number(arguments_.at("edit"))); }
 
  private:
-  static std::size_t number(const Json& value) {
-    if (!value.is_number_unsigned()) throw UsageError("a whole number was expected");
-    return value;
-  }
-
-  [[nodiscard]] std::size_t count() const { return std::min(number(arguments_.at("count")), kMostCards); }
+  [[nodiscard]] std::size_t count() const { return std::min(whole_number(arguments_.at("count")), kMostCards); }
 
   [[nodiscard]] std::vector<PictureId> ids() const {
     std::vector<PictureId> found;
-    for (const Json& id : arguments_.at("ids")) found.push_back(number(id));
+    for (const Json& id : arguments_.at("ids")) found.push_back(whole_number(id));
     return found;
   }
 
@@ -149,35 +135,37 @@ class Call {
   }
 
   LabellingSession& session_;
-  Json arguments_;
+  const Json& arguments_;
   std::vector<ClassProgress> classes_;
 };
 
-HttpResponse respond(int status, const Json& json) { return {status, "application/json", json.dump()}; }
+Json answer_call(LabellingSession& session, const LabellingOptions& options, const std::string& name,
+                 const Json& arguments) {
+  Call call(session, arguments);
+  if (Json cards = call.look(name); !cards.is_null()) return cards;
+  if (const auto edit = call.edit(name)) return {{"edit", *edit}};
+  if (name == "undo") {
+    call.undo();
+  } else if (name == "save") {
+    session.save();
+  } else if (name != "status") {
+    return nullptr;
+  }
+  return status_json(session.status(), options);
+}
 
 }  // namespace
 
-HttpResponse answer_call(LabellingSession& session, const LabellingOptions& options, const std::string& name,
-                         const std::string& body) {
-  try {
-    Call call(session, body);
-    if (const Json cards = call.look(name); !cards.is_null()) return respond(200, cards);
-    if (const auto edit = call.edit(name)) return respond(200, {{"edit", *edit}});
-    if (name == "undo") {
-      call.undo();
-    } else if (name == "save") {
-      session.save();
-    } else if (name != "status") {
-      return respond(404, error_json(Error("there is no such call")));
-    }
-    return respond(200, status_json(session.status(), options));
-  } catch (const Json::exception& error) {
-    return respond(400, error_json(Error(error.what())));
-  } catch (const UsageError& error) {
-    return respond(400, error_json(error));
-  } catch (const Error& error) {
-    return respond(500, error_json(error));
-  }
+Page labelling_page(LabellingSession& session, const LabellingOptions& options) {
+  return {
+      "index.html",
+      [&](const std::string& name, const std::string& body) {
+        return answer_json(body, [&](const Json& arguments) { return answer_call(session, options, name, arguments); });
+      },
+      [&](const std::string& folder, std::size_t id) -> std::optional<HttpResponse> {
+        if (folder != "thumbnail" && folder != "picture") return std::nullopt;
+        return HttpResponse{200, "image/jpeg", session.jpeg(id, folder == "picture" ? kEnlargedSide : kThumbnailSide)};
+      }};
 }
 
 }  // namespace svmtool::label

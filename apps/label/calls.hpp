@@ -1,15 +1,13 @@
 #pragma once
 
-#include <string>
-
-#include "label/http.hpp"
+#include "label/site.hpp"
 #include "svmtool/labelling.hpp"
+#include "svmtool/painting.hpp"
 
+// The two pages of `label`. Each of their calls is one member of a session. They keep references to their arguments.
 namespace svmtool::label {
 
-/// Answers the page's call `name`, whose arguments are the JSON object `body`. Each is one member of the session. An
-/// error becomes an answer too.
-HttpResponse answer_call(LabellingSession& session, const LabellingOptions& options, const std::string& name,
-                         const std::string& body);
+Page labelling_page(LabellingSession& session, const LabellingOptions& options);
+Page painting_page(PaintingSession& session);
 
 }  // namespace svmtool::label

@@ -10,16 +10,12 @@
 #include <string_view>
 #include <utility>
 
-#include "label/calls.hpp"
 #include "label/page_files.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool::label {
 namespace {
-
-constexpr int kThumbnailSide = 384;
-constexpr int kEnlargedSide = 2048;
 
 std::string random_prefix() {
   std::array<unsigned char, 16> bytes{};
@@ -62,8 +58,8 @@ HttpResponse plain(int status, const std::string& text) {
 
 }  // namespace
 
-Site::Site(LabellingSession& session, const LabellingOptions& options, int port)
-    : session_(session), options_(options), port_(port), prefix_(random_prefix()), invitation_(random_prefix()) {}
+Site::Site(Page page, int port)
+    : page_(std::move(page)), port_(port), prefix_(random_prefix()), invitation_(random_prefix()) {}
 
 std::string Site::address() const { return fmt::format("http://{}:{}{}", kLoopback, port_, prefix_); }
 
@@ -87,7 +83,7 @@ HttpResponse Site::answer(const HttpRequest& request) {
   const bool is_call = name.starts_with(kCalls);
   if (request.method != (is_call ? "POST" : "GET")) return plain(405, "That method is not allowed here.");
   try {
-    return is_call ? guarded(answer_call(session_, options_, name.substr(kCalls.size()), request.body)) : fetch(name);
+    return is_call ? guarded(page_.call(name.substr(kCalls.size()), request.body)) : fetch(name);
   } catch (const Error& error) {
     return plain(404, error.what());
   } catch (const std::exception& error) {
@@ -98,17 +94,17 @@ HttpResponse Site::answer(const HttpRequest& request) {
 HttpResponse Site::fetch(const std::string& name) {
   static const std::map<std::string, std::string> types{
       {"html", "text/html"}, {"css", "text/css"}, {"js", "text/javascript"}, {"svg", "image/svg+xml"}};
-  if (const auto file = page_files().find(name.empty() ? "index.html" : name); file != page_files().end()) {
+  if (const auto file = page_files().find(name.empty() ? page_.file : name); file != page_files().end()) {
     const std::string extension = file->first.substr(file->first.rfind('.') + 1);
     return guarded({200, types.at(extension) + "; charset=utf-8", file->second});
   }
-  for (const auto& [folder, side] : {std::pair<std::string_view, int>{"thumbnail/", kThumbnailSide},
-                                     std::pair<std::string_view, int>{"picture/", kEnlargedSide}}) {
-    if (!name.starts_with(folder)) continue;
-    PictureId id = 0;
+  if (const std::size_t slash = name.find('/'); slash != std::string::npos) {
+    std::size_t id = 0;
     const char* end = name.data() + name.size();
-    const auto parsed = std::from_chars(name.data() + folder.size(), end, id);
-    if (parsed.ec == std::errc() && parsed.ptr == end) return guarded({200, "image/jpeg", session_.jpeg(id, side)});
+    const auto parsed = std::from_chars(name.data() + slash + 1, end, id);
+    const auto picture =
+        parsed.ec == std::errc() && parsed.ptr == end ? page_.picture(name.substr(0, slash), id) : std::nullopt;
+    if (picture) return guarded(*picture);
   }
   return plain(404, "There is no such page.");
 }

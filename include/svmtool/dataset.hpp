@@ -85,7 +85,8 @@ enum class Split {
 /// Data may come divided: into folders such as train and test, or by a column that holds those words.
 enum class Part { Train, Validation, Test, All };
 
-/// Marked regions of large pictures, as docs/maps.md describes them. A sample is then the tile around a labelled pixel.
+/// Marked regions of pictures, as docs/masks.md describes them. In a Dataset, a sample is then the tile around a
+/// labelled pixel. pixels.hpp learns from all of those pixels, and has no use for `tile` and `per_class`.
 struct RegionOptions {
   /// A label raster, a folder of those, a file of polygons or points, or COCO JSON. Empty for whole pictures.
   std::string masks{};
@@ -93,6 +94,7 @@ struct RegionOptions {
   std::size_t per_class = 1000;  ///< The most samples of each class.
   std::string layer{};           ///< Of a file of polygons that has several.
   std::string background{};      ///< The class of all that is not marked. If empty, that is left out.
+  bool dots = false;             ///< Each mark stands for one object at its centre, which is to be counted.
 };
 
 /// What is left empty is found from the data, as docs/data.md says.

@@ -17,14 +17,16 @@ namespace svmtool {
 SVMTOOL_API cv::Mat draw_heat_map(const Model& model, const Sample& sample, const Finding& finding,
                                   int max_side = 4096);
 
-/// Writes heat maps into one folder. That of line2/007.jpg is 007-line2-HASH.map.png, with a hash of the picture's
-/// whole path. So it replaces nothing but an earlier map of the same file.
+/// Writes marked pictures into one folder: heat maps, or for a counting model a ring around each object. That of
+/// line2/007.jpg is 007-line2-HASH.map.png, with a hash of the picture's whole path. So it replaces nothing but an
+/// earlier map of the same file.
 class SVMTOOL_API HeatMapFolder {
  public:
   /// Creates `folder`. Throws if it cannot be written to, or if maps in it would be read among the `inputs`.
   HeatMapFolder(Model model, std::string folder, std::span<const std::string> inputs = {});
 
-  /// Sets the `map` of each answer that has a finding, on all cores. A map that cannot be made fails that answer alone.
+  /// Sets the `map` of each answer that has not failed, on all cores. A map that cannot be made fails that answer
+  /// alone.
   void write(std::span<Answer> answers) const;
 
  private:

@@ -14,12 +14,13 @@ namespace svmtool {
 
 /// One job that a model can do.
 struct TaskInfo {
-  std::string name;        ///< "classes", "regression", "multi-label" or "good parts".
+  std::string name;        ///< "classes", "regression", "multi-label", "good parts", "segmentation" or "count".
   std::string model_noun;  ///< "a classifier", for messages.
   TargetKind targets = TargetKind::Class;
   /// Some settings suit only some tasks, such as `epsilon` or `min_confidence`. These are the ones that suit this task.
   std::set<std::string> settings{};
   bool sees_images = false;  ///< It learns from the images themselves, and not from Features.
+  bool sees_pixels = false;  ///< It learns from marks within those images: see pixels.hpp.
 };
 
 /// All tasks. The first one that takes some kind of target is the default for that kind.

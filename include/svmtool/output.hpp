@@ -34,9 +34,10 @@ enum class OutputKind {
   Report,         ///< A report in any format.
   Figure,         ///< An SVG file.
   FigureNumbers,  ///< The CSV file beside a figure.
-  Map,            ///< A GeoTIFF of classes, an overlay or a heat map.
+  Map,            ///< A GeoTIFF of classes, a label image, an overlay or a heat map.
   MapStyle,       ///< The .qml beside a GeoTIFF.
   MapCategories,  ///< The .aux.xml beside a GeoTIFF.
+  ObjectTable,    ///< The objects on maps, as CSV.
 };
 
 /// What messages call `force`. While one of these lives, outputs replace any file that is not an input, on every thread

@@ -37,6 +37,20 @@ struct Finding {
   cv::Size size;                      ///< Of the picture.
 };
 
+/// An object that a counting model has found.
+struct FoundObject {
+  cv::Point pixel;  ///< In the upright, full-sized image.
+  ClassId label = 0;
+  double score = 0;  ///< In units of the threshold that training chose, so at least 1.
+};
+
+/// What a model of pixels sees in a whole image.
+struct Tally {
+  cv::Size size;
+  std::vector<std::uint64_t> totals;   ///< For each class: its pixels, or its objects.
+  std::vector<FoundObject> objects{};  ///< From a counting model, by row and column.
+};
+
 struct Interval {
   double low = 0;
   double high = 0;
@@ -63,6 +77,7 @@ struct Prediction {
   std::optional<double> novelty{};
   std::optional<Error> failure{};    ///< Why there is no answer. The cause leaves out the sample's name.
   std::optional<Finding> finding{};  ///< Where a good-parts model sees defects.
+  std::optional<Tally> tally{};      ///< From a model of pixels, whose answer is the class with the largest total.
 
   /// The answer of a model that names one class. Throws std::bad_variant_access for any other model.
   [[nodiscard]] ClassId best() const { return std::get<ClassId>(answer); }
@@ -102,7 +117,7 @@ constexpr double kFarNovelty = 3;
 struct Answer {
   Sample sample;
   Prediction prediction;
-  std::string map{};  ///< The file of its heat map, once a `HeatMapFolder` has written that.
+  std::string map{};  ///< The file of its marked picture, once a `HeatMapFolder` has written that.
 };
 
 /// Answers inputs as they come, and hands the answers on in batches, so memory does not grow with their number. Every

@@ -47,6 +47,9 @@ SVMTOOL_API std::string report(const Features& data);
 /// The area of each class. Any format but Html and Svg.
 SVMTOOL_API std::string report(std::span<const MapSummary> maps, Format format);
 
+/// The position and size of each object on `maps`, as CSV.
+SVMTOOL_API std::string object_table(std::span<const MapSummary> maps);
+
 /// What was done with a fixed kernel: its `check`, and the files that were `written`. Table or Json.
 SVMTOOL_API std::string report(const Features& rows, const FixedKernel& fixed, const std::optional<Definiteness>& check,
                                const std::vector<std::string>& written, Format format);

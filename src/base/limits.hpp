@@ -19,6 +19,7 @@ constexpr std::size_t kMaxFolderEntries = 20'000'000;
 constexpr int kMaxBands = 4096;
 constexpr int kMaxTile = 4096;
 constexpr std::size_t kMaxMaskClasses = 1000;
+constexpr std::size_t kMaxPixelClasses = 100;  ///< Of a segmentation, or kinds of counted objects.
 constexpr std::size_t kMaxSamplesPerClass = 1'000'000;
 constexpr std::size_t kMaxVertices = 50'000'000;
 constexpr std::size_t kMaxCocoBytes = std::size_t{1} << 30U;

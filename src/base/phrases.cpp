@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/tokens.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool {
@@ -78,6 +79,12 @@ std::string list_some(std::span<const std::string> names) {
   const std::size_t shown = std::min<std::size_t>(names.size(), 5);
   const std::string listed = printable(join(names.first(shown), ", "));
   return shown == names.size() ? listed : fmt::format("{} and {} more", listed, names.size() - shown);
+}
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./,:";
+  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) return std::string(text);
+  return "'" + join(split(text, '\''), "'\\''") + "'";
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {

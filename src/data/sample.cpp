@@ -16,6 +16,7 @@
 #include "geo/no_data.hpp"
 #include "image/bands.hpp"
 #include "image/decode.hpp"
+#include "image/intensity.hpp"
 #include "image/scene.hpp"
 #include "platform/files.hpp"
 #include "svmtool/dataset.hpp"
@@ -68,6 +69,15 @@ Image SampleReader::read(const Sample& sample) {
   if (sample.point && sample.region->contains(*sample.point) && is_no_data(tile, *sample.point - sample.region->tl()))
     throw Error("the pixel is no-data", "", {Diagnosis::NoData});
   return develop_image(std::move(tile), options_);
+}
+
+Raster SampleReader::read_window(const Sample& sample, const cv::Rect& window) {
+  if (!sample.pixels) return scene_of(sample)->read(window);
+  if (sample.pixels->dims > 2 || sample.pixels->channels() > 4)
+    throw Error("an image must have 2 dimensions and 1 to 4 channels");
+  Raster raster{.samples = cut(*sample.pixels, window).clone(), .deep = scale_of_depth(sample.pixels->depth())};
+  arrange_bands(raster, options_);
+  return raster;
 }
 
 std::uint64_t SampleReader::content_of(const Sample& sample, const Image& image) {

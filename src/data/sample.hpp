@@ -27,6 +27,9 @@ class SampleReader {
   /// Throws an Error that leaves out the sample's name.
   Image read(const Sample& sample);
 
+  /// A window of the sample's whole frame, with its bands arranged, and as deep as it is.
+  Raster read_window(const Sample& sample, const cv::Rect& window);
+
   /// What `Sample::content` is for the `image` that was read of `sample`. A labelled pixel is known by its place.
   std::uint64_t content_of(const Sample& sample, const Image& image);
 

@@ -62,6 +62,7 @@ struct Galleries {
     Stacked,
     SideBySide,
     HeatMaps,  ///< Larger tiles, under the scale of their colours.
+    Large,     ///< The same tiles without that scale.
     Linked,    ///< Each gallery is hidden until a link in the plot above is followed.
   };
 
@@ -113,6 +114,9 @@ struct Document {
 
 /// The document in its own format, which is not Svg.
 std::string render(const Document& document);
+
+/// Each plot as an SVG file that stands alone, and its numbers as a CSV file.
+std::vector<Output> figure_files(const Document& document);
 
 /// One page of under 10 MB that needs no other file, no network and no scripts. It reads the images of its tiles.
 std::string render_page(const Document& document);

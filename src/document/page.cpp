@@ -76,7 +76,7 @@ struct ElementViews {
   View operator()(const ShellCommand& command) const { return {{"command", command.line}}; }
 
   View operator()(const Galleries& group) const {
-    constexpr std::array kLayouts{"", "groups", "maps", "behind-cells"};
+    constexpr std::array kLayouts{"", "groups", "maps", "maps", "behind-cells"};
     const std::vector<std::span<const Tile>> shown = deal_tiles(group);
     View galleries = View::array();
     std::size_t left_out = 0;

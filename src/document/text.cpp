@@ -65,4 +65,17 @@ std::string render(const Document& document) {
   return document.format == Format::Table ? render_for_terminal(document) : render_for_paper(document);
 }
 
+std::vector<Output> figure_files(const Document& document) {
+  std::vector<Output> files;
+  for (const Section& section : document.sections) {
+    for (const Element& element : section.elements) {
+      const auto* plot = std::get_if<Plot>(&element);
+      if (plot == nullptr) continue;
+      files.push_back({plot->name + ".svg", plot->svg, OutputKind::Figure});
+      files.push_back({plot->name + ".csv", render(plot->numbers, Format::Csv), OutputKind::FigureNumbers});
+    }
+  }
+  return files;
+}
+
 }  // namespace svmtool

@@ -39,7 +39,7 @@ constexpr std::array kPresets{
 
 /// The descriptors that one name stands for.
 std::vector<std::string> expand(const std::string& name) {
-  if (name == "network" || name == "bands") return {name};
+  if (name == "network" || name == "bands" || name == "filters") return {name};
   for (const Preset& preset : kPresets) {
     if (preset.name == name) return split(preset.parts, '+');
   }
@@ -106,7 +106,7 @@ FeatureSet frozen_set(const FeatureSet& set) {
 std::vector<std::string> feature_names() {
   std::vector<std::string> names;
   for (const Descriptor& descriptor : descriptor_table(kDefaultBins)) names.emplace_back(descriptor.name);
-  names.insert(names.end(), {"bands", "network"});
+  names.insert(names.end(), {"bands", "filters", "network"});
   for (const Preset& preset : kPresets) names.emplace_back(preset.name);
   return names;
 }
@@ -155,6 +155,9 @@ FeatureSpace image_space(const FeatureSet& set, const ExtractorSettings& setting
   for (const std::string& name : set.descriptors) {
     if (name == "network") {
       add_network_blocks(settings.network, space.blocks);
+    } else if (name == "filters") {
+      throw UsageError("the features filters describe single pixels, and are joined with no others",
+                       "give them alone, to cv or train, with `masks` and without `tile`");
     } else if (name == "bands") {
       if (settings.bands < 1 || settings.bands > kMaxBands) throw UsageError("the descriptor bands needs their number");
       space.blocks.push_back({name, bands_size(settings.bands, settings.tile)});

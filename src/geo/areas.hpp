@@ -13,6 +13,8 @@ class PixelAreas {
  public:
   PixelAreas() = default;
   PixelAreas(const Georeference& place, cv::Size size);
+  /// For a picture whose pixels all have one area.
+  explicit PixelAreas(double square_metres) : measured_(1, 1, square_metres), spacing_(1, 1) {}
 
   /// False without a projection.
   [[nodiscard]] bool are_known() const { return !measured_.empty(); }

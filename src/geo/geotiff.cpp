@@ -68,23 +68,37 @@ std::string style_file(std::span<const MapKey> legend) {
 
 }  // namespace
 
+std::uint16_t spare_value(std::span<const MapKey> legend) {
+  const auto is_taken = [&](std::uint16_t value) { return std::ranges::count(legend, value, &MapKey::value) > 0; };
+  if (!is_taken(0)) return 0;
+  std::uint16_t value = needs_16_bits(legend) ? UINT16_MAX : UINT8_MAX;
+  while (is_taken(value)) --value;
+  return value;
+}
+
+bool needs_16_bits(std::span<const MapKey> legend) {
+  return std::ranges::max(legend, {}, &MapKey::value).value > UINT8_MAX;
+}
+
 GeoTiffWriter::GeoTiffWriter(std::string path, cv::Size size, std::optional<Georeference> place,
-                             std::vector<MapKey> legend)
-    : path_(std::move(path)),
-      place_(std::move(place)),
-      legend_(std::move(legend)),
-      output_(path_, OutputKind::Map),
-      categories_(categories_path(path_), OutputKind::MapCategories),
-      style_(style_path(path_), OutputKind::MapStyle) {
+                             std::vector<MapKey> legend, bool is_plain)
+    : path_(std::move(path)), place_(std::move(place)), legend_(std::move(legend)), output_(path_, OutputKind::Map) {
+  if (!is_plain) {
+    categories_.emplace(categories_path(path_), OutputKind::MapCategories);
+    style_.emplace(style_path(path_), OutputKind::MapStyle);
+  }
   const GdalFaults faults;
-  const bool is_wide = std::ranges::max(legend_, {}, &MapKey::value).value > UINT8_MAX;
-  constexpr std::array<const char*, 7> kOptions{
-      "TILED=YES",        "COMPRESS=DEFLATE",    "ZLEVEL=1", "INTERLEAVE=BAND",
-      "BIGTIFF=IF_SAFER", "PHOTOMETRIC=PALETTE", nullptr};
-  file_ = owned(
-      SVMTOOL_GDAL(GDALCreate)(SVMTOOL_GDAL(GDALGetDriverByName)("GTiff"), local_name(output_.working_name()).c_str(),
-                               size.width, size.height, 2, is_wide ? GDT_UInt16 : GDT_Byte, kOptions.data()),
-      SVMTOOL_GDAL(GDALClose));
+  const std::array<const char*, 7> options{"TILED=YES",
+                                           "COMPRESS=DEFLATE",
+                                           "ZLEVEL=1",
+                                           "INTERLEAVE=BAND",
+                                           "BIGTIFF=IF_SAFER",
+                                           is_plain ? nullptr : "PHOTOMETRIC=PALETTE",
+                                           nullptr};
+  file_ = owned(SVMTOOL_GDAL(GDALCreate)(
+                    SVMTOOL_GDAL(GDALGetDriverByName)("GTiff"), local_name(output_.working_name()).c_str(), size.width,
+                    size.height, is_plain ? 1 : 2, needs_16_bits(legend_) ? GDT_UInt16 : GDT_Byte, options.data()),
+                SVMTOOL_GDAL(GDALClose));
   if (file_) describe();
   faults.check("cannot write " + printable(path_), file_ != nullptr);
 }
@@ -94,21 +108,18 @@ GeoTiffWriter::~GeoTiffWriter() {
   file_.reset();
 }
 
-void GeoTiffWriter::check_side_files(const std::string& path) {
-  check_output_path(categories_path(path), {}, OutputKind::MapCategories);
-  check_output_path(style_path(path), {}, OutputKind::MapStyle);
-}
-
 void GeoTiffWriter::describe() {
   if (place_) {
     SVMTOOL_GDAL(GDALSetGeoTransform)(file_.get(), place_->transform.data());
     if (!place_->projection.empty()) SVMTOOL_GDAL(GDALSetProjection)(file_.get(), place_->projection.c_str());
   }
   GDALRasterBandH classes = SVMTOOL_GDAL(GDALGetRasterBand)(file_.get(), 1);
+  SVMTOOL_GDAL(GDALSetRasterNoDataValue)(classes, spare_value(legend_));
+  SVMTOOL_GDAL(GDALSetDescription)(classes, style_ ? "class" : "class from svmtool");
+  if (!style_) return;
   GDALRasterBandH confidence = SVMTOOL_GDAL(GDALGetRasterBand)(file_.get(), 2);
-  SVMTOOL_GDAL(GDALSetDescription)(classes, "class");
   SVMTOOL_GDAL(GDALSetDescription)(confidence, "confidence in percent");
-  for (GDALRasterBandH band : {classes, confidence}) SVMTOOL_GDAL(GDALSetRasterNoDataValue)(band, 0);
+  SVMTOOL_GDAL(GDALSetRasterNoDataValue)(confidence, spare_value(legend_));
   const auto colours = owned(SVMTOOL_GDAL(GDALCreateColorTable)(GPI_RGB), SVMTOOL_GDAL(GDALDestroyColorTable));
   for (const MapKey& key : legend_) {
     const GDALColorEntry colour{key.rgb[0], key.rgb[1], key.rgb[2], 255};
@@ -123,7 +134,7 @@ void GeoTiffWriter::write(const cv::Rect& window, const Cells& cells) {
   const GdalFaults faults;
   const CPLErr status = SVMTOOL_GDAL(GDALDatasetRasterIO)(
       file_.get(), GF_Write, window.x, window.y, window.width, window.height, cells.data, cells.cols, cells.rows,
-      GDT_UInt16, 2, nullptr, sizeof(cv::Vec2w), static_cast<int>(cells.step), sizeof(std::uint16_t));
+      GDT_UInt16, style_ ? 2 : 1, nullptr, sizeof(cv::Vec2w), static_cast<int>(cells.step), sizeof(std::uint16_t));
   faults.check("cannot write " + printable(path_), status == CE_None);
 }
 
@@ -131,9 +142,13 @@ void GeoTiffWriter::commit() {
   const GdalFaults faults;
   file_.reset();
   faults.check("cannot write " + printable(path_));
-  categories_.write(category_file(legend_, place_ ? place_->projection : ""));
-  style_.write(style_file(legend_));
-  OutputFile::commit_together({&output_, &categories_, &style_});
+  if (categories_ && style_) {
+    categories_->write(category_file(legend_, place_ ? place_->projection : ""));
+    style_->write(style_file(legend_));
+    OutputFile::commit_together({&output_, &*categories_, &*style_});
+  } else {
+    output_.commit();
+  }
   std::error_code ignored;
   fs::remove(path_ + ".ovr", ignored);  // Overviews of an older map would be shown in this one's place.
 }

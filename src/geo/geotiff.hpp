@@ -20,19 +20,23 @@ struct MapKey {
   cv::Vec3b rgb;
 };
 
-/// A map's cells: the class's value, and the confidence in percent. 0 is no-data in both.
+/// What stands for no label: 0, or if a class has that, the highest value that none has.
+std::uint16_t spare_value(std::span<const MapKey> legend);
+bool needs_16_bits(std::span<const MapKey> legend);
+
+/// A map's cells: the class's value, and the confidence in percent. The spare value is no-data in both.
 using Cells = cv::Mat_<cv::Vec2w>;
 
 /// Writes a tiled and compressed GeoTIFF of two bands, window by window. Until `commit`, any older file is untouched.
 class GeoTiffWriter {
  public:
-  GeoTiffWriter(std::string path, cv::Size size, std::optional<Georeference> place, std::vector<MapKey> legend);
+  /// A file that `is_plain` has the classes alone, in grey, and no files beside it, so that any program opens it.
+  /// Throws if some file cannot be written, or is the user's.
+  GeoTiffWriter(std::string path, cv::Size size, std::optional<Georeference> place, std::vector<MapKey> legend,
+                bool is_plain = false);
   ~GeoTiffWriter();
   GeoTiffWriter(const GeoTiffWriter&) = delete;
   GeoTiffWriter& operator=(const GeoTiffWriter&) = delete;
-
-  /// Throws now if the files beside a map at `path` cannot be written, or are the user's.
-  static void check_side_files(const std::string& path);
 
   void write(const cv::Rect& window, const Cells& cells);
   /// The files from which GIS programs take the names change together with the map: NAME.tif.aux.xml, and NAME.qml
@@ -46,8 +50,8 @@ class GeoTiffWriter {
   std::optional<Georeference> place_;
   std::vector<MapKey> legend_;
   OutputFile output_;
-  OutputFile categories_;
-  OutputFile style_;
+  std::optional<OutputFile> categories_;  ///< These two are unset for a plain file.
+  std::optional<OutputFile> style_;
   std::shared_ptr<void> file_;
 };
 

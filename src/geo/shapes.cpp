@@ -180,7 +180,8 @@ void add_outlines(OGRGeometryH geometry, Shape& shape, std::vector<cv::Point2d>&
 }
 
 void add_feature(OGRFeatureH feature, const ChosenAttributes& chosen, Shapes& all) {
-  Shape shape{.label = label_of(feature, static_cast<int>(chosen.label)), .plane = plane_of(feature)};
+  Shape shape{.label = chosen.label ? label_of(feature, static_cast<int>(*chosen.label)) : kUnnamedKind,
+              .plane = plane_of(feature)};
   if (chosen.picture) shape.picture = label_of(feature, static_cast<int>(*chosen.picture));
   const std::size_t before = all.vertices.size();
   OGRGeometryH geometry = SVMTOOL_GDAL(OGR_F_GetGeometryRef)(feature);
@@ -238,7 +239,7 @@ Shapes read_shapes(const std::string& path, const std::string& layer_name, const
   const std::vector<std::string> attributes = attributes_of(layer);
   const ChosenAttributes chosen = choose(attributes);
   Shapes all{.projection = projection_of(layer, has_places ? attributes : std::vector<std::string>()),
-             .attribute = attributes.at(chosen.label),
+             .attribute = chosen.label ? attributes.at(*chosen.label) : "",
              .bytes = kVectorGdalBytes + source.bytes()};
   faults.forget();
   while (const auto feature = owned(SVMTOOL_GDAL(OGR_L_GetNextFeature)(layer), SVMTOOL_GDAL(OGR_F_Destroy))) {

@@ -51,8 +51,11 @@ struct Shapes {
   void add_rectangle(cv::Point2d a, cv::Point2d b);
 };
 
+/// The class of objects whose marks name none.
+constexpr const char* kUnnamedKind = "object";
+
 struct ChosenAttributes {
-  std::size_t label = 0;
+  std::optional<std::size_t> label;  ///< Without one, every shape is labelled `kUnnamedKind`.
   std::optional<std::size_t> picture;
 };
 /// Chooses among the attributes of a layer.

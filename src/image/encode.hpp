@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <span>
 #include <string>
 
 namespace svmtool {
@@ -8,7 +9,8 @@ namespace svmtool {
 /// The bytes of a JPEG file of 8-bit BGR or grey pixels, at a `quality` from 1 to 100.
 std::string encode_jpeg(const cv::Mat& bgr, int quality);
 
-/// The bytes of a PNG file of 8-bit BGR pixels, made for speed rather than size.
-std::string encode_png(const cv::Mat& bgr);
+/// The bytes of a PNG file, made for speed rather than size. The pixels are 8-bit BGR, or grey in 8 or 16 bits. With a
+/// `palette` of up to 256 RGBA colours, 8-bit pixels are positions in that.
+std::string encode_png(const cv::Mat& pixels, std::span<const cv::Vec4b> palette = {});
 
 }  // namespace svmtool

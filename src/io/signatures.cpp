@@ -69,7 +69,8 @@ bool has_map_signature(const InputFile& file) {
   }
   // GDAL puts the bands' descriptions before the pixels.
   return head_starts_with(file, "II") &&
-         head_has(file, R"(sample="1" role="description">confidence in percent<)", 2 * kScanBytes);
+         (head_has(file, R"(sample="1" role="description">confidence in percent<)", 2 * kScanBytes) ||
+          head_has(file, R"(sample="0" role="description">class from svmtool<)", 2 * kScanBytes));
 }
 
 /// QGIS starts the styles that it saves with a DOCTYPE.
@@ -79,6 +80,10 @@ bool has_map_style_signature(const InputFile& file) {
 
 bool has_map_categories_signature(const InputFile& file) {
   return head_starts_with(file, "<PAMDataset>") && head_has(file, "<CategoryNames>", kScanBytes);
+}
+
+bool has_object_table_signature(const InputFile& file) {
+  return head_starts_with(file, "image,class,object,x,y,left,top,width,height,pixels");
 }
 
 constexpr std::array kOutputTypes{
@@ -97,6 +102,7 @@ constexpr std::array kOutputTypes{
     OutputType{OutputKind::MapStyle, "map style", has_map_style_signature},
     // GDAL adds statistics to this file whenever a GIS shows the map.
     OutputType{OutputKind::MapCategories, "list of a map's classes", has_map_categories_signature, false},
+    OutputType{OutputKind::ObjectTable, "table of objects", has_object_table_signature},
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numbers>
 
 // Highway compiles what follows once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE
@@ -46,6 +47,20 @@ HWY_INLINE Vector whole_power_of(Vector x, unsigned degree) {
 
 HWY_INLINE Vector decay_of(Vector x, float rate) { return bounded_exp(hn::Mul(x, all(-rate))); }
 HWY_INLINE Vector negative_log1p_of(Vector x) { return hn::Neg(hn::Log1p(Tag(), x)); }
+
+/// x = 2^e (1 + f) with 1 + f between the roots of 1/2 and of 2, and a fitted polynomial gives log(1 + f).
+HWY_INLINE Vector rough_log_of(Vector x) {
+  const hn::RebindToSigned<Tag> whole;
+  const auto bits = hn::BitCast(whole, hn::Max(x, all(1)));
+  const auto exponent = hn::ShiftRight<23>(hn::Sub(bits, hn::BitCast(whole, all(0.70710678F))));
+  const Vector f = hn::Sub(hn::BitCast(Tag(), hn::Sub(bits, hn::ShiftLeft<23>(exponent))), all(1));
+  Vector sum = hn::MulAdd(f, all(0.11449311F), all(-0.18779613F));
+  sum = hn::MulAdd(hn::MulAdd(sum, f, all(0.20673929F)), f, all(-0.24898081F));
+  sum = hn::MulAdd(hn::MulAdd(sum, f, all(0.33298945F)), f, all(-0.50001448F));
+  sum = hn::MulAdd(sum, f, all(1.0000041F));
+  return hn::MulAdd(sum, f, hn::Mul(hn::ConvertTo(Tag(), exponent), all(std::numbers::ln2_v<float>)));
+}
+
 HWY_INLINE Vector sqrt_of(Vector x) { return hn::Sqrt(x); }
 HWY_INLINE Vector tanh_of(Vector x) { return hn::Tanh(Tag(), x); }
 
@@ -66,6 +81,7 @@ void map_power(std::span<float> values, float exponent) { transform<power_of>(va
 void map_whole_power(std::span<float> values, unsigned degree) { transform<whole_power_of>(values, degree); }
 void map_decay(std::span<float> values, float rate) { transform<decay_of>(values, rate); }
 void map_negative_log1p(std::span<float> values) { transform<negative_log1p_of>(values); }
+void map_rough_log(std::span<float> values) { transform<rough_log_of>(values); }
 void map_sqrt(std::span<float> values) { transform<sqrt_of>(values); }
 void map_tanh(std::span<float> values) { transform<tanh_of>(values); }
 
@@ -90,6 +106,7 @@ HWY_EXPORT(map_power);
 HWY_EXPORT(map_whole_power);
 HWY_EXPORT(map_decay);
 HWY_EXPORT(map_negative_log1p);
+HWY_EXPORT(map_rough_log);
 HWY_EXPORT(map_sqrt);
 HWY_EXPORT(map_tanh);
 
@@ -104,6 +121,7 @@ void power(std::span<float> values, double exponent) {
 void whole_power(std::span<float> values, unsigned degree) { HWY_DYNAMIC_DISPATCH(map_whole_power)(values, degree); }
 void decay(std::span<float> values, double rate) { HWY_DYNAMIC_DISPATCH(map_decay)(values, finite(rate)); }
 void negative_log1p(std::span<float> values) { HWY_DYNAMIC_DISPATCH(map_negative_log1p)(values); }
+void rough_log(std::span<float> values) { HWY_DYNAMIC_DISPATCH(map_rough_log)(values); }
 void sqrt(std::span<float> values) { HWY_DYNAMIC_DISPATCH(map_sqrt)(values); }
 void tanh(std::span<float> values) { HWY_DYNAMIC_DISPATCH(map_tanh)(values); }
 

@@ -18,10 +18,10 @@ double round_between(double low, double high) {
 }
 
 /// One for each score that occurs, the highest first.
-std::vector<Tally> merged(std::vector<Tally> tallies) {
-  std::ranges::sort(tallies, std::greater(), &Tally::score);
-  std::vector<Tally> steps;
-  for (const Tally& tally : tallies) {
+std::vector<ScoreCount> merged(std::vector<ScoreCount> tallies) {
+  std::ranges::sort(tallies, std::greater(), &ScoreCount::score);
+  std::vector<ScoreCount> steps;
+  for (const ScoreCount& tally : tallies) {
     if (tally.positives + tally.negatives == 0) continue;
     if (steps.empty() || steps.back().score != tally.score) steps.push_back({tally.score});
     steps.back().positives += tally.positives;
@@ -32,17 +32,17 @@ std::vector<Tally> merged(std::vector<Tally> tallies) {
 
 }  // namespace
 
-std::optional<Roc> roc_curve(std::vector<Tally> tallies) {
-  const std::vector<Tally> steps = merged(std::move(tallies));
-  Tally all;
-  for (const Tally& step : steps) all = {0, all.positives + step.positives, all.negatives + step.negatives};
+std::optional<Roc> roc_curve(std::vector<ScoreCount> tallies) {
+  const std::vector<ScoreCount> steps = merged(std::move(tallies));
+  ScoreCount all;
+  for (const ScoreCount& step : steps) all = {0, all.positives + step.positives, all.negatives + step.negatives};
   if (all.positives == 0 || all.negatives == 0) return std::nullopt;
 
   constexpr double kBeyond = 0.02;
   Roc roc{{{round_between(steps.front().score, steps.front().score + kBeyond), 0, 1}}};
-  Tally flagged;
+  ScoreCount flagged;
   for (std::size_t s = 0; s < steps.size(); ++s) {
-    const Tally& step = steps[s];
+    const ScoreCount& step = steps[s];
     roc.auroc += step.negatives * (flagged.positives + step.positives / 2);
     flagged = {0, flagged.positives + step.positives, flagged.negatives + step.negatives};
     roc.average_precision += step.positives * flagged.positives / (flagged.positives + flagged.negatives);

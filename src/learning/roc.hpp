@@ -15,14 +15,14 @@ struct Roc {
 };
 
 /// Samples that have one score: a single picture, or all the pixels in one bin of a histogram.
-struct Tally {
+struct ScoreCount {
   double score = 0;
   double positives = 0;
   double negatives = 0;
 };
 
 /// Nothing unless there are both positives and negatives.
-std::optional<Roc> roc_curve(std::vector<Tally> tallies);
+std::optional<Roc> roc_curve(std::vector<ScoreCount> tallies);
 
 /// A few points to choose between: those that just keep within round rates of false alarms, and of misses.
 std::vector<RocPoint> operating_points(const Roc& roc);

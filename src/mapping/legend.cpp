@@ -1,48 +1,19 @@
 #include "mapping/legend.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
-#include <opencv2/imgproc.hpp>
+
+#include "data/regions/class_names.hpp"
+#include "image/class_colours.hpp"
 
 namespace svmtool {
-namespace {
 
-/// 0 unless `name` is such a number, written plainly.
-std::uint16_t value_named(const std::string& name) {
-  std::uint16_t value = 0;
-  std::from_chars(name.data(), name.data() + name.size(), value);
-  return std::to_string(value) == name ? value : 0;
-}
-
-cv::Vec3b rgb_of(std::uint32_t code) { return cv::Vec3i(code >> 16U, (code >> 8U) & 255U, code & 255U); }
-
-cv::Vec3b colour_of(const std::string& name, std::size_t position) {
-  std::uint32_t code = 0;
-  const char* end = name.data() + name.size();
-  if (name.size() == 7 && name[0] == '#' && std::from_chars(name.data() + 1, end, code, 16).ptr == end)
-    return rgb_of(code);
-  // Okabe and Ito's, which the colour-blind can tell apart, and then hues that the golden angle keeps apart.
-  constexpr std::array<std::uint32_t, 10> kFirst{0xE69F00, 0x009E73, 0xF0E442, 0xCC79A7, 0x0072B2,
-                                                 0xD55E00, 0x56B4E9, 0x5E2B97, 0x7A4B1E, 0x9BE564};
-  if (position < kFirst.size()) return rgb_of(kFirst[position]);
-  const auto step = static_cast<float>(position);
-  cv::Mat_<cv::Vec3f> colour(
-      1, 1,
-      {std::fmod(137.508F * step, 360.0F), 0.9F - 0.2F * std::fmod(step, 3.0F), 0.95F - 0.35F * std::fmod(step, 2.0F)});
-  cv::cvtColor(colour, colour, cv::COLOR_HSV2RGB);
-  return colour(0) * 255;
-}
-
-}  // namespace
-
-std::vector<MapKey> make_legend(std::span<const std::string> classes) {
+std::vector<MapKey> make_legend(std::span<const std::string> classes, std::span<const std::uint16_t> values) {
   const bool are_values = std::ranges::count(classes, 0, value_named) == 0;
   std::vector<MapKey> legend;
-  for (const std::string& name : classes)
-    legend.push_back({name, are_values ? value_named(name) : static_cast<std::uint16_t>(legend.size() + 1),
-                      colour_of(name, legend.size())});
+  for (std::size_t c = 0; c < classes.size(); ++c) {
+    const std::uint16_t usual = are_values ? value_named(classes[c]) : static_cast<std::uint16_t>(c + 1);
+    legend.push_back({classes[c], values.empty() ? usual : values[c], class_colour(classes[c], c)});
+  }
   return legend;
 }
 

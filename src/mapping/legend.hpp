@@ -8,8 +8,8 @@
 
 namespace svmtool {
 
-/// A key for each class. Where all are named by whole numbers from 1 to 65535, as a label raster's are, those are their
-/// values; otherwise their positions from 1. A class that is named by a colour, as #ff0000, gets that colour.
-std::vector<MapKey> make_legend(std::span<const std::string> classes);
+/// A key for each class. Without `values`, classes that are all named by whole numbers from 1 to 65535, as a label
+/// raster's are, have those, and others their positions from 1.
+std::vector<MapKey> make_legend(std::span<const std::string> classes, std::span<const std::uint16_t> values = {});
 
 }  // namespace svmtool

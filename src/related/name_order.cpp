@@ -35,7 +35,7 @@ struct Window {
 };
 
 /// How often something holds of a sample's nearest neighbour, and how often it would of a random one.
-class Tally {
+class ScoreCount {
  public:
   /// `holds(a, b)` takes two positions in the window.
   template <class Holds>
@@ -118,7 +118,7 @@ std::vector<std::vector<Window>> windows_at_each_stride(std::span<const Indices>
 bool lie_beside(std::size_t a, std::size_t b) { return std::max(a, b) - std::min(a, b) <= kBeside; }
 
 bool neighbours_are_alike(std::span<const Window> windows) {
-  Tally tally;
+  ScoreCount tally;
   for (const Window& window : windows) tally.add(window, lie_beside);
   return tally.evidence() > 0;
 }
@@ -192,7 +192,7 @@ Stems alike_stems(std::span<const Sample> samples, std::vector<Indices> sequence
     tried = stems.families;
     for (Indices& sequence : sequences) std::ranges::stable_sort(sequence, {}, [&](std::size_t i) { return tried[i]; });
     for (const std::vector<Window>& windows : windows_at_each_stride(sequences, units, vectors)) {
-      Tally tally;
+      ScoreCount tally;
       for (const Window& window : windows) {
         const Indices own = select(tried, window.samples);
         tally.add(window, [&](std::size_t a, std::size_t b) { return own[a] == own[b]; });

@@ -92,17 +92,7 @@ std::string report(const Features& data, const CvResult& result, Format format,
 }
 
 std::vector<Output> figure_files(const Features& data, const CvResult& result) {
-  const Document document = cv_document(checked_report(data, result), Format::Svg, {});
-  std::vector<Output> files;
-  for (const Section& section : document.sections) {
-    for (const Element& element : section.elements) {
-      const auto* plot = std::get_if<Plot>(&element);
-      if (plot == nullptr) continue;
-      files.push_back({plot->name + ".svg", plot->svg, OutputKind::Figure});
-      files.push_back({plot->name + ".csv", render(plot->numbers, Format::Csv), OutputKind::FigureNumbers});
-    }
-  }
-  return files;
+  return figure_files(cv_document(checked_report(data, result), Format::Svg, {}));
 }
 
 }  // namespace svmtool

@@ -6,13 +6,6 @@
 namespace svmtool {
 namespace {
 
-/// `text` as one word of a POSIX shell command.
-std::string shell_word(std::string_view text) {
-  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./,:";
-  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) return std::string(text);
-  return "'" + join(split(text, '\''), "'\\''") + "'";
-}
-
 /// "rbf (p = 0.41) and power (p = 0.07)"
 std::string rivals_text(const CvReport& report, const Indices& rows) {
   std::string text;

@@ -1,6 +1,5 @@
 #include "learning/task.hpp"
 #include "report/parts.hpp"
-#include "svmtool/heat_maps.hpp"
 #include "svmtool/report.hpp"
 
 // Answers as a page. The task's AnswerFormat says where each goes, unless it is unsure or unfamiliar.
@@ -14,7 +13,7 @@ struct Pile {
   struct Kept {
     AnswerFormat::Exhibit exhibit;
     Sample sample;
-    std::optional<Finding> finding;
+    Prediction prediction;
   };
 
   std::size_t count = 0;
@@ -25,18 +24,19 @@ struct Pile {
     const auto place =
         std::ranges::upper_bound(shown, exhibit.rank, {}, [](const Kept& kept) { return kept.exhibit.rank; });
     if (place == shown.end() && shown.size() == room) return;
-    Sample& sample = shown.insert(place, {exhibit, answer.sample, answer.prediction.finding})->sample;
+    Sample& sample = shown.insert(place, {exhibit, answer.sample, answer.prediction})->sample;
     if (sample.pixels) sample.pixels = sample.pixels->clone();  // A camera reuses its buffer.
     if (shown.size() > room) shown.pop_back();
   }
 
   /// Adds the samples that the gallery shows to `samples`.
   [[nodiscard]] Gallery gallery(const std::string& title, const Model& model, std::vector<Sample>& samples) const {
+    const Head& head = *model.contents().head;
     Gallery gallery{.title = title, .unlisted = count - shown.size()};
     for (const Kept& kept : shown) {
       gallery.tiles.push_back({samples.size(), kept.exhibit.caption, kept.exhibit.detail});
-      if (kept.finding)
-        gallery.tiles.back().draw = [&](int side) { return draw_heat_map(model, kept.sample, *kept.finding, side); };
+      if (!head.drawn_size(kept.prediction).empty())
+        gallery.tiles.back().draw = [&](int side) { return head.draw(kept.sample, kept.prediction, side); };
       samples.push_back(kept.sample);
     }
     return gallery;
@@ -121,9 +121,12 @@ std::string PredictionPage::html() const {
   document.add(Galleries{{page.unsure.gallery("", model, shown.samples)}, kMostEach});
 
   Galleries labelled{{}, kMostTiles - 2 * kMostEach, kMostEach};
-  if (model.task().sees_images) labelled = {{}, kMostMapTiles, kMostEach, Galleries::HeatMaps};
+  if (model.task().sees_images)
+    labelled = {{}, kMostMapTiles, kMostEach, model.task().sees_pixels ? Galleries::Large : Galleries::HeatMaps};
   for (const auto& [key, pile] : page.labelled) {
-    const char* confidence = !model.gives_confidence() ? "" : key.second ? ": at least 90 %" : ": under 90 %";
+    const char* confidence = !model.gives_confidence() || model.task().sees_pixels ? ""
+                             : key.second                                          ? ": at least 90 %"
+                                                                                   : ": under 90 %";
     labelled.galleries.push_back(pile.gallery(key.first + confidence, model, shown.samples));
   }
   document.section("By label", page.format->order);

@@ -48,7 +48,8 @@ std::string PredictionWriter::line(const Answer& answer) const {
   const Prediction& prediction = answer.prediction;
   const std::optional<Error>& failure = prediction.failure;
   const bool suits_task = prediction.answer.index() == static_cast<std::size_t>(task_->targets) &&
-                          prediction.finding.has_value() == task_->sees_images;
+                          (prediction.finding || prediction.tally) == task_->sees_images &&
+                          prediction.tally.has_value() == task_->sees_pixels;
   if (!failure && !suits_task)
     throw UsageError("these answers need a writer that is made from the model that gave them");
   if (format_ == Format::Csv) return csv_row(*columns_, answer);

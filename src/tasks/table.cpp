@@ -2,18 +2,17 @@
 
 #include "data/targets.hpp"
 #include "tasks/classes/task.hpp"
+#include "tasks/counting/task.hpp"
 #include "tasks/defects/task.hpp"
 #include "tasks/multi_label/task.hpp"
 #include "tasks/regression/task.hpp"
+#include "tasks/segmentation/task.hpp"
 
 namespace svmtool {
 
 std::vector<const Task*>& task_table() {
   static std::vector<const Task*> table{
-      &classes_task(),
-      &regression_task(),
-      &multi_label_task(),
-      &defects_task(),
+      &classes_task(), &regression_task(), &multi_label_task(), &defects_task(), &segmentation_task(), &counting_task(),
   };
   return table;
 }
@@ -27,6 +26,8 @@ const Task& choose_task(const std::string& name, std::span<const Sample> samples
   }
   throw UsageError("there is no task named " + in_quotes(name));
 }
+
+const PixelTask& pixel_task_for(bool dots) { return dots ? counting_task() : segmentation_task(); }
 
 const Task& task_of_head(const std::string& head) {
   for (const Task* task : task_table()) {

@@ -17,4 +17,8 @@ const Task& choose_task(const std::string& name, std::span<const Sample> samples
 /// The task whose heads a model file stores as `head`. Throws if there is none.
 const Task& task_of_head(const std::string& head);
 
+class PixelTask;
+/// The task that learns from masks, or from `dots`.
+const PixelTask& pixel_task_for(bool dots);
+
 }  // namespace svmtool

@@ -174,18 +174,17 @@ std::optional<Masks> read_coco(std::span<const Sample> pictures, const ReadOptio
   const std::string& path = options.regions.masks;
   std::optional<json> document = json_with("annotations", path, options);
   if (!document) return std::nullopt;
-  const std::size_t memory = options.memory.bytes;
   const auto coco = std::make_shared<Coco>();
   coco->document = std::move(*document);
   reading_json(path, "COCO", [&] {
     coco->index(pictures);
     if (coco->images.empty()) throw Error("none of its images has the file name of a picture");
   });
-  const auto marking_of = [=](const std::string& picture, cv::Size size, StackPlane /*plane*/) {
+  const auto marking_of = [coco, &path, &options](const std::string& picture, cv::Size size, StackPlane /*plane*/) {
     const json& image = *coco->images.at(picture);
     const cv::Size declared = reading_json(path, "COCO", [&] { return declared_size(image, "width", "height", size); });
     require_same_size(path, declared, picture, size);
-    return reading_json(path, "COCO", [&] { return draw_shapes(coco->shapes_of(image, size), size, memory); });
+    return reading_json(path, "COCO", [&] { return draw_shapes(coco->shapes_of(image, size), size, options); });
   };
   return Masks{
       .covers = [coco](const std::string& picture) { return coco->images.contains(picture); },

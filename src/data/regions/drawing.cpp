@@ -38,6 +38,11 @@ class Canvas {
 
   [[nodiscard]] std::size_t run_count() const { return runs_.count(); }
   [[nodiscard]] Marking finish() &&;
+  /// Leaves each region as it is, even where it touches another.
+  [[nodiscard]] Marking finish_apart() && {
+    marking_.runs = std::move(runs_).take();
+    return std::move(marking_);
+  }
 
  private:
   void flatten(std::span<const Run> row, DisjointSets& joined, std::vector<Run>& flat);
@@ -151,21 +156,43 @@ void add_shape(const Shape& shape, const std::function<cv::Point2d(std::size_t)>
   }
 }
 
+/// Each point of `shape` is an object. All else that it has is one more, at the centre of the box around it.
+void add_centres(const Shape& shape, const std::function<cv::Point2d(std::size_t)>& pixel_of, Canvas& canvas) {
+  std::vector<cv::Point2d> centres;
+  std::vector<cv::Point2d> corners;
+  for (const Outline& outline : shape.outlines) {
+    const bool is_point = outline.starts.back() == outline.starts.front() + 1;
+    for (std::size_t vertex = outline.starts.front(); vertex < outline.starts.back(); ++vertex)
+      (is_point ? centres : corners).push_back(pixel_of(vertex));
+  }
+  for (const cv::Rect& box : shape.boxes) corners.insert(corners.end(), {box.tl(), box.br()});
+  if (!corners.empty()) {
+    const auto [left, right] = std::ranges::minmax(corners, {}, &cv::Point2d::x);
+    const auto [top, bottom] = std::ranges::minmax(corners, {}, &cv::Point2d::y);
+    centres.emplace_back((left.x + right.x) / 2, (top.y + bottom.y) / 2);
+  }
+  for (const cv::Point2d& centre : centres) {
+    canvas.start(shape.label);
+    canvas.add_path({&centre, 1});
+  }
+}
+
 }  // namespace
 
-Marking draw_shapes(const Shapes& all, cv::Size size, std::size_t memory, const Placement& placement) {
+Marking draw_shapes(const Shapes& all, cv::Size size, const ReadOptions& options, const Placement& placement) {
   constexpr std::size_t kRegionBytes = 80;  // Its class, its area, and the record of what it has merged with.
   const std::function<cv::Point2d(std::size_t)> pixel_of = [&](std::size_t vertex) {
     return placement.pixel_of ? placement.pixel_of(vertex) : all.vertices[vertex];
   };
-  Canvas canvas(size, memory, all.bytes + all.shapes.size() * kRegionBytes);
+  Canvas canvas(size, options.memory.bytes, all.bytes + all.shapes.size() * kRegionBytes);
   for (std::size_t s = 0; s < all.shapes.size(); ++s) {
     const std::size_t before = canvas.run_count();
     canvas.start(all.shapes[s].label);
-    if (!placement.belongs || placement.belongs(all.shapes[s])) add_shape(all.shapes[s], pixel_of, canvas);
+    if (!placement.belongs || placement.belongs(all.shapes[s]))
+      (options.regions.dots ? add_centres : add_shape)(all.shapes[s], pixel_of, canvas);
     if (placement.has_drawn != nullptr && canvas.run_count() > before) (*placement.has_drawn)[s] = true;
   }
-  return std::move(canvas).finish();
+  return options.regions.dots ? std::move(canvas).finish_apart() : std::move(canvas).finish();
 }
 
 }  // namespace svmtool

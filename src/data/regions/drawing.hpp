@@ -6,6 +6,7 @@
 
 #include "data/regions/marking.hpp"
 #include "geo/shapes.hpp"
+#include "svmtool/dataset.hpp"
 
 namespace svmtool {
 
@@ -19,6 +20,8 @@ struct Placement {
 /// Makes one Marking of shapes that may overlap, with a region for each. Where those of different classes do, the
 /// smaller one counts, as a pond within a forest should. Those of one class that overlap or touch become one region, as
 /// in a label raster. Pixel (0, 0) reaches from (0, 0) to (1, 1), and an area has those whose centres it encloses.
-Marking draw_shapes(const Shapes& all, cv::Size size, std::size_t memory, const Placement& placement = {});
+///
+/// If `options` ask for dots, each point or other shape is instead a region of the one pixel at its centre.
+Marking draw_shapes(const Shapes& all, cv::Size size, const ReadOptions& options, const Placement& placement = {});
 
 }  // namespace svmtool

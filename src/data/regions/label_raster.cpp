@@ -94,7 +94,7 @@ std::vector<bool> blends_among(const Marking& marking, const ReadOptions& option
   constexpr std::uint32_t kLargestCount = 31;
   const std::vector<std::uint32_t>& codes = marking.class_of;
   // To ask for classes is to say that each value is one.
-  if (options.targets && options.classes.empty()) return std::vector<bool>(codes.size());
+  if (options.regions.dots || (options.targets && options.classes.empty())) return std::vector<bool>(codes.size());
   std::vector<bool> is_blend = find_blends(marking.runs, codes);
   std::set<std::uint32_t> thin(codes.begin(), codes.end());
   const bool are_counted = thin.empty() || *thin.rbegin() <= kLargestCount;

@@ -26,7 +26,7 @@ struct Run {
 struct Marking {
   std::vector<std::string> classes{};     ///< One with no name is for pixels that must give no samples.
   std::vector<std::uint32_t> class_of{};  ///< For each region.
-  std::vector<Run> runs{};                ///< No two overlap.
+  std::vector<Run> runs{};                ///< No two overlap, unless they are dots.
   std::size_t contested = 0;              ///< Pixels that shapes of different classes cover.
   /// Each shape that has become part of another's region, and that region.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> merged{};

@@ -22,6 +22,8 @@
 namespace svmtool {
 namespace {
 
+bool names_classes(const std::string& name) { return suggests_labels(name) || name == "classification"; }
+
 /// The one that is `named`; or else the only one whose name suggests classes, or the only one that is not an id.
 std::size_t choose_attribute(const std::vector<std::string>& names, const std::string& named) {
   const auto those = [&](const auto& test) {
@@ -29,10 +31,9 @@ std::size_t choose_attribute(const std::vector<std::string>& names, const std::s
     std::erase_if(found, [&](std::size_t i) { return !test(names[i]); });
     return found;
   };
-  const auto is_label = [](const std::string& name) { return suggests_labels(name) || name == "classification"; };
   const std::vector<Indices> choices =
       named.empty()
-          ? std::vector{those(is_label),
+          ? std::vector{those(names_classes),
                         those([](const std::string& name) { return !suggests_ids(name) && lower_case(name) != "fid"; }),
                         all_indices(names.size())}
           : std::vector{those([&](const std::string& name) { return name == named; }),
@@ -62,7 +63,9 @@ bool may_lie_on(const Shape& shape, const std::filesystem::path& picture) {
 
 Shapes read_labelled_shapes(const std::string& path, const ReadOptions& options) {
   const auto choose = [&](const std::vector<std::string>& names) {
-    ChosenAttributes chosen{choose_attribute(names, options.label_column)};
+    ChosenAttributes chosen;
+    if (!options.regions.dots || !options.label_column.empty() || std::ranges::any_of(names, names_classes))
+      chosen.label = choose_attribute(names, options.label_column);
     const std::size_t picture = std::ranges::find_if(names, suggests_pictures) - names.begin();
     if (picture < names.size() && picture != chosen.label) chosen.picture = picture;
     return chosen;
@@ -105,7 +108,7 @@ Marking Projector::marking_of(const std::string& picture, cv::Size size, StackPl
   // Pixels mean something only in one picture, but the ground is the same in all.
   const auto belongs = [&](const Shape& shape) { return shape.plane == plane && (found || may_lie_on(shape, file)); };
   const auto pixel_of = [&](std::size_t vertex) { return place.to_pixel(ground_[vertex]); };
-  return naming_file(path_, [&] { return draw_shapes(all_, size, memory_, {belongs, pixel_of, &has_drawn_}); });
+  return naming_file(path_, [&] { return draw_shapes(all_, size, options_, {belongs, pixel_of, &has_drawn_}); });
 }
 
 void Projector::warn(Observer& observer) const {
@@ -114,6 +117,11 @@ void Projector::warn(Observer& observer) const {
                                   count_of(has_drawn_.size(), "shape"))});
   }
   if (placeless_.size() > 1 && all_.shapes.front().picture.empty()) {
+    if (options_.regions.dots) {
+      throw Error(fmt::format("{}: its dots do not say on which of the {} pictures they lie", printable(path_),
+                              placeless_.size()),
+                  "add a column or an attribute \"path\" with each picture's file name");
+    }
     observer.warning(
         {fmt::format("{}: its shapes were laid over each of {} pictures that have no place on Earth; if they belong "
                      "to one each, name that in an attribute \"image\"",
@@ -135,12 +143,13 @@ Masks read_polygons(const ReadOptions& options, Account& account) {
                      ? ""
                      : " with both readable coordinates and a value for " + in_quotes(shapes.attribute)));
   }
-  account.add(fmt::format("{}, labelled by {}", count_of(shapes.shapes.size(), "shape"), in_quotes(shapes.attribute)));
+  account.add(count_of(shapes.shapes.size(), "shape") +
+              (shapes.attribute.empty() ? "" : ", labelled by " + in_quotes(shapes.attribute)));
   if (shapes.unlabelled > 0) {
     account.observer().warning({fmt::format("{}: left out {} without a class or a place", printable(path),
                                             count_of(shapes.unlabelled, "shape"))});
   }
-  const auto projector = std::make_shared<Projector>(path, std::move(shapes), options.memory.bytes);
+  const auto projector = std::make_shared<Projector>(path, std::move(shapes), options);
   return {.covers = [](const std::string& /*picture*/) { return true; },
           .marking_of = [projector](const std::string& picture, cv::Size size,
                                     StackPlane plane) { return projector->marking_of(picture, size, plane); },

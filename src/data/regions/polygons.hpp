@@ -18,8 +18,8 @@ Shapes read_labelled_shapes(const std::string& path, const ReadOptions& options)
 /// Shapes as they fall on one picture after another. There must be at least one.
 class Projector {
  public:
-  Projector(std::string path, Shapes shapes, std::size_t memory)
-      : path_(std::move(path)), all_(std::move(shapes)), memory_(memory) {}
+  Projector(std::string path, Shapes shapes, const ReadOptions& options)
+      : path_(std::move(path)), all_(std::move(shapes)), options_(options) {}
 
   [[nodiscard]] std::set<StackPlane> planes_of(const std::string& picture) const;
   Marking marking_of(const std::string& picture, cv::Size size, StackPlane plane);
@@ -30,7 +30,7 @@ class Projector {
  private:
   std::string path_;
   Shapes all_;
-  std::size_t memory_;
+  const ReadOptions& options_;
   std::string projection_;
   std::vector<cv::Point2d> ground_;  ///< The vertices in that projection.
   std::string miss_;

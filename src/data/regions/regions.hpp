@@ -12,6 +12,12 @@ namespace svmtool {
 /// order in which they are best read, and their groups keep the folds honest.
 Dataset read_regions(std::span<const std::string> paths, const ReadOptions& options, Account& account);
 
+constexpr const char* kOneClassMarked = "the masks mark one class, and the rest is unlabelled";
+constexpr const char* kBackgroundAdvice = "`background` makes that a class";
+
+/// Says that folds divide the only region of each of these classes.
+void warn_of_cut_classes(std::span<const std::string> classes, Observer& observer);
+
 /// "pixel", "tile" or "image".
 const char* noun_of(std::span<const Sample> samples);
 

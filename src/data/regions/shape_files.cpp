@@ -77,7 +77,7 @@ class ShapeFiles {
     return reading_json(path_, "labelme", [&] {
       const Shapes shapes = labelme_shapes(document, options_.memory.bytes);
       unlabelled_ += shapes.unlabelled;
-      return draw_shapes(shapes, size, options_.memory.bytes);
+      return draw_shapes(shapes, size, options_);
     });
   }
 
@@ -109,7 +109,7 @@ class ShapeFiles {
                   "choose with `label_column`, and move away the files whose shapes have no class");
     }
     attribute_ = shapes.attribute;
-    projector_ = std::make_unique<Projector>(path, std::move(shapes), options_.memory.bytes);
+    projector_ = std::make_unique<Projector>(path, std::move(shapes), options_);
   }
 
   std::map<std::string, std::string> files_;  ///< By the picture's path.

@@ -128,6 +128,9 @@ class TiffPage::Reader {
     facts.has_subdirectories = TIFFGetField(tiff_.get(), TIFFTAG_SUBIFD, &count, &offsets) != 0 && count > 0;
     const std::uint8_t* version = nullptr;
     facts.is_dng = TIFFGetField(tiff_.get(), TIFFTAG_DNGVERSION, &version) != 0;
+    facts.resolution = {tag<float>(TIFFTAG_XRESOLUTION), tag<float>(TIFFTAG_YRESOLUTION)};
+    const std::uint16_t unit = tag(TIFFTAG_RESOLUTIONUNIT);
+    facts.unit_metres = unit == RESUNIT_CENTIMETER ? 0.01 : unit == RESUNIT_INCH ? 0.0254 : 0;
     return facts;
   }
 

@@ -38,6 +38,8 @@ class TiffPage {
     bool is_mask = false;
     bool has_subdirectories = false;
     bool is_dng = false;
+    cv::Size2d resolution{};  ///< Pixels to a unit of length; 0 if it is not stated.
+    double unit_metres = 0;   ///< That unit, unless the description has to name it.
 
     /// What a pixel takes in memory, with all its copies.
     [[nodiscard]] double depth(bool with_bands) const;

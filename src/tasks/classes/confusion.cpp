@@ -30,22 +30,6 @@ Table frequent_confusions(const Confusion& confusion, std::span<const std::strin
   return table;
 }
 
-Table confusion_table(const Confusion& confusion, std::span<const std::string> classes, const std::string& title) {
-  if (classes.size() > kMostClassesInMatrix) return frequent_confusions(confusion, classes, title);
-  const ClassCounts counts = count_classes(confusion);
-  Table table{{"", "class"}, "rl" + std::string(classes.size() + 1, 'r')};
-  table.caption = title + ": rows are true classes, columns are predictions.";
-  for (std::size_t c = 0; c < classes.size(); ++c) {
-    table.header.push_back(fmt::format("({})", c + 1));
-    std::vector<std::string> row{table.header.back(), classes[c]};
-    for (const std::size_t count : confusion.row(c)) row.push_back(std::to_string(count));
-    row.push_back(counts.sizes[c] > 0 ? percent(counts.recall(c)) : "-");
-    table.rows.push_back(row);
-  }
-  table.header.emplace_back("recall %");
-  return table;
-}
-
 /// The classes that the heat map draws, ascending: all if they fit, or else those of the most frequent mistakes.
 Indices drawn_classes(const Confusion& confusion) {
   const std::size_t count = confusion.rows();
@@ -60,6 +44,48 @@ Indices drawn_classes(const Confusion& confusion) {
 
 std::string cell_anchor(std::size_t label, std::size_t predicted) {
   return fmt::format("cell-{}-{}", label, predicted);
+}
+
+/// A gallery for each cell of the heat map that is not empty.
+Galleries cell_galleries(const Trial& trial, const Confusion& confusion) {
+  const Indices drawn = drawn_classes(confusion);
+  const auto is_drawn = [&](std::size_t label) { return std::ranges::binary_search(drawn, label); };
+  std::map<std::pair<ClassId, ClassId>, std::vector<const Outcome*>> cells;
+  for (const Outcome& outcome : trial.outcomes) {
+    const ClassOutcome& found = outcome.of_class();
+    if (found.label && is_drawn(*found.label) && is_drawn(found.predicted))
+      cells[{*found.label, found.predicted}].push_back(&outcome);
+  }
+  // The budget has a tile for every cell, since no link may lead nowhere.
+  Galleries group{{}, kMostClassesInMatrix * kMostClassesInMatrix, kListTiles, Galleries::Linked};
+  for (const auto& [cell, members] : cells) {
+    const auto [label, predicted] = cell;
+    Gallery& gallery = group.galleries.emplace_back();
+    gallery.title =
+        trial.classes[label] + (label == predicted ? ", recognised" : ", taken for " + trial.classes[predicted]);
+    gallery.anchor = cell_anchor(label, predicted);
+    for (const Outcome* outcome : by_surprise(members))
+      gallery.tiles.push_back({outcome->sample, "", confidence_text(outcome->of_class().confidence)});
+  }
+  return group;
+}
+
+}  // namespace
+
+Table confusion_table(const Confusion& confusion, std::span<const std::string> classes, const std::string& title) {
+  if (classes.size() > kMostClassesInMatrix) return frequent_confusions(confusion, classes, title);
+  const ClassCounts counts = count_classes(confusion);
+  Table table{{"", "class"}, "rl" + std::string(classes.size() + 1, 'r')};
+  table.caption = title + ": rows are true classes, columns are predictions.";
+  for (std::size_t c = 0; c < classes.size(); ++c) {
+    table.header.push_back(fmt::format("({})", c + 1));
+    std::vector<std::string> row{table.header.back(), classes[c]};
+    for (const std::size_t count : confusion.row(c)) row.push_back(std::to_string(count));
+    row.push_back(counts.sizes[c] > 0 ? percent(counts.recall(c)) : "-");
+    table.rows.push_back(row);
+  }
+  table.header.emplace_back("recall %");
+  return table;
 }
 
 Plot confusion_plot(const Confusion& confusion, std::span<const std::string> classes, bool with_links) {
@@ -89,32 +115,6 @@ Plot confusion_plot(const Confusion& confusion, std::span<const std::string> cla
   }
   return {"confusion", heat_map_svg(map), table, /*scrolls=*/true};
 }
-
-/// A gallery for each cell of the heat map that is not empty.
-Galleries cell_galleries(const Trial& trial, const Confusion& confusion) {
-  const Indices drawn = drawn_classes(confusion);
-  const auto is_drawn = [&](std::size_t label) { return std::ranges::binary_search(drawn, label); };
-  std::map<std::pair<ClassId, ClassId>, std::vector<const Outcome*>> cells;
-  for (const Outcome& outcome : trial.outcomes) {
-    const ClassOutcome& found = outcome.of_class();
-    if (found.label && is_drawn(*found.label) && is_drawn(found.predicted))
-      cells[{*found.label, found.predicted}].push_back(&outcome);
-  }
-  // The budget has a tile for every cell, since no link may lead nowhere.
-  Galleries group{{}, kMostClassesInMatrix * kMostClassesInMatrix, kListTiles, Galleries::Linked};
-  for (const auto& [cell, members] : cells) {
-    const auto [label, predicted] = cell;
-    Gallery& gallery = group.galleries.emplace_back();
-    gallery.title =
-        trial.classes[label] + (label == predicted ? ", recognised" : ", taken for " + trial.classes[predicted]);
-    gallery.anchor = cell_anchor(label, predicted);
-    for (const Outcome* outcome : by_surprise(members))
-      gallery.tiles.push_back({outcome->sample, "", confidence_text(outcome->of_class().confidence)});
-  }
-  return group;
-}
-
-}  // namespace
 
 std::vector<const Outcome*> by_surprise(std::vector<const Outcome*> outcomes) {
   std::ranges::stable_sort(outcomes, std::greater(), [](const Outcome* outcome) {

@@ -13,6 +13,11 @@ namespace svmtool {
 /// The most classes that a table or a heat map shows.
 constexpr std::size_t kMostClassesInMatrix = 25;
 
+/// The matrix, or of many classes the most frequent mistakes.
+Table confusion_table(const Confusion& confusion, std::span<const std::string> classes, const std::string& title);
+/// `with_links` leads from each cell to the gallery of its images.
+Plot confusion_plot(const Confusion& confusion, std::span<const std::string> classes, bool with_links);
+
 /// Adds the matrix: as a table in text, and on a page as a heat map whose cells lead to their images. `subject` is as
 /// in `Task::describe`.
 void describe_confusion(const Features& data, const Trial& trial, const std::string& subject, Document& document);

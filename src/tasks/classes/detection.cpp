@@ -59,7 +59,7 @@ OrderedJson points_json(const std::vector<RocPoint>& points) {
 
 Detection detection_of(std::span<const Outcome> outcomes, std::optional<ClassId> positive) {
   const ClassId scored = positive.value_or(1);
-  std::vector<Tally> tallies;
+  std::vector<ScoreCount> tallies;
   Confusion confusion(2, 2);
   for (const Outcome& each : outcomes) {
     const ClassOutcome& outcome = each.of_class();

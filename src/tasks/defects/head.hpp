@@ -30,14 +30,6 @@ class GoodPartsHead : public Head {
   /// What the folders and labels of its training pictures were called. Older files have none.
   std::set<std::string> good_names;
 
-  /// The budget of the latest `predict_images`, and what of it is taken while its answers are received. Heat maps are
-  /// drawn at that moment, and keep within the rest. Copies of a head share it.
-  struct Room {
-    std::atomic<std::size_t> budget = SIZE_MAX;
-    std::atomic<std::size_t> held = 0;
-  };
-  std::shared_ptr<Room> room = std::make_shared<Room>();
-
   /// The bytes that it holds, beside the extractor's workspace.
   [[nodiscard]] std::size_t size() const { return 2 * memory->tokens().values().size(); }
   [[nodiscard]] double threshold() const { return alarm.value_or(Alarm()).threshold; }
@@ -45,6 +37,10 @@ class GoodPartsHead : public Head {
   /// It uses as many cores as the memory allows, and its own extractor.
   void predict_images(std::span<const Sample> samples, const VectorExtractor& unused, const PassOptions& options,
                       const Receiver& receive, Observer& observer) const override;
+  [[nodiscard]] cv::Size drawn_size(const Prediction& prediction) const override {
+    return prediction.finding ? prediction.finding->size : cv::Size();
+  }
+  [[nodiscard]] cv::Mat draw(const Sample& sample, const Prediction& prediction, int max_side) const override;
   [[nodiscard]] HeadPointer with_threshold(double limit, const std::optional<std::string>& positive) const override;
   [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const override;
   void write(nlohmann::json& header, ContainerWriter& file) const override;

@@ -83,15 +83,15 @@ void PixelScores::add(const Finding& finding, const std::set<std::string>& masks
   const double weight = static_cast<double>(finding.size.width) * finding.size.height / size.area();
   const std::scoped_lock lock(mutex_);
   for (int i = 0; i < size.area(); ++i) {
-    Tally& bin = bins_[bin_of(scores.ptr<float>()[i])];
+    ScoreCount& bin = bins_[bin_of(scores.ptr<float>()[i])];
     // Whole numbers add up the same in any order.
     (defective.data[i] > 0 ? bin.positives : bin.negatives) += std::round(16 * weight);
   }
 }
 
 double PixelScores::defective_share() const {
-  Tally all;
-  for (const Tally& bin : bins_) all = {0, all.positives + bin.positives, all.negatives + bin.negatives};
+  ScoreCount all;
+  for (const ScoreCount& bin : bins_) all = {0, all.positives + bin.positives, all.negatives + bin.negatives};
   return all.positives / std::max(1.0, all.positives + all.negatives);
 }
 

@@ -29,7 +29,7 @@ class PixelScores {
 
  private:
   std::mutex mutex_;
-  std::vector<Tally> bins_;
+  std::vector<ScoreCount> bins_;
 };
 
 }  // namespace svmtool

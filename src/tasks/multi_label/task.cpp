@@ -33,7 +33,7 @@ double macro_f1(const ClassCounts& counts) {
 }
 
 double average_precision(std::span<const Outcome> outcomes, ClassId label) {
-  std::vector<Tally> tallies;
+  std::vector<ScoreCount> tallies;
   for (const Outcome& outcome : outcomes) {
     const double has = outcome.of_labels().has(label) ? 1 : 0;
     tallies.push_back({outcome.of_labels().probabilities[label], has, 1 - has});

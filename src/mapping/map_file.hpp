@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "geo/geotiff.hpp"
+#include "mapping/cells.hpp"
+#include "mapping/grid.hpp"
+#include "svmtool/mapping.hpp"
+
+namespace svmtool {
+
+/// A map that is being written, window by window. Until `commit`, any older file is untouched.
+class MapFile {
+ public:
+  virtual ~MapFile() = default;
+
+  virtual void write(const cv::Rect& window, std::span<const MapCell> answers) = 0;
+  virtual void commit(const MapSummary& summary) = 0;
+};
+
+/// `is_plain` as for GeoTiffWriter.
+std::unique_ptr<MapFile> geotiff_file(const std::string& path, const MapGrid& grid, std::optional<Georeference> place,
+                                      const std::vector<MapKey>& legend, bool is_plain);
+
+/// Reads all of `scene`.
+std::unique_ptr<MapFile> overlay_file(const std::string& path, Scene& scene, const MapGrid& grid,
+                                      const std::vector<MapKey>& legend, Observer& observer);
+
+/// A PNG of the picture's size, whose one channel has the classes' values. Where classes are named by colours, those
+/// are its palette.
+std::unique_ptr<MapFile> label_image_file(const std::string& path, const MapGrid& grid,
+                                          const std::vector<MapKey>& legend);
+/// The memory of such a file, which is made in one piece.
+inline std::size_t label_image_bytes(cv::Size pixels) { return std::size_t{8} * pixels.width * pixels.height; }
+
+}  // namespace svmtool

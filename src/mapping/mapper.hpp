@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "geo/geotiff.hpp"
+#include "mapping/sweep.hpp"
+#include "svmtool/mapping.hpp"
+
+namespace svmtool {
+
+/// One model's way to give the cells of a map their classes.
+class Mapper {
+ public:
+  virtual ~Mapper() = default;
+
+  int tile = 1;          ///< The side of what is classified at once, and the default side of a cell.
+  DecodeOptions decode;  ///< How the scene is to be opened.
+  std::vector<MapKey> legend;
+  std::size_t bytes = 0;         ///< The memory that it needs at the least.
+  bool is_segmentation = false;  ///< Its map of a picture without a place is a plain TIFF, with one band.
+
+  /// Throws if the scene has other bands than the model needs. A map from those would look like any other.
+  virtual void require_suitable(Scene& scene, Observer& observer) const = 0;
+  /// Hands on every cell of `grid`. Returns the share of them that lie far from all training data, as a sample shows.
+  virtual double sweep(std::unique_ptr<Scene> scene, const std::string& image, const MapGrid& grid,
+                       const ExtractorOptions& reading, const TakeWindow& take, Observer& observer) const = 0;
+};
+
+/// These two are null for a model of another kind. They keep references to their arguments.
+std::unique_ptr<Mapper> tile_mapper(const Model& model, const MapOptions& options);
+std::unique_ptr<Mapper> segmentation_mapper(const Model& model, const MapOptions& options);
+
+}  // namespace svmtool

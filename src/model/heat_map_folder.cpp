@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include "base/memory.hpp"
+#include "base/parallel.hpp"
+#include "image/encode.hpp"
+#include "io/output_file.hpp"
+#include "io/signatures.hpp"
+#include "learning/task.hpp"
+#include "svmtool/heat_maps.hpp"
+
+namespace svmtool {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kMapEnding = ".map.png";
+constexpr int kMapSide = 4096;
+
+/// What a map takes while it is made: its picture as it is decoded, or else its pixels with their scores or their PNG.
+std::size_t map_bytes(cv::Size size) {
+  const std::size_t pixels = static_cast<std::size_t>(size.width) * size.height;
+  return std::max(8 * pixels, 14 * std::min(pixels, std::size_t{kMapSide} * kMapSide));
+}
+
+/// The start of a name, short enough for any file system, and not cut inside a character.
+std::string shortened(std::string name) {
+  std::size_t size = std::min<std::size_t>(name.size(), 100);
+  while (size > 0 && size < name.size() && (static_cast<unsigned char>(name[size]) & 0xC0U) == 0x80U) --size;
+  name.resize(size);
+  return name;
+}
+
+std::string map_name(const Sample& sample) {
+  std::error_code ignored;
+  Sample whole = sample;
+  whole.path = fs::absolute(sample.path, ignored).lexically_normal();
+  const fs::path path = whole.path;
+  return fmt::format("{}-{}-{:012x}{}", shortened(path.stem()), shortened(path.parent_path().filename()),
+                     hash_bytes(whole.name()) >> 16U, kMapEnding);
+}
+
+/// A folder is read at every depth, and a map is a picture too.
+void refuse_maps_among(const std::string& folder, std::span<const std::string> inputs) {
+  std::error_code error;
+  const fs::path maps = fs::canonical(folder, error);
+  const auto holds_maps = [&] {
+    return std::ranges::any_of(fs::directory_iterator(maps, error), [](const fs::directory_entry& entry) {
+      return entry.path().string().ends_with(kMapEnding);
+    });
+  };
+  for (const std::string& input : inputs) {
+    const fs::path path = fs::canonical(input, error);
+    if (error) continue;
+    const bool is_map = path.parent_path() == maps && input.ends_with(kMapEnding);
+    const bool contains = std::mismatch(path.begin(), path.end(), maps.begin(), maps.end()).first == path.end();
+    if (!is_map && !(contains && holds_maps())) continue;
+    throw Error(fmt::format("the heat maps in {} would be read as pictures of {}", printable(folder), printable(input)),
+                "keep maps outside the folders of pictures");
+  }
+}
+
+}  // namespace
+
+HeatMapFolder::HeatMapFolder(Model model, std::string folder, std::span<const std::string> inputs)
+    : model_(std::move(model)), folder_(std::move(folder)) {
+  task_of(model_).require_use_of("maps");
+  prepare_output_folder(folder_);
+  refuse_maps_among(folder_, inputs);
+}
+
+void HeatMapFolder::write(std::span<Answer> answers) const {
+  const Head& head = *model_.contents().head;
+  const std::size_t budget = head.room->budget;
+  const std::size_t held = head.room->held;
+  std::size_t largest = 1;
+  for (const Answer& answer : answers) largest = std::max(largest, map_bytes(head.drawn_size(answer.prediction)));
+  require_memory("drawing heat maps", held + largest, budget);
+  const auto write_one = [&](std::size_t i) {
+    Answer& answer = answers[i];
+    if (head.drawn_size(answer.prediction).empty()) return;
+    try {
+      const std::string path = fs::path(folder_) / map_name(answer.sample);
+      check_not_an_input(path, answer.sample.path);
+      OutputFile file(path, OutputKind::Map);
+      file.write(with_map_signature(encode_png(head.draw(answer.sample, answer.prediction, kMapSide))));
+      file.commit(/*durable=*/false);
+      answer.map = path;
+    } catch (const Error& error) {
+      answer.prediction = {.failure = error};
+    }
+  };
+  parallel_for(answers.size(), write_one, std::min(thread_count(), (budget - held) / largest));
+}
+
+}  // namespace svmtool

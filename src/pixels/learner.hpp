@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "pixels/scorer.hpp"
+#include "pixels/windows.hpp"
+
+// Fits a PixelScorer to targets that a task lays over the marked images.
+namespace svmtool {
+
+/// How much work goes into a model. The defaults are those of training.
+struct Effort {
+  std::size_t pixels = 40'000;  ///< What the pixel machine learns from.
+  std::size_t landmarks = 384;  ///< Those of the pixel machine, which decide the time to map.
+  double area = 32e6;           ///< The most pixels that are read.
+  std::size_t tokens = 48'000;  ///< The most patches that the network sees.
+  std::size_t folds = 5;        ///< With 1, nothing is held out, and no setting is searched.
+};
+
+/// What is to be learned in one window.
+struct WindowTargets {
+  /// Pixels are drawn and weighted by stratum, of which there are up to two for each output. -1 where nothing is known.
+  cv::Mat_<std::int16_t> strata;
+  cv::Mat_<std::uint8_t> folds;
+  /// One for each output. If there are none, the output that is the stratum modulo their number is 1, and the rest 0.
+  std::vector<Plane> planes{};
+
+  /// The strata are the runs' labels. `fold_of` has the fold of each unit.
+  static WindowTargets of_runs(const MarkedImage& image, const cv::Rect& area, std::span<const std::size_t> fold_of);
+  [[nodiscard]] Plane plane(std::size_t output, std::size_t outputs) const;
+};
+
+struct PixelProblem {
+  const MarkedImages& data;
+  std::vector<Window> windows;
+  std::size_t folds = 1;
+  /// For any window, on any thread.
+  std::function<WindowTargets(const Window&)> targets{};
+  /// The whole weight of each stratum, from their sizes. If this is unset, each pixel weighs the same.
+  std::function<std::vector<double>(std::span<const std::size_t>)> weigh{};
+  Indices scales{kFilterScales.size()};  ///< The numbers of scales to choose from. With patches, there is just one.
+  bool with_patches = false;
+
+  [[nodiscard]] std::size_t outputs() const { return data.classes.names.size(); }
+};
+
+struct DrawnPixel {
+  std::size_t image = 0;
+  cv::Point pixel;
+  std::size_t stratum = 0;
+  std::size_t fold = 0;
+  float weight = 1;
+};
+
+struct PixelFit {
+  PixelScorer scorer;
+  std::vector<PixelScorer> without;  ///< For each fold, a scorer that has not seen it; unless there is just one fold.
+  std::vector<DrawnPixel> drawn;
+  Plane held_out;  ///< A row for each drawn pixel: its scores from the scorer `without` its fold.
+};
+
+/// Errors name the image that they are about.
+PixelFit fit_pixels(const PixelProblem& problem, PixelReader& reader, const Effort& effort, std::uint64_t seed);
+
+/// What `fit_pixels` holds beside the reader's windows.
+std::size_t fitting_bytes(const PixelView& view, std::size_t outputs, const Effort& effort);
+
+}  // namespace svmtool

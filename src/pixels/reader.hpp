@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <variant>
+
+#include "data/sample.hpp"
+#include "features/feature_space.hpp"
+#include "nn/hub.hpp"
+#include "pixels/channels.hpp"
+#include "pixels/filters.hpp"
+#include "pixels/patch_layout.hpp"
+
+namespace svmtool {
+
+/// The side of the windows in which images are read.
+constexpr int kWindowSide = 256;
+
+/// How a model of pixels sees images. Copies share the network.
+struct PixelView {
+  ExtractorSettings settings;
+  Channels channels;
+  int cell = 0;  ///< See `PatchLayout`. It is 0 without a network.
+  std::shared_ptr<LazyTransformer> transformer = std::make_shared<LazyTransformer>();
+
+  /// What the model's file says of its features.
+  [[nodiscard]] FeatureSpace space() const;
+  /// The tokens of a patch after each of the network's stages.
+  [[nodiscard]] std::size_t token_size() const { return Transformer::kStages * settings.network.value().shape.width; }
+};
+
+/// Reads windows of images as filters, tokens or colours. Safe to use from several threads. Its errors leave out the
+/// image's name.
+class PixelReader {
+ public:
+  /// Throws unless `options.memory` has room for one window's work with `outputs` scores. With `remembers`, some of the
+  /// rest keeps filters and tokens for the next time that they are asked for.
+  PixelReader(PixelView view, const ExtractorOptions& options, std::size_t outputs, bool remembers, Observer& observer);
+
+  [[nodiscard]] const PixelView& view() const { return view_; }
+  [[nodiscard]] Observer& observer() const { return observer_; }
+  /// How many windows may be worked on at once.
+  [[nodiscard]] std::size_t workers() const { return workers_; }
+
+  /// Loads the network now, if there is one, so that its faults are not taken for those of an image.
+  void load_network() const;
+
+  cv::Size size_of(const Sample& image);
+  std::shared_ptr<const FilterWindow> filters(const Sample& image, const cv::Rect& area, std::size_t scales);
+  /// 8-bit BGR.
+  cv::Mat picture(const Sample& image, const cv::Rect& area);
+  /// The whole image, reduced to at most `max_side` pixels a side.
+  cv::Mat overview(const Sample& image, int max_side);
+  /// A row of 8-bit numbers for each patch of a window of the PatchLayout. Each stage's token has the length 127.
+  cv::Mat tokens(const Sample& image, const cv::Rect& window, std::size_t threads);
+
+ private:
+  using Kept = std::variant<std::shared_ptr<const FilterWindow>, cv::Mat>;
+  template <class Value, class Make>
+  Value remembered(const Sample& image, const cv::Rect& area, int kind, const Make& make);
+
+  PixelView view_;
+  Observer& observer_;
+  std::size_t workers_ = 1;
+  SampleReader images_;
+  std::optional<std::string> weights_;
+
+  std::mutex mutex_;
+  std::size_t room_ = 0;
+  std::size_t used_ = 0;
+  std::map<std::string, Kept> kept_;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "pixels/task.hpp"
+
+namespace svmtool {
+
+/// Peaks below this, where a dot's target is 1, are never objects.
+constexpr double kLowestPeak = 0.02;
+
+/// The peaks in the `areas` of an image, by row and column, with their heights for scores. A peak is the highest point
+/// within two `width`s of the sum of all kinds' scores, and is of the kind that scores most there.
+std::vector<FoundObject> find_peaks(const PixelScorer& scorer, double width, PixelReader& reader, const Sample& image,
+                                    std::span<const cv::Rect> areas);
+
+/// Draws a ring that shows on any ground.
+void draw_ring(cv::Mat& picture, cv::Point2d centre, double radius, const cv::Scalar& colour);
+
+class CountingHead : public PixelHead {
+ public:
+  CountingHead(const MaskClasses& spelling, PixelView seen_by, PixelScorer scored_by, double bump,
+               std::vector<double> heights);
+  CountingHead(const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space);
+
+  double width = 1;                ///< See `bump_width`.
+  std::vector<double> thresholds;  ///< For each kind, the height from which a peak is an object.
+
+  /// How far an object may lie from its dot. It is the radius of its ring too.
+  [[nodiscard]] double tolerance() const { return std::max(3.0, 2 * width); }
+  /// Those of `peaks` that reach their threshold, with their scores in units of that.
+  [[nodiscard]] std::vector<FoundObject> objects_among(std::vector<FoundObject> peaks) const;
+
+  [[nodiscard]] const char* mark_noun() const override { return "dot"; }
+  [[nodiscard]] Tally tally(const Sample& image, PixelReader& reader) const override;
+  [[nodiscard]] cv::Size drawn_size(const Prediction& prediction) const override {
+    return prediction.tally ? prediction.tally->size : cv::Size();
+  }
+  [[nodiscard]] cv::Mat draw(const Sample& sample, const Prediction& prediction, int max_side) const override;
+  [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const override;
+  void write(nlohmann::json& header, ContainerWriter& file) const override;
+  void add_figures(const Model::Contents& model, Figures& figures) const override;
+  void add_json(const Model::Contents& model, OrderedJson& object) const override;
+};
+
+}  // namespace svmtool

@@ -1,0 +1,79 @@
+#include <map>
+#include <tuple>
+
+#include "platform/files.hpp"
+#include "tasks/counting/dots.hpp"
+#include "tasks/counting/head.hpp"
+#include "tasks/counting/task.hpp"
+
+namespace svmtool {
+namespace {
+
+/// A dot, an object, or the two as a pair.
+struct Sighting {
+  cv::Point pixel;
+  ClassId truth = PixelTest::kNothing;
+  ClassId predicted = PixelTest::kNothing;
+};
+
+std::vector<Sighting> sightings_on(const MarkedImage& image, const CountingHead& head, PixelReader& reader) {
+  std::vector<FoundObject> objects =
+      head.objects_among(find_peaks(head.scorer, head.width, reader, image.sample, marked_areas(image)));
+  std::erase_if(objects, [&](const FoundObject& object) { return image.run_at(object.pixel) == nullptr; });
+  const DotMatches matches = match_dots(image.dots, objects, head.tolerance());
+  std::vector<Sighting> sightings;
+  for (std::size_t d = 0; d < image.dots.size(); ++d) {
+    const Dot& dot = image.dots[d];
+    sightings.push_back({dot.pixel, dot.label, matches.of_dots[d] ? dot.label : PixelTest::kNothing});
+  }
+  for (std::size_t o = 0; o < objects.size(); ++o) {
+    if (!matches.of_objects[o]) sightings.push_back({objects[o].pixel, PixelTest::kNothing, objects[o].label});
+  }
+  return sightings;
+}
+
+void show_mistakes(const MarkedImage& image, std::size_t position, std::span<const Sighting> sightings,
+                   PixelReader& reader, PixelTest& test) {
+  std::map<std::pair<int, int>, std::vector<Sighting>> by_square;
+  for (const Sighting& sighting : sightings)
+    by_square[{sighting.pixel.y / kWindowSide, sighting.pixel.x / kWindowSide}].push_back(sighting);
+  for (const auto& [place, own] : by_square) {
+    const std::size_t mistakes =
+        std::ranges::count_if(own, [](const Sighting& one) { return one.truth != one.predicted; });
+    if (!test.would_show(mistakes)) continue;
+    const cv::Rect square = square_around({own.front().pixel, cv::Size(1, 1)}, image.size);
+    cv::Mat picture = reader.picture(image.sample, square);
+    for (const Sighting& one : own) {
+      draw_ring(picture, one.pixel - square.tl(), test.tolerance,
+                one.truth == one.predicted         ? cv::Scalar::all(255)
+                : one.truth == PixelTest::kNothing ? cv::Scalar(0, 159, 255)
+                                                   : cv::Scalar(255, 200, 0));
+    }
+    test.show({{position, square}, mistakes, picture});
+  }
+}
+
+}  // namespace
+
+PixelTest test_counting(const PixelHead& head, const MarkedImages& data, PixelReader& reader) {
+  const auto& counter = dynamic_cast<const CountingHead&>(head);
+  PixelTest test{.tolerance = counter.tolerance()};
+  Progress progress(reader.observer(), "scoring images", data.images.size());
+  for (std::size_t i = 0; i < data.images.size(); ++i) {
+    progress.advance();
+    const MarkedImage& image = data.images[i];
+    if (image.runs.empty()) continue;
+    // An image with no dot and no object is counted rightly too, so it gets an entry.
+    std::map<std::tuple<std::size_t, ClassId, ClassId>, std::size_t> counts{{{image.runs.front().unit, 0, 0}, 0}};
+    naming_file(image.sample.name(), [&] {
+      const std::vector<Sighting> sightings = sightings_on(image, counter, reader);
+      for (const Sighting& one : sightings) ++counts[{image.run_at(one.pixel)->unit, one.truth, one.predicted}];
+      show_mistakes(image, i, sightings, reader, test);
+    });
+    for (const auto& [key, count] : counts)
+      test.counts.push_back({i, std::get<0>(key), std::get<1>(key), std::get<2>(key), count});
+  }
+  return test;
+}
+
+}  // namespace svmtool

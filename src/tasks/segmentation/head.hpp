@@ -1,0 +1,31 @@
+#pragma once
+
+#include "pixels/task.hpp"
+
+namespace svmtool {
+
+/// The class of each pixel of a window, as a position among the classes. It is -1 at no-data.
+using ClassPlane = cv::Mat_<std::int16_t>;
+
+/// The class with the highest score.
+ClassPlane best_classes(const WindowScores& scores);
+
+class SegmentationHead : public PixelHead {
+ public:
+  SegmentationHead(const MaskClasses& spelling, PixelView seen_by, PixelScorer scored_by, double fitted_sharpness);
+  SegmentationHead(const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space);
+
+  double sharpness = 1;  ///< The classes' probabilities are the softmax of their scores times this.
+
+  /// The probability of each pixel's best class.
+  [[nodiscard]] Plane confidences(const WindowScores& scores) const;
+
+  [[nodiscard]] const char* mark_noun() const override { return "marked pixel"; }
+  [[nodiscard]] Tally tally(const Sample& image, PixelReader& reader) const override;
+  [[nodiscard]] bool gives_confidence() const override { return true; }
+  [[nodiscard]] bool gives_novelty() const override { return true; }
+  [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const override;
+  void write(nlohmann::json& header, ContainerWriter& file) const override;
+};
+
+}  // namespace svmtool
