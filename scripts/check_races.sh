@@ -33,6 +33,10 @@ svmtool train tests/fixtures/v2/pixels.features -o "$work/model"
 svmtool map "$work/model" tests/fixtures/v2/pixels.tif -o "$work/map.png"
 svmtool map tests/fixtures/v1/images.model tests/fixtures/v2/pixels.tif --rgb-bands 5,2,1 --range 0,999 --tile 4 \
   -o "$work/map.png"
+PYTHONPATH=tests/cli /usr/bin/python3 -B -c "import pathlib, slides; slides.write_slides(pathlib.Path('$work'), 2, 0, height=60, width=270)"
+svmtool train "$work/images" --masks "$work/strokes" -o "$work/model"
+svmtool map "$work/model" "$work/images" -o "$work/labels" --label-images
+svmtool train "$work/images" --masks "$work/dots" --task count --features deep --network "$work/network" -o "$work/model"
 # Too many samples for this budget, so they are trained by blocks.
 awk 'BEGIN { for (i = 0; i < 2500; i++) print i % 3, "1:" i % 3 + 2 * rand(), "2:" rand() }' >"$work/many.svm"
 svmtool train "$work/many.svm" --memory 5M -C 1 --beta 1 -o "$work/model"

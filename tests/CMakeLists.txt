@@ -32,6 +32,9 @@ foreach(script IN LISTS scripts)
 endforeach()
 add_test(NAME browser.report COMMAND ${SVMTOOL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/browser/report_test.py
                                      $<TARGET_FILE:svmtool>)
-add_test(NAME browser.label COMMAND ${SVMTOOL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/browser/label_test.py)
-set_tests_properties(browser.label PROPERTIES ENVIRONMENT SVMTOOL=$<TARGET_FILE:svmtool>)
-set_tests_properties(browser.report browser.label PROPERTIES TIMEOUT 1800 SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+foreach(page label paint)
+  add_test(NAME browser.${page} COMMAND ${SVMTOOL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/browser/${page}_test.py)
+  set_tests_properties(browser.${page} PROPERTIES ENVIRONMENT SVMTOOL=$<TARGET_FILE:svmtool>)
+endforeach()
+set_tests_properties(browser.report browser.label browser.paint PROPERTIES TIMEOUT 1800
+                     SKIP_REGULAR_EXPRESSION "OK \\(skipped=")

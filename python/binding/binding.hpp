@@ -57,6 +57,7 @@ void bind_monitor(nb::module_& core);
 void bind_options(nb::module_& core);
 void bind_data(nb::module_& core);
 void bind_models(nb::module_& core);
+void bind_pixels(nb::module_& core);
 void bind_assessment(nb::module_& core);
 
 }  // namespace svmtool::python

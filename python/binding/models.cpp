@@ -80,7 +80,7 @@ void bind_model(nb::module_& core) {
       .def_prop_ro("classes", &Model::classes)
       .def_prop_ro("positive", &Model::positive)
       .def_prop_ro("threshold", &Model::threshold)
-      .def_prop_ro("sees_images", [](const Model& model) { return model.task().sees_images; })
+      .def_prop_ro("task", [](const Model& model) { return model.task().name; })
       .def_prop_ro("gives_confidence", &Model::gives_confidence);
   core.def("train", [](const Features& data, const TrainingOptions& options, Monitor& monitor) {
     return monitor.run([&] { return train(data, options, monitor).model; });

@@ -11,5 +11,6 @@ NB_MODULE(_core, core) {
   bind_options(core);
   bind_data(core);
   bind_models(core);
+  bind_pixels(core);
   bind_assessment(core);
 }

@@ -1,6 +1,7 @@
 """Image classification with support vector machines, as scikit-learn estimators.
 
 `ImageClassifier`, `ImageRegressor` and `DefectDetector` take pictures; `KernelSVC` and `KernelSVR` take matrices.
+`Segmenter` and `ObjectCounter` learn from marks within pictures.
 `cross_validate` gives an honest error, and `audit` finds duplicates and wrong labels. `load` and each estimator's
 `save` use the model files of the `svmtool` command.
 """
@@ -14,11 +15,12 @@ from ._features import extract_features, fetch_network, list_images
 from ._image_estimators import ImageClassifier, ImageRegressor
 from ._loading import load
 from ._matrix_estimators import KernelSVC, KernelSVR
+from ._pixels import ObjectCounter, Point, Segmenter
 
 __version__ = _core.release
 __all__ = ["Audit", "CrossValidation", "DataWarning", "DefectDetector", "Error", "Finding", "ImageClassifier",
-           "ImageRegressor", "KernelSVC", "KernelSVR", "Region", "Suspect", "UsageError", "audit", "cross_validate",
-           "extract_features", "fetch_network", "list_images", "load"]
+           "ImageRegressor", "KernelSVC", "KernelSVR", "ObjectCounter", "Point", "Region", "Segmenter", "Suspect",
+           "UsageError", "audit", "cross_validate", "extract_features", "fetch_network", "list_images", "load"]
 
 # Tracebacks and pickles then use the public names, which stay when files move.
 for _name in __all__:

@@ -1,6 +1,7 @@
 #include "pixels/filters.hpp"
 
 #include <cmath>
+#include <iterator>
 #include <opencv2/imgproc.hpp>
 
 namespace svmtool {
@@ -42,7 +43,9 @@ void differentiate(const float* __restrict above, const float* __restrict here, 
 
 }  // namespace
 
-int filter_reach(std::size_t scales) { return scales == 0 ? 0 : gaussian_radius(kFilterScales.at(scales - 1)) + 1; }
+int filter_reach(std::size_t scales) {
+  return scales == 0 ? 0 : gaussian_radius(kFilterScales.at(scales - 1)) + gaussian_radius(kFilterScales.front());
+}
 
 FilterWindow::FilterWindow(std::span<const cv::Mat_<float>> planes, const cv::Mat& missing, const cv::Rect& around,
                            const cv::Rect& area, std::size_t scales) {
@@ -52,7 +55,6 @@ FilterWindow::FilterWindow(std::span<const cv::Mat_<float>> planes, const cv::Ma
   if (scales == 0 || (!missing_.empty() && cv::countNonZero(missing_) == area.area())) return;
 
   const cv::Rect whole = grown(area, filter_reach(scales));
-  const cv::Rect part = grown(area, 1) - whole.tl();
   std::vector<cv::Mat_<float>> padded;
   for (const cv::Mat_<float>& plane : planes.first(std::min(planes.size(), kMostFilteredChannels)))
     padded.push_back(mirrored_out(plane, around, whole));
@@ -62,28 +64,41 @@ FilterWindow::FilterWindow(std::span<const cv::Mat_<float>> planes, const cv::Ma
     missing.convertTo(measured, CV_32F, -1.0 / 255, 1);
     measured = mirrored_out(measured, around, whole);
   }
-  for (const double scale : std::span(kFilterScales).first(scales)) {
-    const cv::Mat weight = measured.empty() ? cv::Mat() : cv::Mat(cv::max(smoothed(measured(part), scale), 1e-6));
-    for (const cv::Mat_<float>& plane : padded) {
-      smoothed_.push_back(smoothed(plane(part), scale));
-      if (!weight.empty()) cv::divide(smoothed_.back(), weight, smoothed_.back());
+  const auto means_at = [&](double scale, std::span<const cv::Mat_<float>> of, const cv::Rect& where) {
+    const cv::Mat weight = measured.empty() ? cv::Mat() : cv::Mat(cv::max(smoothed(measured(where), scale), 1e-6));
+    std::vector<cv::Mat_<float>> means;
+    for (const cv::Mat_<float>& plane : of) {
+      means.push_back(smoothed(plane(where), scale));
+      if (!weight.empty()) cv::divide(means.back(), weight, means.back());
     }
+    return means;
+  };
+  std::vector<cv::Mat_<float>> roughness = means_at(kFilterScales.front(), padded, {{}, whole.size()});
+  for (std::size_t c = 0; c < padded.size(); ++c) {
+    cv::absdiff(roughness[c], padded[c], roughness[c]);
+    if (!measured.empty()) cv::multiply(roughness[c], measured, roughness[c]);
+  }
+  for (const double scale : std::span(kFilterScales).first(scales)) {
+    std::ranges::move(means_at(scale, padded, grown(area, 1) - whole.tl()), std::back_inserter(smoothed_));
+    std::ranges::move(means_at(scale, roughness, area - whole.tl()), std::back_inserter(grains_));
   }
 }
 
 std::size_t FilterWindow::bytes() const {
-  return (own_.size() + smoothed_.size() + 1) * own_.front().total() * sizeof(float);
+  return (own_.size() + 2 * smoothed_.size() + 1) * own_.front().total() * sizeof(float);
 }
 
 void FilterWindow::describe(cv::Point first, MatrixView<float> out) const {
   std::size_t row = 0;
   for (const cv::Mat_<float>& plane : own_) std::copy_n(&plane(first), out.cols, &out(row++, 0));
-  for (const cv::Mat_<float>& plane : smoothed_) {
+  for (std::size_t p = 0; p < smoothed_.size(); ++p) {
+    const cv::Mat_<float>& plane = smoothed_[p];
     const float* here = &plane(first.y + 1, first.x);
     std::copy_n(here + 1, out.cols, &out(row, 0));
     differentiate(&plane(first.y, first.x), here, &plane(first.y + 2, first.x), out.cols, &out(row + 1, 0),
                   &out(row + 2, 0), &out(row + 3, 0));
-    row += 4;
+    std::copy_n(&grains_[p](first), out.cols, &out(row + 4, 0));
+    row += 5;
   }
 }
 

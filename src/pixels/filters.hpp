@@ -8,8 +8,9 @@
 
 #include "base/views.hpp"
 
-// The features `filters`: each channel's own value, and at each scale its smoothed value, its slope and its two
-// principal curvatures. None of them changes when the image is turned or mirrored.
+// The features `filters`: each channel's own value, and at each scale its smoothed value, its slope, its two principal
+// curvatures and its grain, which is how far pixels around differ from their neighbours. None of them changes when the
+// image is turned or mirrored.
 namespace svmtool {
 
 /// The deviations of the Gaussians, in pixels.
@@ -19,7 +20,7 @@ constexpr std::size_t kMostFilteredChannels = 8;
 
 /// The number of features with the first `scales` scales. Those with fewer scales are the first of those with more.
 constexpr std::size_t filter_count(std::size_t channels, std::size_t scales) {
-  return channels + 4 * scales * std::min(channels, kMostFilteredChannels);
+  return channels + 5 * scales * std::min(channels, kMostFilteredChannels);
 }
 
 /// How many pixels to each side the features of a pixel depend on.
@@ -45,7 +46,8 @@ class FilterWindow {
  private:
   cv::Mat missing_;
   std::vector<cv::Mat_<float>> own_;
-  std::vector<cv::Mat_<float>> smoothed_;  ///< By scale and then channel, with one more pixel on each side.
+  std::vector<cv::Mat_<float>> grains_;    ///< By scale and then channel.
+  std::vector<cv::Mat_<float>> smoothed_;  ///< The same, with one more pixel on each side.
 };
 
 inline cv::Rect grown(const cv::Rect& area, int margin) {

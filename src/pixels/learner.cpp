@@ -133,6 +133,30 @@ Candidate try_ridge(const LeastSquares& fit, double ridge, const Examples& examp
   return candidate;
 }
 
+/// How much each of the first `filtered` inputs counts. Among many bands, some are mostly noise, so there an input
+/// counts as it correlates with some target. The rest of the inputs, which are the patches' scores, count as much
+/// together as all the filters.
+std::vector<float> emphasis_for(const Examples& examples, std::size_t filtered, bool has_many_bands) {
+  std::vector<float> emphasis(filtered, 1);
+  const auto direction = [](const cv::Mat& column) {
+    const cv::Mat centred = column - cv::mean(column);
+    return cv::Mat(centred / std::max(cv::norm(centred), 1e-20));
+  };
+  std::vector<cv::Mat> targets;
+  for (int c = 0; c < examples.targets.cols && has_many_bands; ++c)
+    targets.push_back(direction(examples.targets.col(c)));
+  parallel_for(has_many_bands ? filtered : 0, [&](std::size_t k) {
+    const cv::Mat input = direction(examples.rows.col(static_cast<int>(k)));
+    double correlation = 0.05;
+    for (const cv::Mat& target : targets) correlation = std::max(correlation, std::abs(input.dot(target)));
+    emphasis[k] = static_cast<float>(correlation);
+  });
+  const std::size_t inputs = examples.rows.cols;
+  const double each = cv::norm(emphasis) / std::sqrt(std::max(1.0, static_cast<double>(inputs - filtered)));
+  emphasis.resize(inputs, static_cast<float>(each));
+  return emphasis;
+}
+
 /// Sets the pixel machines of `result` to those with the least error on held-out pixels.
 void search_pixel_machines(const PixelProblem& problem, Examples examples, PixelReader& reader, const Effort& effort,
                            std::uint64_t seed, PixelFit& result) {
@@ -140,13 +164,13 @@ void search_pixel_machines(const PixelProblem& problem, Examples examples, Pixel
   const std::size_t of_patches = problem.with_patches ? 2 * problem.outputs() : 0;
   double least_loss = HUGE_VAL;
   for (const std::size_t scales : problem.scales) {
-    // The patches' scores weigh as much together as all the filters.
-    const std::size_t filtered = filter_count(reader.view().channels.projection.rows(), scales);
-    std::vector<float> emphasis(filtered, 1);
-    if (of_patches > 0)
-      emphasis.resize(filtered + of_patches, std::sqrt(static_cast<float>(filtered) / static_cast<float>(of_patches)));
-    examples.rows = all_inputs.colRange(0, static_cast<int>(emphasis.size()));
-    const LeastSquares fit(examples, {effort.landmarks, problem.folds, 0.5, emphasis, seed}, reader.observer());
+    const std::size_t channels = reader.view().channels.projection.rows();
+    const std::size_t filtered = filter_count(channels, scales);
+    examples.rows = all_inputs.colRange(0, static_cast<int>(filtered + of_patches));
+    const std::vector<float> emphasis = emphasis_for(examples, filtered, channels > kMostFilteredChannels);
+    // Landmarks lie closer together among a few inputs, and can carry a sharper kernel.
+    const double variance = scales == 0 && of_patches == 0 ? 2 : 0.5;
+    const LeastSquares fit(examples, {effort.landmarks, problem.folds, variance, emphasis, seed}, reader.observer());
     for (const double ridge : problem.folds > 1 ? std::vector{3e-6, 3e-5, 3e-4} : std::vector{1e-4}) {
       Candidate candidate = try_ridge(fit, ridge, examples, problem.folds);
       if (candidate.loss >= least_loss) continue;

@@ -70,7 +70,6 @@ Examples patch_examples(const PixelProblem& problem, const Window& window, Pixel
 
 std::vector<std::shared_ptr<const LandmarkMachine>> fit_patch_machines(const PixelProblem& problem, PixelReader& reader,
                                                                        std::uint64_t seed) {
-  constexpr double kRidge = 2e-4;
   const std::vector<Window> windows = network_windows(problem, reader.view().cell);
   std::vector<Examples> parts(windows.size());
   Progress progress(reader.observer(), "running the network", windows.size());
@@ -83,11 +82,13 @@ std::vector<std::shared_ptr<const LandmarkMachine>> fit_patch_machines(const Pix
   const Examples examples = joined(std::move(parts));
 
   const std::size_t landmarks = std::clamp(examples.folds.size() / 6, kMostPatchLandmarks / 2, kMostPatchLandmarks);
+  // The penalty is set against the sum of the errors, so more patches are followed more closely.
+  const double ridge = 0.5 / static_cast<double>(examples.folds.size());
   const LeastSquares fit(examples, {.landmarks = landmarks, .folds = problem.folds, .seed = seed}, reader.observer());
   std::vector<std::shared_ptr<const LandmarkMachine>> machines(problem.folds + 1);
   const auto solve = [&](std::size_t fold) {
     machines[fold] = std::make_shared<const LandmarkMachine>(
-        fit.solve(kRidge, problem.folds > 1 ? std::optional(fold) : std::nullopt));
+        fit.solve(ridge, problem.folds > 1 ? std::optional(fold) : std::nullopt));
   };
   parallel_for(machines.size(), solve, 2);  // Each takes a few copies of a large matrix.
   return machines;

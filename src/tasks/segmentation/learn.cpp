@@ -195,15 +195,17 @@ PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, Pixel
     problem.with_patches = true;
     problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, options.effort.tokens);
   }
-  // A few small regions may teach only where they lie, and the pixels' own bands then do better.
-  if (!are_whole && searches) problem.scales = {0, kFilterScales.size()};
+  // With a spectrum to go by, a few small regions may teach the filters only where they lie. Each pixel's own bands are
+  // then tried too, and nothing is filled in.
+  const bool has_spectrum = reader.view().channels.projection.rows() > 3;
+  if (!are_whole && searches && has_spectrum) problem.scales = {0, kFilterScales.size()};
 
   PixelFit fit = fit_pixels(problem, reader, options.effort, options.seed);
   std::vector<double> offsets(problem.outputs());
   if (are_whole && searches && !options.balanced) offsets = offsets_for_areas(fit, offsets.size());
   const Calibrated found = calibrated(fit, offsets);
   for (std::size_t c = 0; c < offsets.size(); ++c) fit.scorer.pixels.biases[c] += static_cast<float>(offsets[c]);
-  if (!are_whole && (searches || options.with_patches))
+  if (!are_whole && ((searches && !has_spectrum) || options.with_patches))
     fit.scorer = fit_with_filling(problem, fit.scorer, marks, reader, options);
   return {std::make_shared<SegmentationHead>(data.classes, reader.view(), std::move(fit.scorer), found.sharpness),
           found.error, std::move(fit.drawn)};
