@@ -15,11 +15,12 @@ from benchmarking import cases
 from benchmarking.install import CACHE
 from benchmarking.labelling import labelling
 from benchmarking.measure import BenchmarkError
+from benchmarking.pixels import pixels
 from benchmarking.scaling import avx2, classes, start
 from benchmarking.table import FOOTNOTE, HEADER
 from benchmarking.tuning import tuning
 
-CASES = {**cases.CASES, **{case.__name__: case for case in (labelling, start, classes, avx2, tuning)}}
+CASES = {**cases.CASES, **{case.__name__: case for case in (labelling, start, classes, avx2, tuning, pixels)}}
 
 
 def positive(text: str) -> int:
@@ -32,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     listing = "cases:\n" + "\n".join(f"  {name:11}{case.__doc__}" for name, case in CASES.items())
     parser = argparse.ArgumentParser(description=__doc__, epilog=listing,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path, help="one sub-folder of JPEGs for each class; but see defects")
+    parser.add_argument("folder", type=Path, help="one sub-folder of JPEGs for each class; but see the cases")
     parser.add_argument("cases", nargs="+", choices=CASES, metavar="case", help="see below")
     parser.add_argument("--svmtool", type=Path, default=Path(__file__).resolve().parents[1] / "build" / "svmtool",
                         help="the program to time (default: the one in build/)")

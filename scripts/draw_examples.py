@@ -55,6 +55,27 @@ def draw_dishes(folder: Path, rng: Random) -> None:
     (folder / "counts.csv").write_text("\n".join(rows) + "\n")
 
 
+def draw_slides(folder: Path, rng: Random) -> None:
+    """Cells with a nucleus each. Most slides have a mask, and their nuclei are in a sheet."""
+    rows = ["path,x,y"]
+    for name in (*(f"slides/{i}.png" for i in range(4)), *(f"new-slides/{i}.png" for i in range(2))):
+        mask = Image.new("L", (240, 180))
+        places = rng.permutation([(x, y) for y in range(18, 170, 29) for x in range(18, 230, 29)])[:20]
+        centres = (places + rng.integers(-4, 5, places.shape)).tolist()
+        for value, least, most in ((128, 10, 15), (255, 4, 7)):
+            for (x, y), (across, down) in zip(centres, rng.uniform(least, most, places.shape)):
+                ImageDraw.Draw(mask).ellipse((x - across, y - down, x + across, y + down), value)
+        colours = numpy.array([(232, 222, 226), (206, 172, 204), (122, 84, 156)])[numpy.asarray(mask) // 127]
+        pixels = colours * (1 + 0.05 * noise(rng, (180, 240), 20, 20)[..., None]) + rng.normal(0, 14, colours.shape)
+        (folder / name).parent.mkdir(exist_ok=True)
+        Image.fromarray(pixels.clip(0, 255).astype("uint8")).save(folder / name)
+        if name.startswith("slides"):
+            (folder / "slide-masks").mkdir(exist_ok=True)
+            mask.save(folder / "slide-masks" / Path(name).name)
+            rows += [f"{name},{x},{y}" for x, y in centres]
+    (folder / "nuclei.csv").write_text("\n".join(rows) + "\n")
+
+
 def main() -> None:
     if len(sys.argv) != 2 or Path(sys.argv[1]).exists():
         sys.exit(__doc__)
@@ -62,6 +83,7 @@ def main() -> None:
     copy_landscapes(folder)
     draw_scene(folder, rng)
     draw_dishes(folder, rng)
+    draw_slides(folder, rng)
     paint(folder / "cloth", weave, good=20, tests=3)
 
 

@@ -15,12 +15,17 @@ namespace {
 
 constexpr Effort kQuickEffort{.pixels = 12'000, .landmarks = 144, .area = 2.5e6, .folds = 1};
 
-/// Magenta, which no class has, from clear to nearly opaque.
-std::vector<cv::Vec4b> doubt_palette() {
+/// Levels of doubt as black and white stripes, which show on any stain, from clear to nearly opaque.
+std::string doubt_png(cv::Mat_<std::uint8_t> levels) {
+  const int stripe = 2 + std::max(levels.rows, levels.cols) / 512;
+  for (int y = 0; y < levels.rows; ++y) {
+    for (int x = 0; x < levels.cols; ++x) {
+      if (levels(y, x) > 0) levels(y, x) = static_cast<std::uint8_t>((levels(y, x) & 0xFE) + (x + y) / stripe % 2);
+    }
+  }
   std::vector<cv::Vec4b> palette(256);
-  for (std::size_t level = 0; level < palette.size(); ++level)
-    palette[level] = {255, 0, 200, static_cast<std::uint8_t>(level * 7 / 8)};
-  return palette;
+  for (int level = 0; level < 256; ++level) palette[level] = cv::Vec4i(255, 255, 255, 0) * (level % 2) + cv::Vec4i(0, 0, 0, level * 7 / 8);
+  return encode_png(levels, palette);
 }
 
 }  // namespace
@@ -69,7 +74,7 @@ PaintingGuess LiveModel::guess_classes(const Sample& image, std::vector<cv::Vec4
                         guess.totals[c] += cv::countNonZero(labels == static_cast<double>(c));
                     });
   parallel_for(2, [&](std::size_t i) {
-    (i == 0 ? guess.overlay : guess.doubt) = i == 0 ? encode_png(classes, palette) : encode_png(doubt, doubt_palette());
+    (i == 0 ? guess.overlay : guess.doubt) = i == 0 ? encode_png(classes, palette) : doubt_png(doubt);
   });
   return guess;
 }
@@ -93,7 +98,7 @@ PaintingGuess LiveModel::guess_objects(const Sample& image, std::vector<cv::Vec4
     ++guess.totals[object.label];
   }
   guess.overlay = encode_png(rings, palette);
-  guess.doubt = encode_png(doubt, doubt_palette());
+  guess.doubt = doubt_png(doubt);
   return guess;
 }
 

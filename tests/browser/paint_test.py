@@ -63,7 +63,7 @@ class PaintPage(PaintingTest):
         self.assertEqual(tab.each("#classes img", "1"), [])
 
         tinted = tab.colour_at(*self.at(other_x, other_y))
-        np.testing.assert_allclose(tinted[:3], 0.6 * np.array(plain[:3]) + 0.4 * np.array([0, 158, 115]), atol=3)
+        np.testing.assert_allclose(tinted[:3], 0.6 * np.array(plain[:3]) + 0.4 * np.array([0, 114, 178]), atol=3)
         tab.press("o")
         self.assertEqual(tab.colour_at(*self.at(other_x, other_y)), plain)
 

@@ -36,7 +36,15 @@ class Docs(CliTest):
     def test_mapping(self):
         self.assertEqual(len(re.findall(r"(?m)^forest +2 ", self.follow("map"))), 2)
 
+    def test_segmenting(self):
+        self.assertRegex(self.follow("segment"), r"mean IoU is 9\d")
+        rows = [line.split(",") for line in (self.examples / "objects.csv").read_text().splitlines()]
+        self.assertEqual(sum(row[1] == "255" for row in rows), 40)
+
     def test_counting(self):
+        self.assertEqual(len(re.findall(r"(?m)^ +20  new-slides/", self.follow("count"))), 2)
+
+    def test_predicting_a_number(self):
         self.assertEqual(len(re.findall(r"\d to [\d.]+ +new-dishes/", self.follow("numbers"))), 5)
 
     def test_links_lead_to_files_and_headings(self):
