@@ -3,6 +3,7 @@
 #include <climits>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -34,21 +35,25 @@ struct Job {
   std::string map;
 };
 
-std::vector<std::string> list_inputs(const Arguments& arguments, Terminal& terminal) {
-  std::vector<std::string> images;
+/// Each image, with its path below the folder that it was found in, where its map will be.
+std::vector<Job> list_inputs(const Arguments& arguments, Terminal& terminal) {
+  std::vector<Job> images;
   for (const std::string& input : std::span(arguments.operands()).subspan(1)) {
     if (!fs::is_directory(input)) {
-      images.push_back(input);
+      images.push_back({input, fs::path(input).filename()});
       continue;
     }
     // Earlier maps are no pictures to map, and neither is anything else in a folder of maps below this one.
     const fs::path maps = fs::weakly_canonical(fs::path(*arguments.text("--output")) / "");
-    const bool has_own_maps = maps != fs::weakly_canonical(fs::path(input) / "");
+    const auto is_in_maps = [&](const fs::path& path) {
+      return (fs::weakly_canonical(path) / "").string().starts_with((maps / "").string());
+    };
+    const bool has_own_maps = !is_in_maps(input);
     for (const Sample& sample : read_dataset(input, {.need_labels = false}, terminal).samples) {
       const fs::path path = sample.path;
       const bool is_ours =
-          path.stem().extension() == ".map" || (has_own_maps && fs::weakly_canonical(path.parent_path() / "") == maps);
-      if (!is_ours) images.push_back(sample.path);
+          path.stem().extension() == ".map" || (has_own_maps && is_in_maps(path.parent_path()));
+      if (!is_ours) images.push_back({sample.path, path.lexically_relative(input)});
     }
   }
   if (images.empty()) throw Error("there are no images to map");
@@ -57,27 +62,29 @@ std::vector<std::string> list_inputs(const Arguments& arguments, Terminal& termi
 
 /// The output names the map of one image, or a folder for those of any number.
 std::vector<Job> plan_jobs(const Arguments& arguments, Terminal& terminal) {
-  const std::vector<std::string> images = list_inputs(arguments, terminal);
+  std::vector<Job> jobs = list_inputs(arguments, terminal);
   const std::string output = *arguments.text("--output");
   if (fs::path(output).has_extension() && !fs::is_directory(output)) {
-    if (images.size() > 1) arguments.refuse("--output", "a folder, since there are several images");
+    if (jobs.size() > 1) arguments.refuse("--output", "a folder, since there are several images");
     refuse_flags(arguments, {"--overlays"}, "to one file: give that a name that ends in .png");
-    return {{images.front(), output}};
+    return {{jobs.front().image, output}};
   }
   const char* ending = arguments.has("--label-images") ? ".png" : arguments.has("--overlays") ? ".map.png" : ".map.tif";
-  std::vector<Job> jobs;
+  // Maps lie side by side, unless images share a name. Then they get the images' sub-folders.
+  std::set<fs::path> stems;
+  for (const Job& job : jobs) stems.insert(fs::path(job.map).stem());
   std::map<std::string, std::string> taken;
-  for (const std::string& image : images) {
-    const std::string name = fs::path(image).stem().string() + ending;
-    if (const auto [first, is_new] = taken.emplace(name, image); !is_new) {
+  for (Job& job : jobs) {
+    const fs::path below = job.map;
+    job.map = output / fs::path(stems.size() < jobs.size() ? below : below.filename()).replace_extension(ending);
+    if (const auto [first, is_new] = taken.emplace(job.map, job.image); !is_new) {
       throw UsageError(
-          fmt::format("the maps of {} and {} would have one name", printable(first->second), printable(image)),
+          fmt::format("the maps of {} and {} would have one name", printable(first->second), printable(job.image)),
           "map them into different folders");
     }
-    jobs.push_back({image, fs::path(output) / name});
   }
-  prepare_output_folder(output);
   for (const Job& job : jobs) {
+    prepare_output_folder(fs::path(job.map).parent_path());
     check_output_path(job.map, arguments.operands());
     check_output_path(job.map, {&job.image, 1});
   }

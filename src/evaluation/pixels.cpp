@@ -59,18 +59,33 @@ std::optional<ClassId> class_in_model(const MaskClasses& model, const MarkedImag
   if (name == data.classes.background) return match_class(model.names, model.background);
   if (data.are_dots && model.names.size() == 1 && data.classes.names.size() == 1) return 0;
   const auto valued = std::ranges::find(model.values, name, [](std::uint16_t value) { return std::to_string(value); });
-  return valued == model.values.end() ? std::nullopt : std::optional<ClassId>(valued - model.values.begin());
+  if (valued == model.values.end()) return std::nullopt;
+  // The values of colours were made up for the model's maps, and another program's palette has its own order.
+  const auto found = static_cast<ClassId>(valued - model.values.begin());
+  return model.names[found].starts_with('#') ? std::nullopt : std::optional(found);
 }
 
-/// Gives the marks the classes of a model, and returns those that it lacks, which are left out.
-UnknownClasses adopt_classes(const MaskClasses& model, MarkedImages& data) {
+/// Gives the marks the classes of a model, and returns those that it lacks, which are left out. Throws if nothing
+/// but the background would be left.
+UnknownClasses adopt_classes(const MaskClasses& model, MarkedImages& data, Observer& observer) {
   UnknownClasses unknown;
+  bool knows_some = false;
   std::vector<ClassId> labels;
   const Indices totals = data.totals();
   for (std::size_t c = 0; c < totals.size(); ++c) {
     labels.push_back(class_in_model(model, data, c).value_or(PixelTest::kNothing));
-    if (labels.back() == PixelTest::kNothing) unknown[data.classes.names[c]] = totals[c];
+    const std::string& name = data.classes.names[c];
+    if (labels.back() == PixelTest::kNothing) {
+      unknown[name] = totals[c];
+    } else if (name != data.classes.background) {
+      knows_some = true;
+      if (name != model.names[labels.back()])
+        observer.note(fmt::format("{} is taken for {}", in_quotes(name), in_quotes(model.names[labels.back()])));
+    }
   }
+  if (!knows_some && !unknown.empty())
+    throw Error("the model knows none of the masks' classes: " + list_some(data.classes.names),
+                "it has " + list_some(model.names));
   const auto relabel = [&](auto& marks) {
     for (auto& mark : marks) mark.label = labels[mark.label];
     std::erase_if(marks, [](const auto& mark) { return mark.label == PixelTest::kNothing; });
@@ -157,9 +172,9 @@ PixelEvaluation evaluate_pixels(const std::vector<Model>& models, const std::vec
   read_like(first, loading);
   MarkedImages data = load_marks(paths, loading, observer);
   const PixelTask& task = pixel_task_for(data.are_dots);
-  UnknownClasses unknown = adopt_classes(first.marks, data);
+  UnknownClasses unknown = adopt_classes(first.marks, data, observer);
   warn_of_unknown(unknown, "left out", observer);
-  if (!has_runs(data)) throw Error("the model knows none of the masks' classes", "it has " + list_some(first.classes));
+  if (!has_runs(data)) throw Error("the masks mark nothing");
 
   const std::shared_ptr<PixelStudy> study = study_of(task, data, first.view, paths);
   study->unknown = std::move(unknown);

@@ -1,7 +1,21 @@
+#include "base/phrases.hpp"
 #include "pixels/preparation.hpp"
 #include "tasks/table.hpp"
 
 namespace svmtool {
+namespace {
+
+void warn_of_weak_model(const PixelTask::Learned& learned, Observer& observer) {
+  if (learned.validation_error > 0.5) {
+    observer.warning({"the model gets most held-out marks wrong; check that they lie where they should, and that "
+                      "positions are in pixels"});
+  } else if (!learned.unfound.empty()) {
+    observer.warning({fmt::format("the model found nothing of {} where that was held out, which the error does not "
+                                  "show; mark it in more places", list_some(learned.unfound))});
+  }
+}
+
+}  // namespace
 
 TrainedOnPixels train_on_pixels(const std::vector<std::string>& paths, const PixelOptions& options,
                                 Observer& observer) {
@@ -18,6 +32,7 @@ TrainedOnPixels train_on_pixels(const std::vector<std::string>& paths, const Pix
     PixelTask::Learned learned = task.learn(data, reader, {with_patches, options.balanced, options.seed});
     if (!best.head || learned.validation_error < best.validation_error) best = std::move(learned);
   }
+  warn_of_weak_model(best, observer);
   TrainingRecord record{.release = std::string(release()),
                         .solver = "landmarks",
                         .balanced = options.balanced,

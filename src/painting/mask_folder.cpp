@@ -68,7 +68,15 @@ Mask decode_mask(std::string_view bytes, cv::Size size) {
   return raster.samples;
 }
 
-std::string encode_mask(const Mask& mask) { return cv::countNonZero(mask) == 0 ? "" : encode_png(mask); }
+std::string encode_mask(const Mask& mask, std::string_view before) {
+  if (cv::countNonZero(mask) == 0) return "";
+  std::vector<cv::Vec4b> palette = png_palette(before);
+  while (!palette.empty() && palette.size() < 256) {
+    const auto grey = static_cast<std::uint8_t>(255 - palette.size());
+    palette.emplace_back(grey, grey, grey, 255);
+  }
+  return encode_png(mask, palette);
+}
 
 MarkedImage marks_of(const Sample& image, const Mask& mask, bool are_dots) {
   MarkedImage marks{image, mask.size()};

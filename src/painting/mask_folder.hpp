@@ -30,7 +30,8 @@ void write_mask_file(const std::string& path, std::string_view bytes);
 /// `size`, unless this is empty.
 Mask decode_mask(std::string_view bytes, cv::Size size);
 /// A mask without marks gives no bytes, since an empty mask of dots would say that its image has no objects.
-std::string encode_mask(const Mask& mask);
+/// It keeps the palette of the file as it was `before`, if that had one.
+std::string encode_mask(const Mask& mask, std::string_view before);
 
 /// The marks of a mask, whose labels are its values.
 MarkedImage marks_of(const Sample& image, const Mask& mask, bool are_dots);

@@ -239,7 +239,7 @@ void PaintingSession::paint(const Stroke& stroke) {
   MaskEdit edit{stroke.image, read_mask_file(state.files.masks[stroke.image])};
   Mask mask = state.mask_of(stroke.image, edit.before, size);
   draw_stroke(stroke, state.has_dots() && stroke.value != 0, mask);
-  edit.after = encode_mask(mask);
+  edit.after = encode_mask(mask, edit.before);
   if (edit.after == edit.before) return;
   write_mask_file(state.files.masks[stroke.image], edit.after);
   state.note_marks(stroke.image, mask);

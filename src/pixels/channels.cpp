@@ -145,6 +145,8 @@ Channels Channels::fit(std::span<const Raster> windows, const std::optional<std:
 }
 
 void Channels::require_like(const Raster& raster) const {
+  if (is_colour && projection.rows() > 1 && raster.layers.bands == 1)
+    throw Error("it is grey, but the training pictures are in colour", "train on grey pictures alone for these");
   if (is_colour && has_plain_colours(raster)) return;
   if (raster.layers.bands != bands && (!is_colour || raster.layers.bands != 1)) {
     throw Error(
@@ -152,7 +154,7 @@ void Channels::require_like(const Raster& raster) const {
         "give a picture with the same bands, in the same order");
   }
   if (is_colour || (raster.deep.has_value() != is_deep && raster.layers.scaled == 0)) {
-    throw Error(fmt::format("its values are {}, unlike those of the training pictures",
+    throw Error(fmt::format("its values are {}, unlike those of the first training picture",
                             is_deep ? "8-bit levels" : "not 8-bit levels"),
                 "save all pictures in one way");
   }

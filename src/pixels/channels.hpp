@@ -18,7 +18,7 @@ using Plane = cv::Mat_<float>;
 /// images, and one that does not vary there is left out.
 struct Channels {
   int bands = 3;
-  bool is_colour = true;  ///< 8-bit grey or RGB, which may be mixed.
+  bool is_colour = true;  ///< 8-bit grey or RGB. A model of grey pictures takes both.
   bool is_deep = false;
   std::vector<float> means{};
   Matrix<float> projection{};  ///< channels x bands

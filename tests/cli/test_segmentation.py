@@ -64,6 +64,31 @@ class Learning(SlideTest):
         self.svmtool("train", *WHOLE[:3], "--ignore-label", 0, "-o", "m")
         self.assertIn("--task count", self.refused(1, "train", "train/images", "--masks", "train/dots", "-o", "m"))
 
+    def test_namesakes_in_sub_folders_keep_their_own_masks_and_maps(self):
+        for day in range(3):
+            for kind in ("images", "masks")[:2 if day < 2 else 1]:
+                (self.dir / kind / f"day{day}").mkdir(parents=True)
+                shutil.copy(self.dir / f"train/{kind}/{day}.png", self.dir / kind / f"day{day}/1.png")
+        self.svmtool("train", "images", "--masks", "masks", "--background", "ground", "-o", "m")
+        for _ in range(2):
+            self.assertEqual(len(self.json("map", "m", "images", "-o", "images/out", "--label-images")["maps"]), 3)
+        truth, answer = self.pixels("train/masks/2.png", "images/out/day2/1.png")
+        self.assertGreater(mean_iou(truth, answer), 0.9)
+
+    def test_what_a_model_cannot_judge_is_refused(self):
+        self.svmtool("train", *WHOLE, "-o", "m")
+        Image.open(self.dir / "test/images/0.png").convert("L").save(self.dir / "grey.png")
+        self.assertIn("it is grey", self.refused(1, "map", "m", "grey.png", "-o", "grey.tif"))
+        for path in (self.dir / "test/masks").iterdir():
+            Image.fromarray(np.asarray(Image.open(path)) // 100).save(path)
+        self.assertIn("knows none of the masks' classes", self.refused(1, "eval", "m", *TEST))
+
+    def test_a_class_that_cannot_be_learned_is_named(self):
+        mask = np.array(Image.open(self.dir / "train/masks/0.png"))
+        mask[29:31, 20:100] = 7
+        Image.fromarray(mask).save(self.dir / "train/masks/0.png")
+        self.assertRegex(self.svmtool("train", *WHOLE, "-o", "m").stderr, "found nothing of .?7")
+
     def test_folds_keep_images_and_their_copies_whole(self):
         for kind in ("images", "masks"):
             Image.open(self.dir / f"train/{kind}/0.png").transpose(Image.FLIP_LEFT_RIGHT).save(self.dir / f"train/{kind}/9.png")

@@ -24,15 +24,18 @@ std::string bare_name(const fs::path& file) {
   return join(words, " ");
 }
 
-/// Of the masks with a picture's name, that whose own name and folders agree best. Throws if that leaves a doubt.
+/// How many folders a picture and a mask share, and then whether their names are the very same.
+using Agreement = std::pair<std::ptrdiff_t, bool>;
+
+Agreement agreement_of(const fs::path& picture, const fs::path& mask) {
+  const auto is_shared = [&](const fs::path& folder) { return std::count(picture.begin(), picture.end(), folder) > 0; };
+  const fs::path folders = mask.parent_path();
+  return {std::count_if(folders.begin(), folders.end(), is_shared), mask.stem() == picture.stem()};
+}
+
+/// Of the masks with a picture's name, that which agrees best. Throws if that leaves a doubt.
 std::string choose_mask(const fs::path& picture, const std::vector<std::string>& masks) {
-  const auto agreement = [&](const fs::path& mask) {
-    const auto is_shared = [&](const fs::path& folder) {
-      return std::count(picture.begin(), picture.end(), folder) > 0;
-    };
-    const fs::path folders = mask.parent_path();
-    return std::pair(std::count_if(folders.begin(), folders.end(), is_shared), mask.stem() == picture.stem());
-  };
+  const auto agreement = [&](const fs::path& mask) { return agreement_of(picture, mask); };
   const std::string& best = *std::ranges::max_element(masks, {}, agreement);
   if (std::ranges::count(masks, agreement(best), agreement) == 1) return best;
   throw Error(fmt::format("{} has several masks: {}", printable(picture.string()), list_some(masks)),
@@ -44,14 +47,24 @@ std::string choose_mask(const fs::path& picture, const std::vector<std::string>&
 std::map<std::string, std::string> pair_by_name(std::span<const Sample> pictures, std::span<const Sample> masks) {
   std::map<std::string, std::vector<std::string>> by_name;
   for (const Sample& mask : masks) by_name[bare_name(mask.path)].push_back(mask.path);
+  const auto masks_for = [&](const Sample& picture) {
+    auto found = by_name.find(bare_name(picture.path));
+    if (found == by_name.end()) found = by_name.find(bare_name(picture.path + ".mask"));
+    std::vector<std::string> named = found == by_name.end() ? std::vector<std::string>() : found->second;
+    std::erase_if(named, [&](const std::string& mask) { return lie_in_different_parts(mask, picture.path); });
+    return named;
+  };
+  // A mask belongs to the picture that it agrees with best, so a namesake in another folder may well have none.
+  std::map<std::string, Agreement> best;
+  for (const Sample& picture : pictures) {
+    for (const std::string& mask : masks_for(picture))
+      best[mask] = std::max(best[mask], agreement_of(picture.path, mask));
+  }
   std::map<std::string, std::string> pairs;
   std::map<std::string, std::string> taken;
   for (const Sample& picture : pictures) {
-    auto found = by_name.find(bare_name(picture.path));
-    if (found == by_name.end()) found = by_name.find(bare_name(picture.path + ".mask"));
-    if (found == by_name.end()) continue;
-    std::vector<std::string> rivals = found->second;
-    std::erase_if(rivals, [&](const std::string& mask) { return lie_in_different_parts(mask, picture.path); });
+    std::vector<std::string> rivals = masks_for(picture);
+    std::erase_if(rivals, [&](const std::string& mask) { return agreement_of(picture.path, mask) < best[mask]; });
     if (rivals.empty()) continue;
     const std::string& mask = pairs[picture.path] = choose_mask(picture.path, rivals);
     if (const auto [first, is_new] = taken.emplace(mask, picture.path); !is_new) {

@@ -1,4 +1,4 @@
-// A file of shapes for each picture, as labelme and QuPath save them. Only the one in hand is kept in memory.
+// A file of shapes for each picture, as labelme, QuPath and Fiji save them. Only the one in hand is kept in memory.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -22,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Sample> list_shape_files(const std::string& folder) {
+std::vector<Sample> list_shape_files(const std::string& folder, bool with_tables) {
   std::vector<Sample> files;
   std::error_code error;
   std::size_t entries = 0;
@@ -33,7 +33,7 @@ std::vector<Sample> list_shape_files(const std::string& folder) {
     const std::string ending = extension_of(entry->path());
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (ending == ".json" || ending == ".geojson") {
+    } else if (ending == ".json" || ending == ".geojson" || (with_tables && ending == ".csv")) {
       files.push_back({entry->path()});
     }
   }
@@ -127,7 +127,7 @@ std::optional<Masks> read_shape_files(std::span<const Sample> pictures, const Re
   const std::string& path = options.regions.masks;
   std::map<std::string, std::string> pairs;
   if (fs::is_directory(path)) {
-    pairs = pair_by_name(pictures, list_shape_files(path));
+    pairs = pair_by_name(pictures, list_shape_files(path, options.regions.dots));
   } else if (const std::optional<nlohmann::json> document = json_with("shapes", path, options)) {
     pairs = pair_lone_file(pictures, path, *document);
   } else {

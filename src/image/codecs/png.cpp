@@ -121,6 +121,20 @@ class PngReader {
 
 Raster decode_png(std::string_view bytes, SizeGate& gate) { return PngReader(bytes).read(gate); }
 
+std::vector<cv::Vec4b> png_palette(std::string_view bytes) {
+  png_image image{.version = PNG_IMAGE_VERSION};
+  const std::unique_ptr<png_image, void (*)(png_imagep)> guard(&image, png_image_free);
+  if (png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()) == 0 ||
+      (image.format & PNG_FORMAT_FLAG_COLORMAP) == 0)
+    return {};
+  image.format = PNG_FORMAT_RGBA_COLORMAP;
+  std::vector<png_byte> pixels(PNG_IMAGE_SIZE(image));
+  std::vector<cv::Vec4b> palette(256);
+  if (png_image_finish_read(&image, nullptr, pixels.data(), 0, palette.data()) == 0) return {};
+  palette.resize(image.colormap_entries);
+  return palette;
+}
+
 std::string encode_png(const cv::Mat& pixels, std::span<const cv::Vec4b> palette) {
   const int type = pixels.type();
   if (type != CV_8UC1 && (!palette.empty() || (type != CV_8UC3 && type != CV_16UC1)))

@@ -146,6 +146,7 @@ class CountingTask : public PixelTask {
     std::multimap<double, std::vector<std::string>, std::greater<>> rows;
     for (const auto& [key, image] : counts_by_image(study, test)) {
       if (key.first > 0) break;
+      if (image.objects == image.dots) continue;
       rows.insert(
           {std::abs(static_cast<double>(image.objects) - static_cast<double>(image.dots)),
            {std::to_string(image.dots), std::to_string(image.objects), study.images.samples[key.second].name()}});
@@ -153,6 +154,7 @@ class CountingTask : public PixelTask {
     Table table{{"dots", "found", "image"}, "rrl", {}, "The counts that are furthest off:"};
     for (auto row = rows.begin(); row != rows.end() && table.rows.size() < kListed; ++row)
       table.rows.push_back(row->second);
+    if (table.rows.empty()) return;
     document.section("Counts");
     document.add(table);
   }

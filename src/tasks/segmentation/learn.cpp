@@ -49,10 +49,11 @@ std::vector<double> offsets_for_areas(const PixelFit& fit, std::size_t classes) 
 struct Calibrated {
   double sharpness = 1;
   double error = 0;
+  std::vector<std::string> unfound{};
 };
 
 /// The sharpness that makes the held-out marks most likely, and the share of them that is wrong.
-Calibrated calibrated(const PixelFit& fit, std::span<const double> offsets) {
+Calibrated calibrated(const PixelFit& fit, std::span<const double> offsets, std::vector<std::string> classes) {
   constexpr std::size_t kEnough = 5000;
   const auto slope_of_loss = [&](double octaves) {
     double slope = 0;
@@ -68,10 +69,15 @@ Calibrated calibrated(const PixelFit& fit, std::span<const double> offsets) {
   double all = 0;
   for (std::size_t i = 0; i < fit.drawn.size(); ++i) {
     all += fit.drawn[i].weight;
-    if (argmax(shifted_scores(fit, i, offsets)) != fit.drawn[i].stratum) wrong += fit.drawn[i].weight;
+    if (argmax(shifted_scores(fit, i, offsets)) != fit.drawn[i].stratum) {
+ wrong += fit.drawn[i].weight;
+} else {
+classes[fit.drawn[i].stratum].clear();
+}
   }
+  std::erase(classes, "");
   // Marks that are never mistaken, as strokes may be, would ask for any sharpness, so it is kept from 2 to 8.
-  return {4 * std::exp2(root_of(slope_of_loss, 1, 8)), wrong / all};
+  return {4 * std::exp2(root_of(slope_of_loss, 1, 8)), wrong / all, std::move(classes)};
 }
 
 bool are_strokes(const MarkedImages& data, std::span<const Window> windows) {
@@ -203,12 +209,12 @@ PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, Pixel
   PixelFit fit = fit_pixels(problem, reader, options.effort, options.seed);
   std::vector<double> offsets(problem.outputs());
   if (are_whole && searches && !options.balanced) offsets = offsets_for_areas(fit, offsets.size());
-  const Calibrated found = calibrated(fit, offsets);
+  const Calibrated found = calibrated(fit, offsets, data.classes.names);
   for (std::size_t c = 0; c < offsets.size(); ++c) fit.scorer.pixels.biases[c] += static_cast<float>(offsets[c]);
   if (!are_whole && ((searches && !has_spectrum) || options.with_patches))
     fit.scorer = fit_with_filling(problem, fit.scorer, marks, reader, options);
   return {std::make_shared<SegmentationHead>(data.classes, reader.view(), std::move(fit.scorer), found.sharpness),
-          found.error, std::move(fit.drawn)};
+          found.error, std::move(fit.drawn), found.unfound};
 }
 
 }  // namespace svmtool
