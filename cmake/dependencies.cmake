@@ -14,6 +14,7 @@ pkg_check_modules(workbooks REQUIRED IMPORTED_TARGET minizip pugixml)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libjpeg libpng>=1.6.32 libtiff-4>=4.5 libwebp libwebpdemux)
 pkg_check_modules(curl REQUIRED libcurl>=7.85)  # For its headers: the library is loaded on first need.
 pkg_check_modules(gdal REQUIRED gdal>=3.2)  # The same.
+pkg_check_modules(pango REQUIRED pangocairo)  # The same.
 pkg_check_modules(heif REQUIRED IMPORTED_TARGET libheif>=1.15)  # The same, but the tests link its encoders.
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 find_path(mustache_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)

@@ -37,6 +37,8 @@ file(GLOB geo_sources geo/*.cpp)
 list(TRANSFORM gdal_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE gdal_flags)
 set_source_files_properties(${geo_sources} PROPERTIES COMPILE_OPTIONS "${gdal_flags}"
                             COMPILE_DEFINITIONS SVMTOOL_GDAL_LIBRARY="${gdal_NAME}")
+list(TRANSFORM pango_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE pango_flags)
+set_source_files_properties(mapping/lettering.cpp PROPERTIES COMPILE_OPTIONS "${pango_flags}")
 set_source_files_properties(io/download.cpp PROPERTIES COMPILE_DEFINITIONS
   SVMTOOL_CURL_LIBRARY="$<IF:$<BOOL:${SVMTOOL_WHEEL}>,libsvmtool-curl.so,libcurl.so.4>")
 if(SVMTOOL_SANITIZE STREQUAL "thread")

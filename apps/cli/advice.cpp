@@ -13,7 +13,8 @@ namespace svmtool::cli {
 namespace {
 
 constexpr std::string_view kSettings =
-    "background beta bins blank C class_weight coef0 degree encoding epochs epsilon false_alarms features flips folds "
+    "background beta bins blank C class_weight coef0 curve degree encoding epochs epsilon false_alarms features flips "
+    "folds "
     "force gamma good good_only group_column group_pattern ignore_columns ignore_label images independent keep_columns "
     "kernel label_column labels_file layer maps masks max_novelty max_pixels max_side min_confidence miss_rate mix "
     "network network_side pages part path_column per_class positive precision range repeats rgb_bands scale shard "

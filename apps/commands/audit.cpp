@@ -39,7 +39,7 @@ int run_audit(const Arguments& arguments, Terminal& terminal) {
   const Audit found = audit(data, options, terminal);
   if (page) write_file(*page, report(data, found, Format::Html), OutputKind::Report);
   terminal.print(report(data, found, format));
-  if (loading.need_labels) hint_at_deep(arguments, data, terminal);
+  if (loading.need_labels) warn_of_idle_options(arguments, data, terminal);
   return 0;
 }
 
@@ -47,12 +47,13 @@ int run_audit(const Arguments& arguments, Terminal& terminal) {
 
 Command audit_command() {
   return {.name = "audit",
-          .summary = "Find duplicates, likely wrong labels and unreadable files",
+          .summary = "Find duplicates, likely wrong labels, shortcuts and unreadable files",
           .description =
               "Lists exact duplicates and re-saved, resized, mirrored, turned or cropped copies, and marks those that "
               "cross classes. Then it "
-              "predicts each sample with a model that has not seen it, and lists those whose label is least probable. "
-              "A folder without classes gets the first half alone. It changes no file.",
+              "predicts each sample with a model that has not seen it, and lists the labels that it confidently "
+              "doubts. It says if the pictures' borders, sizes or file formats give the class away. "
+              "A folder without classes gets its duplicates alone. It changes no file.",
           .operands = {any_data_operand()},
           .groups = {{"Audit",
                       {{"--folds", Value::Text, "N",

@@ -60,12 +60,14 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   options.repeats = arguments.whole_number("--repeats", 1, 1000).value_or(options.repeats);
   const std::optional<std::string> figures = arguments.text("--figures");
   options.calibrated = arguments.has("--report") || figures;
+  options.curve = arguments.has("--curve");
   options.validate();
   read_format(arguments);                                              // A wrong one is refused before the long work.
   if (figures) prepare_figure_folder(*figures, arguments.operands());  // First, because the page may go there too.
   const std::optional<std::string> page = report_name(arguments);
   const std::vector<std::string> outputs = page ? std::vector{*page} : std::vector<std::string>();
   if (learns_pixels(arguments, terminal)) {
+    refuse_flags(arguments, {"--curve"}, "to pixels");
     const PixelEvaluation result = cross_validate_pixels(arguments.operands(), read_pixel_options(arguments, outputs),
                                                          options.folds, options.repeats, terminal);
     publish([&](Format format) { return report(result, format); }, [&] { return figure_files(result); }, arguments,
@@ -80,7 +82,7 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   const CvResult result = cross_validate(data, options, terminal);
   publish([&](Format format) { return report(data, result, format, data_words(arguments)); },
           [&] { return figure_files(data, result); }, arguments, terminal);
-  hint_at_deep(arguments, data, terminal);
+  warn_of_idle_options(arguments, data, terminal);
   const CvRow& best = result.rows[result.best];
   const auto balanced = best.metrics.figures.find("balanced_accuracy");
   if (balanced != best.metrics.figures.end() && !options.training.balanced &&
@@ -109,6 +111,8 @@ Command cv_command() {
             {{"--folds", Value::Text, "N", fmt::format("Outer folds (default: {})", defaults.folds)},
              {"--repeats", Value::Text, "N",
               fmt::format("Repeat with other folds, for a steadier estimate (default: {})", defaults.repeats)},
+             {.flag = "--curve",
+              .help = "Also give the error from fewer labels, and say whether more are likely to help"},
              format_option(),
              {"--report", Value::File, "FILE.html", "Also write a page with plots, and the images behind the mistakes"},
              {"--figures", Value::Folder, "DIR", "Also write each plot as an SVG file, with its numbers as CSV"}}},
@@ -123,7 +127,8 @@ Command cv_command() {
       .examples = {{"The error table of four kernels, on the best features", "photos --features auto"},
                    {"Is the network worth it? Both feature sets on the same folds",
                     "photos --features rich,deep --kernel log --repeats 3"},
-                   {"See which images are mistaken for what", "photos --report photos.html"},
+                   {"See the mistakes, their evidence, and whether more labels would help",
+                    "photos --features deep --curve --report photos.html"},
                    {"Pictures that have several labels, or none", "tags.csv --task multi-label --features deep"},
                    {"How well every pixel is classified, from masks or strokes",
                     "images --masks masks --features filters,deep"},
@@ -132,7 +137,7 @@ Command cv_command() {
       .common = {"--folds",       "--repeats",      "--format",       "--report",       "--features",
                  "--kernel",      "--class-weight", "--split",        "--positive",     "--masks",
                  "--background",  "--task",         "--label-column", "--group-column", "--group-pattern",
-                 "--independent", "--seed",         "--threads",      "--memory",       "--quiet"}};
+                 "--independent", "--curve",        "--threads",      "--memory",       "--quiet"}};
 }
 
 }  // namespace svmtool::cli

@@ -296,7 +296,7 @@ std::string list_pictures(const std::vector<std::string>& paths, const ReadOptio
   return lines;
 }
 
-void hint_at_deep(const Arguments& arguments, const Features& data, Terminal& terminal) {
+void warn_of_idle_options(const Arguments& arguments, const Features& data, Terminal& terminal) {
   const bool has_network = data.space.has_network();
   if (arguments.has("--mix") && !(has_network && data.space.descriptors().size() > 1)) {
     terminal.warning({"--mix had no effect: it needs both the network and other descriptors, as in --features deep"});
@@ -304,9 +304,6 @@ void hint_at_deep(const Arguments& arguments, const Features& data, Terminal& te
   if (arguments.has("--self-contained") && !has_network) {
     terminal.warning({"--self-contained had no effect: these features use no network, unlike --features deep"});
   }
-  if (arguments.has("--features") || data.space.name != "rgb") return;
-  terminal.hint(
-      "this used colour alone; --features auto makes far fewer mistakes, and --features rich fewer without a download");
 }
 
 }  // namespace svmtool::cli

@@ -48,7 +48,7 @@ Features load_data(const std::vector<std::string>& paths, const LoadOptions& opt
 /// A line for each picture that DATA names: its size, the time of its last change, and its path, with tabs between.
 std::string list_pictures(const std::vector<std::string>& paths, const ReadOptions& options, Terminal& terminal);
 
-/// After a run on images with the default features, points to the better ones. Also warns of options that needed those.
-void hint_at_deep(const Arguments& arguments, const Features& data, Terminal& terminal);
+/// Warns of options that need other features than `data` has.
+void warn_of_idle_options(const Arguments& arguments, const Features& data, Terminal& terminal);
 
 }  // namespace svmtool::cli

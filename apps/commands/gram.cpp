@@ -94,7 +94,7 @@ int run_gram(const Arguments& arguments, Terminal& terminal) {
   if (arguments.has("--check") || !output) check = fixed.check(data);
   if (output) fixed.write(data, *output, terminal);
   terminal.print(report(data, fixed, check, loading.outputs, format));
-  if (arguments.has("--mix")) hint_at_deep(arguments, data, terminal);
+  if (arguments.has("--mix")) warn_of_idle_options(arguments, data, terminal);
   return 0;
 }
 

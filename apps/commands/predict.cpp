@@ -131,10 +131,12 @@ void check_page_path(const std::string& path, const Arguments& arguments) {
 
 int run_predict(const Arguments& arguments, Terminal& terminal) {
   const PredictionWriter::Options output{
-      read_format(arguments), arguments.whole_number("--top", 1, INT32_MAX).value_or(0), arguments.has("--scores"),
-      read_abstention(arguments), arguments.has("--probabilities")};
+      read_format(arguments),           arguments.whole_number("--top", 1, INT32_MAX).value_or(0),
+      arguments.has("--scores"),        read_abstention(arguments),
+      arguments.has("--probabilities"), arguments.has("--maps")};
   PredictionStream::Options options;
   read_extractor_options(arguments, options);
+  options.evidence = arguments.has("--maps") || arguments.has("--report");
   options.shard = read_shard(arguments);
   read_table_options(arguments, options.reading);
   options.memory.bytes = memory_budget(arguments);
@@ -207,8 +209,8 @@ Command predict_command() {
                    {"--sort-into", Value::Folder, "DIR",
                     "Copy each image to DIR/LABEL, or to DIR/_unsure or DIR/_none. Nothing is overwritten"},
                    {"--maps", Value::Folder, "DIR",
-                    "Write each picture as a PNG with its heat map and boxes, or for a counting model with a ring "
-                    "around each object"},
+                    "Write each picture as a PNG that shows where the evidence for its answer lies, if the model has "
+                    "the network; or with its defects, or its counted objects"},
                    {"--report", Value::File, "FILE.html",
                     "Also write a gallery by label and confidence, with the unsure and unfamiliar pictures apart"}}},
                  threshold_options(),
@@ -218,6 +220,7 @@ Command predict_command() {
       .examples = {{"Label a folder", "photos.model new-photos"},
                    {"Sort it, and set aside what needs a person",
                     "photos.model new-photos --min-confidence 0.9 --max-novelty 2 --sort-into sorted"},
+                   {"See what in each picture decided", "photos.model new-photos --maps why"},
                    {"Find defects, and draw where they are", "parts.model todays-parts --maps maps"},
                    {"Count objects, and draw a ring around each", "nuclei.model slides --maps marked"},
                    {"A probability for each class, for a spreadsheet",

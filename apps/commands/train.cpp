@@ -43,6 +43,21 @@ OptionGroup good_parts_options() {
                         GoodPartsOptions().false_alarms)}}};
 }
 
+/// Saves the model, and prints `summary` and what to type next.
+void deliver(Model model, const std::string& summary, const Arguments& arguments, Terminal& terminal) {
+  const std::string output = *arguments.text("--output");
+  if (arguments.has("--self-contained")) model = model.self_contained(terminal);
+  model.save(output);
+  const bool draws_maps = model.task().settings.contains("tile")
+                              ? arguments.has("--masks")
+                              : model.task().sees_pixels && !model.task().settings.contains("maps");
+  terminal.print(fmt::format("{}\nWrote {}\nTo use it:  svmtool {} {} {}\n", summary, printable(output),
+                             draws_maps ? "map" : "predict", printable(shell_word(output)),
+                             draws_maps                ? "NEW-IMAGES -o maps"
+                             : model.space().extractor ? "NEW-IMAGES"
+                                                       : "NEW-DATA"));
+}
+
 int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
   std::vector<std::string> others{"--features", "--bins", "--mix", "--labels", "--task"};
   for (const OptionGroup& group :
@@ -60,11 +75,9 @@ int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
   options.loading.classes = options.good;
   options.validate();
 
-  TrainedOnGoodParts trained =
+  const TrainedOnGoodParts trained =
       train_on_good_parts(read_good_parts(arguments.operands().front(), options.loading, terminal), options, terminal);
-  if (arguments.has("--self-contained")) trained.model = trained.model.self_contained(terminal);
-  trained.model.save(output);
-  terminal.print(fmt::format("{}\nWrote {}\n", report(trained), printable(output)));
+  deliver(trained.model, report(trained), arguments, terminal);
   return 0;
 }
 
@@ -72,10 +85,8 @@ int run_on_pixels(const Arguments& arguments, Terminal& terminal) {
   const std::string output = *arguments.text("--output");
   const PixelOptions options = read_pixel_options(arguments, {output});
   check_output_path(output, arguments.operands(), OutputKind::Model);
-  TrainedOnPixels trained = train_on_pixels(arguments.operands(), options, terminal);
-  if (arguments.has("--self-contained")) trained.model = trained.model.self_contained(terminal);
-  trained.model.save(output);
-  terminal.print(fmt::format("{}\nWrote {}\n", report(trained), printable(output)));
+  const TrainedOnPixels trained = train_on_pixels(arguments.operands(), options, terminal);
+  deliver(trained.model, report(trained), arguments, terminal);
   hint_at_patches(arguments, terminal);
   return 0;
 }
@@ -96,11 +107,9 @@ int run_train(const Arguments& arguments, Terminal& terminal) {
   }
 
   const Features data = load_data(arguments.operands(), loading, terminal);
-  Trained trained = train(data, options, terminal);
-  if (arguments.has("--self-contained")) trained.model = trained.model.self_contained(terminal);
-  trained.model.save(output);
-  terminal.print(fmt::format("{}\nWrote {}\n", report(data, trained), printable(output)));
-  hint_at_deep(arguments, data, terminal);
+  const Trained trained = train(data, options, terminal);
+  deliver(trained.model, report(data, trained), arguments, terminal);
+  warn_of_idle_options(arguments, data, terminal);
   return 0;
 }
 

@@ -9,6 +9,7 @@
 #include "label/json_calls.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
+#include "svmtool/prediction.hpp"
 
 namespace svmtool::label {
 namespace {
@@ -42,6 +43,7 @@ Json status_json(const LabellingStatus& status, const LabellingOptions& options)
              {{"sheet", as_utf8(options.sheet_path())},
               {"model", as_utf8(options.model_path())},
               {"all", as_utf8(options.whole_sheet_path())}}},
+            {"model_word", as_utf8(shell_word(options.model_path()))},
             {"pictures", status.pictures},
             {"measured", status.measured},
             {"labelled", status.labelled},
@@ -65,7 +67,8 @@ Json status_json(const LabellingStatus& status, const LabellingOptions& options)
             {"saved", nullptr},
             {"save_failure", error_json(status.save_failure)}};
   for (const ClassProgress& one : status.classes)
-    json["classes"].push_back({{"name", as_utf8(one.name)}, {"labelled", one.labelled}, {"guessed", one.guessed}});
+    json["classes"].push_back(
+        {{"name", as_utf8(one.name)}, {"labelled", one.labelled}, {"guessed", one.guessed}, {"missed", one.missed}});
   for (const Warning& warning : status.warnings) json["warnings"].push_back(as_utf8(cli::worded(warning)));
   if (const std::optional<SavedLabelling>& saved = status.saved) {
     json["saved"] = {{"by_person", saved->by_person},
@@ -107,14 +110,13 @@ class Call {
     if (name == "rename-class")
       return session_.rename_class(class_name(arguments_.at("from")), class_name(arguments_.at("to")));
     if (name == "vanished") return session_.settle_vanished(arguments_.at("restore"));
+    if (name == "undo") return session_.undo(whole_number(arguments_.at("edit")));
     if (name != "label") return std::nullopt;
     std::vector<LabellingSession::Answer> answers;
     for (const Json& answer : arguments_.at("labels"))
       answers.push_back({whole_number(answer.at("id")), class_name(answer.at("label"))});
     return session_.label(answers);
   }
-
-  void undo() { session_.undo(whole_number(arguments_.at("edit"))); }
 
  private:
   [[nodiscard]] std::size_t count() const { return std::min(whole_number(arguments_.at("count")), kMostCards); }
@@ -144,14 +146,23 @@ Json answer_call(LabellingSession& session, const LabellingOptions& options, con
   Call call(session, arguments);
   if (Json cards = call.look(name); !cards.is_null()) return cards;
   if (const auto edit = call.edit(name)) return {{"edit", *edit}};
-  if (name == "undo") {
-    call.undo();
-  } else if (name == "save") {
+  if (name == "save") {
     session.save();
   } else if (name != "status") {
     return nullptr;
   }
   return status_json(session.status(), options);
+}
+
+/// What the saved model makes of the `bytes` of an image file, as `predict` would answer.
+Json try_picture(const LabellingOptions& options, const std::string& bytes) {
+  const Model model = Model::load(options.model_path());
+  const Sample sample{.path = "picture", .encoded = std::make_shared<const std::string>(bytes)};
+  const Prediction prediction = predict(model, std::span(&sample, 1)).front();
+  if (prediction.failure) throw UsageError(prediction.failure->what());
+  return {{"label", as_utf8(model.classes()[prediction.best()])},
+          {"confidence", prediction.confidence().value_or(0)},
+          {"is_far", prediction.novelty > kFarNovelty}};
 }
 
 }  // namespace
@@ -160,6 +171,7 @@ Page labelling_page(LabellingSession& session, const LabellingOptions& options) 
   return {
       "index.html",
       [&](const std::string& name, const std::string& body) {
+        if (name == "try") return answer_json("{}", [&](const Json& /*none*/) { return try_picture(options, body); });
         return answer_json(body, [&](const Json& arguments) { return answer_call(session, options, name, arguments); });
       },
       [&](const std::string& folder, std::size_t id) -> std::optional<HttpResponse> {

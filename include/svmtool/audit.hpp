@@ -19,7 +19,7 @@ struct DuplicateGroup {
   bool crosses_classes = false;  ///< They do not all have one label, so at least one label is wrong.
 };
 
-/// A sample that a model trained without it puts in another class.
+/// A sample that a model trained without it confidently puts in another class.
 struct SuspectLabel {
   std::size_t sample = 0;
   std::string suggested;
@@ -32,15 +32,23 @@ struct SuspectLabel {
   }
 };
 
+/// Something that should not tell the class, and does.
+struct Shortcut {
+  std::string source;   ///< "borders", "sizes" or "formats".
+  double accuracy = 0;  ///< How often it alone gives the class, as the mean over the classes.
+  double chance = 0;    ///< What guessing would give.
+};
+
 struct Audit {
   std::vector<DuplicateGroup> duplicates;
   std::vector<SuspectLabel> suspects;  ///< Most suspect first.
   std::string why_unjudged;            ///< Why the labels could not be judged. Empty if they were.
+  std::vector<Shortcut> shortcuts{};
 };
 
-/// Lists the duplicates in `data`, and judges its labels by cross-validation. Of several kernels or feature sets, the
-/// one with the least validation error judges. Data that cannot be cross-validated gets a warning and no suspects.
-/// It needs the memory of `cv_budget`.
+/// Lists the duplicates and the shortcuts in `data`, and judges its labels by cross-validation. Of several kernels or
+/// feature sets, the one with the least validation error judges. Data that cannot be cross-validated gets a warning and
+/// no suspects. It needs the memory of `cv_budget`.
 SVMTOOL_API Audit audit(const Features& data, const CvOptions& options = {}, Observer& observer = Observer::none());
 
 }  // namespace svmtool

@@ -21,6 +21,7 @@ struct SVMTOOL_API CvOptions {
   std::size_t folds = 3;
   std::size_t repeats = 1;
   bool calibrated = false;  ///< Whether outcomes need their probabilities or intervals, which takes a little longer.
+  bool curve = false;       ///< Whether each row gets its learning curve. Tuned features cannot have one.
 
   /// Throws a UsageError.
   void validate() const;
@@ -29,13 +30,20 @@ struct SVMTOOL_API CvOptions {
 /// `options.training.memory`, and what cross-validation and its report need of it at the least.
 SVMTOOL_API FeatureBudget cv_budget(const CvOptions& options);
 
+/// The test error of models that learn from about so many samples.
+struct CurvePoint {
+  std::size_t samples = 0;
+  double error = 0;
+};
+
 /// One row of the error table.
 struct CvRow {
   std::string features;
   std::string kernel;
   MeanAndDeviation validation_error;  ///< Over the folds, like the test error. It chose the parameters.
   MeanAndDeviation test_error;
-  Metrics metrics;  ///< Over the held-out samples of all folds and repeats.
+  Metrics metrics;                  ///< Over the held-out samples of all folds and repeats.
+  std::vector<CurvePoint> curve{};  ///< From few samples to the whole training part of a fold, if it was asked for.
 };
 
 /// How the best row stands against the others, at the 5 % level after Holm's correction for their number.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <opencv2/core/mat.hpp>
 #include <optional>
 #include <string>
@@ -45,6 +46,8 @@ struct SVMTOOL_API Sample {
   std::optional<Fingerprint> fingerprint{};
   /// Vouches that it is related only to its group and to identical samples, however alike or alike named others are.
   bool independent = false;
+  /// The bytes of an image file, in the place of the file, like `pixels`. Such a sample has no `region`.
+  std::shared_ptr<const std::string> encoded{};
 
   /// Its class. Empty if its target is of another kind.
   [[nodiscard]] const std::string& label() const;

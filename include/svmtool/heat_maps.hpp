@@ -17,9 +17,12 @@ namespace svmtool {
 SVMTOOL_API cv::Mat draw_heat_map(const Model& model, const Sample& sample, const Finding& finding,
                                   int max_side = 4096);
 
-/// Writes marked pictures into one folder: heat maps, or for a counting model a ring around each object. That of
-/// line2/007.jpg is 007-line2-HASH.map.png, with a hash of the picture's whole path. So it replaces nothing but an
-/// earlier map of the same file.
+/// The same with the `evidence` of a model that gives that: the stronger, the brighter and the more yellow.
+SVMTOOL_API cv::Mat draw_evidence(const Model& model, const Sample& sample, const Evidence& evidence);
+
+/// Writes marked pictures into one folder: heat maps, the evidence that answers have, or for a counting model a ring
+/// around each object. That of line2/007.jpg is 007-line2-HASH.map.png, with a hash of the picture's whole path. So it
+/// replaces nothing but an earlier map of the same file.
 class SVMTOOL_API HeatMapFolder {
  public:
   /// Creates `folder`. Throws if it cannot be written to, or if maps in it would be read among the `inputs`.

@@ -115,6 +115,7 @@ struct ClassProgress {
   std::string name;
   std::size_t labelled = 0;
   std::size_t guessed = 0;  ///< The unlabelled pictures that the model puts in it.
+  std::size_t missed = 0;   ///< The labelled ones that a model which has not seen them puts in another.
 };
 
 struct SavedLabelling {
@@ -194,8 +195,9 @@ class SVMTOOL_API LabellingSession {
   Edit rename_class(const std::string& from, const std::string& to);
   /// Puts back the labels that have `vanished`, or else accepts that they have.
   Edit settle_vanished(bool restore);
-  /// Whatever has been changed again since stays as it is. Throws a UsageError if that is all.
-  void undo(Edit edit);
+  /// Whatever has been changed again since stays as it is. Throws a UsageError if that is all. Undoing the edit that
+  /// it returns is to redo.
+  Edit undo(Edit edit);
 
   /// Starts to train a model as `train` does, and to write it and the sheet of the whole folder. See `status`.
   void save();

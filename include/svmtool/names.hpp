@@ -18,4 +18,7 @@ SVMTOOL_API std::string in_quotes(std::string_view text);
 /// The number of characters in valid UTF-8.
 SVMTOOL_API std::size_t character_count(std::string_view text);
 
+/// `text` as one word of a POSIX shell command.
+SVMTOOL_API std::string shell_word(std::string_view text);
+
 }  // namespace svmtool

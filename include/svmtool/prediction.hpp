@@ -37,6 +37,17 @@ struct Finding {
   cv::Size size;                      ///< Of the picture.
 };
 
+/// Where in an image the evidence for a model's answer lies. docs/evidence.md says how far to trust it.
+struct Evidence {
+  /// What each cell of a grid over the image adds to the decision. Only their differences mean something. For a number,
+  /// the larger ones raise it.
+  Matrix<float> patches;
+  cv::Size size;   ///< Of the upright, full-sized image.
+  cv::Point peak;  ///< The middle of the strongest cell, in those pixels.
+  /// How much of the decision the cells explain, from 0 to 1. The rest is from features that have no place.
+  double share = 0;
+};
+
 /// An object that a counting model has found.
 struct FoundObject {
   cv::Point pixel;  ///< In the upright, full-sized image.
@@ -75,9 +86,10 @@ struct Prediction {
   std::vector<double> probabilities{};  ///< The probability of each class or label, if the model is calibrated.
   /// How far the sample lies from the training samples of its class. Ordinary ones score about 1.
   std::optional<double> novelty{};
-  std::optional<Error> failure{};    ///< Why there is no answer. The cause leaves out the sample's name.
-  std::optional<Finding> finding{};  ///< Where a good-parts model sees defects.
-  std::optional<Tally> tally{};      ///< From a model of pixels, whose answer is the class with the largest total.
+  std::optional<Error> failure{};      ///< Why there is no answer. The cause leaves out the sample's name.
+  std::optional<Finding> finding{};    ///< Where a good-parts model sees defects.
+  std::optional<Tally> tally{};        ///< From a model of pixels, whose answer is the class with the largest total.
+  std::optional<Evidence> evidence{};  ///< For an image, if `PredictionStream::Options` asked for it.
 
   /// The answer of a model that names one class. Throws std::bad_variant_access for any other model.
   [[nodiscard]] ClassId best() const { return std::get<ClassId>(answer); }
@@ -111,6 +123,9 @@ SVMTOOL_API std::vector<Prediction> predict(const Model& model, const Features& 
 SVMTOOL_API std::vector<Prediction> predict(const Model& model, std::span<const Sample> samples,
                                             Observer& observer = Observer::none());
 
+/// Whether the model can say where its Evidence lies. It can if its features include the network.
+SVMTOOL_API bool gives_evidence(const Model& model);
+
 /// A sample with more novelty than this lies far from all that the model was trained on.
 constexpr double kFarNovelty = 3;
 
@@ -127,6 +142,8 @@ class SVMTOOL_API PredictionStream {
   struct Options : ExtractorOptions {
     std::optional<Shard> shard;  ///< Answer only every count-th input, starting with the index-th.
     ReadOptions reading;         ///< For tables and folders. Their labels are never needed.
+    /// Whether the answers for images get their Evidence, if the model `gives_evidence`. It bypasses the cache.
+    bool evidence = false;
   };
   using Receiver = std::function<void(std::span<const Answer>)>;
 
@@ -157,6 +174,7 @@ class SVMTOOL_API PredictionWriter {
     bool scores = false;
     Abstention abstention{};
     bool probabilities = false;  ///< A column for each class.
+    bool evidence = false;       ///< Columns for the map, its peak and its share.
   };
 
   /// For the answers of a classifier.
@@ -171,6 +189,7 @@ class SVMTOOL_API PredictionWriter {
  private:
   const TaskInfo* task_;
   Format format_;
+  bool has_evidence_ = false;
   std::shared_ptr<const AnswerFormat> columns_;
 };
 

@@ -8,6 +8,9 @@ import svmtool
 
 
 def test_the_examples_run_as_written(source, tmp_path, network):
+    subprocess.check_call([sys.executable, source / "scripts" / "draw_examples.py", tmp_path / "drawn"])
+    for name in ("slides", "slide-masks", "new-slides", "nuclei.csv"):
+        (tmp_path / name).symlink_to(tmp_path / "drawn" / name)
     (tmp_path / "photos").symlink_to(source / "data" / "sample")
     (tmp_path / "new").symlink_to(source / "data" / "sample" / "coast")
     (tmp_path / "my-network").symlink_to(network)

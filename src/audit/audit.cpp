@@ -1,15 +1,39 @@
 #include "svmtool/audit.hpp"
+#include "audit/shortcuts.hpp"
 #include "data/targets.hpp"
+#include "document/wording.hpp"
 #include "evaluation/folds.hpp"
+#include "image/fingerprint.hpp"
 #include "learning/outcome.hpp"
 #include "related/related.hpp"
 
 namespace svmtool {
 namespace {
 
+/// Folds do well to keep whole chains of look-alikes together, but only images that are close to one and the same are
+/// called its duplicates. Returns that first image for each.
+Indices tighten(std::span<const Sample> samples, Indices families) {
+  constexpr std::size_t kFew = 4;  // So few are no chain.
+  Indices sizes(samples.size());
+  for (const std::size_t family : families) ++sizes[family];
+  std::map<std::size_t, Indices> firsts;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (sizes[families[i]] <= kFew || !samples[i].fingerprint) continue;
+    const Fingerprint print = fingerprint_to_match(samples[i]);
+    Indices& own = firsts[families[i]];
+    const auto first = std::ranges::find_if(own, [&](std::size_t other) {
+      const Fingerprint theirs = fingerprint_to_match(samples[other]);
+      return samples[other].content == samples[i].content ||
+             (fingerprint_distance(print, theirs) <= kFingerprintBits / 8 && have_one_tone(print, theirs));
+    });
+    families[i] = first == own.end() ? own.emplace_back(i) : *first;
+  }
+  return families;
+}
+
 /// Groups that cross classes come first.
 std::vector<DuplicateGroup> find_duplicates(const Features& data) {
-  const Indices families = find_related(data, Split::Shuffled).copies.families;
+  const Indices families = tighten(data.samples, find_related(data, Split::Shuffled).copies.families);
   std::vector<DuplicateGroup> groups(data.samples.size(), {.exact = true});
   for (std::size_t i = 0; i < data.samples.size(); ++i) {
     const Sample& first = data.samples[families[i]];
@@ -23,8 +47,13 @@ std::vector<DuplicateGroup> find_duplicates(const Features& data) {
   return groups;
 }
 
-/// The samples that cross-validation puts in another class, by ascending probability of their given label. Related
-/// samples share a fold, so a wrong label is not confirmed by its own copy.
+/// A model that is wrong more often than this doubts more right labels than wrong ones.
+constexpr double kMostJudgeError = 0.4;
+/// The other class must be likelier than not, and at least so many times as likely as the label.
+constexpr double kLeastOdds = 3;
+
+/// The samples that cross-validation confidently puts in another class, by ascending probability of their given label.
+/// Related samples share a fold, so a wrong label is not confirmed by its own copy.
 std::vector<SuspectLabel> find_suspect_labels(const Features& data, CvOptions options, Observer& observer) {
   if (const TargetKind kind = target_kind(data.samples); kind != TargetKind::Class)
     throw Error(std::string("they are ") + targets_noun(kind) + ", and only classes can be judged");
@@ -35,11 +64,16 @@ std::vector<SuspectLabel> find_suspect_labels(const Features& data, CvOptions op
   if (sets.empty() && tuning_of(data.space.name) != Tuning::Never) sets = {parse_feature_set(data.space.name)};
   std::ranges::transform(sets, sets.begin(), frozen_set);
   const CvResult result = cross_validate(data, options, observer);
+  if (const CvRow& best = result.rows[result.best]; best.test_error.mean > kMostJudgeError) {
+    throw Error(fmt::format("with the features {}, the model itself is wrong on {} % of the {}s{}", best.features,
+                            percent(best.test_error.mean, 0), data.noun(),
+                            data.space.extractor && !data.space.has_network() ? "; use `features` deep" : ""));
+  }
 
   std::vector<SuspectLabel> suspects;
   for (const Outcome& outcome : result.folds->rows[result.best].outcomes) {
     const ClassOutcome& found = outcome.of_class();
-    if (found.right()) continue;
+    if (found.right() || found.confidence < std::max(0.5, kLeastOdds * found.label_probability.value_or(0))) continue;
     suspects.push_back({outcome.sample, result.classes[found.predicted], found.confidence.value_or(0),
                         found.label_probability.value_or(0)});
   }
@@ -57,6 +91,8 @@ Audit audit(const Features& data, const CvOptions& options, Observer& observer) 
     found.why_unjudged = "there are no labels";
     return found;
   }
+  if (target_kind(data.samples) == TargetKind::Class)
+    found.shortcuts = find_shortcuts(data, find_related(data, options.training.split).units, observer);
   try {
     found.suspects = find_suspect_labels(data, options, observer);
   } catch (const UsageError&) {

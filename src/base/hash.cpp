@@ -31,10 +31,15 @@ Sha256& Sha256::add(std::string_view bytes) {
   return *this;
 }
 
+std::string Sha256::digest() {
+  std::array<std::uint8_t, SHA256_DIGEST_SIZE> bytes{};
+  sha256_digest(&state_, bytes.size(), bytes.data());
+  return {bytes.begin(), bytes.end()};
+}
+
 std::string Sha256::finish() {
-  std::array<std::uint8_t, SHA256_DIGEST_SIZE> digest{};
-  sha256_digest(&state_, digest.size(), digest.data());
-  return fmt::format("{:02x}", fmt::join(digest, ""));
+  const std::string bytes = digest();
+  return fmt::format("{:02x}", fmt::join(std::vector<std::uint8_t>(bytes.begin(), bytes.end()), ""));
 }
 
 }  // namespace svmtool

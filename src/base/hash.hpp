@@ -30,7 +30,8 @@ class Sha256 {
   Sha256() { sha256_init(&state_); }
 
   Sha256& add(std::string_view bytes);
-  /// In hexadecimal. It starts afresh after this.
+  /// As bytes, and in hexadecimal. It starts afresh after either.
+  std::string digest();
   std::string finish();
 
  private:

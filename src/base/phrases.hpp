@@ -15,9 +15,6 @@ std::string list_some(std::span<const std::string> names);
 /// "1 image", "2 images", "2 classes".
 std::string count_of(std::size_t count, std::string_view noun);
 
-/// `text` as one word of a POSIX shell command.
-std::string shell_word(std::string_view text);
-
 using ControlSpelling = std::function<std::string(std::uint32_t code, std::string_view bytes)>;
 
 /// `as_utf8(text)`, with each control character that `printable` spells out replaced by what `spell` makes of it.

@@ -63,6 +63,8 @@ Image SampleReader::read(const Sample& sample) {
     if (sample.frame > 0) throw Error("pixels in memory have only one frame");
     return image_from_pixels(sample.region ? cut(*sample.pixels, *sample.region) : *sample.pixels, options_);
   }
+  if (sample.encoded && sample.region) throw Error("a region cannot be cut from the bytes of a file");
+  if (sample.encoded) return decode_image(*sample.encoded, options_, sample.frame);
   if (!sample.region) return decode_image(FileBytes(sample.path).view(), options_, sample.frame);
   const std::shared_ptr<Scene> scene = scene_of(sample);
   Raster tile = scene->read(*sample.region);
@@ -72,6 +74,7 @@ Image SampleReader::read(const Sample& sample) {
 }
 
 Raster SampleReader::read_window(const Sample& sample, const cv::Rect& window) {
+  if (sample.encoded) throw Error("a model of pixels takes files or arrays, and not the bytes of a file");
   if (!sample.pixels) return scene_of(sample)->read(window);
   if (sample.pixels->dims > 2 || sample.pixels->channels() > 4)
     throw Error("an image must have 2 dimensions and 1 to 4 channels");
@@ -88,6 +91,7 @@ std::uint64_t SampleReader::content_of(const Sample& sample, const Image& image)
 }
 
 cv::Size SampleReader::frame_size(const Sample& sample) {
+  if (sample.encoded) return read(sample).full_size;
   return sample.pixels ? sample.pixels->size() : scene_of(sample)->size();
 }
 

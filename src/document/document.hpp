@@ -46,7 +46,11 @@ struct Tile {
   std::string caption;
   std::string detail;
   /// If set, it draws what is shown in the place of the plain image, at the given largest side.
-  std::function<cv::Mat(int)> draw;
+  std::function<cv::Mat(int)> draw{};
+  /// If set, it draws the image with marks on it, which the page's switch shows.
+  std::function<cv::Mat(int)> marked{};
+  std::string about_marks{};
+  std::vector<Tile> beside{};  ///< Other samples to compare it with. They do not count towards a gallery's budget.
 };
 
 struct Gallery {
@@ -61,7 +65,7 @@ struct Galleries {
   enum Layout {
     Stacked,
     SideBySide,
-    HeatMaps,  ///< Larger tiles, under the scale of their colours.
+    HeatMaps,  ///< Larger tiles, under the scale of their colours. Their marks show from the start.
     Large,     ///< The same tiles without that scale.
     Linked,    ///< Each gallery is hidden until a link in the plot above is followed.
   };
@@ -81,9 +85,13 @@ using Element = std::variant<Paragraph, Figures, Table, Plot, Galleries, ShellCo
 
 /// Only a page shows the heading and the lead, and it leaves out a section that has nothing to show.
 struct Section {
+  /// A page has its sections in this order, after the headlines. Text has them as they were added.
+  enum Part { Mistakes, NextSteps, Details };
+
   std::string heading;
   std::string lead;  ///< How to read what follows.
-  std::vector<Element> elements;
+  Part part = Details;
+  std::vector<Element> elements{};
 };
 
 struct Document {
@@ -98,8 +106,8 @@ struct Document {
 
   [[nodiscard]] bool is_illustrated() const { return format == Format::Html || format == Format::Svg; }
 
-  void section(std::string heading, std::string lead = "") {
-    sections.push_back({std::move(heading), std::move(lead)});
+  void section(std::string heading, std::string lead = "", Section::Part part = Section::Details) {
+    sections.push_back({std::move(heading), std::move(lead), part});
   }
   void add(Element element) { sections.back().elements.push_back(std::move(element)); }
   /// Adds what `make` returns, unless the document is text, which is then spared the work.
@@ -118,7 +126,7 @@ std::string render(const Document& document);
 /// Each plot as an SVG file that stands alone, and its numbers as a CSV file.
 std::vector<Output> figure_files(const Document& document);
 
-/// One page of under 10 MB that needs no other file, no network and no scripts. It reads the images of its tiles.
+/// One page of under 10 MB that needs no other file and no network. It reads the images of its tiles.
 std::string render_page(const Document& document);
 
 }  // namespace svmtool

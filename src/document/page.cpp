@@ -2,9 +2,12 @@
 
 #include <iterator>
 
+#include "base/hash.hpp"
 #include "base/tokens.hpp"
 #include "document/mustache.hpp"
+#include "document/template_files.hpp"
 #include "document/thumbnails.hpp"
+#include "platform/encoding.hpp"
 
 // A Document as an HTML page, through templates/page.html.
 namespace svmtool {
@@ -31,7 +34,10 @@ std::vector<const Tile*> shown_tiles(const Document& document) {
     for (const Element& element : section.elements) {
       if (!std::holds_alternative<Galleries>(element)) continue;
       for (const std::span<const Tile> tiles : deal_tiles(std::get<Galleries>(element))) {
-        for (const Tile& tile : tiles) shown.push_back(&tile);
+        for (const Tile& tile : tiles) {
+          shown.push_back(&tile);
+          for (const Tile& other : tile.beside) shown.push_back(&other);
+        }
       }
     }
   }
@@ -92,15 +98,24 @@ struct ElementViews {
               {"left_out", left_out > 0 ? View(left_out) : View()}}}};
   }
 
+  [[nodiscard]] View tile_view(const Tile& tile) const {
+    const std::string name = data.samples[tile.sample].name();
+    return {{"jpeg", thumbnails.at({tile.sample, tile.draw != nullptr}).jpeg},
+            {"marked", tile.marked ? thumbnails.at({tile.sample, true}).jpeg : ""},
+            {"about_marks", tile.about_marks},
+            {"path", name},
+            {"file", split(name, '/').back()},
+            {"caption", tile.caption},
+            {"detail", tile.detail}};
+  }
+
   [[nodiscard]] View gallery_view(const Gallery& gallery, std::span<const Tile> shown) const {
     View tiles = View::array();
     for (const Tile& tile : shown) {
-      const std::string name = data.samples[tile.sample].name();
-      tiles.push_back({{"jpeg", thumbnails.at(thumbnail_key(tile)).jpeg},
-                       {"path", name},
-                       {"file", split(name, '/').back()},
-                       {"caption", tile.caption},
-                       {"detail", tile.detail}});
+      View& view = tiles.emplace_back(tile_view(tile));
+      view["is_case"] = !tile.beside.empty();
+      view["beside"] = View::array();
+      for (const Tile& other : tile.beside) view["beside"].push_back(tile_view(other));
     }
     const std::size_t total = gallery.tiles.size() + gallery.unlisted;
     return {{"heading", gallery.title},    {"anchor", gallery.anchor}, {"tiles", std::move(tiles)},
@@ -117,24 +132,40 @@ Table file_table(std::span<const Skipped> files) {
   return table;
 }
 
-/// A page opens with the result: this takes the headline and the notes out of the `first` section.
-Section take_opening(Section& first) {
-  Section opening;
-  for (const Paragraph::Style style : {Paragraph::Headline, Paragraph::Note}) {
-    const auto has_style = [style](const Element& element) {
-      return std::holds_alternative<Paragraph>(element) && std::get<Paragraph>(element).style == style;
-    };
-    std::ranges::copy_if(first.elements, std::back_inserter(opening.elements), has_style);
-    std::erase_if(first.elements, has_style);
+/// A page opens with the headlines of the first section. The mistakes follow, then what to do next, then the rest.
+std::vector<Section> in_page_order(std::vector<Section> sections) {
+  const auto is_headline = [](const Element& element) {
+    return std::holds_alternative<Paragraph>(element) && std::get<Paragraph>(element).style == Paragraph::Headline;
+  };
+  Section opening{"", "", Section::Mistakes};
+  Section& first = sections.front();
+  std::ranges::copy_if(first.elements, std::back_inserter(opening.elements), is_headline);
+  std::erase_if(first.elements, is_headline);
+  if (first.heading.empty()) first.part = Section::Mistakes;
+  sections.insert(sections.begin(), std::move(opening));
+  std::ranges::stable_sort(sections, {}, &Section::part);
+  return sections;
+}
+
+/// What the page's switch shows, if there is anything.
+View switch_view(const Document& document, std::span<const Tile* const> tiles) {
+  if (std::ranges::none_of(tiles, [](const Tile* tile) { return tile->marked != nullptr; })) return nullptr;
+  for (const Section& section : document.sections) {
+    for (const Element& element : section.elements) {
+      const auto* group = std::get_if<Galleries>(&element);
+      if (group != nullptr && (group->layout == Galleries::HeatMaps || group->layout == Galleries::Large))
+        return {{"name", group->layout == Galleries::HeatMaps ? "Heat maps" : "Marks"}, {"is_on", true}};
+    }
   }
-  return opening;
+  return {{"name", "Evidence"}, {"is_on", false}};
 }
 
 }  // namespace
 
 std::string render_page(const Document& document) {
   const Features& data = *document.data;
-  const Thumbnails thumbnails = read_thumbnails(data, shown_tiles(document));
+  const std::vector<const Tile*> tiles = shown_tiles(document);
+  const Thumbnails thumbnails = read_thumbnails(data, tiles);
   View sections = View::array();
   const auto add = [&](const Section& section) {
     View elements = View::array();
@@ -146,25 +177,27 @@ std::string render_page(const Document& document) {
     sections.push_back({{"heading", section.heading},
                         {"lead", section.lead},
                         {"number", sections.size()},
+                        {"is_opening", sections.empty()},
                         {"elements", std::move(elements)}});
   };
-  Section first = document.sections.front();
-  add(take_opening(first));
-  add(first);
-  std::ranges::for_each(std::span(document.sections).subspan(1), add);
+  std::ranges::for_each(in_page_order(document.sections), add);
 
   std::vector<Skipped> unshown;
   for (const auto& [key, thumbnail] : thumbnails) {
     if (!thumbnail.failure.empty()) unshown.push_back({data.samples[key.first].name(), thumbnail.failure});
   }
-  add({"Files that could not be read", "", {file_table(data.skipped)}});
+  add({"Files that could not be read", "", Section::Details, {file_table(data.skipped)}});
   add({"Pictures that could not be shown",
        "They count in the results, and their names stand in their place above.",
+       Section::Details,
        {file_table(unshown)}});
   return fill_template("page.html", {{"title", document.title},
                                      {"data", data.source},
                                      {"model", document.model_name},
                                      {"sections", std::move(sections)},
+                                     {"switch", switch_view(document, tiles)},
+                                     // The page's policy lets no other script run than the one with this hash.
+                                     {"script_hash", base64(Sha256().add(template_files().at("report.js")).digest())},
                                      {"version", std::string(release())}});
 }
 

@@ -61,24 +61,33 @@ std::string jpeg_within(const cv::Mat& pixels, std::size_t bytes) {
 
 }  // namespace
 
-Thumbnails read_thumbnails(const Features& data, std::vector<const Tile*> tiles) {
+Thumbnails read_thumbnails(const Features& data, std::span<const Tile* const> tiles) {
   Thumbnails thumbnails;
-  std::erase_if(tiles, [&](const Tile* tile) { return !thumbnails.try_emplace(thumbnail_key(*tile)).second; });
-  if (!data.space.extractor || tiles.empty()) return thumbnails;
+  std::vector<std::pair<std::size_t, std::function<cv::Mat(int)>>> jobs;
+  std::size_t shown = 0;  // A page has a thumbnail's bytes wherever it shows it.
+  const auto ask = [&](std::size_t sample, const std::function<cv::Mat(int)>& draw) {
+    ++shown;
+    if (thumbnails.try_emplace({sample, draw != nullptr}).second) jobs.emplace_back(sample, draw);
+  };
+  for (const Tile* tile : tiles) {
+    ask(tile->sample, tile->draw);
+    if (tile->marked) ask(tile->sample, tile->marked);
+  }
+  if (!data.space.extractor || jobs.empty()) return thumbnails;
 
   constexpr double kPixelsPerByte = 4.3;
-  const std::size_t bytes = kThumbnailBytes / tiles.size();
+  const std::size_t bytes = kThumbnailBytes / shown;
   const int side = std::min(kMostSide, static_cast<int>(std::sqrt(kPixelsPerByte * static_cast<double>(bytes))));
   DecodeOptions options = data.space.extractor->decode;
   options.max_side = side;
   options.keep = Keep::Colours;
   if (has_only_bands(data.space)) options.ranges = range_to_show(data, options);
   SampleReader reader(options);
-  parallel_for(tiles.size(), [&](std::size_t i) {
-    const Tile& tile = *tiles[i];
-    Thumbnail& thumbnail = thumbnails.at(thumbnail_key(tile));
+  parallel_for(jobs.size(), [&](std::size_t i) {
+    const auto& [sample, draw] = jobs[i];
+    Thumbnail& thumbnail = thumbnails.at({sample, draw != nullptr});
     try {
-      const cv::Mat pixels = tile.draw ? tile.draw(std::max(side, 400)) : pixels_of(data.samples[tile.sample], reader);
+      const cv::Mat pixels = draw ? draw(side) : pixels_of(data.samples[sample], reader);
       thumbnail.jpeg = base64(jpeg_within(pixels, bytes));
     } catch (const Error& error) {
       thumbnail.failure = error.what();

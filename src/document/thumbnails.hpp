@@ -14,13 +14,11 @@ struct Thumbnail {
   std::string failure{};  ///< A feature file outlives its images, and a missing one is no reason to lose the report.
 };
 
-/// Tiles with the same key share a thumbnail: the sample, and whether it is drawn on.
-inline std::pair<std::size_t, bool> thumbnail_key(const Tile& tile) { return {tile.sample, tile.draw != nullptr}; }
-
+/// Thumbnails are shared: the key is the sample, and whether it is drawn on.
 using Thumbnails = std::map<std::pair<std::size_t, bool>, Thumbnail>;
 
 /// Reads the images of `tiles` on all cores, with the levels that the model saw. The fewer they are, the larger they
 /// come. A labelled pixel is shown in its surroundings.
-Thumbnails read_thumbnails(const Features& data, std::vector<const Tile*> tiles);
+Thumbnails read_thumbnails(const Features& data, std::span<const Tile* const> tiles);
 
 }  // namespace svmtool

@@ -8,6 +8,14 @@
 
 namespace svmtool {
 
+std::string percent(double fraction, int decimals) {
+  constexpr int kMostDecimals = 4;
+  const double size = std::abs(100 * fraction);
+  const auto rounds_to_zero = [&](int places) { return size < 0.5 * std::pow(10, -places); };
+  while (rounds_to_zero(decimals) && !rounds_to_zero(kMostDecimals)) ++decimals;
+  return fmt::format("{:.{}f}", 100 * fraction, decimals);
+}
+
 std::string number_to(double value, double precision) {
   if (!(precision > 1e-9 && std::abs(value) < 1e15)) return fmt::format("{:.6g}", value);
   return fmt::format("{:.{}f}", value, std::max(0, 2 - static_cast<int>(std::floor(std::log10(precision)))));
@@ -28,11 +36,12 @@ std::string data_summary(const Features& data) {
                      data.skipped.empty() ? "" : fmt::format(" ({} skipped)", data.skipped.size()));
 }
 
-std::string decoding_text(const FeatureSpace& space) {
+std::string decoding_text(const FeatureSpace& space, bool with_size) {
   if (!space.extractor) return "";
   const DecodeOptions& decode = space.extractor->decode;
   const int tile = space.extractor->tile;
-  std::string text = tile == 1 ? ", from single pixels"
+  std::string text = !with_size  ? ""
+                     : tile == 1 ? ", from single pixels"
                      : tile > 1 && tile <= decode.max_side
                          ? fmt::format(", from images of {} pixels a side", tile)
                          : fmt::format(", from images of at most {} pixels a side", decode.max_side);
@@ -44,6 +53,20 @@ std::string decoding_text(const FeatureSpace& space) {
   if (const auto& range = decode.ranges.floating)
     text += fmt::format("; float images span {} to {}", range->low, range->high);
   return text;
+}
+
+Figures in_brief(Figures figures) {
+  std::erase_if(figures, [](const auto& figure) {
+    return figure.first == "network" || figure.first == "its SHA-256" || figure.first == "descriptors" ||
+           figure.first == "support vectors";
+  });
+  return figures;
+}
+
+std::string colour_alone_text(const FeatureSpace& space) {
+  if (space.name != "rgb" || !space.extractor || space.extractor->tile == 1) return "";
+  return "This used colour alone. For far fewer mistakes, add --features deep, or --features auto for the fewest; "
+         "--features rich needs no download.";
 }
 
 void add_network_figures(const FeatureSpace& space, std::string_view side, Figures& figures) {

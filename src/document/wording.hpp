@@ -13,9 +13,12 @@
 // Numbers and data as people read them, the same in every report.
 namespace svmtool {
 
-/// A fraction in percent, without the sign: "17.9".
-inline std::string percent(double fraction, int decimals = 1) {
-  return fmt::format("{:.{}f}", 100 * fraction, decimals);
+/// A fraction in percent, without the sign: "17.9". It gets more decimals rather than pass for 0.
+std::string percent(double fraction, int decimals = 1);
+
+/// "the map explains 55 % of the decision"
+inline std::string evidence_text(double share) {
+  return "the map explains " + percent(share, 0) + " % of the decision";
 }
 
 inline std::string short_number(double value) { return fmt::format("{:.4g}", value); }
@@ -35,7 +38,13 @@ std::string answer_text(const Target& target, double precision);
 std::string data_summary(const Features& data);
 
 /// ", from images of at most 512 pixels a side", and whatever else is special in how they are read.
-std::string decoding_text(const FeatureSpace& space);
+std::string decoding_text(const FeatureSpace& space, bool with_size = true);
+
+/// Leaves out the figures of a model that only `info` shows: which network, which descriptors, which solver.
+Figures in_brief(Figures figures);
+
+/// What to type for fewer mistakes, if the features of `space` are the default's. Otherwise it is empty.
+std::string colour_alone_text(const FeatureSpace& space);
 
 /// Adds the space's network, if it has one. `side` says which side of an image its size refers to.
 void add_network_figures(const FeatureSpace& space, std::string_view side, Figures& figures);

@@ -2,11 +2,12 @@
 
 #include "base/parallel.hpp"
 #include "base/statistics.hpp"
+#include "evaluation/curve.hpp"
 #include "evaluation/folds.hpp"
 #include "learning/advice.hpp"
 #include "learning/fit.hpp"
 #include "learning/folds.hpp"
-#include "learning/kernel_head.hpp"
+#include "learning/insight.hpp"
 #include "learning/threshold.hpp"
 #include "tasks/table.hpp"
 #include "tuning/chosen_features.hpp"
@@ -38,33 +39,60 @@ struct FoldRun {
   FoldResult result;
   std::vector<Outcome> outcomes{};
   Alarm alarm{};
+  /// For each halving of the training part: how many samples were left, and the answers of a model from those.
+  std::vector<std::pair<std::size_t, std::vector<Outcome>>> halved{};
 };
 
-/// Returns a run for each kernel type.
-std::vector<FoldRun> run_fold(const ChosenFeatures& features, const Fold& fold, const CvOptions& options,
-                              const MemoryPlan& plan, Progress& progress) {
+/// Returns a run for each kernel type. `extractor` measures the features, if a page may need that.
+std::vector<FoldRun> run_fold(const ChosenFeatures& features, const std::optional<VectorExtractor>& extractor,
+                              const Fold& fold, const CvOptions& options, const MemoryPlan& plan, Progress& progress) {
   const LabelledData& data = features.data();
   const Subspace& part = features.part();
-  // Balancing shifts the decisions by the calibration's offsets, and thresholds need the same held-out decisions.
-  const bool calibrated =
-      options.calibrated || options.training.balanced || options.training.miss_rate || data.task.fits_thresholds;
+  const bool calibrated = options.calibrated || answers_need_calibration(data.task, options.training);
   const TrainingSet set = best_weighted_set(data, fold.training, part, options.training, plan, progress);
+  const std::vector<Indices> halves = options.curve ? halvings(set, options.training) : std::vector<Indices>();
   std::vector<FoldRun> runs;
   for (ScoredSearch& search :
        search_parameters(set, options.training, plan, calibrated && plan.uses_libsvm(), progress)) {
     const HeadPointer fitted = fit_model(set, search, options.training, plan, calibrated, progress).head;
     const auto& head = dynamic_cast<const KernelHead&>(*fitted);
     search.held_out = {};
-    FoldRun run{{static_cast<const Search&>(search), 0, head.converged(), part.space.name, features.tuning()},
-                {},
-                head.alarm.value_or(Alarm())};
-    head.predict(data.features.vectors, fold.held_out, part, [&](std::size_t row, const Prediction& prediction) {
-      run.outcomes.push_back(outcome_of(data.features.samples, row, data.names, prediction));
-    });
+    FoldRun run{
+        {static_cast<const Search&>(search), 0, head.converged(), part.space.name, features.tuning(), set.rows.size()},
+        head.outcomes(data.features, fold.held_out, part),
+        head.alarm.value_or(Alarm())};
+    if (options.calibrated) add_neighbours(set, run.outcomes);
+    if (extractor) add_slopes(head, data.features, part, *extractor, run.outcomes);
+    for (const Indices& rows : halves) {
+      try {
+        run.halved.emplace_back(rows.size(),
+                                answers_from_part(set, rows, search.chosen(), fold.held_out, options.training, plan));
+      } catch (const Error&) {
+        break;  // So few samples cannot be calibrated, and the curve ends here.
+      }
+    }
     run.result.test_error = data.task.error(run.outcomes);
     runs.push_back(std::move(run));
   }
   return runs;
+}
+
+/// The points that all `folds` of a row have, from few samples to half of all.
+std::vector<CurvePoint> join_halvings(const Task& task, std::span<FoldRun* const> folds) {
+  const auto length = [](const FoldRun* fold) { return fold->halved.size(); };
+  std::vector<CurvePoint> curve(length(std::ranges::min(folds, {}, length)));
+  for (std::size_t h = 0; h < curve.size(); ++h) {
+    CurvePoint& point = curve[curve.size() - 1 - h];
+    std::vector<Outcome> pooled;
+    for (FoldRun* fold : folds) {
+      point.samples += fold->halved[h].first;
+      point.error += task.error(fold->halved[h].second) / static_cast<double>(folds.size());
+      if (task.pools_folds) std::ranges::move(fold->halved[h].second, std::back_inserter(pooled));
+    }
+    point.samples = (point.samples + folds.size() / 2) / folds.size();
+    if (task.pools_folds) point.error = task.error(pooled);
+  }
+  return curve;
 }
 
 CvRow summarise(const std::string& features, const CvTrial& trial, Observer& observer) {
@@ -85,7 +113,15 @@ CvRow summarise(const std::string& features, const CvTrial& trial, Observer& obs
           std::string(trial.kernel().name),
           {validation, validation_deviation},
           {task.pools_folds ? task.error(trial.outcomes) : test, test_deviation},
-          task.metrics(trial)};
+          task.metrics(trial),
+          trial.curve};
+}
+
+/// Ends the curve with the row's own error.
+void complete_curve(const CvTrial& trial, CvRow& row) {
+  std::size_t samples = trial.folds.size() / 2;
+  for (const FoldResult& fold : trial.folds) samples += fold.samples;
+  row.curve.push_back({samples / trial.folds.size(), row.test_error.mean});
 }
 
 /// The row with the least validation error; of several, that with the least margin loss at the chosen points.
@@ -108,7 +144,7 @@ CvFolds run_folds(const LabelledData& data, std::span<const Subspace> parts, std
   const std::optional<ClassId> positive =
       training.positive ? std::optional(positive_class(data.names, *training.positive)) : std::nullopt;
   CvFolds found{std::vector(parts.size() * kernels, CvTrial{{&data.task, data.names, {}, positive, training.balanced}}),
-                data.related.summary};
+                data.related.summary, data.related.units};
   std::vector<std::vector<FoldRun>> runs(parts.size() * folds.size());
   // Tuning keeps all threads busy by itself.
   std::size_t workers = may_tune(parts) ? 1 : std::min(runs.size(), thread_count());
@@ -125,6 +161,15 @@ CvFolds run_folds(const LabelledData& data, std::span<const Subspace> parts, std
   std::size_t steps = runs.size() * (search_steps(training.grid) + kernels * data.targets->machine_count());
   for (const Subspace& part : parts) steps += folds.size() * weighting_steps(part.space, training);
   Progress progress(observer, "cross-validating", steps);
+  // The folds of a frozen network share one extractor, so that a page loads the network once.
+  std::map<std::string, VectorExtractor> frozen;
+  std::mutex mutex;
+  const auto extractor_of = [&](const ChosenFeatures& features) -> std::optional<VectorExtractor> {
+    const FeatureSpace& space = features.part().space;
+    if (!options.calibrated || !space.has_network()) return std::nullopt;
+    const std::scoped_lock lock(mutex);
+    return features.tuning() ? VectorExtractor(space) : frozen.try_emplace(space.name, space).first->second;
+  };
   const auto run_one = [&](std::size_t run) {
     const std::size_t f = run % folds.size();
     const Subspace& part = parts[run / folds.size()];
@@ -132,12 +177,17 @@ CvFolds run_folds(const LabelledData& data, std::span<const Subspace> parts, std
     if (may_tune({&part, 1})) observer.note(fmt::format("{}, fold {} of {}", part.space.name, f + 1, folds.size()));
     const ChosenFeatures features(data, folds[f].training, part, training, plan, observer);
     progress.advance(weighting_steps(part.space, training) - weighting_steps(features.part().space, training));
-    runs[run] = run_fold(features, folds[f], options, plan, progress);
+    runs[run] = run_fold(features, extractor_of(features), folds[f], options, plan, progress);
   };
   parallel_for(runs.size(), run_one, workers);
 
   const auto held_out = [](const std::vector<FoldRun>& of_fold) { return of_fold.front().alarm.held_out; };
   warn_of_few_positives(std::ranges::min_element(runs, {}, held_out)->front().alarm, observer);
+  for (std::size_t row = 0; row < found.rows.size(); ++row) {
+    std::vector<FoldRun*> own(folds.size());
+    for (std::size_t f = 0; f < own.size(); ++f) own[f] = &runs[row / kernels * folds.size() + f][row % kernels];
+    found.rows[row].curve = join_halvings(data.task, own);
+  }
   for (std::size_t run = 0; run < runs.size(); ++run) {
     std::size_t row = run / folds.size() * kernels;
     for (FoldRun& fold : std::exchange(runs[run], {})) {
@@ -179,6 +229,8 @@ CvResult cross_validate(const Features& data, const CvOptions& options, Observer
     result.options.folds = groups;
   }
   const std::vector<Subspace> parts = select_subspaces(data.space, options.training.feature_sets);
+  if (options.curve && may_tune(parts))
+    throw UsageError("`curve` would have to tune the network anew for each of its points", "use `features` deep");
   CvOptions adapted = result.options;
   adapted.training = prepare_training(labelled, parts, options.training, adapted.folds, observer);
   result.folds =
@@ -187,6 +239,7 @@ CvResult cross_validate(const Features& data, const CvOptions& options, Observer
   for (const CvTrial& trial : result.folds->rows) {
     const Subspace& part = parts[result.rows.size() / adapted.training.grid.types.size()];
     result.rows.push_back(summarise(part.space.name, trial, observer));
+    if (options.curve) complete_curve(trial, result.rows.back());
   }
   result.best = best_row(result);
   labelled.task.warn(data, result.folds->rows[result.best], observer);

@@ -5,7 +5,7 @@
 #include "data/targets.hpp"
 #include "features/conform.hpp"
 #include "learning/examination.hpp"
-#include "learning/kernel_head.hpp"
+#include "learning/insight.hpp"
 
 // The test of a model that answers feature vectors.
 namespace svmtool {
@@ -28,12 +28,10 @@ Examinee examinee(const Model& model, const Features& data, Observer& observer) 
   if (model.space().extractor && !data.space.extractor)
     observer.warning({"training images cannot be recognised in a table; give the images, or a .features file"});
   const auto outcomes_of = [&model, &data, &observer](const Indices& rows) {
-    std::vector<Outcome> outcomes;
-    const auto take = [&](std::size_t row, const Prediction& prediction) {
-      outcomes.push_back(outcome_of(data.samples, row, model.classes(), prediction));
-    };
     Progress progress(observer, "classifying", rows.size());
-    kernel_head(model).predict(data.vectors, rows, whole_space(model.space()), take, &progress);
+    const Subspace whole = whole_space(model.space());
+    std::vector<Outcome> outcomes = kernel_head(model).outcomes(data, rows, whole, &progress);
+    add_slopes(kernel_head(model), data, whole, model.contents().extractor, outcomes);
     return outcomes;
   };
   return {model, data.samples, find_seen(model.contents().record.seen, data.samples, equal_rows_are_copies(data)),

@@ -15,11 +15,13 @@ struct FoldResult {
   bool converged = true;
   std::string features{};  ///< What "auto" chose, or else the name of the row's own set.
   std::optional<TuningRecord> tuning{};
+  std::size_t samples = 0;  ///< Of the training part.
 };
 
 /// One row of the error table. Its folds and its outcomes go by repeat, and then by fold.
 struct CvTrial : Trial {
   std::vector<FoldResult> folds{};
+  std::vector<CurvePoint> curve{};  ///< Without its last point, which is the row itself.
 
   [[nodiscard]] const KernelType& kernel() const { return *folds.front().search.chosen().kernel.type; }
 };
@@ -27,6 +29,7 @@ struct CvTrial : Trial {
 struct CvFolds {
   std::vector<CvTrial> rows;
   Grouping grouping{};
+  Indices units{};              ///< For each sample, its group of related samples.
   bool by_blocks = false;       ///< The sets were too large for libsvm.
   bool sampled_search = false;  ///< The searches used a sample of their training parts.
 };

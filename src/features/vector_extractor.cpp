@@ -20,6 +20,7 @@
 #include "image/decode.hpp"
 #include "image/fingerprint.hpp"
 #include "image/intensity.hpp"
+#include "kernel/measure.hpp"
 #include "nn/hub.hpp"
 #include "nn/transformer.hpp"
 #include "platform/files.hpp"
@@ -30,6 +31,11 @@
 
 namespace svmtool {
 namespace {
+
+std::size_t token_bytes(const NetworkSettings& network) {
+  const std::size_t side = network.side / network.shape.patch;
+  return side * side * Transformer::kStages * network.shape.width * sizeof(float);
+}
 
 /// Turns one sample into its row. Safe to use from several threads.
 class Measurer {
@@ -45,10 +51,11 @@ class Measurer {
         cache_(cache),
         observer_(observer) {}
 
-  Reading measure(const Sample& sample, std::span<float> row) {
+  /// `tokens` is null unless they are wanted.
+  Reading measure(const Sample& sample, std::span<float> row, Matrix<float>* tokens) {
     // A file is read once, so that the bytes that give the key are those that are decoded.
     std::optional<FileBytes> file;
-    if (cache_ != nullptr && !sample.pixels && !sample.region) file.emplace(sample.path);
+    if (cache_ != nullptr && !sample.pixels && !sample.encoded && !sample.region) file.emplace(sample.path);
     const std::string key = file ? cache_->key(file->view(), sample.frame) : "";
     std::optional<FeatureCache::Entry> known = file ? cache_->find(key) : std::nullopt;
     if (known && known->features.size() == row.size()) {
@@ -68,7 +75,7 @@ class Measurer {
     // An entry of the cache may serve a later run that needs the fingerprint.
     if ((options_.fingerprints || file) && !sample.point) reading.fingerprint = fingerprint_of(image.pixels);
     if (transformer_ != nullptr && !known) {
-      known = {run_network(image.pixels), reading};
+      known = {run_network(image.pixels, tokens), reading};
       if (file) cache_->put(key, *known, observer_);
     }
     fill_blocks(image, known ? known->features : std::span<const float>(), row);
@@ -76,8 +83,8 @@ class Measurer {
   }
 
  private:
-  [[nodiscard]] std::vector<float> run_network(const cv::Mat& pixels) const {
-    std::vector<float> features = describe_with_network(*transformer_, pixels);
+  [[nodiscard]] std::vector<float> run_network(const cv::Mat& pixels, Matrix<float>* tokens) const {
+    std::vector<float> features = describe_with_network(*transformer_, pixels, tokens);
     require_no_overflow(features, *network_of(space_));
     return features;
   }
@@ -146,10 +153,16 @@ void VectorExtractor::extract(std::span<const Sample> samples, const Receiver& t
 void VectorExtractor::extract(const Source& samples, const Receiver& take, Observer& observer) const {
   const NetworkSettings* network = network_of(space_);
   const bool runs = network != nullptr && samples.count > 0;
-  const std::size_t held = options_.memory.held + extraction_bytes(space_);
+  const bool keeps_tokens = runs && options_.tokens;
+  // The network is slow enough to keep all threads busy with small batches, whose answers come sooner. Tokens are
+  // large.
+  const std::size_t batch_size =
+      keeps_tokens ? PackedRows::kPanel : std::max<std::size_t>(network == nullptr ? 512 : 128, 32 * thread_count());
+  const std::size_t held =
+      options_.memory.held + extraction_bytes(space_) + (keeps_tokens ? batch_size * token_bytes(*network) : 0);
   if (runs) require_memory("the network", held, options_.memory.bytes);
   const Transformer* transformer = runs ? &network_->get(*network, options_.network, observer) : nullptr;
-  FeatureCache* cache = runs ? network_->cache(*space_.extractor, options_.cache_bytes) : nullptr;
+  FeatureCache* cache = runs && !keeps_tokens ? network_->cache(*space_.extractor, options_.cache_bytes) : nullptr;
   // A quarter of what is spare may go to the work of further threads.
   const std::size_t workers =
       1 + (options_.memory.bytes - std::min(held, options_.memory.bytes)) / 4 / thread_bytes(space_);
@@ -157,18 +170,20 @@ void VectorExtractor::extract(const Source& samples, const Receiver& take, Obser
   settings.decode.memory = options_.memory.bytes;
   settings.decode.memory_held = held;
   Measurer measurer(space_, settings, transformer, cache, options_, observer);
-  // The network is slow enough to keep all threads busy with small batches, whose answers come sooner.
-  const std::size_t batch_size = std::max<std::size_t>(network == nullptr ? 512 : 128, 32 * thread_count());
   Progress progress(observer, samples.stage, samples.count);
 
   for (std::size_t first = 0; first < samples.count; first += batch_size) {
     const std::size_t count = std::min(batch_size, samples.count - first);
-    VectorBatch batch{first, {count, space_.extractor ? space_.dimensions() : 0}, std::vector<Reading>(count)};
+    VectorBatch batch{first,
+                      {count, space_.extractor ? space_.dimensions() : 0},
+                      std::vector<Reading>(count),
+                      std::vector<Matrix<float>>(keeps_tokens ? count : 0)};
     parallel_for(
         count,
         [&](std::size_t i) {
           try {
-            batch.readings[i] = measurer.measure(samples.at(first + i), batch.vectors.row(i));
+            batch.readings[i] = measurer.measure(samples.at(first + i), batch.vectors.row(i),
+                                                 keeps_tokens ? &batch.tokens[i] : nullptr);
           } catch (const BrokenNetwork&) {
             throw;
           } catch (const Error& error) {

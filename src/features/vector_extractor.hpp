@@ -14,6 +14,8 @@ struct VectorBatch {
   std::size_t first = 0;  ///< The position of its first sample.
   Matrix<float> vectors;  ///< Unweighted. The row of a failed sample is zero.
   std::vector<Reading> readings;
+  /// If they were asked for: for each sample, a row for each patch, with its tokens after each stage of the network.
+  std::vector<Matrix<float>> tokens{};
 };
 
 /// The Extractor as the library uses it: see there.

@@ -98,6 +98,11 @@ Codec codec_for(std::string_view bytes) {
 
 bool has_image_signature(std::string_view head) { return find_format(head.substr(0, kSignatureBytes)) != nullptr; }
 
+std::string_view format_name(std::string_view head) {
+  const Format* format = find_format(head);
+  return format == nullptr ? "" : format->name;
+}
+
 bool has_image_extension(std::string_view file_name) {
   const std::size_t dot = file_name.rfind('.');
   if (dot == std::string_view::npos) return false;

@@ -54,6 +54,8 @@ struct KernelType {
   std::vector<Axis> (*default_grid)(double unit);
   /// Turns measures into kernel values.
   void (*map)(const KernelParameters& parameters, std::span<float> values);
+  /// The derivative of `map`. It is null for the measures that need non-negative features, which no network gives.
+  double (*slope)(const KernelParameters& parameters, double measure) = nullptr;
   std::optional<Alias> alias = std::nullopt;
 
   [[nodiscard]] std::vector<Parameter> parameters() const;

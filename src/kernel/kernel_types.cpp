@@ -41,8 +41,13 @@ KernelType rbf_kernel() {
     const double sigma = parameters[Parameter::Sigma];
     vector_math::decay(values, 1 / (2 * sigma * sigma));
   };
-  return {"rbf", Measure::SquaredDistance, grid, map,
-          Alias{Parameter::Gamma, Parameter::Sigma, [](double gamma) { return std::sqrt(0.5 / gamma); }}};
+  const auto slope = [](const KernelParameters& parameters, double measure) {
+    const double gamma = 0.5 / std::pow(parameters[Parameter::Sigma], 2);
+    return -gamma * std::exp(-gamma * measure);
+  };
+  return {"rbf", Measure::SquaredDistance,
+          grid,  map,
+          slope, Alias{Parameter::Gamma, Parameter::Sigma, [](double gamma) { return std::sqrt(0.5 / gamma); }}};
 }
 
 /// K(x, y) = exp(-|x - y| / sigma). Positive definite.
@@ -54,7 +59,16 @@ KernelType laplace_kernel() {
     vector_math::sqrt(values);
     vector_math::decay(values, 1 / parameters[Parameter::Sigma]);
   };
-  return {"laplace", Measure::SquaredDistance, grid, map};
+  const auto slope = [](const KernelParameters& parameters, double measure) {
+    const double reach = std::sqrt(measure) / parameters[Parameter::Sigma];
+    return -std::exp(-reach) * reach / (2 * measure);
+  };
+  return {"laplace", Measure::SquaredDistance, grid, map, slope};
+}
+
+/// (|x - y| / scale)^beta, from the squared distance.
+double scaled_power(const KernelParameters& parameters, double measure) {
+  return std::pow(std::sqrt(measure) / parameters[Parameter::Scale], parameters[Parameter::Beta]);
 }
 
 /// K(x, y) = -(|x - y| / scale)^beta.
@@ -70,7 +84,10 @@ KernelType power_kernel() {
     vector_math::power(values, parameters[Parameter::Beta] / 2);
     vector_math::affine(values, -1);
   };
-  return {"power", Measure::SquaredDistance, grid, map};
+  const auto slope = [](const KernelParameters& parameters, double measure) {
+    return -parameters[Parameter::Beta] * scaled_power(parameters, measure) / (2 * measure);
+  };
+  return {"power", Measure::SquaredDistance, grid, map, slope};
 }
 
 /// K(x, y) = -log(1 + (|x - y| / scale)^beta).
@@ -85,11 +102,19 @@ KernelType log_kernel() {
     vector_math::power(values, parameters[Parameter::Beta] / 2);
     vector_math::negative_log1p(values);
   };
-  return {"log", Measure::SquaredDistance, grid, map};
+  const auto slope = [](const KernelParameters& parameters, double measure) {
+    const double power = scaled_power(parameters, measure);
+    return -parameters[Parameter::Beta] * power / (2 * measure * (1 + power));
+  };
+  return {"log", Measure::SquaredDistance, grid, map, slope};
 }
 
 /// K(x, y) = x.y, which is its measure. Positive definite.
-KernelType linear_kernel() { return measure_itself("linear", Measure::Dot); }
+KernelType linear_kernel() {
+  KernelType type = measure_itself("linear", Measure::Dot);
+  type.slope = [](const KernelParameters& /*parameters*/, double /*measure*/) { return 1.0; };
+  return type;
+}
 
 /// K(x, y) = (gamma x.y + coef0)^degree. Positive definite for coef0 >= 0.
 KernelType poly_kernel() {
@@ -103,7 +128,12 @@ KernelType poly_kernel() {
     vector_math::affine(values, parameters[Parameter::Gamma], parameters[Parameter::Coef0]);
     vector_math::whole_power(values, static_cast<unsigned>(parameters[Parameter::Degree]));
   };
-  return {"poly", Measure::Dot, grid, map};
+  const auto slope = [](const KernelParameters& parameters, double measure) {
+    const double gamma = parameters[Parameter::Gamma];
+    const double degree = parameters[Parameter::Degree];
+    return degree * gamma * std::pow(gamma * measure + parameters[Parameter::Coef0], degree - 1);
+  };
+  return {"poly", Measure::Dot, grid, map, slope};
 }
 
 /// K(x, y) = tanh(gamma x.y + coef0). In general not even conditionally positive definite: the solver then finds a
@@ -117,7 +147,11 @@ KernelType sigmoid_kernel() {
     vector_math::affine(values, parameters[Parameter::Gamma], parameters[Parameter::Coef0]);
     vector_math::tanh(values);
   };
-  return {"sigmoid", Measure::Dot, grid, map};
+  const auto slope = [](const KernelParameters& parameters, double measure) {
+    const double gamma = parameters[Parameter::Gamma];
+    return gamma * (1 - std::pow(std::tanh(gamma * measure + parameters[Parameter::Coef0]), 2));
+  };
+  return {"sigmoid", Measure::Dot, grid, map, slope};
 }
 
 /// K(x, y) = exp(-gamma sum (x_i - y_i)^2 / (x_i + y_i)). Positive definite on non-negative features.

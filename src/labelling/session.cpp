@@ -66,6 +66,8 @@ void count_pictures(const State& state, LabellingStatus& status) {
     if (const std::string& label = label_in(marks.labels, name); !label.empty()) {
       ++status.labelled;
       ++classes[label].labelled;
+      const std::optional<Guess> guess = state.guesses->of(id);
+      if (guess && guess->label != label) ++classes[label].missed;
       continue;
     }
     status.skipped += marks.skipped.count(name);

@@ -139,8 +139,8 @@ LabellingSession::Edit LabellingSession::settle_vanished(bool restore) {
   });
 }
 
-void LabellingSession::undo(Edit edit) {
-  apply_edit(*state_, [&](Marks& marks) {
+LabellingSession::Edit LabellingSession::undo(Edit edit) {
+  return apply_edit(*state_, [&](Marks& marks) {
     if (edit < state_->forgotten || edit - state_->forgotten >= state_->history.size())
       throw UsageError("that change is too old to be undone");
     const PastEdit& past = state_->history[edit - state_->forgotten];

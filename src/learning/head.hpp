@@ -24,6 +24,7 @@ namespace svmtool {
 
 class Task;
 class Head;
+struct AnswerFormat;
 using HeadPointer = std::shared_ptr<const Head>;
 
 /// How a network was tuned.
@@ -63,7 +64,8 @@ struct Alarm {
   double threshold = 0;
   /// What the threshold was chosen for, if anything: the share of false alarms for good parts, or else of misses.
   std::optional<double> rate{};
-  std::size_t held_out = 0;  ///< The number of samples that the threshold was chosen on.
+  std::size_t held_out = 0;              ///< The number of samples that the threshold was chosen on.
+  std::optional<double> false_alarms{};  ///< What a threshold for misses cost on the other held-out samples.
 };
 
 struct Model::Contents {
@@ -96,6 +98,8 @@ class Head {
   /// Reads `samples` on all cores, and hands on their predictions in batches, in order. `extractor` is the model's.
   virtual void predict_images(std::span<const Sample> samples, const VectorExtractor& extractor,
                               const PassOptions& options, const Receiver& receive, Observer& observer) const = 0;
+  /// By default, that of its task.
+  [[nodiscard]] virtual std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const;
   [[nodiscard]] virtual bool gives_confidence() const { return false; }
   [[nodiscard]] virtual bool gives_novelty() const { return false; }
 

@@ -4,6 +4,7 @@
 #include "base/phrases.hpp"
 #include "data/targets.hpp"
 #include "kernel/gram.hpp"
+#include "learning/evidence.hpp"
 #include "learning/grid_point.hpp"
 
 namespace svmtool {
@@ -17,12 +18,6 @@ Prediction answer_for(const KernelHead& head, VectorsView sample, std::vector<do
   if (!std::ranges::all_of(scores, [](double score) { return std::abs(score) < 1e200; }))
     return {.failure = Error("the features are too large for the model's kernel")};
   return head.answer(std::move(scores));
-}
-
-std::string features_text(const FeatureSpace& space) {
-  const std::string parts = join(space.descriptors(), "+");
-  return fmt::format("{}{}, {}{}", space.name, parts == space.name ? "" : " = " + parts,
-                     count_of(space.dimensions(), "value"), decoding_text(space));
 }
 
 }  // namespace
@@ -82,6 +77,16 @@ void KernelHead::predict(VectorsView features, std::span<const std::size_t> rows
   }
 }
 
+std::vector<Outcome> KernelHead::outcomes(const Features& data, std::span<const std::size_t> rows, const Subspace& part,
+                                          Progress* progress) const {
+  std::vector<Outcome> found;
+  const auto take = [&](std::size_t row, const Prediction& prediction) {
+    found.push_back(outcome_of(data.samples, row, classes, prediction));
+  };
+  predict(data.vectors, rows, part, take, progress);
+  return found;
+}
+
 void KernelHead::predict_images(std::span<const Sample> samples, const VectorExtractor& extractor,
                                 const PassOptions& /*options*/, const Receiver& receive, Observer& observer) const {
   const auto answer_batch = [&](VectorBatch& batch) {
@@ -93,6 +98,12 @@ void KernelHead::predict_images(std::span<const Sample> samples, const VectorExt
     }
     predict(batch.vectors, readable, whole_space(extractor.space()),
             [&](std::size_t row, Prediction& prediction) { predictions[row] = std::move(prediction); });
+    parallel_for(batch.tokens.size(), [&](std::size_t i) {
+      if (predictions[i].failure) return;
+      const Vectors weighted = weighting.apply(batch.vectors, std::array{i}, whole_space(extractor.space()));
+      predictions[i].evidence = evidence_of(decision_slope(*this, extractor.space(), weighted.row(0), predictions[i]),
+                                            batch.tokens[i], batch.readings[i].size);
+    });
     receive(batch.first, batch.readings, predictions);
   };
   extractor.extract(samples, answer_batch, observer);
@@ -111,10 +122,13 @@ std::string KernelHead::trained_on(const Model::Contents& model) const {
 void KernelHead::add_figures(const Model::Contents& model, Figures& figures) const {
   const TrainingRecord& record = model.record;
   const ErrorUnit& unit = task->unit;
-  figures.emplace_back("features",
-                       features_text(model.extractor.space()) + (weighting.standardizes() ? "; standardised" : ""));
+  const FeatureSpace& space = model.extractor.space();
+  figures.emplace_back("features", fmt::format("{}, {}{}{}", space.name, count_of(space.dimensions(), "value"),
+                                               decoding_text(space), weighting.standardizes() ? "; standardised" : ""));
   if (record.automatic) figures.back().second += "; chosen by auto";
-  add_network_figures(model.extractor.space(), "a side", figures);
+  if (const std::string parts = join(space.descriptors(), "+"); parts != space.name)
+    figures.emplace_back("descriptors", parts);
+  add_network_figures(space, "a side", figures);
   if (const std::optional<TuningRecord>& tuning = record.tuning) {
     figures.emplace_back("tuning",
                          fmt::format("{:.2f} epochs, flips: {}; validated and calibrated on {} that it never saw",

@@ -43,6 +43,9 @@ class KernelHead : public Head, public KernelMachines {
   /// The same for any number of rows: `take` gets a few at a time, so that their scores take little memory.
   void predict(VectorsView features, std::span<const std::size_t> rows, const Subspace& part,
                const std::function<void(std::size_t row, Prediction&)>& take, Progress* progress = nullptr) const;
+  /// The same, set against the targets of `data`.
+  [[nodiscard]] std::vector<Outcome> outcomes(const Features& data, std::span<const std::size_t> rows,
+                                              const Subspace& part, Progress* progress = nullptr) const;
 
   void predict_images(std::span<const Sample> samples, const VectorExtractor& extractor, const PassOptions& options,
                       const Receiver& receive, Observer& observer) const override;

@@ -15,6 +15,7 @@
 namespace svmtool {
 
 class Task;
+struct Insight;
 
 struct ClassOutcome {
   std::optional<ClassId> label;  ///< Nothing if the model does not know the sample's class.
@@ -47,6 +48,7 @@ struct LabelsOutcome {
 struct Outcome {
   std::size_t sample = 0;  ///< Its row in the data set.
   std::variant<ClassOutcome, NumberOutcome, LabelsOutcome> result{};
+  std::shared_ptr<Insight> insight{};  ///< Set for the worst mistakes.
 
   [[nodiscard]] const ClassOutcome& of_class() const { return std::get<ClassOutcome>(result); }
   [[nodiscard]] const NumberOutcome& of_number() const { return std::get<NumberOutcome>(result); }

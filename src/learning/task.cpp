@@ -1,6 +1,7 @@
 #include "learning/task.hpp"
 
 #include "base/phrases.hpp"
+#include "learning/insight.hpp"
 #include "learning/intervals.hpp"
 
 namespace svmtool {
@@ -8,6 +9,10 @@ namespace svmtool {
 void Task::require_use_of(const std::string& setting, bool given) const {
   if (given && !settings.contains(setting))
     throw UsageError(fmt::format("`{}` does not apply to {}", setting, model_noun));
+}
+
+std::unique_ptr<AnswerFormat> Head::answer_format(const PredictionWriter::Options& options) const {
+  return task->answer_format(classes, options);
 }
 
 double Task::error(std::span<const Outcome> outcomes) const {
@@ -23,24 +28,38 @@ std::vector<double> Task::losses(std::span<const Outcome> own, std::span<const O
 }
 
 std::optional<Interval> Task::error_interval(const ModelTest& test) const {
-  const std::vector<Observation> parts = observations(test.outcomes, losses(test.outcomes, test.outcomes), test.units);
-  return unit.is_share ? share_interval(error(test.outcomes), parts) : size_interval(error(test.outcomes), parts);
+  return interval_of(test.outcomes, test.units);
 }
 
-std::vector<const Outcome*> worst_first(const Trial& trial, const std::function<double(const Outcome&)>& badness) {
+std::optional<Interval> Task::interval_of(std::span<const Outcome> outcomes, const Indices& units) const {
+  const std::vector<Observation> parts = observations(outcomes, losses(outcomes, outcomes), units);
+  return unit.is_share ? share_interval(error(outcomes), parts) : size_interval(error(outcomes), parts);
+}
+
+std::vector<const Outcome*> worst_first(const Task& task, std::span<const Outcome> outcomes) {
   std::vector<const Outcome*> ranked;
-  for (const Outcome& outcome : trial.outcomes) {
-    if (trial.task->miss(outcome) > 0) ranked.push_back(&outcome);
+  for (const Outcome& outcome : outcomes) {
+    if (task.miss(outcome) > 0) ranked.push_back(&outcome);
   }
-  std::ranges::stable_sort(ranked, std::greater(), [&](const Outcome* outcome) { return badness(*outcome); });
+  std::ranges::stable_sort(ranked, std::greater(), [&](const Outcome* outcome) { return task.badness(*outcome); });
   std::set<std::size_t> seen;
   std::erase_if(ranked, [&](const Outcome* outcome) { return !seen.insert(outcome->sample).second; });
   return ranked;
 }
 
+std::string Task::outlook(const Features& data, const Trial& /*trial*/, double error,
+                          const std::optional<Interval>& interval) const {
+  const std::string range =
+      interval ? fmt::format(" ({} to {})", unit.text(interval->low, 1), unit.text(interval->high, 1)) : "";
+  if (!unit.is_share)
+    return fmt::format("A new {} should typically be off by about {}{}.", data.noun(), unit.amount(error), range);
+  return fmt::format("On new {}s, expect about {} {}{}.{}", data.noun(), unit.amount(error), unit.noun, range,
+                     unit.explanation());
+}
+
 void Task::describe(const Features& data, const Trial& trial, const std::string& subject, Document& document) const {
   constexpr std::size_t kListed = 5;
-  const std::vector<const Outcome*> worst = worst_first(trial, [&](const Outcome& outcome) { return miss(outcome); });
+  const std::vector<const Outcome*> worst = worst_first(*this, trial.outcomes);
   const double precision = error(trial.outcomes);
   Table table{{"true", "predicted", data.noun()}, "rrl"};
   table.caption = subject.empty() ? "The largest errors:" : fmt::format("The largest errors of {}:", subject);
@@ -50,9 +69,10 @@ void Task::describe(const Features& data, const Trial& trial, const std::string&
     const std::string truth = answer_text(sample.target, precision);
     const std::string answer = answer_text(answer_of(*outcome, trial.classes), precision);
     if (table.rows.size() < kListed) table.rows.push_back({truth, answer, sample.name()});
-    gallery.tiles.push_back({outcome->sample, fmt::format("{} → {}", truth, answer)});
+    gallery.tiles.push_back(outcome_tile(data, *outcome, fmt::format("{} → {}", truth, answer)));
   }
-  document.section(fmt::format("The worst {}s", data.noun()), "True → predicted. Wrong targets tend to show up here.");
+  document.section(fmt::format("The worst {}s", data.noun()), "True → predicted. Wrong targets tend to show up here.",
+                   Section::Mistakes);
   document.add_to_text(table);
   document.illustrate([&] { return Galleries{{gallery}}; });
 }

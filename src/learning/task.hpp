@@ -131,6 +131,8 @@ class Task : public TaskInfo, public TaskTraits {
 
   /// How wrong one answer is.
   [[nodiscard]] virtual double miss(const Outcome& outcome) const = 0;
+  /// The order in which reports show mistakes, the greatest first. By default, it is the miss.
+  [[nodiscard]] virtual double badness(const Outcome& outcome) const { return miss(outcome); }
   /// By default, the mean miss.
   [[nodiscard]] virtual double error(std::span<const Outcome> outcomes) const;
   /// What each of `own` adds to its error, beside a model that made `other` of the same samples. The mean of
@@ -139,6 +141,8 @@ class Task : public TaskInfo, public TaskTraits {
   [[nodiscard]] virtual std::vector<double> losses(std::span<const Outcome> own, std::span<const Outcome> other) const;
   /// At 95 %, with each group of related samples as one observation. It takes two groups.
   [[nodiscard]] virtual std::optional<Interval> error_interval(const ModelTest& test) const;
+  /// The same for any `outcomes`. `units` has the group of each sample of the data.
+  [[nodiscard]] std::optional<Interval> interval_of(std::span<const Outcome> outcomes, const Indices& units) const;
   [[nodiscard]] virtual Metrics metrics(const Trial& /*trial*/) const { return {}; }
   /// Puts the outcomes of two models on the same samples in common terms, where the models know different classes.
   virtual void align(Trial& /*a*/, Trial& /*b*/, std::span<const Sample> /*samples*/) const {}
@@ -147,6 +151,9 @@ class Task : public TaskInfo, public TaskTraits {
 
   // Reporting. The defaults give the error, the metrics' figures and the worst answers.
 
+  /// What to expect on new samples, in words for anyone, from the `error` and its `interval`. A page opens with it.
+  [[nodiscard]] virtual std::string outlook(const Features& data, const Trial& trial, double error,
+                                            const std::optional<Interval>& interval) const;
   /// Says where the answers go wrong. `subject` names a row of the error table, and is empty for a stored model.
   virtual void describe(const Features& data, const Trial& trial, const std::string& subject, Document& document) const;
   /// The scores of a stored model, in a few sentences.
@@ -163,6 +170,6 @@ class Task : public TaskInfo, public TaskTraits {
 inline const Task& task_of(const Model& model) { return *model.contents().head->task; }
 
 /// The wrong ones of `outcomes`, with the greatest `badness` first, and each sample once.
-std::vector<const Outcome*> worst_first(const Trial& trial, const std::function<double(const Outcome&)>& badness);
+std::vector<const Outcome*> worst_first(const Task& task, std::span<const Outcome> outcomes);
 
 }  // namespace svmtool

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/indices.hpp"
+#include "base/statistics.hpp"
 
 namespace svmtool {
 
@@ -47,8 +48,16 @@ Alarm alarm_for_miss_rate(const HeldOutScores& held_out, const Indices& units, C
     throw Error("no sample of the positive class could be held out, so there is nothing to set `miss_rate` on",
                 "add samples or groups to it");
   }
-  return {positive, std::nextafter(-upper_bound_at(lows, their_units, rate), -HUGE_VAL), rate,
-          first_of_each(their_units).size()};
+  const double threshold = std::nextafter(-upper_bound_at(lows, their_units, rate), -HUGE_VAL);
+  std::size_t others = 0;
+  std::size_t flagged = 0;
+  for (std::size_t i = 0; i < held_out.labels.size(); ++i) {
+    if (held_out.labels[i] == positive) continue;
+    ++others;
+    if (held_out.scores(i, positive) > threshold) ++flagged;
+  }
+  return {positive, threshold, rate, first_of_each(their_units).size(),
+          others > 0 ? std::optional(share(flagged, others)) : std::nullopt};
 }
 
 void warn_of_few_positives(const Alarm& alarm, Observer& observer) {

@@ -10,9 +10,11 @@
 
 #include "base/progress.hpp"
 #include "base/statistics.hpp"
+#include "document/wording.hpp"
 #include "image/bands.hpp"
 #include "image/encode.hpp"
 #include "io/signatures.hpp"
+#include "mapping/lettering.hpp"
 
 namespace svmtool {
 namespace {
@@ -73,8 +75,13 @@ constexpr std::uint8_t kUnlabelledGrey = 128;
 
 cv::Vec3b tinted(const cv::Vec3b& pixel, const cv::Vec3b& colour) { return 0.4 * pixel + 0.6 * colour; }
 
-bool can_be_drawn(const std::string& name) {
-  return std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; });
+/// At most 40 characters of a name.
+std::string legend_name(const std::string& name) {
+  std::size_t size = 0;
+  for (std::size_t letters = 0; size < name.size(); ++size) {
+    if ((static_cast<unsigned char>(name[size]) & 0xC0U) != 0x80U && ++letters > 40) break;
+  }
+  return name.substr(0, size);
 }
 
 }  // namespace
@@ -82,10 +89,7 @@ bool can_be_drawn(const std::string& name) {
 Overlay::Overlay(Scene& scene, const MapGrid& grid, std::vector<MapKey> legend, Observer& observer)
     : view_{grid.cells, overlay_size(grid.pixels)},
       legend_(std::move(legend)),
-      pixels_(stretched(brightness(scene, {grid.pixels, view_.cells}, observer))) {
-  if (std::ranges::all_of(legend_, can_be_drawn, &MapKey::name)) return;
-  observer.note("the legend's font has only ASCII, so it shows other names as their values in the table of areas");
-}
+      pixels_(stretched(brightness(scene, {grid.pixels, view_.cells}, observer))) {}
 
 void Overlay::paint(const cv::Rect& window, std::span<const MapCell> answers) {
   const cv::Rect area = view_.cells_in(window);
@@ -93,7 +97,8 @@ void Overlay::paint(const cv::Rect& window, std::span<const MapCell> answers) {
     for (int x = area.x; x < area.br().x; ++x) {
       const cv::Point cell = view_.pixel_of({x, y}) - window.tl();
       const MapCell& answer = answers[cell.y * window.width + cell.x];
-      if (answer.kind == MapCell::NoData) continue;
+      if (answer.kind == MapCell::NoData || (answer.kind == MapCell::Labelled && legend_[answer.best].value == 0))
+        continue;
       pixels_(y, x) = tinted(pixels_(y, x), answer.kind == MapCell::Labelled ? bgr_of(legend_[answer.best])
                                                                              : cv::Vec3b::all(kUnlabelledGrey));
     }
@@ -102,35 +107,31 @@ void Overlay::paint(const cv::Rect& window, std::span<const MapCell> answers) {
 
 cv::Mat Overlay::legend_panel(const MapSummary& summary, int height) const {
   constexpr std::size_t kMostKeys = 100;
-  constexpr std::size_t kMostLetters = 40;
   const std::uint64_t all = std::uint64_t{1} * summary.cells.width * summary.cells.height - summary.no_data.cells;
-  std::vector<std::pair<cv::Vec3b, std::string>> lines;
+  const int line = std::max(24, height / 32);
+  std::vector<std::pair<cv::Vec3b, cv::Mat>> lines;
   const auto add = [&](const cv::Vec3b& colour, const std::string& name, std::uint64_t cells) {
-    lines.emplace_back(tinted(cv::Vec3b::all(kUnlabelledGrey), colour),
-                       fmt::format("{}  {:.1f} %", name.substr(0, kMostLetters), 100 * share(cells, all)));
+    lines.emplace_back(colour, lettering(fmt::format("{}  {} %", legend_name(name), percent(share(cells, all))), line));
   };
   for (std::size_t c = 0; c < legend_.size() && lines.size() < kMostKeys; ++c) {
     const MapKey& key = legend_[c];
     if (legend_.size() <= kMostKeys || summary.classes[c].cells > 0)
-      add(bgr_of(key), can_be_drawn(key.name) ? key.name : fmt::format("value {}", key.value),
+      add(key.value == 0 ? cv::Vec3b::all(255) : tinted(cv::Vec3b::all(kUnlabelledGrey), bgr_of(key)), key.name,
           summary.classes[c].cells);
   }
   const std::uint64_t unlabelled = summary.uncertain.cells + summary.unfamiliar.cells;
   if (unlabelled > 0) add(cv::Vec3b::all(kUnlabelledGrey), "no label", unlabelled);
 
-  const int line = std::max(24, height / 32);
-  const double scale = line / 46.0;
-  const int thickness = std::max(1, line / 26);
   int width = 0;
-  for (const auto& entry : lines)
-    width = std::max(width, cv::getTextSize(entry.second, cv::FONT_HERSHEY_SIMPLEX, scale, thickness, nullptr).width);
+  for (const auto& entry : lines) width = std::max(width, entry.second.cols);
   cv::Mat panel(std::max(height, line * static_cast<int>(lines.size() + 1)), width + 5 * line / 2, CV_8UC3,
                 cv::Scalar::all(255));
   for (int i = 0; i < static_cast<int>(lines.size()); ++i) {
     const cv::Rect swatch(line / 2, line / 2 + i * line, line, 3 * line / 4);
     cv::rectangle(panel, swatch, cv::Scalar(lines[i].first), cv::FILLED);
-    cv::putText(panel, lines[i].second, swatch.br() + cv::Point(line / 3, -line / 6), cv::FONT_HERSHEY_SIMPLEX, scale,
-                {48, 36, 27}, thickness, cv::LINE_AA);
+    cv::rectangle(panel, swatch, cv::Scalar::all(kUnlabelledGrey));
+    cv::Mat letters = panel(cv::Rect({swatch.br().x + line / 3, swatch.y}, lines[i].second.size()));
+    cv::cvtColor(255 - lines[i].second, letters, cv::COLOR_GRAY2BGR);
   }
   return panel;
 }

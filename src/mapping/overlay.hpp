@@ -13,7 +13,8 @@
 
 namespace svmtool {
 
-/// A map for people: the picture in grey, each class's colour over it, and a legend to its right.
+/// A map for people: the picture in grey, each class's colour over it, and a legend to its right. The background,
+/// whose value is 0, is left clear.
 class Overlay {
  public:
   /// A larger picture is reduced to this.

@@ -5,7 +5,7 @@
 #include "image/encode.hpp"
 #include "io/output_file.hpp"
 #include "io/signatures.hpp"
-#include "learning/task.hpp"
+#include "learning/evidence.hpp"
 #include "svmtool/heat_maps.hpp"
 
 namespace svmtool {
@@ -61,9 +61,18 @@ void refuse_maps_among(const std::string& folder, std::span<const std::string> i
 
 }  // namespace
 
+cv::Mat draw_evidence(const Model& model, const Sample& sample, const Evidence& evidence) {
+  return draw_evidence(model.space(), sample, evidence, kEvidenceSide);
+}
+
 HeatMapFolder::HeatMapFolder(Model model, std::string folder, std::span<const std::string> inputs)
     : model_(std::move(model)), folder_(std::move(folder)) {
-  task_of(model_).require_use_of("maps");
+  if (!gives_evidence(model_) && !model_.task().settings.contains("maps")) {
+    throw UsageError(fmt::format("`maps` does not apply to {}{}", model_.task().model_noun,
+                                 model_.task().sees_pixels ? "" : " without the network"),
+                     model_.task().sees_pixels ? "svmtool map draws its classes"
+                                               : "to see its evidence, train it on images with `features` deep");
+  }
   prepare_output_folder(folder_);
   refuse_maps_among(folder_, inputs);
 }
@@ -73,16 +82,16 @@ void HeatMapFolder::write(std::span<Answer> answers) const {
   const std::size_t budget = head.room->budget;
   const std::size_t held = head.room->held;
   std::size_t largest = 1;
-  for (const Answer& answer : answers) largest = std::max(largest, map_bytes(head.drawn_size(answer.prediction)));
+  for (const Answer& answer : answers) largest = std::max(largest, map_bytes(drawn_size(model_, answer.prediction)));
   require_memory("drawing heat maps", held + largest, budget);
   const auto write_one = [&](std::size_t i) {
     Answer& answer = answers[i];
-    if (head.drawn_size(answer.prediction).empty()) return;
+    if (drawn_size(model_, answer.prediction).empty()) return;
     try {
       const std::string path = fs::path(folder_) / map_name(answer.sample);
       check_not_an_input(path, answer.sample.path);
       OutputFile file(path, OutputKind::Map);
-      file.write(with_map_signature(encode_png(head.draw(answer.sample, answer.prediction, kMapSide))));
+      file.write(with_map_signature(encode_png(draw_answer(model_, answer.sample, answer.prediction, kMapSide))));
       file.commit(/*durable=*/false);
       answer.map = path;
     } catch (const Error& error) {

@@ -15,7 +15,18 @@ Form input_form(const std::string& path, const ReadOptions& options) {
                                                                                     : detect_form(path, options);
 }
 
+PassOptions pass_options(const Model& model, const PredictionStream::Options& options) {
+  PassOptions pass(options);
+  pass.tokens = options.evidence && gives_evidence(model);
+  return pass;
+}
+
 }  // namespace
+
+bool gives_evidence(const Model& model) {
+  const auto* head = head_if<KernelHead>(model);
+  return head != nullptr && model.space().has_network() && head->kernel.type->slope != nullptr;
+}
 
 std::vector<Prediction> predict(const Model& model, const Features& data, Observer& observer) {
   const InSpace conformed(data, model.space(), observer);
@@ -116,8 +127,9 @@ struct PredictionStream::State {
 };
 
 PredictionStream::PredictionStream(const Model& model, const Options& options, Receiver receiver, Observer& observer)
-    : state_(std::make_shared<State>(
-          State{model, options, model.contents().extractor.with(options), std::move(receiver), observer})) {
+    : state_(
+          std::make_shared<State>(State{model, options, model.contents().extractor.with(pass_options(model, options)),
+                                        std::move(receiver), observer})) {
   if (options.shard) options.shard->validate();
   if (options.network && network_of(model.space()) == nullptr)
     throw UsageError("the model uses no network, so `network` does not apply");

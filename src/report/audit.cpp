@@ -69,13 +69,28 @@ void describe_suspects(const Features& data, const Audit& audit, Document& docum
   document.illustrate([&] { return Galleries{{gallery}, kSuspectTiles}; });
 }
 
+std::string shortcut_text(const Shortcut& shortcut) {
+  const char* advice = shortcut.source == "borders"
+                           ? "That is natural for scenes and textures. But if the class is a thing in the middle, a "
+                             "model may learn the background instead: take every class against the same backgrounds."
+                       : shortcut.source == "sizes"
+                           ? "That is natural if each is cut to the size of its object. Otherwise the classes come "
+                             "from different sources, and a model may learn those."
+                           : "So the classes come from different sources, and a model may learn the traces of "
+                             "compression: save all in one way, from the originals.";
+  return fmt::format("The images' {} alone give the class {} % of the time, where chance is {} %. {}",
+                     shortcut.source == "formats" ? "file formats" : shortcut.source, percent(shortcut.accuracy, 0),
+                     percent(shortcut.chance, 0), advice);
+}
+
 std::string audit_headline(const Features& data, const Audit& audit) {
   const auto crossing = std::ranges::count(audit.duplicates, true, &DuplicateGroup::crosses_classes);
   return fmt::format(
-      "{}: {} of duplicates{}, {}, {}.", data_summary(data), count_of(audit.duplicates.size(), "group"),
+      "{}: {} of duplicates{}, {}, {}{}.", data_summary(data), count_of(audit.duplicates.size(), "group"),
       crossing == 0 ? "" : fmt::format(" ({} across classes)", crossing),
       audit.why_unjudged.empty() ? count_of(audit.suspects.size(), "suspect label") : "labels not judged",
-      count_of(data.skipped.size(), "unreadable file"));
+      count_of(data.skipped.size(), "unreadable file"),
+      audit.shortcuts.empty() ? "" : ", " + count_of(audit.shortcuts.size(), "possible shortcut"));
 }
 
 OrderedJson labelled_sample_json(const Sample& sample) {
@@ -107,12 +122,18 @@ std::string audit_json(const Features& data, const Audit& audit) {
     suspects.push_back(entry);
   }
 
+  OrderedJson shortcuts = OrderedJson::array();
+  for (const Shortcut& one : audit.shortcuts)
+    shortcuts.push_back(
+        {{"source", one.source}, {"accuracy", one.accuracy}, {"chance", one.chance}, {"text", shortcut_text(one)}});
+
   const OrderedJson document{{"classes", names_json(number_classes(data.samples).classes)},
                              {"samples", data.samples.size()},
                              {"duplicates", duplicates},
                              {"duplicate_details", details},
                              {"labels_judged", audit.why_unjudged.empty()},
                              {"suspect_labels", suspects},
+                             {"shortcuts", shortcuts},
                              {"skipped", skipped_json(data.skipped)}};
   return json_text(document, 1);
 }
@@ -127,6 +148,10 @@ std::string report(const Features& data, const Audit& audit, Format format) {
   Document document{format, "Data audit", data.space.name + " features", &data};
   document.add(Paragraph{audit_headline(data, audit), Paragraph::Headline});
   document.illustrate([] { return Paragraph{"No file was changed.", Paragraph::Note}; });
+  if (const std::string colour = colour_alone_text(data.space); !colour.empty() && audit.why_unjudged.empty())
+    document.add(Paragraph{colour});
+  document.section("Shortcuts");
+  for (const Shortcut& shortcut : audit.shortcuts) document.add(Paragraph{shortcut_text(shortcut)});
   describe_duplicates(data, audit, document);
   describe_suspects(data, audit, document);
   Table unreadable{{"file", "reason"}, "ll", {}, "Unreadable files"};

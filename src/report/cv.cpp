@@ -55,6 +55,28 @@ void add_error_table(const CvReport& report, Document& document) {
   document.add(table);
 }
 
+void add_next_steps(const CvReport& report, std::span<const std::string> data_words, Document& document) {
+  const std::string colour = colour_alone_text(report.data.space);
+  const bool is_for_paper = document.format != Format::Table && !document.is_illustrated();
+  document.section("What to do next", "", Section::NextSteps);
+  if (!colour.empty() && !is_for_paper) document.add(Paragraph{colour});
+  if (report.result.options.curve) {
+    describe_curve(report, document);
+  } else if (!report.best.folds.front().tuning) {
+    document.illustrate(
+        [] { return Paragraph{"To see whether more labels would help, run this again with --curve."}; });
+  }
+  if (report.task.targets == TargetKind::Class && report.data.space.extractor && !report.data.has_regions()) {
+    document.illustrate([] {
+      return Paragraph{
+          "Before you trust the result, run svmtool audit. It finds wrong labels, and says whether the borders, sizes "
+          "or formats of the images give their class away."};
+    });
+  }
+  document.illustrate([] { return Paragraph{"To train this model on all the data:"}; });
+  document.add(ShellCommand{"To train it", train_command(report, data_words)});
+}
+
 Document cv_document(const CvReport& report, Format format, std::span<const std::string> data_words) {
   const std::size_t best = report.result.best;
   Document document{format, "Cross-validation",
@@ -62,6 +84,11 @@ Document cv_document(const CvReport& report, Format format, std::span<const std:
   document.sections = {{"Errors",
                         "The validation error chose the parameters and the best row. The test error is the one to "
                         "quote. Both are the mean ± the standard deviation over the folds."}};
+  document.illustrate([&] {
+    return Paragraph{report.task.outlook(report.data, report.best, report.result.rows[best].test_error.mean,
+                                         report.task.interval_of(report.best.outcomes, report.folds.units)),
+                     Paragraph::Headline};
+  });
   document.add(Paragraph{run_text(report), Paragraph::Note});
   document.add(Paragraph{kept_together_text(report), Paragraph::Note});
   add_error_table(report, document);
@@ -77,8 +104,7 @@ Document cv_document(const CvReport& report, Format format, std::span<const std:
   for (std::size_t row = 0; row < report.result.rows.size(); ++row) {
     if (row != best) document.illustrate([&] { return search_plot(report, row); });
   }
-  document.section("Train the best row");
-  document.add(ShellCommand{"To train it", train_command(report, data_words)});
+  add_next_steps(report, data_words, document);
   return document;
 }
 

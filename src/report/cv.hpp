@@ -42,6 +42,11 @@ Plot error_plot(const CvReport& report);
 /// The validation error of one row over its grid, averaged over the folds, with the points that they chose.
 Plot search_plot(const CvReport& report, std::size_t row);
 
+/// Whether more labels are likely to help, by the learning curve of the best row.
+std::string curve_text(const CvReport& report);
+/// Adds that sentence, and the curve.
+void describe_curve(const CvReport& report, Document& document);
+
 std::string cv_json(const CvReport& report);
 
 }  // namespace svmtool

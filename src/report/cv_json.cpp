@@ -87,6 +87,8 @@ OrderedJson row_json(const CvRow& row, const CvTrial& trial, const CvReport& rep
                     {"validation_error", spread_json(row.validation_error)},
                     {"test_error", spread_json(row.test_error)}};
   report.task.add_folds_json(trial, entry);
+  for (const CurvePoint& point : row.curve)
+    entry["curve"].push_back({{"samples", point.samples}, {"error", point.error}});
   for (std::size_t f = 0; f < trial.folds.size(); ++f)
     entry["folds"].push_back(fold_json(trial.folds[f], f, report.result.options.folds));
   entry["predictions"] = predictions_json(trial, report);

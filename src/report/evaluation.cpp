@@ -74,7 +74,7 @@ void describe_changes(const Features& data, const ModelTest& test, const char* t
       table.rows.push_back({text(targets[0]), text(targets[1]), text(targets[2]), data.samples[row].name()});
     gallery.tiles.push_back({row, text(targets[1]) + " → " + text(targets[2]), "true: " + text(targets[0])});
   }
-  document.section(title, "The other model's answer → this model's.");
+  document.section(title, "The other model's answer → this model's.", Section::Mistakes);
   document.add_to_text(table);
   document.illustrate([&] { return Galleries{{gallery}, kShown}; });
 }
@@ -110,14 +110,18 @@ OrderedJson comparison_json(const Features& data, const ModelTest& test, const M
           {"broken", names(found.broken)}};
 }
 
-Document test_document(const Features& data, const ModelTest& test, Format format) {
+Document test_document(const Features& data, const Evaluation& evaluation, Format format) {
+  const ModelTest& test = *evaluation.test;
   Document document{format, "Evaluation", model_line(test.model), &data};
   if (const std::optional<ModelComparison>& found = test.comparison) {
     document.add(Paragraph{comparison_verdict(test, *found, data.noun()), Paragraph::Headline, /*stands_alone=*/true});
     describe_changes(data, test, "Fixed", found->fixed, document);
     describe_changes(data, test, "Broken", found->broken, document);
-    document.section("This model alone");
+    document.section("This model alone", "", Section::Mistakes);
   }
+  if (const std::string outlook = test.task->outlook(data, test, evaluation.error, evaluation.interval);
+      !outlook.empty())
+    document.illustrate([&] { return Paragraph{outlook, Paragraph::Headline}; });
   std::string summary = test.task->summary(data, test);
   if (test.seen > 0) {
     const bool left_out = test.outcomes.size() < data.samples.size();
@@ -152,7 +156,7 @@ std::string test_json(const Features& data, const Evaluation& result) {
 std::string report(const Features& data, const Evaluation& evaluation, Format format) {
   if (format == Format::Svg) require_format(format, {}, "evaluation");
   require_own_data(evaluation.test && evaluation.test->units.size() == data.samples.size());
-  return format == Format::Json ? test_json(data, evaluation) : render(test_document(data, *evaluation.test, format));
+  return format == Format::Json ? test_json(data, evaluation) : render(test_document(data, evaluation, format));
 }
 
 std::string report(const Inspection& inspection, Format format) {

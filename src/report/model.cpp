@@ -54,7 +54,9 @@ std::string report(const Features& data, const Trained& trained) {
   }
   Document document;
   if (candidates.rows.size() > 1) document.add(candidates);
-  document.add(figures);
+  document.add(in_brief(figures));
+  if (const std::string advice = colour_alone_text(trained.model.space()); !advice.empty())
+    document.add(Paragraph{advice});
   return render(document);
 }
 

@@ -1,4 +1,5 @@
 #include "svmtool/painting.hpp"
+#include "svmtool/names.hpp"
 
 #include <fmt/format.h>
 

@@ -124,7 +124,7 @@ Document pixel_document(const PixelEvaluation& result, Format format, Features& 
   if (study.folds > 0) document.add(row_table(result, /*for_people=*/true));
   study.task->describe_marks(study, best.test, document);
   if (study.folds > 0) document.numbers = row_table(result, /*for_people=*/false);
-  document.section("The worst places", study.task->exhibit_key());
+  document.section("The worst places", study.task->exhibit_key(), Section::Mistakes);
   document.illustrate([&] { return exhibit_gallery(best.test, shown); });
   return document;
 }
@@ -242,7 +242,7 @@ std::string report(const TrainedOnPixels& trained) {
   Figures figures{{"trained on", model.head->trained_on(model)}};
   model.head->add_figures(model, figures);
   Document document;
-  document.add(figures);
+  document.add(in_brief(figures));
   return render(document);
 }
 

@@ -1,4 +1,4 @@
-#include "learning/task.hpp"
+#include "learning/evidence.hpp"
 #include "report/parts.hpp"
 #include "svmtool/report.hpp"
 
@@ -31,12 +31,13 @@ struct Pile {
 
   /// Adds the samples that the gallery shows to `samples`.
   [[nodiscard]] Gallery gallery(const std::string& title, const Model& model, std::vector<Sample>& samples) const {
-    const Head& head = *model.contents().head;
     Gallery gallery{.title = title, .unlisted = count - shown.size()};
     for (const Kept& kept : shown) {
       gallery.tiles.push_back({samples.size(), kept.exhibit.caption, kept.exhibit.detail});
-      if (!head.drawn_size(kept.prediction).empty())
-        gallery.tiles.back().draw = [&](int side) { return head.draw(kept.sample, kept.prediction, side); };
+      Tile& tile = gallery.tiles.back();
+      if (!drawn_size(model, kept.prediction).empty())
+        tile.marked = [&](int side) { return draw_answer(model, kept.sample, kept.prediction, side); };
+      if (kept.prediction.evidence) tile.about_marks = evidence_text(kept.prediction.evidence->share);
       samples.push_back(kept.sample);
     }
     return gallery;

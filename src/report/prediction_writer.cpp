@@ -5,6 +5,8 @@
 namespace svmtool {
 namespace {
 
+constexpr std::array kEvidenceColumns{"map", "peak_x", "peak_y", "explained"};
+
 std::string table_line(const AnswerFormat& format, std::span<const std::string> cells, const std::string& path) {
   std::string line;
   for (std::size_t c = 0; c < format.headings.size(); ++c) {
@@ -17,12 +19,18 @@ std::string table_line(const AnswerFormat& format, std::span<const std::string> 
   return line + '\n';
 }
 
-std::string csv_row(const AnswerFormat& format, const Answer& answer) {
+std::string csv_row(const AnswerFormat& format, const Answer& answer, bool has_evidence) {
   const std::optional<Error>& failure = answer.prediction.failure;
   const std::vector<std::string>& columns = format.csv_columns;
   std::vector<std::string> cells = failure ? std::vector<std::string>(columns.size() - 2) : format.csv_cells(answer);
   cells.insert(cells.begin(), answer.sample.name());
   cells.insert(cells.begin() + (std::ranges::find(columns, "error") - columns.begin()), failure ? failure->what() : "");
+  if (const std::optional<Evidence>& evidence = answer.prediction.evidence; has_evidence && evidence) {
+    cells.insert(cells.end(), {answer.map, std::to_string(evidence->peak.x), std::to_string(evidence->peak.y),
+                               exact(evidence->share)});
+  } else if (has_evidence) {
+    cells.resize(cells.size() + kEvidenceColumns.size());
+  }
   return csv_line(cells);
 }
 
@@ -34,11 +42,18 @@ PredictionWriter::PredictionWriter(std::span<const std::string> classes, const O
       columns_(task_table().front()->answer_format(classes, options)) {}
 
 PredictionWriter::PredictionWriter(const Model& model, const Options& options)
-    : task_(&model.task()), format_(options.format), columns_(task_of(model).answer_format(model.classes(), options)) {}
+    : task_(&model.task()),
+      format_(options.format),
+      has_evidence_(options.evidence && gives_evidence(model)),
+      columns_(model.contents().head->answer_format(options)) {}
 
 std::string PredictionWriter::header() const {
   if (format_ == Format::Json) return "";
-  if (format_ == Format::Csv) return csv_line(columns_->csv_columns);
+  if (format_ == Format::Csv) {
+    std::vector<std::string> names = columns_->csv_columns;
+    if (has_evidence_) names.insert(names.end(), kEvidenceColumns.begin(), kEvidenceColumns.end());
+    return csv_line(names);
+  }
   std::vector<std::string> titles(columns_->headings.size());
   std::ranges::transform(columns_->headings, titles.begin(), &AnswerFormat::Heading::title);
   return table_line(*columns_, titles, "path");
@@ -52,14 +67,24 @@ std::string PredictionWriter::line(const Answer& answer) const {
                           prediction.tally.has_value() == task_->sees_pixels;
   if (!failure && !suits_task)
     throw UsageError("these answers need a writer that is made from the model that gave them");
-  if (format_ == Format::Csv) return csv_row(*columns_, answer);
+  if (format_ == Format::Csv) return csv_row(*columns_, answer, has_evidence_);
+  const Evidence* evidence = has_evidence_ && prediction.evidence ? &*prediction.evidence : nullptr;
   if (format_ == Format::Json) {
     OrderedJson object = location_json(answer.sample);
     if (failure) object["error"] = as_utf8(failure->what());
     if (!failure) columns_->add_json(answer, object);
+    if (evidence != nullptr && !answer.map.empty()) object["map"] = as_utf8(answer.map);
+    if (evidence != nullptr)
+      object.update({{"peak", {{"x", evidence->peak.x}, {"y", evidence->peak.y}}}, {"explained", evidence->share}});
     return json_text(object);
   }
-  if (!failure) return table_line(*columns_, columns_->table_cells(answer), answer.sample.name());
+  if (!failure) {
+    std::vector<std::string> cells = columns_->table_cells(answer);
+    if (evidence != nullptr)
+      cells.push_back(
+          fmt::format("peak at {},{}; {}", evidence->peak.x, evidence->peak.y, evidence_text(evidence->share)));
+    return table_line(*columns_, cells, answer.sample.name());
+  }
   std::vector<std::string> cells(columns_->headings.size(), "-");
   cells.front() = "(error)";
   return table_line(*columns_, cells, answer.sample.name() + ": " + failure->what());

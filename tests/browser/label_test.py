@@ -2,7 +2,6 @@
 
 Usage: SVMTOOL=PATH label_test.py
 """
-import json
 import resource
 import shutil
 import signal
@@ -10,7 +9,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from chromium import Chromium
+from tab import Tab
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
 from harness import SAMPLE  # noqa: E402
@@ -18,43 +17,6 @@ from label_server import LabelTest, wait_until  # noqa: E402
 
 MARKUP = "<img src=x onerror=alert(1)>"
 SHIFT = 8
-
-
-class Tab(Chromium):
-    def wait_for(self, expression):
-        return wait_until(lambda: self.evaluate(expression))
-
-    def text(self, selector):
-        return "".join(self.each(selector, "e.innerText"))
-
-    def wait_for_text(self, selector, text):
-        wait_until(lambda: text in self.text(selector))
-
-    def click(self, selector, index=0, modifiers=0):
-        x, y = self.wait_for(f"""(e => {{
-            if (!e || e.disabled) return null;
-            e.scrollIntoView({{block: 'center'}});
-            const box = e.getBoundingClientRect();
-            return [box.x + box.width / 2, box.y + box.height / 2];
-        }})(document.querySelectorAll({json.dumps(selector)})[{index}])""")
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1, modifiers=modifiers)
-
-    def press(self, key, modifiers=0):
-        more = {"Enter": {"text": "\r", "windowsVirtualKeyCode": 13}, "Escape": {"windowsVirtualKeyCode": 27}}
-        for kind in ("keyDown", "keyUp"):
-            self.call("Input.dispatchKeyEvent", type=kind, key=key, code=f"Digit{key}" if key.isdigit() else key,
-                      modifiers=modifiers, **more.get(key, {}))
-
-    def enter(self, text):
-        self.call("Input.insertText", text=text)
-        self.press("Enter")
-
-    def names(self, selector=".card"):
-        return self.each(selector, "e.title")
-
-    def wait_until_saved(self):
-        wait_until(lambda: "Saving" not in self.text("#stored"))
 
 
 def truth(name):
@@ -119,6 +81,11 @@ class LabelPage(LabelTest):
         tab.click("#open-save")
         tab.click("#save-go")
         tab.wait_for_text("#save-note", f"Saved, with {len(mine)} labels of yours and {180 - len(mine)}")
+        self.assertEqual(tab.text("#save-command"), "svmtool predict data/labels.model NEW-PICTURES")
+        chooser = tab.call("Runtime.evaluate", expression="document.getElementById('try-file')")["result"]["objectId"]
+        tab.call("DOM.setFileInputFiles", files=[str(SAMPLE / "coast/coast-01.png")], objectId=chooser)
+        tab.wait_for_text("#try-answer", "coast-01.png: coast, ")
+        self.assertRegex(tab.text("#error-note"), r"labels it was up to \d+.%.*Stop if")
         answers = self.predict("data/labels.model", "data")
         self.assertGreater(sum(one["label"] == truth(Path(one["path"]).name) for one in answers), 170)
         self.assertEqual(tab.seen("Runtime.exceptionThrown") + tab.seen("Log.entryAdded"), [])
@@ -156,6 +123,53 @@ class LabelPage(LabelTest):
         tab.press("f")
         tab.wait_for_text("#view-title", f"Look-alikes of {names[2]}")
         self.assertEqual(tab.names()[0], names[2])
+
+    def test_names_complete_keys_stay_and_edits_are_redone(self):
+        tab = self.tab
+        server = self.start()
+        for name in ("basophil", "lymphocyte", "monocyte", "myelocyte"):
+            server.call("add-class", name=name)
+        self.visit(server, "#random")
+        names = tab.names()
+        for typed, choice in (("lymph", None), ("m", 1), ("blast", 0)):
+            tab.press("l")
+            tab.enter(typed)
+            if choice is not None:
+                tab.click("#which[open] .choices button", choice)
+            tab.wait_until_saved()
+        expected = dict(zip(names, ("lymphocyte", "myelocyte", "blast")))
+        self.assertEqual(self.sheet(), expected)
+
+        tab.press("z")
+        tab.wait_for_text("#reversal", "Undid labelling 1 picture as blast.")
+        self.assertNotIn(names[2], self.sheet())
+        tab.press("Z", SHIFT)
+        tab.wait_for_text("#reversal", "Redid")
+        self.assertEqual(self.sheet(), expected)
+
+        def places():
+            return tab.each("#classes li", "[e.querySelector('kbd').innerText, e.style.getPropertyValue('--hue')]")
+        before = places()
+        server.call("rename-class", **{"from": "basophil", "to": "monocyte"})
+        wait_until(lambda: places() == before[1:])
+        tab.click(".card img", 5)
+        tab.press("3")
+        wait_until(lambda: self.sheet().get(names[5]) == "monocyte")
+        tab.press("e")
+        tab.click("#viewer-classes button")
+        wait_until(lambda: self.sheet().get(names[6]) == "lymphocyte")
+
+    def test_suggestions_get_their_guesses_once_there_is_a_model(self):
+        server = self.start()
+        self.visit(server, "#next", width=400)
+        shown, ids = self.tab.names(), server.ids()
+        server.label({ids[name]: truth(name) for name in ids if name[-6] == "0" and name not in shown})
+        self.tab.wait_for("document.querySelectorAll('.chip.guess').length > 9")
+        self.assertEqual(self.tab.each("#classes .edit", "e.getBoundingClientRect().right < 400"), [True] * 6)
+        scrolls = ("/auto|scroll/.test(getComputedStyle(e).overflow) && "
+                   "e.scrollHeight + e.scrollWidth > e.clientHeight + e.clientWidth")
+        self.assertEqual(set(self.tab.each("body *", scrolls)), {False})
+        self.assertEqual(self.tab.each("html", "e.scrollWidth - e.clientWidth"), [0])
 
     def test_the_guess_on_a_random_picture_stays_hidden_wherever_it_is_shown(self):
         tab = self.tab

@@ -4,6 +4,7 @@ Usage: report_test.py PATH_TO_SVMTOOL
 """
 import csv
 import json
+import math
 import os
 import random
 import shutil
@@ -15,7 +16,10 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from chromium import Chromium
+from tab import Tab
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
+from tiny_network import write_network  # noqa: E402
 
 MARKUP = "<img src=x onerror=alert(1)>"
 ODD_BYTES = os.fsdecode(b"caf\xe9 \x01\xef\xbf\xbf&\"{{title}}")
@@ -49,7 +53,7 @@ class ReportTest(unittest.TestCase):
         cls.output = cls.svmtool(*cls.cv, "--report", "cv.html", "--figures", "figures")
         cls.rows = json.loads(cls.output)["results"]
         cls.best = min(cls.rows, key=lambda row: row["validation_error"]["mean"])
-        cls.browser = Chromium()
+        cls.browser = Tab()
         cls.addClassCleanup(cls.browser.close)
 
     @classmethod
@@ -68,7 +72,7 @@ class ReportTest(unittest.TestCase):
             self.assertEqual(browser.seen(event), [])
         requests = [event["request"]["url"] for event in browser.seen("Network.requestWillBeSent")]
         self.assertEqual([url for url in requests if not url.startswith("data:")], [path.as_uri()])
-        self.assertEqual(browser.each("script, [onerror]", "e.outerHTML"), [])
+        self.assertEqual(browser.each("script, [onerror]", "e.parentElement.tagName"), ["BODY"])
         self.assertTrue(all(browser.each("img", "e.naturalWidth > 0")))
         self.assertTrue(all(browser.each("a", "!!document.querySelector(e.getAttribute('href'))")))
         browser.each("details", "e.open = true")
@@ -101,7 +105,7 @@ class ReportTest(unittest.TestCase):
         classes = json.loads(self.output)["classes"]
         expected = {p["path"] for p in self.best["predictions"] if (p["label"], p["predicted"]) == (MARKUP, classes[2])}
         self.assertTrue(expected)
-        shown = self.browser.each(".behind-cells figure", "e.offsetWidth && e.title")
+        shown = self.browser.each(".behind-cells .case > figure:first-child", "e.offsetWidth && e.title")
         self.assertCountEqual(filter(None, shown), expected)
 
     def test_eval_page_shows_unknown_classes(self):
@@ -128,10 +132,53 @@ class ReportTest(unittest.TestCase):
         self.open_page("cv.html")
         self.assertEqual(self.browser.each(".subject dd", "e.textContent")[0], "data")
         self.assertEqual(len(self.browser.each(".colour-bar", "0")), 1 + len(self.rows))
-        self.browser.call("Emulation.setFocusEmulationEnabled", enabled=True)
-        before, after = self.browser.evaluate("(e => [e.offsetWidth, (e.focus(), e.offsetWidth)])("
-                                              "[...document.images].find(e => e.offsetWidth))")
-        self.assertGreater(after, 2.5 * before)
+        browser = self.browser
+        browser.click(".case img")
+        self.assertGreater(*browser.each("#viewer[open] img", "e.offsetWidth / 2"), browser.each(".case img", "e.offsetWidth")[0])
+        self.assertRegex(browser.text("#enlarged"), r"(?s)→.*\d+.%.*data/")
+        browser.press("ArrowRight")
+        self.assertIn("nearest", browser.text("#enlarged"))
+        browser.press("Escape")
+        browser.wait_for("!document.getElementById('viewer').open")
+        browser.click(".case img")
+        browser.click("#close")
+        self.assertEqual(browser.each("#viewer", "e.open"), [False])
+
+    def test_the_answer_comes_first_and_the_search_last(self):
+        self.svmtool("cv", "data", "--kernel", "log", "--curve", "--report", "order.html")
+        self.open_page("order.html")
+        self.assertRegex(self.browser.each(".verdict", "e.textContent")[0], r"^\d+ of 100 new images should come out right \(\d+ to \d+\)")
+        headings = self.browser.each("h2", "e.textContent")
+        self.assertEqual(headings[:4], ["The most confident mistakes", "What log confuses", "What to do next", "Errors"])
+        self.assertEqual(self.browser.each("nav a", "e.textContent"), headings)
+        self.assertGreater(self.browser.each("[aria-label='Learning curve']", "e.querySelectorAll('circle').length")[0], 1)
+        for scheme, colour in (("dark", "rgb(17, 21, 27)"), ("light", "rgb(255, 255, 255)")):
+            self.browser.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
+            self.assertEqual(self.browser.each("body", "getComputedStyle(e).backgroundColor"), [colour])
+
+    def test_each_mistake_stands_beside_its_nearest_training_images(self):
+        self.svmtool("extract", "data", "-o", "vectors.csv")
+        vectors = {row["path"]: [float(value) for value in list(row.values())[-64:]] for row in self.numbers("vectors.csv", ".")}
+        [row] = json.loads(self.svmtool("cv", "data", "--kernel", "log", "--format", "json", "--report", "near.html"))["results"]
+        answers = {one["path"]: one for one in row["predictions"]}
+        self.open_page("near.html")
+        cases = self.browser.each("#section-1 .case", "[...e.children].map(f => f.title)")
+        self.assertEqual(len(cases), sum(one["label"] != one["predicted"] for one in answers.values()))
+        for mistake, *beside in cases:
+            for path, key in zip(beside, ("label", "predicted"), strict=True):
+                rivals = [other for other, one in answers.items() if one["label"] == answers[mistake][key] and one["fold"] != answers[mistake]["fold"]]
+                self.assertEqual(path, min(rivals, key=lambda other: math.dist(vectors[other], vectors[mistake])))
+
+    def test_evidence_shows_on_a_switch(self):
+        write_network(self.dir / "net")
+        deep = ("data", "--features", "deep", "--network", "net", "--kernel", "log", "-C", "1")
+        self.svmtool("train", *deep, "-o", "deep.model")
+        for command in (("cv", *deep), ("eval", "deep.model", "data", "--include-seen"), ("predict", "deep.model", "data/" + MARKUP + "/0.ppm")):
+            self.svmtool(*command, "--report", "why.html")
+            self.assertNotIn("explains", self.open_page("why.html"))
+            self.browser.click("body > .switch")
+            self.assertRegex(self.browser.text("main"), r"the map explains \d+ % of the decision")
+            self.assertEqual(set(self.browser.each("main img.plain, main img.marked", "e.className + ' ' + (e.offsetWidth > 0)")), {"plain false", "marked true"})
 
     def test_the_gallery_of_predictions_sets_the_doubtful_apart(self):
         self.svmtool("train", "data", "-o", "gallery.model")

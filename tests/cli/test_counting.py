@@ -40,6 +40,16 @@ class Counting(CliTest):
         self.assertEqual(table, f"path,count,map,error\ntest/images/0.png,{len(self.truth[0])},,\n")
         self.assertIn("--maps", self.refused(2, "map", "m", "test/images", "-o", "out"))
 
+    def test_a_table_for_each_picture_as_fiji_saves_them(self):
+        (self.dir / "tables").mkdir()
+        for path in (self.dir / "train/dots").iterdir():
+            dots = np.argwhere(np.asarray(Image.open(path))) + 0.5
+            rows = "".join(f"{i + 1},0,{x},{y}\n" for i, (y, x) in enumerate(dots))
+            self.write(f"tables/{path.stem}.csv", " ,Area,X,Y\n" + rows)
+        self.svmtool(*TRAIN, "tables")
+        for line, cells in zip(self.predict("m", "test/images"), self.truth, strict=True):
+            self.assert_found(line, cells)
+
     def test_eval_and_cv_count_misses_and_false_objects(self):
         self.svmtool(*TRAIN, "train/dots")
         dots = np.array(Image.open(self.dir / "test/dots/0.png"))

@@ -77,6 +77,15 @@ class Painting(PaintingTest):
         self.assertIn("8-bit grey", server.call("paint", 500, image=1, value=50, radius=2, points=[[3, 3]])["cause"])
         self.assertIn("8-bit grey", self.refused(1, "label", "images", "--paint", "--masks", "strokes"))
 
+    def test_a_mask_keeps_its_palette(self):
+        before = Image.fromarray(self.mask("strokes/0.png") // 50)
+        before.putpalette([0, 0, 0, 255, 0, 0, 0, 255, 0, 9, 9, 9, 0, 0, 255])
+        before.save(self.dir / "strokes/0.png")
+        self.start("--masks", "strokes").call("paint", image=0, value=2, radius=2, points=[[3, 3]])
+        after = Image.open(self.dir / "strokes/0.png")
+        self.assertEqual((after.getpalette()[:15], after.getpixel((3, 3))), (before.getpalette()[:15], 2))
+        np.testing.assert_array_equal(np.asarray(after)[10:], np.asarray(before)[10:])
+
     def test_dots_are_counted_in_the_other_picture(self):
         server = self.start("--task", "count")
         server.call("name-class", name="cell")

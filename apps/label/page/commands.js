@@ -1,43 +1,29 @@
-// What can be done to pictures, by button or by key.
+// The buttons and the keys.
+import {accept, acceptTheRest, keep, label, skip} from './actions.js';
 import {byId, onEntry} from './dom.js';
-import {edit, edits, undo} from './edits.js';
-import {grid, isOpen, moveOn, moveTo, neighbour, offersGuess, select, selection, targets} from './grid.js';
-import {call, classNamed, classNames, onChange} from './server.js';
-import {enlarge, toggleEnlarged} from './dialogs.js';
+import {edits, redo, undo} from './edits.js';
+import {grid, isOpen, moveTo, neighbour, offersGuess, select, selection, targets} from './grid.js';
+import {keyOf, withClass} from './names.js';
+import {call, classNames, onChange} from './server.js';
+import {enlarge, toggleEnlarged} from './viewer.js';
 import {current, show} from './views.js';
 
-const idsOf = cards => cards.map(card => card.id);
-
-function apply(name, cards, values = {ids: idsOf(cards)}) {
-  if (cards.length === 0) return;
-  edit(name, values, idsOf(cards));
-  moveOn(cards);
-}
-
-export function label(cards, labelOf) {
-  apply('label', cards, {labels: cards.map(card => ({id: card.id, label: labelOf(card)}))});
-}
-
-export const skip = cards => apply('skip', cards.filter(card => !card.label));
-const accept = cards => label(cards.filter(offersGuess), card => card.guess);
-export const acceptTheRest = () => accept(grid.cards.filter(card => isOpen(card) && card.node.wasSeen));
-
-/** What was undone must be seen, even if its batch has gone by. */
-async function undoAndShow() {
-  const ids = await undo();
+/** What was undone or redone must be seen, even if its batch has gone by. */
+async function reverseAndShow(reverse) {
+  const ids = await reverse();
   if (ids.length === 0) return;
   const card = grid.cards.find(one => ids.includes(one.id));
   if (card) {
     moveTo(card);
   } else {
-    show('undone', {cards: await call('cards', {ids})});
+    show('reversed', {cards: await call('cards', {ids}), title: reverse === undo ? 'Undone' : 'Redone'});
   }
 }
 
 const commands = {
   accept: () => accept(targets()),
   skip: () => skip(targets()),
-  confirm: () => apply('confirm', targets().filter(card => card.label && offersGuess(card))),
+  confirm: () => keep(targets()),
   clear: () => label(targets().filter(card => card.label || card.skipped), () => ''),
   selectAll: () => select(grid.cards.filter(card => card.section === grid.cursor.section)),
   alike: () => {
@@ -65,7 +51,11 @@ const cardKeys = {
   'arrowup': event => step(event, 0, -1),
   'arrowdown': event => step(event, 0, 1),
 };
-const pageKeys = {'z': undoAndShow, 'n': () => show('next'), '?': () => byId('help').showModal()};
+const pageKeys = {
+  'z': event => reverseAndShow(event.shiftKey ? redo : undo),
+  'n': () => show('next'),
+  '?': () => byId('help').showModal(),
+};
 
 function step(event, right, down) {
   const card = neighbour(right, down);
@@ -77,11 +67,10 @@ function step(event, right, down) {
 function actionFor(event) {
   const key = event.key.toLowerCase();
   if (event.altKey || ((event.ctrlKey || event.metaKey) && key !== 'z' && key !== 'a')) return null;
-  if (key === 'z' && event.shiftKey) return null; // Elsewhere that is redo, and here it must not undo more.
   if (pageKeys[key] || !grid.cursor) return pageKeys[key];
   // By its place, since some keyboards need Shift for a digit.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
-  const name = digit && !cardKeys[key] && classNames()[(Number(digit[1]) + 9) % 10];
+  const name = digit && !cardKeys[key] && classNames().find(one => keyOf(one) === digit[1]);
   return name ? () => label(targets(), () => name) : cardKeys[key];
 }
 
@@ -114,15 +103,26 @@ function drawTools() {
   }
   byId('label-name').disabled = cards.length === 0;
   byId('chosen').textContent = selection().length > 0 ? `${cards.length} selected` : cards.length > 0 ? 'This one' : '';
-  byId('undo').disabled = edits.done.length === 0;
+  const offer = (tool, verb, key, [last]) =>
+    Object.assign(tool, {disabled: !last, title: `${verb} ${last && last.what || ''} (${key})`});
+  offer(byId('undo'), 'Undo', 'Z', edits.done.slice(-1));
+  offer(byId('redo'), 'Redo', 'Shift+Z', edits.undone.slice(-1));
+  byId('reversal').textContent = edits.reversal;
 }
 
 export function startCommands() {
   grid.onAccept = card => accept([card]);
   grid.onEnlarge = enlarge;
   for (const tool of document.querySelectorAll('[data-command]')) tool.onclick = commands[tool.dataset.command];
-  byId('undo').onclick = undoAndShow;
-  onEntry(byId('label-form'), typed => label(targets(), () => classNamed(typed)));
+  for (const closer of document.querySelectorAll('[data-close]'))
+    closer.onclick = () => closer.closest('dialog').close();
+  byId('open-help').onclick = () => byId('help').showModal();
+  byId('undo').onclick = () => reverseAndShow(undo);
+  byId('redo').onclick = () => reverseAndShow(redo);
+  onEntry(byId('label-form'), typed => {
+    const cards = targets();
+    withClass(typed, name => label(cards, () => name));
+  });
   document.addEventListener('keydown', pressed);
   // After a click, Enter must accept a guess, and not press that button again.
   document.addEventListener('click', event => {

@@ -10,6 +10,10 @@ export const edits = {
   refusal: '',
   /** What this tab can undo. It outlives a reload, and another tab has its own. */
   done: JSON.parse(sessionStorage.getItem(location.pathname) || '[]'),
+  /** What it can redo. */
+  undone: [],
+  /** What the last Undo or Redo did, until the next edit. */
+  reversal: '',
 };
 
 let queue = Promise.resolve();
@@ -32,24 +36,25 @@ function enqueue(ids, work) {
   return queue;
 }
 
-async function attempt(name, values, ids) {
+async function attempt(name, values, what, ids) {
   edits.refusal = '';
   try {
     return await call(name, values);
   } catch (error) {
     if (error.isRefusal) edits.refusal = error.message;
-    else edits.failed.push({name, values, ids, reason: error.message});
+    else edits.failed.push({name, values, what, ids, reason: error.message});
     return null;
   }
 }
 
-/** Resolves to whether it was saved. */
-export function edit(name, values, ids = []) {
+/** Resolves to whether it was saved. `what` completes "Undid …". */
+export function edit(name, values, what, ids = []) {
   return enqueue(ids, async () => {
-    const answer = await attempt(name, values, ids);
+    const answer = await attempt(name, values, what, ids);
     if (!answer) return false;
+    Object.assign(edits, {undone: [], reversal: ''});
     // Undoing the return of lost labels would lose them for good.
-    if ('edit' in answer && name !== 'vanished') edits.done.push({edit: answer.edit, ids});
+    if (name !== 'undo' && name !== 'vanished') edits.done.push({edit: answer.edit, what, ids});
     // Trying an older answer again must not overwrite this one.
     for (const old of edits.failed.filter(one => one.name === 'label'))
       old.values.labels = old.values.labels.filter(one => !ids.includes(one.id));
@@ -58,13 +63,20 @@ export function edit(name, values, ids = []) {
   });
 }
 
-/** Resolves to the pictures that were concerned. */
-export function undo() {
+/** Takes back the last of the list `from`, and puts that step on `to`. Resolves to the pictures that were concerned. */
+function reverse(from, to, verb) {
   return enqueue([], async () => {
-    const last = edits.done.pop();
-    return last && await attempt('undo', {edit: last.edit}, last.ids) ? last.ids : [];
+    const last = edits[from].pop();
+    const answer = last && await attempt('undo', {edit: last.edit}, last.what, last.ids);
+    if (!answer) return [];
+    edits[to].push({...last, edit: answer.edit});
+    edits.reversal = `${verb} ${last.what}.`;
+    return last.ids;
   });
 }
+
+export const undo = () => reverse('done', 'undone', 'Undid');
+export const redo = () => reverse('undone', 'done', 'Redid');
 
 export function forgetRefusal() {
   edits.refusal = '';
@@ -73,7 +85,7 @@ export function forgetRefusal() {
 
 export function settleFailed(retry) {
   const failed = edits.failed.splice(0);
-  if (retry) failed.forEach(one => edit(one.name, one.values, one.ids));
+  if (retry) failed.forEach(one => edit(one.name, one.values, one.what, one.ids));
   announce();
 }
 

@@ -1,11 +1,11 @@
-// What surrounds the pictures: the header, the classes, the estimate and the notices.
-import {label} from './commands.js';
-import {openRename} from './dialogs.js';
-import {button, byId, countOf, element, number, onEntry, percent, redraw} from './dom.js';
+// What surrounds the pictures: the header, the classes and the notices.
+import {label} from './actions.js';
+import {button, byId, countOf, element, number, onEntry, redraw} from './dom.js';
 import {edit, edits, forgetRefusal, settleFailed} from './edits.js';
 import {selection, targets} from './grid.js';
-import {announce, classNamed, classNames, onChange, store, tinted, wording} from './server.js';
-import {current, show} from './views.js';
+import {classNamed, keyOf, tinted} from './names.js';
+import {announce, classNames, onChange, store, wording} from './server.js';
+import {current, openRename, show} from './views.js';
 
 function drawHeader() {
   const {folder, labelled, pictures, groups, suspects, skipped} = store.status;
@@ -20,8 +20,8 @@ function drawHeader() {
     redraw(byId(`count-${name}`), count, () => count > 0 ? [number(count)] : []);
 }
 
-function classRow(name, place) {
-  const key = element('kbd', {}, place < 10 ? `${(place + 1) % 10}` : '·');
+function classRow(name) {
+  const key = element('kbd', {}, keyOf(name));
   // With nothing to label, a click must not change the picture that merely has the cursor.
   const canLabel = () => selection().length > 0 || targets().some(card => !card.label);
   const open = () => show('members', {name, guessed: false});
@@ -45,20 +45,6 @@ function drawClasses() {
     review.title = `Review: ${number(labelled)} labelled, ${number(guessed)} guessed`;
     redraw(review, labelled, () => [`${number(labelled)} ›`]);
   });
-}
-
-function drawEstimate() {
-  const {known, least, checked, wrong, skipped, low, high} = store.status.estimate;
-  const more = skipped > 0 ? `The range takes ${skipped} skipped ones for wrong.` : 'Spot check narrows the range.';
-  byId('error-figure').textContent = known ? percent(wrong / checked) : '–';
-  byId('error-range').textContent = known ? `likely ${Math.floor(100 * low)} to ${Math.ceil(100 * high)}\u00a0%` : '';
-  byId('error-range').title = '95 % interval';
-  byId('error-note').textContent = known ? `${wrong} wrong of ${checked} random labels. ${more}`
-    : `Needs two classes and ${least} random labels; it has ${checked}. They come with the suggestions.`;
-  byId('error-scale').hidden = !known;
-  const end = high > 0.5 ? 1 : 0.5;
-  Object.assign(byId('error-band').style, {left: `${100 * low / end}%`, width: `${100 * (high - low) / end}%`});
-  byId('error-mark').style.left = `${100 * wrong / Math.max(1, checked) / end}%`;
 }
 
 function drawProgress() {
@@ -103,10 +89,22 @@ function drawNotices() {
       ...Object.entries(actions).map(([name, action]) => button(name, action)))));
 }
 
+function startSizes() {
+  const slider = byId('card-size');
+  slider.value = sessionStorage.getItem('card-size') || slider.value;
+  slider.oninput = () => {
+    document.body.style.setProperty('--card', `${slider.value}px`);
+    sessionStorage.setItem('card-size', slider.value);
+  };
+  slider.onpointerup = () => slider.blur(); // The keys are for the pictures.
+  slider.oninput();
+}
+
 export function startFrame() {
+  startSizes();
   onEntry(byId('new-class'), typed => {
     if (selection().length > 0) label(selection(), () => classNamed(typed));
-    else edit('add-class', {name: classNamed(typed)});
+    else edit('add-class', {name: classNamed(typed)}, `adding ${typed}`);
   });
-  [drawHeader, drawClasses, drawEstimate, drawProgress, drawNotices].forEach(onChange);
+  [drawHeader, drawClasses, drawProgress, drawNotices].forEach(onChange);
 }

@@ -1,6 +1,7 @@
 // The cards on show, the selection among them, and the cursor.
 import {button, byId, element, percent, redraw} from './dom.js';
-import {announce, call, classNames, tinted} from './server.js';
+import {placeOf, tinted} from './names.js';
+import {announce, call, classNames} from './server.js';
 
 export const grid = {
   /** What the server says of each picture, with its `node`, its `section` and whether it is `selected`. */
@@ -44,7 +45,6 @@ function chips(card) {
 }
 
 function draw() {
-  const names = classNames();
   for (const card of grid.cards) {
     card.node.setAttribute('aria-selected', card.selected);
     card.node.tabIndex = card === grid.cursor ? 0 : -1;
@@ -52,7 +52,7 @@ function draw() {
     card.node.classList.toggle('is-skipped', card.skipped);
     card.node.classList.toggle('is-gone', !card.usable);
     const facts = [card.label, card.guess, card.confidence, card.skipped, card.usable, card.confirmed, isPending(card),
-      names.indexOf(card.label), names.indexOf(card.guess)];
+      placeOf(card.label), placeOf(card.guess)];
     redraw(card.node.lastChild, facts, () => chips(card));
   }
   announce();

@@ -70,7 +70,7 @@ async function showEdit(answer, stroke) {
   if (image === painting.image) Object.assign(stage, {marks, strokes: stage.strokes.filter(other => other !== stroke)});
 }
 
-/** Makes a call that changes something, after all earlier ones. `stroke` leaves the stage once it is saved or has failed. */
+/** Makes a change, after all earlier ones. `stroke` leaves the stage once it is saved or has failed. */
 export function edit(name, values, stroke) {
   ++painting.unsaved;
   painting.failure = '';

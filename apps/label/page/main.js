@@ -1,9 +1,11 @@
 // Starts the page, and keeps it abreast of the server: of the model, of other tabs, and of the sheet.
 import {startCommands} from './commands.js';
-import {startDialogs} from './dialogs.js';
+import {startEstimate} from './estimate.js';
 import {startFrame} from './frame.js';
 import {refreshCards} from './grid.js';
+import {startSaving} from './save.js';
 import {refreshStatus, store} from './server.js';
+import {startViewer} from './viewer.js';
 import {startViews} from './views.js';
 
 const BUSY_MS = 250;
@@ -24,7 +26,9 @@ async function poll() {
 async function start() {
   await refreshStatus();
   startFrame();
-  startDialogs();
+  startEstimate();
+  startViewer();
+  startSaving();
   startCommands();
   await startViews();
   poll();

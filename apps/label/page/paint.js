@@ -41,11 +41,12 @@ function askForName(one) {
 function classRow(one, position) {
   const swatch = element('span', {className: 'swatch'});
   swatch.style.background = colourOf(one);
-  const total = painting.totals?.[position];
+  const total = painting.totals ? painting.totals[position] : undefined;
   const share = () => percent(total / Math.max(1, painting.totals.reduce((a, b) => a + b)));
   const pick = button('', () => choose({tool: 'brush', value: one.value}), 'pick');
   pick.append(swatch, element('span', {className: 'name'}, one.name),
-    element('span', {className: 'total faint'}, total === undefined ? '' : store.status.dots ? number(total) : share()));
+    element('span', {className: 'total faint'},
+      total === undefined ? '' : store.status.dots ? number(total) : share()));
   pick.title = position < 9 ? `Key ${position + 1}` : '';
   pick.setAttribute('aria-pressed', chosen.tool === 'brush' && chosen.value === one.value);
   return element('li', {}, pick, Object.assign(button('✎', () => askForName(one), 'edit'), {title: 'Rename'}));
@@ -56,8 +57,9 @@ function hint() {
   if (dots && classes.length === 0) return 'Name a kind of object, such as nucleus, and then click on each one.';
   if (dots) return 'Put a dot on every object of a picture, or on none: whatever has no dot is taken for background.';
   if (classes.length < 2) return 'Add a class for each thing in the picture, and one for the background.';
-  if (classes.filter(one => one.marked > 0).length < 2) return 'Paint a stroke of each class, the background too. The overlay then appears.';
-  return 'Paint where the overlay is wrong or unsure. The wheel zooms, and Space or the right button moves the picture.';
+  if (classes.filter(one => one.marked > 0).length < 2)
+    return 'Paint a stroke of each class, the background too. The overlay then appears.';
+  return 'Paint where the overlay is wrong or unsure. The wheel zooms; Space or the right button moves the picture.';
 }
 
 function drawPanels() {
@@ -84,7 +86,8 @@ function resizeBrush(step) {
 }
 
 function onKey(event) {
-  if (event.target.matches('input:not([type]), select') || document.querySelector('dialog[open]') || event.altKey) return;
+  if (event.target.matches('input:not([type]), select') || document.querySelector('dialog[open]') || event.altKey)
+    return;
   const key = event.key.toLowerCase();
   const buttons = {z: event.shiftKey ? 'redo' : 'undo', y: 'redo', e: 'eraser', o: 'show-overlay', u: 'show-doubt',
     arrowleft: 'previous', arrowright: 'next', '+': 'zoom-in', '=': 'zoom-in', '-': 'zoom-out', 0: 'fit'};
@@ -117,7 +120,7 @@ function startControls() {
 
 async function start() {
   await refreshStatus();
-  chosen.value = store.status.classes[0]?.value ?? 0;
+  chosen.value = store.status.classes.length > 0 ? store.status.classes[0].value : 0;
   if (store.status.dots) stage.overlayOpacity = 1;
   onChange(drawPanels);
   startControls();

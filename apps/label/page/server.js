@@ -8,8 +8,10 @@ export const announce = () => listeners.forEach(listener => listener());
 
 export const wording = failure => failure.cause + (failure.advice ? `; ${failure.advice}` : '');
 
+/** `values` go as JSON, unless they are a file. */
 export async function call(name, values = {}) {
-  const request = {method: 'POST', headers: {'Content-Type': 'application/json'}, body: JSON.stringify(values)};
+  const request = values instanceof Blob ? {method: 'POST', body: values}
+    : {method: 'POST', headers: {'Content-Type': 'application/json'}, body: JSON.stringify(values)};
   const response = await fetch(`api/${name}`, request).catch(() => null);
   const lost = !response || response.status === 403;
   if (lost !== store.lost) {
@@ -35,15 +37,3 @@ export async function refreshStatus() {
 }
 
 export const classNames = () => store.status.classes.map(one => one.name);
-
-/** The class that a person means by `typed`, in whatever letter case; or else a new one. */
-export function classNamed(typed) {
-  const names = classNames();
-  return names.includes(typed) ? typed : names.find(name => name.toLowerCase() === typed.toLowerCase()) || typed;
-}
-
-/** Steps of the golden angle keep neighbouring classes far apart. */
-export function tinted(node, className) {
-  node.style.setProperty('--hue', (215 + 137.5 * classNames().indexOf(className)) % 360);
-  return node;
-}

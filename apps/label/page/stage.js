@@ -41,7 +41,8 @@ export function draw() {
   }
 }
 
-const fittingZoom = () => Math.min(canvas.clientWidth / stage.picture.width, canvas.clientHeight / stage.picture.height);
+const fittingZoom = () =>
+  Math.min(canvas.clientWidth / stage.picture.width, canvas.clientHeight / stage.picture.height);
 
 export function fit() {
   if (stage.picture) {
@@ -93,7 +94,8 @@ export function startStage(currentBrush, finishStroke) {
   canvas.oncontextmenu = event => event.preventDefault();
   canvas.addEventListener('wheel', event => {
     event.preventDefault();
-    zoomBy(Math.exp(-Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY), 100) / 400), event.offsetX, event.offsetY);
+    const turn = Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY), 100);
+    zoomBy(Math.exp(-turn / 400), event.offsetX, event.offsetY);
   }, {passive: false});
   new ResizeObserver(() => view.isFitted ? fit() : draw()).observe(canvas);
 }

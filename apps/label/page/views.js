@@ -1,10 +1,10 @@
 // The ways of looking at the folder. Each loads its own cards.
-import {acceptTheRest, label, skip} from './commands.js';
-import {openRename} from './dialogs.js';
+import {acceptTheRest, label, skip} from './actions.js';
 import {button, byId, element, number, onEntry} from './dom.js';
-import {edits} from './edits.js';
-import {grid, isOpen, refreshCards, select, showSections} from './grid.js';
-import {call, classNamed, classNames, onChange, refreshStatus, store} from './server.js';
+import {edit, edits} from './edits.js';
+import {grid, isOpen, refreshCards, select, selection, showSections} from './grid.js';
+import {askForName, withClass} from './names.js';
+import {call, classNames, onChange, refreshStatus, store} from './server.js';
 
 const GROUP = 8;
 const BATCH = 21;
@@ -26,7 +26,10 @@ function groupSection(group) {
   input.setAttribute('list', 'class-names');
   section.head = element('div', {className: 'group-head'},
     element('h3', {}, `${section.cards.length} of ${number(group.size)} alike`),
-    onEntry(element('form', {autocomplete: 'off'}, input), typed => label(chosen(), () => classNamed(typed))),
+    onEntry(element('form', {autocomplete: 'off'}, input), typed => {
+      const cards = chosen();
+      withClass(typed, name => label(cards, () => name), true);
+    }),
     button('Select', () => select(section.cards, !section.cards.every(card => card.selected))),
     button('Skip', () => skip(section.cards)));
   return section;
@@ -56,6 +59,16 @@ async function suggested() {
 async function goBack() {
   await show(current.tab, {}, current.tabSections);
   await refreshCards();
+}
+
+export function openRename(from) {
+  askForName(from, async to => {
+    const what = !to ? `deleting ${from}`
+      : classNames().includes(to) ? `merging ${from} into ${to}` : `renaming ${from}`;
+    const isShown = () => current.name === 'members' && current.values.name === from;
+    if (await edit('rename-class', {from, to}, what) && isShown())
+      show(to ? 'members' : current.tab, {name: to, guessed: false});
+  });
 }
 
 const views = {
@@ -122,9 +135,9 @@ const views = {
     actions: () => [button('Back', goBack)],
     paged: true,
   },
-  undone: {
-    title: () => 'Undone',
-    hint: () => 'These are as they were before.',
+  reversed: {
+    title: ({title}) => title,
+    hint: () => 'These are as they were before that step.',
     load: async ({cards}) => [{cards: cards.map(keepHidden)}],
     actions: () => [button('Back', () => show(current.tab))],
     then: 'next',
@@ -148,6 +161,7 @@ export async function show(name, given = {}, kept = null) {
 
   const tab = document.querySelector(`nav [data-view="${name}"]`);
   Object.assign(current, {name, view, values, revision, tab: tab ? name : current.tab, wasOpen: false});
+  current.lackedGuesses = name === 'next' && sections.every(section => section.cards.every(card => !card.guess));
   if (tab) current.tabSections = sections;
   Object.assign(grid, {showsDoubt: Boolean(view.showsDoubt), keepsGuesses: Boolean(view.keepsGuesses)});
   for (const other of document.querySelectorAll('nav button')) other.ariaCurrent = other === tab ? 'page' : null;
@@ -167,11 +181,15 @@ export async function show(name, given = {}, kept = null) {
 
 const isFinished = () => current.wasOpen && edits.pending === 0 && !grid.cards.some(isOpen);
 
+/** Suggestions from before there was a model are only random. Once work on them has begun, they stay. */
+const isOutdated = () => current.lackedGuesses && grid.cards.some(card => card.guess) && grid.cards.every(isOpen) &&
+  selection().length === 0 && !document.querySelector('dialog[open]');
+
 /** A batch that is finished gives way to the next, and a view that is empty fills as soon as it can. */
 function keepUp() {
   if (!current.name) return;
   if (grid.cards.some(isOpen)) current.wasOpen = true;
-  if (grid.cards.length === 0 && current.revision !== store.status.revision && settled === asked)
+  if ((grid.cards.length === 0 || isOutdated()) && current.revision !== store.status.revision && settled === asked)
     show(current.name, current.values);
   if (!current.view.then || !isFinished() || current.isLeaving) return;
   const turn = asked;

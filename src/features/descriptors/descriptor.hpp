@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "svmtool/matrix.hpp"
+
 namespace svmtool {
 
 class Picture;
@@ -54,6 +56,8 @@ void describe_bands(const cv::Mat& bands, int count, std::span<float> out);
 inline constexpr std::array kNetworkBlocks{"network", "network.early", "network.middle", "network.late"};
 
 /// Scales `pixels`, which are 8-bit BGR, to the network's square, and returns the values of all `kNetworkBlocks`.
-std::vector<float> describe_with_network(const Transformer& transformer, const cv::Mat& pixels);
+/// `patches`, if given, gets what the means are of: a row for each patch, with its token after each stage.
+std::vector<float> describe_with_network(const Transformer& transformer, const cv::Mat& pixels,
+                                         Matrix<float>* patches = nullptr);
 
 }  // namespace svmtool

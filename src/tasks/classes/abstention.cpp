@@ -74,6 +74,11 @@ Table coverage_table(std::span<const Coverage> rules) {
     table.header.emplace_back("unknown rejected %");
     table.alignment += 'r';
   }
+  const auto halves_error = [&](const Coverage& row) {
+    return row.rule.min_confidence && row.coverage >= 0.5 && row.error < rules.front().error / 2;
+  };
+  if (const auto first = std::ranges::find_if(rules, halves_error); first != rules.end())
+    table.caption += fmt::format(" To halve the error, predict with {}.", rule_flags(first->rule));
   for (const Coverage& row : rules) {
     table.rows.push_back({rule_flags(row.rule), percent(row.coverage), percent(row.error)});
     if (row.unknown_rejected) table.rows.back().push_back(percent(*row.unknown_rejected));

@@ -3,6 +3,7 @@
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "tasks/classes/confusion.hpp"
+#include "tasks/classes/head.hpp"
 #include "tasks/classes/task.hpp"
 
 namespace svmtool {
@@ -18,11 +19,14 @@ std::string rounded(const std::optional<double>& value, int decimals) {
 
 class ClassAnswers : public RankedAnswers {
  public:
-  ClassAnswers(std::span<const std::string> names, const PredictionWriter::Options& asked)
-      : RankedAnswers(names, asked) {
+  ClassAnswers(std::span<const std::string> names, const PredictionWriter::Options& asked,
+               const std::optional<Alarm>& alarm = {})
+      : RankedAnswers(names, asked), alarm_(alarm) {
     headings = {{"label", std::max<std::size_t>(asked.abstention.active() ? 12 : 8, longest_name()), false},
                 {"confidence", 10},
                 {"novelty", 7}};
+    // A threshold may flag what is improbable, so a confidence alone would read as a contradiction.
+    if (alarm_) headings.insert(headings.begin() + 1, {{"score", 7}, {"threshold", 9}});
     csv_columns = {"path", "label", "confidence", "novelty", "reason", "error"};
     order = "The least confident come first.";
     add_ranked_columns();
@@ -31,7 +35,10 @@ class ClassAnswers : public RankedAnswers {
   [[nodiscard]] std::vector<std::string> table_cells(const Answer& answer) const override {
     const Prediction& found = answer.prediction;
     const std::string label = reason(found).empty() ? printable(classes[found.best()]) : '(' + reason(found) + ')';
-    return with_table_cells({label, rounded(found.confidence(), 3), rounded(found.novelty, 2)}, found, found.scores);
+    std::vector<std::string> cells{label, rounded(found.confidence(), 3), rounded(found.novelty, 2)};
+    if (alarm_)
+      cells.insert(cells.begin() + 1, {rounded(found.scores[alarm_->positive], 3), rounded(alarm_->threshold, 3)});
+    return with_table_cells(cells, found, found.scores);
   }
 
   [[nodiscard]] std::vector<std::string> csv_cells(const Answer& answer) const override {
@@ -58,6 +65,8 @@ class ClassAnswers : public RankedAnswers {
   [[nodiscard]] std::string reason(const Prediction& prediction) const {
     return std::string(options.abstention.reason(prediction.confidence(), prediction.novelty));
   }
+
+  std::optional<Alarm> alarm_;
 };
 
 }  // namespace
@@ -65,6 +74,10 @@ class ClassAnswers : public RankedAnswers {
 std::unique_ptr<AnswerFormat> ClassesTask::answer_format(std::span<const std::string> classes,
                                                          const PredictionWriter::Options& options) const {
   return std::make_unique<ClassAnswers>(classes, options);
+}
+
+std::unique_ptr<AnswerFormat> ClassifierHead::answer_format(const PredictionWriter::Options& options) const {
+  return std::make_unique<ClassAnswers>(classes, options, alarm);
 }
 
 RankedAnswers::RankedAnswers(std::span<const std::string> names, const PredictionWriter::Options& asked)

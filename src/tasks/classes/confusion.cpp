@@ -1,6 +1,7 @@
 #include "tasks/classes/confusion.hpp"
 
 #include "document/heat_map.hpp"
+#include "learning/insight.hpp"
 
 namespace svmtool {
 namespace {
@@ -47,7 +48,7 @@ std::string cell_anchor(std::size_t label, std::size_t predicted) {
 }
 
 /// A gallery for each cell of the heat map that is not empty.
-Galleries cell_galleries(const Trial& trial, const Confusion& confusion) {
+Galleries cell_galleries(const Features& data, const Trial& trial, const Confusion& confusion) {
   const Indices drawn = drawn_classes(confusion);
   const auto is_drawn = [&](std::size_t label) { return std::ranges::binary_search(drawn, label); };
   std::map<std::pair<ClassId, ClassId>, std::vector<const Outcome*>> cells;
@@ -64,8 +65,10 @@ Galleries cell_galleries(const Trial& trial, const Confusion& confusion) {
     gallery.title =
         trial.classes[label] + (label == predicted ? ", recognised" : ", taken for " + trial.classes[predicted]);
     gallery.anchor = cell_anchor(label, predicted);
-    for (const Outcome* outcome : by_surprise(members))
-      gallery.tiles.push_back({outcome->sample, "", confidence_text(outcome->of_class().confidence)});
+    for (const Outcome* outcome : by_surprise(members)) {
+      gallery.tiles.push_back(outcome_tile(data, *outcome, "", confidence_text(outcome->of_class().confidence)));
+      gallery.tiles.back().marked = nullptr;  // Each would cost a pass of the network.
+    }
   }
   return group;
 }
@@ -132,12 +135,12 @@ void describe_confusion(const Features& data, const Trial& trial, const std::str
   if (trial.outcomes.size() > data.samples.size()) lead += " Counts are summed over the repeats.";
   if (trial.classes.size() > kMostClassesInMatrix)
     lead += " Only the classes of the most frequent mistakes are drawn; the JSON output has the whole matrix.";
-  document.section(fmt::format("What {} confuses", subject.empty() ? "the model" : subject), lead);
+  document.section(fmt::format("What {} confuses", subject.empty() ? "the model" : subject), lead, Section::Mistakes);
   document.add_to_text(
       confusion_table(confusion, trial.classes, "Confusion matrix" + (subject.empty() ? "" : " of " + subject)));
   if (!document.is_illustrated() || std::ranges::max(confusion.values()) == 0) return;
   document.add(confusion_plot(confusion, trial.classes, /*with_links=*/document.format == Format::Html));
-  document.add(cell_galleries(trial, confusion));
+  document.add(cell_galleries(data, trial, confusion));
   Table each_class = count_classes(confusion).table(trial.classes, /*for_people=*/true);
   each_class.folded = "Precision and recall of each class";
   document.add(each_class);

@@ -34,6 +34,16 @@ Plot roc_plot(const Detection& detection, const Roc& roc) {
   return {"roc", square_plot_svg(curve), numbers};
 }
 
+/// Keeping the model's own threshold, unless another makes clearly fewer mistakes.
+std::string threshold_advice(const Detection& own, const Roc& roc) {
+  const auto mistakes = [](const RocPoint& point) { return point.miss_rate + point.false_alarm_rate; };
+  const RocPoint best = std::ranges::min(operating_points(roc), {}, mistakes);
+  const double now = own.miss_rate.value_or(0) + own.false_alarm_rate.value_or(0);
+  return fmt::format("If a miss and a false alarm are as bad, {}; if a miss is worse, go lower.",
+                     mistakes(best) < 0.8 * now - 0.01 ? fmt::format("use --threshold {}", best.threshold)
+                                                       : "keep the model's threshold");
+}
+
 Table operating_table(const Roc& roc) {
   Table table{{"threshold", "false alarms %", "misses %"},
               "lrr",
@@ -86,7 +96,7 @@ void describe_detection(const Trial& trial, bool with_summary, Document& documen
   if (trial.classes.size() != 2) return;
   const Detection detection = detection_of(trial.outcomes, trial.positive);
   if (!detection.auroc) return;
-  document.section("Misses against false alarms");
+  document.section("Misses against false alarms", "", Section::NextSteps);
   if (!detection.positive || !detection.roc)
     return document.add(Paragraph{detection_summary(detection, trial.classes)});
   const std::string& positive = trial.classes[*detection.positive];
@@ -96,6 +106,7 @@ void describe_detection(const Trial& trial, bool with_summary, Document& documen
   const Roc& roc = *detection.roc;
   document.illustrate([&] { return roc_plot(detection, roc); });
   Table table = operating_table(roc);
+  table.caption += ' ' + threshold_advice(detection, roc);
   if (with_summary) {
     table.caption = fmt::format("{} {} Give it with --positive {}.", detection_summary(detection, trial.classes),
                                 table.caption, positive);
@@ -127,6 +138,7 @@ void add_detection_json(const ModelTest& test, const ClassIntervals& intervals, 
 nlohmann::json stored_alarm(const Alarm& alarm) {
   nlohmann::json field{{"positive", alarm.positive}, {"threshold", alarm.threshold}, {"held_out", alarm.held_out}};
   if (alarm.rate) field["rate"] = *alarm.rate;
+  if (alarm.false_alarms) field["false_alarms"] = *alarm.false_alarms;
   return field;
 }
 
@@ -134,7 +146,9 @@ Alarm read_alarm(const nlohmann::json& field, const ContainerReader& reader) {
   const Alarm alarm{.positive = static_cast<ClassId>(reader.count(field.at("positive"), 0, 1)),
                     .threshold = field.at("threshold"),
                     .rate = field.contains("rate") ? std::optional(reader.positive(field["rate"])) : std::nullopt,
-                    .held_out = reader.count(field.at("held_out"), 0, SIZE_MAX)};
+                    .held_out = reader.count(field.at("held_out"), 0, SIZE_MAX),
+                    .false_alarms = field.contains("false_alarms") ? std::optional(field["false_alarms"].get<double>())
+                                                                   : std::nullopt};
   reader.require(std::isfinite(alarm.threshold) && alarm.rate.value_or(0) < 1, "its threshold is out of range");
   return alarm;
 }
@@ -143,9 +157,10 @@ std::string alarm_text(const Alarm& alarm, std::span<const std::string> classes,
                        const char* sample) {
   std::string text = fmt::format("{} above a score of {}", classes[alarm.positive], short_number(alarm.threshold));
   if (!alarm.rate) return text;
-  return text + fmt::format(", {} for {} % {} on {}",
-                            alarm.held_out < samples_to_promise(*alarm.rate) ? "estimated" : "set",
-                            short_number(100 * *alarm.rate), mistakes, count_of(alarm.held_out, sample));
+  text += fmt::format(", {} for {} % {} on {}", alarm.held_out < samples_to_promise(*alarm.rate) ? "estimated" : "set",
+                      short_number(100 * *alarm.rate), mistakes, count_of(alarm.held_out, sample));
+  if (alarm.false_alarms) text += fmt::format(", which costs {} % false alarms", percent(*alarm.false_alarms));
+  return text;
 }
 
 OrderedJson alarm_json(const Alarm& alarm, std::span<const std::string> classes, const char* rate_key) {

@@ -23,6 +23,7 @@ class ClassifierHead : public KernelHead {
 
   [[nodiscard]] Prediction answer(std::vector<double> scores) const override;
   void add_novelty(VectorsView weighted, std::span<Prediction> predictions) const override;
+  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const override;
   [[nodiscard]] bool gives_confidence() const override { return calibration.has_value(); }
   [[nodiscard]] bool gives_novelty() const override { return !references.sizes.empty(); }
   [[nodiscard]] HeadPointer with_threshold(double threshold, const std::optional<std::string>& positive) const override;

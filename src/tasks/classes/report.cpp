@@ -1,4 +1,5 @@
 #include "base/phrases.hpp"
+#include "learning/insight.hpp"
 #include "learning/intervals.hpp"
 #include "tasks/classes/abstention.hpp"
 #include "tasks/classes/confusion.hpp"
@@ -22,9 +23,9 @@ Galleries mistake_gallery(const Features& data, const Trial& trial, bool of_know
   Gallery gallery;
   for (const Outcome* outcome : by_surprise(listed)) {
     const ClassOutcome& found = outcome->of_class();
-    gallery.tiles.push_back(
-        {outcome->sample, fmt::format("{} → {}", data.samples[outcome->sample].label(), trial.classes[found.predicted]),
-         confidence_text(found.confidence)});
+    gallery.tiles.push_back(outcome_tile(
+        data, *outcome, fmt::format("{} → {}", data.samples[outcome->sample].label(), trial.classes[found.predicted]),
+        confidence_text(found.confidence)));
   }
   return {{gallery}};
 }
@@ -49,17 +50,39 @@ std::size_t count_known(const Trial& trial) {
 
 }  // namespace
 
+std::string ClassesTask::outlook(const Features& data, const Trial& trial, double error,
+                                 const std::optional<Interval>& interval) const {
+  if (count_known(trial) == 0) return "";
+  const double whole = error < 0.015 && trial.outcomes.size() >= 200 ? 1000 : 100;
+  std::string text = fmt::format("{:.0f} of {} new {}s should come out right", whole * (1 - error), whole, data.noun());
+  if (interval)
+    text +=
+        fmt::format(" ({} to {})", std::floor(whole * (1 - interval->high)), std::ceil(whole * (1 - interval->low)));
+  Confusion mistakes = confusion_of(trial);
+  for (std::size_t c = 0; c < mistakes.rows(); ++c) mistakes(c, c) = 0;
+  const std::size_t cell = std::ranges::max_element(mistakes.values()) - mistakes.values().begin();
+  if (mistakes.values()[cell] < 2) return text + '.';
+  return fmt::format("{}. The commonest mistake is {} taken for {}.", text,
+                     in_quotes(trial.classes[cell / mistakes.rows()]),
+                     in_quotes(trial.classes[cell % mistakes.rows()]));
+}
+
 void ClassesTask::describe(const Features& data, const Trial& trial, const std::string& subject,
                            Document& document) const {
+  const std::string beside =
+      subject.empty() ? ""
+                      : fmt::format(" Beside each are the nearest training {}s of those two classes.", data.noun());
+  document.section("The most confident mistakes",
+                   "Given label → prediction." + beside + " Wrong labels tend to show up here.", Section::Mistakes);
+  document.illustrate([&] { return mistake_gallery(data, trial, /*of_known=*/true); });
   describe_confusion(data, trial, subject, document);
   describe_detection(trial, /*with_summary=*/true, document);
   if (!document.is_illustrated()) return;
-  document.section("The most confident mistakes", "Given label → prediction. Wrong labels tend to show up here.");
-  document.add(mistake_gallery(data, trial, /*of_known=*/true));
   document.section("Classes that the model does not know",
                    fmt::format("Every label for these {}s is wrong. The most confident come first: only a limit on "
                                "novelty can reject them.",
-                               data.noun()));
+                               data.noun()),
+                   Section::Mistakes);
   document.add(mistake_gallery(data, trial, /*of_known=*/false));
   const Reliability reliability(trial.outcomes);
   document.section("How far to trust the confidence",
@@ -107,7 +130,9 @@ void ClassesTask::describe_test(const Features& data, const ModelTest& test, Doc
   document.numbers = counts.table(test.classes, /*for_people=*/false);
   document.add_to_text(counts.table(test.classes, /*for_people=*/true));
   describe(data, test, "", document);
-  document.section("Thresholds");
+  // One table of thresholds is enough. The JSON has both.
+  if (test.positive && !test.abstention.active() && count_known(test) == test.outcomes.size()) return;
+  document.section("Setting the doubtful aside", "", Section::NextSteps);
   document.add(coverage_table(candidate_rules(test)));
 }
 

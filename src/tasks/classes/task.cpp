@@ -38,7 +38,18 @@ void ClassesTask::align(Trial& a, Trial& b, std::span<const Sample> /*samples*/)
 }
 
 void ClassesTask::warn(const Features& data, const Trial& trial, Observer& observer) const {
-  warn_of_idle_model(count_classes(confusion_of(trial)), trial.classes, trial.balanced, observer);
+  const std::size_t strange = std::ranges::count_if(trial.outcomes, [](const Outcome& outcome) {
+    return outcome.of_class().label && outcome.of_class().novelty > 2;
+  });
+  // More samples of the old kind would then mend nothing.
+  if (2 * strange > trial.outcomes.size()) {
+    observer.warning(
+        {fmt::format("{0} of these {1} {2}s are unlike those that the model learned from (novelty over 2), as from "
+                     "another camera, light or scale; train on {2}s like them",
+                     strange, trial.outcomes.size(), data.noun())});
+  } else {
+    warn_of_idle_model(count_classes(confusion_of(trial)), trial.classes, trial.balanced, observer);
+  }
   warn_of_unknown(unknown_classes(data, trial), "counted as \"should be rejected\"", observer);
 }
 

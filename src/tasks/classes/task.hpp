@@ -22,11 +22,16 @@ class ClassesTask : public Task {
                                                             const PredictionWriter::Options& options) const override;
 
   [[nodiscard]] double miss(const Outcome& outcome) const override { return outcome.of_class().right() ? 0 : 1; }
+  [[nodiscard]] double badness(const Outcome& outcome) const override {
+    return outcome.of_class().confidence.value_or(0);
+  }
   [[nodiscard]] std::optional<Interval> error_interval(const ModelTest& test) const override;
   [[nodiscard]] Metrics metrics(const Trial& trial) const override;
   void align(Trial& a, Trial& b, std::span<const Sample> samples) const override;
   void warn(const Features& data, const Trial& trial, Observer& observer) const override;
 
+  [[nodiscard]] std::string outlook(const Features& data, const Trial& trial, double error,
+                                    const std::optional<Interval>& interval) const override;
   void describe(const Features& data, const Trial& trial, const std::string& subject,
                 Document& document) const override;
   [[nodiscard]] std::string summary(const Features& data, const ModelTest& test) const override;

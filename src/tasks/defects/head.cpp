@@ -100,7 +100,8 @@ std::string GoodPartsHead::trained_on(const Model::Contents& model) const {
 
 void GoodPartsHead::add_figures(const Model::Contents& model, Figures& figures) const {
   const FeatureSpace& space = model.extractor.space();
-  figures.emplace_back("remembers", fmt::format("{} patches{}", memory->tokens().rows(), decoding_text(space)));
+  figures.emplace_back("remembers",
+                       fmt::format("{} patches{}", memory->tokens().rows(), decoding_text(space, /*with_size=*/false)));
   add_network_figures(space, "on the shorter side", figures);
   figures.emplace_back("threshold", alarm_text(alarm.value(), classes, "false alarms", "held-out part"));
 }

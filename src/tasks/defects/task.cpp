@@ -118,7 +118,7 @@ Galleries map_galleries(const Features& data, const ModelTest& test, ClassId lab
     const Finding* finding = outcome.of_class().finding.get();
     by_class[sample->label()].title = sample->label();
     by_class[sample->label()].tiles.push_back(
-        {outcome.sample, fmt::format("score {:.2f}", finding->score), "",
+        {outcome.sample, fmt::format("score {:.2f}", finding->score), "", nullptr,
          [&test, sample, finding](int side) { return draw_heat_map(test.model, *sample, *finding, side); }});
   }
   Galleries group{{}, kMostMapTiles / 3, most_each, Galleries::HeatMaps};
@@ -155,6 +155,12 @@ class DefectsTask : public ClassesTask {
     return std::make_unique<FindingFormat>();
   }
 
+  /// The share of defects in a test says nothing of that on the line, so only the two rates of the summary will do.
+  [[nodiscard]] std::string outlook(const Features& /*data*/, const Trial& /*trial*/, double /*error*/,
+                                    const std::optional<Interval>& /*interval*/) const override {
+    return "";
+  }
+
   [[nodiscard]] std::string summary(const Features& /*data*/, const ModelTest& test) const override {
     const Detection detection = detection_of(test.outcomes, kDefect);
     const Confusion confusion = confusion_of(test);
@@ -187,11 +193,13 @@ class DefectsTask : public ClassesTask {
     describe_detection(test, /*with_summary=*/false, document);
     document.section(
         "Missed defects",
-        "The lowest scores come first. If a defect is too small to be seen, train with a larger --network-side.");
+        "The lowest scores come first. If a defect is too small to be seen, train with a larger --network-side.",
+        Section::Mistakes);
     document.illustrate([&] { return map_galleries(data, test, kDefect, kGood, 40); });
     document.section(
         "False alarms",
-        "The highest scores come first. If what is marked is normal, add pictures like these to the good parts.");
+        "The highest scores come first. If what is marked is normal, add pictures like these to the good parts.",
+        Section::Mistakes);
     document.illustrate([&] { return map_galleries(data, test, kGood, kDefect, 40); });
     document.section("Defects that were caught",
                      "The narrowest catches come first. Check that the boxes are on the defects.");
@@ -233,7 +241,7 @@ std::string report(const TrainedOnGoodParts& trained) {
   trained.model.contents().head->add_figures(trained.model.contents(), figures);
   if (!trained.kept_together.empty()) figures.emplace_back("kept together", trained.kept_together);
   Document document;
-  document.add(figures);
+  document.add(in_brief(figures));
 
   Table table{{"score", "image"},
               "rl",

@@ -4,6 +4,7 @@
 
 #include "base/phrases.hpp"
 #include "data/targets.hpp"
+#include "learning/insight.hpp"
 #include "learning/intervals.hpp"
 #include "learning/roc.hpp"
 #include "tasks/classes/metrics.hpp"
@@ -96,23 +97,17 @@ Table label_table(const Trial& trial, bool for_people) {
   return table;
 }
 
-/// The samples with wrong labels. A label that was given or missed with certainty counts more.
-Galleries worst_gallery(const Trial& trial) {
-  const std::vector<const Outcome*> worst = worst_first(trial, [](const Outcome& outcome) {
-    const LabelsOutcome& labels = outcome.of_labels();
-    double sum = 0;
-    for (const ClassId label : wrong_labels(labels))
-      sum += std::abs(labels.probabilities[label] - (labels.has(label) ? 1 : 0));
-    return sum;
-  });
+/// The samples with wrong labels.
+Galleries worst_gallery(const Features& data, const Trial& trial) {
+  const std::vector<const Outcome*> worst = worst_first(*trial.task, trial.outcomes);
   Gallery gallery{.unlisted = worst.size() - std::min(worst.size(), kListTiles)};
   for (const Outcome* outcome : std::span(worst).first(worst.size() - gallery.unlisted)) {
     std::vector<std::string> missed;
     std::vector<std::string> wrong;
     for (const ClassId label : wrong_labels(outcome->of_labels()))
       (outcome->of_labels().has(label) ? missed : wrong).push_back(trial.classes[label]);
-    gallery.tiles.push_back({outcome->sample, missed.empty() ? "" : "missed: " + list_some(missed),
-                             wrong.empty() ? "" : "wrong: " + list_some(wrong)});
+    gallery.tiles.push_back(outcome_tile(data, *outcome, missed.empty() ? "" : "missed: " + list_some(missed),
+                                         wrong.empty() ? "" : "wrong: " + list_some(wrong)));
   }
   return {{gallery}};
 }
@@ -225,6 +220,15 @@ class MultiLabelTask : public Task {
     }
   }
 
+  /// A label that was given or missed with certainty counts more.
+  [[nodiscard]] double badness(const Outcome& outcome) const override {
+    const LabelsOutcome& labels = outcome.of_labels();
+    double sum = 0;
+    for (const ClassId label : wrong_labels(labels))
+      sum += std::abs(labels.probabilities[label] - (labels.has(label) ? 1 : 0));
+    return sum;
+  }
+
   void describe(const Features& data, const Trial& trial, const std::string& subject,
                 Document& document) const override {
     Table table = label_table(trial, /*for_people=*/true);
@@ -233,8 +237,9 @@ class MultiLabelTask : public Task {
     document.section(title);
     document.add(table);
     if (!document.is_illustrated()) return;
-    document.section(fmt::format("The worst {}s", data.noun()), "Wrong targets tend to show up here.");
-    document.add(worst_gallery(trial));
+    document.section(fmt::format("The worst {}s", data.noun()), "Wrong targets tend to show up here.",
+                     Section::Mistakes);
+    document.add(worst_gallery(data, trial));
     const Reliability reliability = label_reliability(trial);
     document.section(
         "How far to trust the probabilities",

@@ -146,7 +146,8 @@ class RegressionTask : public Task {
                      fmt::format("On the dashed line, {} is exactly right. An orange dot is one of the {}s whose true "
                                  "value lies outside its 90 % interval.{}",
                                  subject.empty() ? "the model" : subject, data.noun(),
-                                 is_sampled ? fmt::format(" {} are drawn, at random.", kMostPlottedPoints) : ""));
+                                 is_sampled ? fmt::format(" {} are drawn, at random.", kMostPlottedPoints) : ""),
+                     Section::Mistakes);
     document.illustrate([&] { return fit_plot(trial.outcomes, data.samples); });
     Task::describe(data, trial, subject, document);
   }

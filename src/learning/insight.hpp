@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "learning/evidence.hpp"
+#include "learning/training_set.hpp"
+
+// What a report shows of why an answer is wrong. It is noted while the model is at hand, since that of a fold is not
+// kept.
+namespace svmtool {
+
+struct Insight {
+  std::optional<DecisionSlope> slope{};  ///< Set with the next, if the features have a network.
+  std::optional<VectorExtractor> extractor{};
+  std::optional<std::size_t> nearest_true{};      ///< The row of the nearest training sample of its own class.
+  std::optional<std::size_t> nearest_answered{};  ///< The same for the class that it was taken for.
+};
+
+/// Gives the worst of the `outcomes` of `head` their slopes, if it has a network. They are about `part` of `data`,
+/// which `extractor` measures.
+void add_slopes(const KernelHead& head, const Features& data, const Subspace& part, const VectorExtractor& extractor,
+                std::span<Outcome> outcomes);
+
+/// Gives the worst few hundred mistakes of a classifier their neighbours in `set`, by its weighted features.
+void add_neighbours(const TrainingSet& set, std::span<Outcome> outcomes);
+
+/// The tile of a sample, with the evidence and the neighbours that its outcome has. It refers to `data` and `outcome`.
+Tile outcome_tile(const Features& data, const Outcome& outcome, std::string caption, std::string detail = "");
+
+}  // namespace svmtool
