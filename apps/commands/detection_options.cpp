@@ -29,7 +29,8 @@ Model load_model(const Arguments& arguments, FeatureBudget& memory) {
     for (const std::string& setting : task->settings) {
       std::string flag = "--" + setting;
       std::ranges::replace(flag, '_', '-');
-      if (!arguments.has(flag) || model.task().settings.contains(setting)) continue;
+      // Whether a model draws maps depends on its features too, which HeatMapFolder looks at.
+      if (!arguments.has(flag) || model.task().settings.contains(setting) || setting == "maps") continue;
       throw UsageError(
           fmt::format("{} does not apply to {}", flag, model.task().model_noun),
           "it is for " + task->model_noun + (task->settings.contains("good") ? ", from train --good-only" : ""));

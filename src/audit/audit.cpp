@@ -49,8 +49,9 @@ std::vector<DuplicateGroup> find_duplicates(const Features& data) {
 
 /// A model that is wrong more often than this doubts more right labels than wrong ones.
 constexpr double kMostJudgeError = 0.4;
-/// The other class must be likelier than not, and at least so many times as likely as the label.
-constexpr double kLeastOdds = 3;
+/// A label is doubted only below this probability, and only for a class that has at least the next.
+constexpr double kMostDoubtedProbability = 0.15;
+constexpr double kLeastConfidence = 0.7;
 
 /// The samples that cross-validation confidently puts in another class, by ascending probability of their given label.
 /// Related samples share a fold, so a wrong label is not confirmed by its own copy.
@@ -73,7 +74,7 @@ std::vector<SuspectLabel> find_suspect_labels(const Features& data, CvOptions op
   std::vector<SuspectLabel> suspects;
   for (const Outcome& outcome : result.folds->rows[result.best].outcomes) {
     const ClassOutcome& found = outcome.of_class();
-    if (found.right() || found.confidence < std::max(0.5, kLeastOdds * found.label_probability.value_or(0))) continue;
+    if (found.confidence < kLeastConfidence || found.label_probability > kMostDoubtedProbability) continue;
     suspects.push_back({outcome.sample, result.classes[found.predicted], found.confidence.value_or(0),
                         found.label_probability.value_or(0)});
   }

@@ -63,9 +63,9 @@ ClassId vote_on(std::size_t sample, std::span<const float> distances, const Elec
   const std::size_t count = std::clamp<std::size_t>(voters.size() / all.sizes.size() / 4, 1, 10);
   std::vector<float> sorted = select(distances, voters);
   std::nth_element(sorted.begin(), sorted.begin() + count - 1, sorted.end());
-  for (const std::size_t i : voters) {
-    if (distances[i] <= sorted[count - 1]) votes[all.labels[i]] += share(1, all.sizes[all.labels[i]]);
-  }
+  for (const std::size_t i : voters) votes[all.labels[i]] += distances[i] <= sorted[count - 1] ? 1 : 0;
+  const Indices sizes = class_sizes(select(all.labels, voters), votes.size());
+  for (std::size_t c = 0; c < votes.size(); ++c) votes[c] /= static_cast<double>(std::max<std::size_t>(1, sizes[c]));
   return static_cast<ClassId>(argmax(votes));
 }
 

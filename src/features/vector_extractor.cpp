@@ -32,9 +32,12 @@
 namespace svmtool {
 namespace {
 
-std::size_t token_bytes(const NetworkSettings& network) {
-  const std::size_t side = network.side / network.shape.patch;
-  return side * side * Transformer::kStages * network.shape.width * sizeof(float);
+/// The rows and the columns of one sample's `VectorBatch::tokens`.
+std::pair<std::size_t, std::size_t> token_shape(const FeatureSpace& space) {
+  const std::size_t side = network_of(space)->side / network_of(space)->shape.patch;
+  std::size_t columns = 0;
+  for (const Block& block : space.blocks) columns += has_places(block) ? block.size : 0;
+  return {side * side, columns};
 }
 
 /// Turns one sample into its row. Safe to use from several threads.
@@ -51,8 +54,8 @@ class Measurer {
         cache_(cache),
         observer_(observer) {}
 
-  /// `tokens` is null unless they are wanted.
-  Reading measure(const Sample& sample, std::span<float> row, Matrix<float>* tokens) {
+  /// `tokens` is empty unless they are wanted.
+  Reading measure(const Sample& sample, std::span<float> row, MatrixView<float> tokens) {
     // A file is read once, so that the bytes that give the key are those that are decoded.
     std::optional<FileBytes> file;
     if (cache_ != nullptr && !sample.pixels && !sample.encoded && !sample.region) file.emplace(sample.path);
@@ -78,18 +81,19 @@ class Measurer {
       known = {run_network(image.pixels, tokens), reading};
       if (file) cache_->put(key, *known, observer_);
     }
-    fill_blocks(image, known ? known->features : std::span<const float>(), row);
+    fill_blocks(image, known ? known->features : std::span<const float>(), row, tokens);
     return reading;
   }
 
  private:
-  [[nodiscard]] std::vector<float> run_network(const cv::Mat& pixels, Matrix<float>* tokens) const {
+  [[nodiscard]] std::vector<float> run_network(const cv::Mat& pixels, MatrixView<float> tokens) const {
     std::vector<float> features = describe_with_network(*transformer_, pixels, tokens);
     require_no_overflow(features, *network_of(space_));
     return features;
   }
 
-  void fill_blocks(const Image& image, std::span<const float> network_features, std::span<float> row) const {
+  void fill_blocks(const Image& image, std::span<const float> network_features, std::span<float> row,
+                   MatrixView<float> tokens) const {
     Picture picture(image.pixels);
     for (const Block& block : space_.blocks) {
       if (block.name == "network") {
@@ -100,6 +104,8 @@ class Measurer {
         std::ranges::transform(find_descriptor(table_, block.name).describe(picture), row.begin(),
                                [](double value) { return static_cast<float>(value); });
       }
+      if (block.name == "hsv" && tokens.rows > 0)
+        split_hsv(picture, row, transformer_->square(), tokens.col_range(tokens.cols - block.size, block.size));
       row = row.subspan(block.size);
     }
   }
@@ -158,8 +164,9 @@ void VectorExtractor::extract(const Source& samples, const Receiver& take, Obser
   // large.
   const std::size_t batch_size =
       keeps_tokens ? PackedRows::kPanel : std::max<std::size_t>(network == nullptr ? 512 : 128, 32 * thread_count());
+  const auto [patches, columns] = keeps_tokens ? token_shape(space_) : std::pair<std::size_t, std::size_t>();
   const std::size_t held =
-      options_.memory.held + extraction_bytes(space_) + (keeps_tokens ? batch_size * token_bytes(*network) : 0);
+      options_.memory.held + extraction_bytes(space_) + batch_size * patches * columns * sizeof(float);
   if (runs) require_memory("the network", held, options_.memory.bytes);
   const Transformer* transformer = runs ? &network_->get(*network, options_.network, observer) : nullptr;
   FeatureCache* cache = runs && !keeps_tokens ? network_->cache(*space_.extractor, options_.cache_bytes) : nullptr;
@@ -177,13 +184,13 @@ void VectorExtractor::extract(const Source& samples, const Receiver& take, Obser
     VectorBatch batch{first,
                       {count, space_.extractor ? space_.dimensions() : 0},
                       std::vector<Reading>(count),
-                      std::vector<Matrix<float>>(keeps_tokens ? count : 0)};
+                      std::vector<Matrix<float>>(keeps_tokens ? count : 0, {patches, columns})};
     parallel_for(
         count,
         [&](std::size_t i) {
           try {
             batch.readings[i] = measurer.measure(samples.at(first + i), batch.vectors.row(i),
-                                                 keeps_tokens ? &batch.tokens[i] : nullptr);
+                                                 keeps_tokens ? batch.tokens[i].view() : MatrixView<float>());
           } catch (const BrokenNetwork&) {
             throw;
           } catch (const Error& error) {

@@ -9,12 +9,16 @@
 
 namespace svmtool {
 
+/// Whether a block is a mean over the patches of an image, or the root of one.
+inline bool has_places(const Block& block) { return block.name.starts_with("network.") || block.name == "hsv"; }
+
 /// The features of consecutive samples, with all that was found in reading them.
 struct VectorBatch {
   std::size_t first = 0;  ///< The position of its first sample.
   Matrix<float> vectors;  ///< Unweighted. The row of a failed sample is zero.
   std::vector<Reading> readings;
-  /// If they were asked for: for each sample, a row for each patch, with its tokens after each stage of the network.
+  /// If they were asked for: for each sample, a row for each patch, with its part in each block that `has_places`. Its
+  /// tokens after each stage of the network come first.
   std::vector<Matrix<float>> tokens{};
 };
 

@@ -65,21 +65,24 @@ DecisionSlope decision_slope(const KernelHead& head, const FeatureSpace& space, 
   }
 
   DecisionSlope slope;
+  std::vector<float> of_colours;
   double of_all = 0;
   Eigen::Index first = 0;
   for (std::size_t b = 0; b < space.blocks.size(); ++b) {
     const auto size = static_cast<Eigen::Index>(space.blocks[b].size);
     const double part = std::abs(gradient.segment(first, size).dot(offset.segment(first, size)));
     of_all += part;
-    if (space.blocks[b].name.starts_with("network.")) {
+    if (has_places(space.blocks[b])) {
       slope.share += part;
       for (Eigen::Index j = first; j < first + size; ++j) {
         const double factor = head.weighting.standardizes() ? head.weighting.factors[j] : 1;
-        slope.of_means.push_back(static_cast<float>(gradient[j] * head.weighting.blocks[b] * factor));
+        (space.blocks[b].name == "hsv" ? of_colours : slope.of_means)
+            .push_back(static_cast<float>(gradient[j] * head.weighting.blocks[b] * factor));
       }
     }
     first += size;
   }
+  slope.of_means.insert(slope.of_means.end(), of_colours.begin(), of_colours.end());
   if (of_all > 0) slope.share /= of_all;
   return slope;
 }

@@ -5,12 +5,12 @@
 #include "learning/kernel_head.hpp"
 
 // Where in an image the evidence for an answer lies. Three blocks of the network's features are means of patch tokens,
-// so they are linear in those. A patch's evidence is thus its tokens times the gradient of the decision with respect to
-// those blocks, and takes no second pass of the network.
+// and a colour histogram is a mean over patches too. A patch's evidence is thus its part in those means times the
+// gradient of the decision with respect to them, and takes no second pass of the network.
 namespace svmtool {
 
 struct DecisionSlope {
-  std::vector<float> of_means;  ///< The gradient with respect to the three means, before they are weighted.
+  std::vector<float> of_means;  ///< The gradient with respect to the unweighted blocks that have places.
   double share = 0;             ///< See `Evidence`.
 };
 

@@ -7,8 +7,9 @@ import unittest
 
 import numpy as np
 
-from label_test import MARKUP, Tab
-from label_server import wait_until  # Importing label_test has put this folder on the path.
+from label_test import MARKUP
+from tab import Tab
+from label_server import wait_until  # Importing tab has put this folder on the path.
 from test_painting import PaintingTest
 
 

@@ -157,9 +157,10 @@ class ReportTest(unittest.TestCase):
             self.assertEqual(self.browser.each("body", "getComputedStyle(e).backgroundColor"), [colour])
 
     def test_each_mistake_stands_beside_its_nearest_training_images(self):
-        self.svmtool("extract", "data", "-o", "vectors.csv")
+        draw_classes(self.dir / "plain", dict(zip("abc", COLOURS.values())), 12)
+        self.svmtool("extract", "plain", "-o", "vectors.csv")
         vectors = {row["path"]: [float(value) for value in list(row.values())[-64:]] for row in self.numbers("vectors.csv", ".")}
-        [row] = json.loads(self.svmtool("cv", "data", "--kernel", "log", "--format", "json", "--report", "near.html"))["results"]
+        [row] = json.loads(self.svmtool("cv", "plain", "--kernel", "log", "--format", "json", "--report", "near.html"))["results"]
         answers = {one["path"]: one for one in row["predictions"]}
         self.open_page("near.html")
         cases = self.browser.each("#section-1 .case", "[...e.children].map(f => f.title)")

@@ -18,13 +18,14 @@ def marked(ground, shapes, rng):
     pen = ImageDraw.Draw(picture)
     for shape in shapes:
         x, y = rng.integers(0, SIDE - MARK, 2).tolist()
-        box, colour = (x, y, x + MARK, y + MARK), tuple(rng.integers(0, 256, 3).tolist())
-        pen.rectangle(box, "white" if sum(colour) < 400 else "black")
+        box = (x, y, x + MARK, y + MARK)
         if shape == "cross":
-            pen.line(box, colour, 7)
-            pen.line((x, y + MARK, x + MARK, y), colour, 7)
+            pen.line(box, "red", 9)
+            pen.line((x, y + MARK, x + MARK, y), "red", 9)
+        elif shape == "disc":
+            pen.ellipse(box, "yellow", "black", 3)
         else:
-            pen.ellipse(box, colour if shape == "disc" else None, colour, 6)
+            pen.ellipse(box, "white", "blue", 9)
         centres.append((x + MARK / 2, y + MARK / 2))
     return picture, centres
 
@@ -46,7 +47,7 @@ class Rows(CliTest):
         Image.open(self.dir / "data/red/0.ppm").resize((90, 40)).save(self.dir / "wide.png")
         inputs = ("m", "wide.png", "gone.png")
         line, failed = self.predict(*inputs, "--maps", "maps", status=1)
-        self.assertEqual(Image.open(self.dir / line.pop("map")).size, (90, 40))
+        self.assertEqual(np.array(Image.open(self.dir / line.pop("map"))).shape, (40, 90, 3))
         peak, explained = line.pop("peak"), line.pop("explained")
         self.assertTrue(0 <= peak["x"] < 90 and 0 <= peak["y"] < 40 and 0 < explained < 1)
         self.assertEqual([line, failed], self.predict(*inputs, status=1))

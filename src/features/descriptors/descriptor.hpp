@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/views.hpp"
 #include "svmtool/matrix.hpp"
 
 namespace svmtool {
@@ -43,6 +44,10 @@ Descriptor texture_descriptor();
 Descriptor contours_descriptor();
 Descriptor layout_descriptor();
 
+/// The histogram of `hsv` is a mean over the image. This gives each patch of `grid` a row that stands to the picture's
+/// `block` as a token does to its mean: the block's slope with respect to the patch's weight.
+void split_hsv(Picture& picture, std::span<const float> block, cv::Size grid, MatrixView<float> patches);
+
 // These two descriptors are not in the table, since they need more than a Picture.
 
 /// How many values `describe_bands` gives. A `tile` of one pixel has nothing but its own.
@@ -56,8 +61,8 @@ void describe_bands(const cv::Mat& bands, int count, std::span<float> out);
 inline constexpr std::array kNetworkBlocks{"network", "network.early", "network.middle", "network.late"};
 
 /// Scales `pixels`, which are 8-bit BGR, to the network's square, and returns the values of all `kNetworkBlocks`.
-/// `patches`, if given, gets what the means are of: a row for each patch, with its token after each stage.
+/// `patches` is empty, or has a row for each patch, which then starts with its token after each stage.
 std::vector<float> describe_with_network(const Transformer& transformer, const cv::Mat& pixels,
-                                         Matrix<float>* patches = nullptr);
+                                         MatrixView<float> patches = {});
 
 }  // namespace svmtool

@@ -27,19 +27,35 @@ cv::Mat grey_as_hsv(const Plane& luma) {
   return hsv;
 }
 
-std::vector<double> describe_hsv(Picture& picture) {
+cv::Mat hsv_of(Picture& picture) {
+  if (picture.is_grey()) return grey_as_hsv(picture.smooth(Channel::kLuma, 0));
   cv::Mat hsv;
-  if (picture.is_grey()) {
-    hsv = grey_as_hsv(picture.smooth(Channel::kLuma, 0));
-  } else {
-    cv::cvtColor(picture.reduced(), hsv, cv::COLOR_BGR2HSV_FULL);
-  }
+  cv::cvtColor(picture.reduced(), hsv, cv::COLOR_BGR2HSV_FULL);
+  return hsv;
+}
+
+std::vector<double> describe_hsv(Picture& picture) {
   std::vector<double> block;
-  append_roots(colour_histogram(hsv, {kHues, kSaturations, kValues}), block);
+  append_roots(colour_histogram(hsv_of(picture), {kHues, kSaturations, kValues}), block);
   return block;
 }
 
 }  // namespace
+
+void split_hsv(Picture& picture, std::span<const float> block, cv::Size grid, MatrixView<float> patches) {
+  const cv::Mat hsv = hsv_of(picture);
+  const auto part = [](int cell, int cells, int length) {
+    const int first = cell * length / cells;
+    return cv::Range(first, std::max(first + 1, (cell + 1) * length / cells));
+  };
+  for (int p = 0; p < grid.area(); ++p) {
+    const cv::Mat patch = hsv(part(p / grid.width, grid.height, hsv.rows), part(p % grid.width, grid.width, hsv.cols));
+    const std::vector<double> shares = colour_histogram(patch.clone(), {kHues, kSaturations, kValues});
+    // The slope of a square root is half its inverse.
+    for (std::size_t bin = 0; bin < shares.size(); ++bin)
+      patches(p, bin) = block[bin] > 0 ? static_cast<float>(shares[bin]) / (2 * block[bin]) : 0;
+  }
+}
 
 Descriptor hsv_descriptor() {
   return {.name = "hsv", .size = kHues * kSaturations * kValues, .spread_floor = 0.25, .describe = describe_hsv};

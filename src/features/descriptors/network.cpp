@@ -8,17 +8,14 @@ namespace svmtool {
 static_assert(kNetworkBlocks.size() == kPooledBlocks);
 
 std::vector<float> describe_with_network(const Transformer& transformer, const cv::Mat& pixels,
-                                         Matrix<float>* patches) {
+                                         MatrixView<float> patches) {
   std::vector<float> features;
   transformer.forward(pixels, transformer.square(), Transformer::kStages, 1,
                       [&](std::size_t stage, const PatchGrid& tokens) {
                         features.resize(kPooledBlocks * tokens.patches.cols);
                         pool(stage, tokens, features);
-                        if (patches == nullptr) return;
-                        const std::size_t width = tokens.patches.cols;
-                        if (stage == 0) *patches = {tokens.patches.rows, Transformer::kStages * width};
-                        for (std::size_t p = 0; p < patches->rows(); ++p)
-                          std::ranges::copy(tokens.patches.row(p), &(*patches)(p, stage * width));
+                        for (std::size_t p = 0; p < patches.rows; ++p)
+                          std::ranges::copy(tokens.patches.row(p), &patches(p, stage * tokens.patches.cols));
                       });
   return features;
 }

@@ -135,25 +135,4 @@ std::vector<cv::Vec4b> png_palette(std::string_view bytes) {
   return palette;
 }
 
-std::string encode_png(const cv::Mat& pixels, std::span<const cv::Vec4b> palette) {
-  const int type = pixels.type();
-  if (type != CV_8UC1 && (!palette.empty() || (type != CV_8UC3 && type != CV_16UC1)))
-    throw Error("a PNG is made from 8-bit BGR pixels, or from one channel");
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(pixels.cols),
-                  .height = static_cast<png_uint_32>(pixels.rows),
-                  .format = PNG_FORMAT_BGR,
-                  .flags = PNG_IMAGE_FLAG_FAST,
-                  .colormap_entries = static_cast<png_uint_32>(palette.size())};
-  if (type == CV_8UC1) image.format = palette.empty() ? PNG_FORMAT_GRAY : PNG_FORMAT_RGBA_COLORMAP;
-  if (type == CV_16UC1) image.format = PNG_FORMAT_LINEAR_Y;
-  std::string bytes(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
-  png_alloc_size_t size = bytes.size();
-  const auto step = static_cast<png_int_32>(pixels.step1());
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data, step, palette.data()) == 0)
-    throw Error(std::string("cannot encode a PNG: ") + image.message);
-  bytes.resize(size);
-  return bytes;
-}
-
 }  // namespace svmtool

@@ -27,7 +27,9 @@ Galleries mistake_gallery(const Features& data, const Trial& trial, bool of_know
         data, *outcome, fmt::format("{} → {}", data.samples[outcome->sample].label(), trial.classes[found.predicted]),
         confidence_text(found.confidence)));
   }
-  return {{gallery}};
+  // A mistake with its neighbours takes the room of three. The matrix leads to the rest.
+  const bool has_neighbours = !gallery.tiles.empty() && !gallery.tiles.front().beside.empty();
+  return {{gallery}, has_neighbours ? kListTiles / 2 : kListTiles};
 }
 
 /// A gallery for each class, of samples drawn at random: neighbours in name order tend to be alike.
