@@ -41,7 +41,8 @@ def main() -> None:
     output.mkdir(exist_ok=True)
     for path in (folder / "test" / "images").iterdir():
         planes = filters(path)
-        cv2.imwrite(str(output / f"{path.stem}.png"), forest.predict(numpy.concatenate(planes)).reshape(planes.shape[:2]))
+        cv2.imwrite(str(output / f"{path.stem}.png"),
+                    forest.predict(numpy.concatenate(planes)).reshape(planes.shape[:2]))
     print(time.perf_counter() - start)
 
 

@@ -24,7 +24,7 @@ Indices tighten(std::span<const Sample> samples, Indices families) {
     const auto first = std::ranges::find_if(own, [&](std::size_t other) {
       const Fingerprint theirs = fingerprint_to_match(samples[other]);
       return samples[other].content == samples[i].content ||
-             (fingerprint_distance(print, theirs) <= kFingerprintBits / 8 && have_one_tone(print, theirs));
+             (fingerprint_distance(print, theirs) <= kFingerprintBits / 4 && have_one_tone(print, theirs));
     });
     families[i] = first == own.end() ? own.emplace_back(i) : *first;
   }

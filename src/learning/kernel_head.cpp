@@ -139,6 +139,7 @@ void KernelHead::add_figures(const Model::Contents& model, Figures& figures) con
   std::string error = unit.amount(record.validation_error, 2);
   if (std::string_view(unit.noun) != "error") error += fmt::format(" {}", unit.noun);
   if (*unit.meaning != '\0') error += fmt::format(": {}", unit.meaning);
+  if (alarm && alarm->rate) error += ", without the threshold";
   figures.emplace_back("validation error", error + (record.balanced ? ", with classes balanced" : ""));
   figures.emplace_back("support vectors",
                        fmt::format("{}, found by {}{}", support_vectors.rows(),

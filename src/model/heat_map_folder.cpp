@@ -86,8 +86,10 @@ void HeatMapFolder::write(std::span<Answer> answers) const {
   require_memory("drawing heat maps", held + largest, budget);
   const auto write_one = [&](std::size_t i) {
     Answer& answer = answers[i];
-    if (drawn_size(model_, answer.prediction).empty()) return;
+    if (answer.prediction.failure) return;
     try {
+      if (drawn_size(model_, answer.prediction).empty())
+        throw Error("a map needs the image, and not only its features");
       const std::string path = fs::path(folder_) / map_name(answer.sample);
       check_not_an_input(path, answer.sample.path);
       OutputFile file(path, OutputKind::Map);

@@ -45,7 +45,7 @@ std::string curve_text(const CvReport& report) {
                                        unit.amount(all.error));
   const double noise = unit.noise(half.error, report.data.samples.size());
   const double gain = half.error - all.error;
-  if (all.error == 0) return fmt::format("More labels can hardly help, since there is no mistake left: {}.", step);
+  if (all.error == 0) return "More labels can hardly help, since there is no mistake left.";
   if (gain > std::max(noise, 0.05 * half.error)) {
     return fmt::format("More labels are likely to help: {}. At that rate, twice as many would give about {}.", step,
                        unit.amount(all.error * all.error / half.error));
@@ -53,6 +53,8 @@ std::string curve_text(const CvReport& report) {
   // One step may be flat by chance, where the curve as a whole still falls.
   if (curve.size() > 2 && gain > 0 && curve[curve.size() - 3].error - all.error > std::max(noise, 0.1 * all.error))
     return fmt::format("More labels may help a little: {}.", step);
+  if (gain + noise > 0.2 * half.error)
+    return fmt::format("There are too few mistakes to tell whether more labels would help: {}.", step);
   return fmt::format("More labels are unlikely to help: {}. Better features, or cleaner labels, may do more.", step);
 }
 
@@ -60,7 +62,7 @@ void describe_curve(const CvReport& report, Document& document) {
   const std::vector<CurvePoint>& curve = report.result.rows[report.result.best].curve;
   const ErrorUnit& unit = report.task.unit;
   Table table{{"trained on", "test " + unit.title()}, "rr"};
-  table.caption = fmt::format("The learning curve of {}:", report.row_name(report.result.best));
+  table.caption = fmt::format("The learning curve of {}.", report.row_name(report.result.best));
   Table numbers{{"samples", "error"}};
   for (const CurvePoint& point : curve) {
     table.rows.push_back({std::to_string(point.samples), unit.text(point.error)});

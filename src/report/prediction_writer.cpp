@@ -19,6 +19,14 @@ std::string table_line(const AnswerFormat& format, std::span<const std::string> 
   return line + '\n';
 }
 
+std::string evidence_cell(const Prediction& prediction, const Evidence& evidence) {
+  const auto* labels = std::get_if<std::vector<ClassId>>(&prediction.answer);
+  const char* meaning = std::holds_alternative<Estimate>(prediction.answer) ? ", of what raises the value"
+                        : labels != nullptr && labels->empty()              ? ", for the likeliest label"
+                                                                            : "";
+  return fmt::format("peak at {},{}{}; {}", evidence.peak.x, evidence.peak.y, meaning, evidence_text(evidence.share));
+}
+
 std::string csv_row(const AnswerFormat& format, const Answer& answer, bool has_evidence) {
   const std::optional<Error>& failure = answer.prediction.failure;
   const std::vector<std::string>& columns = format.csv_columns;
@@ -80,9 +88,7 @@ std::string PredictionWriter::line(const Answer& answer) const {
   }
   if (!failure) {
     std::vector<std::string> cells = columns_->table_cells(answer);
-    if (evidence != nullptr)
-      cells.push_back(
-          fmt::format("peak at {},{}; {}", evidence->peak.x, evidence->peak.y, evidence_text(evidence->share)));
+    if (evidence != nullptr) cells.push_back(evidence_cell(prediction, *evidence));
     return table_line(*columns_, cells, answer.sample.name());
   }
   std::vector<std::string> cells(columns_->headings.size(), "-");

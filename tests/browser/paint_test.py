@@ -16,14 +16,17 @@ from test_painting import PaintingTest
 class PaintTab(Tab):
     def place(self, x, y, width, height):
         """Where a pixel of a picture of that size lies in the window, while the whole picture is shown."""
-        left, top, across, down = self.each("canvas", "(b => [b.x, b.y, b.width, b.height])(e.getBoundingClientRect())")[0]
+        left, top, across, down = self.each("canvas",
+                                            "(b => [b.x, b.y, b.width, b.height])(e.getBoundingClientRect())")[0]
         zoom = min(across / width, down / height)
         return left + across / 2 + (x + 0.5 - width / 2) * zoom, top + down / 2 + (y + 0.5 - height / 2) * zoom
 
     def drag(self, *places):
-        steps = [("mousePressed", places[0]), *(("mouseMoved", place) for place in places[1:]), ("mouseReleased", places[-1])]
+        steps = [("mousePressed", places[0]), *(("mouseMoved", place) for place in places[1:]),
+                 ("mouseReleased", places[-1])]
         for kind, (x, y) in steps:
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1, buttons=int(kind != "mouseReleased"))
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1,
+                      buttons=int(kind != "mouseReleased"))
         self.call("Input.dispatchMouseEvent", type="mouseMoved", x=0, y=0)
         self.settle()
 

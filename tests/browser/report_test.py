@@ -134,7 +134,8 @@ class ReportTest(unittest.TestCase):
         self.assertEqual(len(self.browser.each(".colour-bar", "0")), 1 + len(self.rows))
         browser = self.browser
         browser.click(".case img")
-        self.assertGreater(*browser.each("#viewer[open] img", "e.offsetWidth / 2"), browser.each(".case img", "e.offsetWidth")[0])
+        self.assertGreater(*browser.each("#viewer[open] img", "e.offsetWidth / 2"),
+                           browser.each(".case img", "e.offsetWidth")[0])
         self.assertRegex(browser.text("#enlarged"), r"(?s)→.*\d+.%.*data/")
         browser.press("ArrowRight")
         self.assertIn("nearest", browser.text("#enlarged"))
@@ -147,39 +148,56 @@ class ReportTest(unittest.TestCase):
     def test_the_answer_comes_first_and_the_search_last(self):
         self.svmtool("cv", "data", "--kernel", "log", "--curve", "--report", "order.html")
         self.open_page("order.html")
-        self.assertRegex(self.browser.each(".verdict", "e.textContent")[0], r"^\d+ of 100 new images should come out right \(\d+ to \d+\)")
+        self.assertRegex(
+            self.browser.each(".verdict", "e.textContent")[0],
+            r"^\d+ of 100 new images should come out right \(\d+ to \d+\)")
         headings = self.browser.each("h2", "e.textContent")
-        self.assertEqual(headings[:4], ["The most confident mistakes", "What log confuses", "What to do next", "Errors"])
+        self.assertEqual(headings[:4],
+                         ["The most confident mistakes", "What log confuses", "What to do next", "Errors"])
         self.assertEqual(self.browser.each("nav a", "e.textContent"), headings)
-        self.assertGreater(self.browser.each("[aria-label='Learning curve']", "e.querySelectorAll('circle').length")[0], 1)
+        self.assertGreater(
+            self.browser.each("[aria-label='Learning curve']", "e.querySelectorAll('circle').length")[0], 1)
         for scheme, colour in (("dark", "rgb(17, 21, 27)"), ("light", "rgb(255, 255, 255)")):
-            self.browser.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
+            self.browser.call("Emulation.setEmulatedMedia", features=[{
+                "name": "prefers-color-scheme",
+                "value": scheme
+            }])
             self.assertEqual(self.browser.each("body", "getComputedStyle(e).backgroundColor"), [colour])
 
     def test_each_mistake_stands_beside_its_nearest_training_images(self):
         draw_classes(self.dir / "plain", dict(zip("abc", COLOURS.values())), 12)
         self.svmtool("extract", "plain", "-o", "vectors.csv")
-        vectors = {row["path"]: [float(value) for value in list(row.values())[-64:]] for row in self.numbers("vectors.csv", ".")}
-        [row] = json.loads(self.svmtool("cv", "plain", "--kernel", "log", "--format", "json", "--report", "near.html"))["results"]
+        vectors = {
+            row["path"]: [float(value) for value in list(row.values())[-64:]]
+            for row in self.numbers("vectors.csv", ".")
+        }
+        [row] = json.loads(self.svmtool("cv", "plain", "--kernel", "log", "--format", "json", "--report",
+                                        "near.html"))["results"]
         answers = {one["path"]: one for one in row["predictions"]}
         self.open_page("near.html")
         cases = self.browser.each("#section-1 .case", "[...e.children].map(f => f.title)")
         self.assertEqual(len(cases), sum(one["label"] != one["predicted"] for one in answers.values()))
         for mistake, *beside in cases:
             for path, key in zip(beside, ("label", "predicted"), strict=True):
-                rivals = [other for other, one in answers.items() if one["label"] == answers[mistake][key] and one["fold"] != answers[mistake]["fold"]]
+                rivals = [
+                    other for other, one in answers.items()
+                    if one["label"] == answers[mistake][key] and one["fold"] != answers[mistake]["fold"]
+                ]
                 self.assertEqual(path, min(rivals, key=lambda other: math.dist(vectors[other], vectors[mistake])))
 
     def test_evidence_shows_on_a_switch(self):
         write_network(self.dir / "net")
         deep = ("data", "--features", "deep", "--network", "net", "--kernel", "log", "-C", "1")
         self.svmtool("train", *deep, "-o", "deep.model")
-        for command in (("cv", *deep), ("eval", "deep.model", "data", "--include-seen"), ("predict", "deep.model", "data/" + MARKUP + "/0.ppm")):
+        for command in (("cv", *deep), ("eval", "deep.model", "data", "--include-seen"), ("predict", "deep.model",
+                                                                                          "data/" + MARKUP + "/0.ppm")):
             self.svmtool(*command, "--report", "why.html")
             self.assertNotIn("explains", self.open_page("why.html"))
             self.browser.click("body > .switch")
             self.assertRegex(self.browser.text("main"), r"the map explains \d+ % of the decision")
-            self.assertEqual(set(self.browser.each("main img.plain, main img.marked", "e.className + ' ' + (e.offsetWidth > 0)")), {"plain false", "marked true"})
+            self.assertEqual(
+                set(self.browser.each("main img.plain, main img.marked", "e.className + ' ' + (e.offsetWidth > 0)")),
+                {"plain false", "marked true"})
 
     def test_the_gallery_of_predictions_sets_the_doubtful_apart(self):
         self.svmtool("train", "data", "-o", "gallery.model")

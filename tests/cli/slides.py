@@ -1,4 +1,4 @@
-"""Drawn slides whose truth is known. Round cells of two kinds lie on a pale ground. Both kinds have the same mean colour,
+"""Drawn slides whose truth is known. Round cells of two kinds lie on a pale ground. Both have the same mean colour,
 and differ in that one is smooth and the other grainy, so a pixel's own colour does not tell them apart."""
 import numpy as np
 from PIL import Image

@@ -50,6 +50,22 @@ class AuditTest(CliTest):
         self.assertIn("the labels were not judged", result.stderr)
         self.assertEqual({path: path.read_bytes() for path in self.dir.rglob("*.*")}, before)
 
+    def test_a_cropped_copy_stays_in_a_large_group(self):
+        for seed in range(8):
+            self.picture(f"data/{'ab'[seed % 2]}/{seed}.png", seed)
+        with Image.open(self.dir / "data/a/0.png") as image:
+            for quality in (70, 80, 90):
+                image.save(self.dir / f"data/a/saved{quality}.jpg", quality=quality)
+            image.crop((5, 4, 315, 236)).save(self.dir / "data/b/cropped.png")
+        [group] = self.json("audit", "data")["duplicate_details"]
+        self.assertEqual((len(group["samples"]), group["crosses_classes"]), (5, True))
+
+    @needs_datasets
+    def test_different_signs_are_not_chained_and_a_weak_model_doubts_no_label(self):
+        found = self.json("audit", DATASETS / "signs-bursts")
+        self.assertLess(max(map(len, found["duplicates"])), 10)
+        self.assertEqual((found["labels_judged"], found["suspect_labels"]), (False, []))
+
     def test_flat_images_match_only_their_exact_copies(self):
         ramp = np.tile(np.arange(64), (64, 1))
         images = {"black": 0 * ramp, "copy": 0 * ramp, "grey": 0 * ramp + 99, "ramp": ramp, "steep": 3 * ramp}

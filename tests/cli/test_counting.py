@@ -69,14 +69,40 @@ class Counting(CliTest):
     def test_every_form_of_dots_gives_the_same_model(self):
         self.write("plain.csv", "path,x,y\n" + "".join(f"{path},{x},{y}\n" for path, x, y, _ in self.rows))
         box = [-20.5, -20.5, 42, 42]  # Boxes that overlap stay apart.
-        self.write("coco.json", json.dumps({
-            "images": [{"id": f"{i}.png", "file_name": f"{i}.png"} for i in range(3)], "categories": [{"id": 1, "name": "object"}],
-            "annotations": [{"image_id": path, "category_id": 1, "bbox": np.add(box, [x, y, 0, 0]).tolist()} for path, x, y, _ in self.rows]}))
+        self.write(
+            "coco.json",
+            json.dumps({
+                "images": [{
+                    "id": f"{i}.png",
+                    "file_name": f"{i}.png"
+                } for i in range(3)],
+                "categories": [{
+                    "id": 1,
+                    "name": "object"
+                }],
+                "annotations": [{
+                    "image_id": path,
+                    "category_id": 1,
+                    "bbox": np.add(box, [x, y, 0, 0]).tolist()
+                } for path, x, y, _ in self.rows]
+            }))
         for i, cells in enumerate(self.cells):
             self.write(f"labelme/{i}.json", json.dumps({"shapes": [
                 {"label": "object", "shape_type": "point", "points": [[x + 0.3, y + 0.6]]} for x, y, _ in cells]}))
-            self.write(f"geo/{i}.geojson", json.dumps({"type": "FeatureCollection", "features": [
-                {"type": "Feature", "properties": {}, "geometry": {"type": "Point", "coordinates": [x, y]}} for x, y, _ in cells]}))
+            self.write(
+                f"geo/{i}.geojson",
+                json.dumps({
+                    "type":
+                    "FeatureCollection",
+                    "features": [{
+                        "type": "Feature",
+                        "properties": {},
+                        "geometry": {
+                            "type": "Point",
+                            "coordinates": [x, y]
+                        }
+                    } for x, y, _ in cells]
+                }))
             rows, columns = np.mgrid[:120, :150]
             numbered = sum((np.hypot(columns - x, rows - y) <= RADIUS) * (n + 1) for n, (x, y, _) in enumerate(cells))
             (self.dir / "numbered").mkdir(exist_ok=True)
@@ -102,10 +128,12 @@ class Counting(CliTest):
     def test_dots_that_leave_a_doubt_are_refused_or_left_out(self):
         self.write("where.csv", "x,y\n5,5\n40,40\n")
         self.assertIn("on which of the 3 pictures", self.refused(1, *TRAIN, "where.csv"))
-        self.write("two.csv", "path,x,y\n" + "".join(f"{path},{x},{y}\n" for path, x, y, _ in self.rows if path != "2.png"))
+        self.write("two.csv",
+                   "path,x,y\n" + "".join(f"{path},{x},{y}\n" for path, x, y, _ in self.rows if path != "2.png"))
         self.assertIn("1 picture without a dot", self.svmtool(*TRAIN, "two.csv").stderr)
         self.assertIn("--masks", self.refused(2, *TRAIN[:-1]))
         self.assertIn("--tile", self.refused(2, *TRAIN, "train/dots", "--tile", 5))
         self.assertIn("--background", self.refused(2, *TRAIN, "train/dots", "--background", "x"))
         self.write("cut.png", (self.dir / "test/images/0.png").read_bytes()[:900])
-        self.assertEqual(["error" in line for line in self.predict("m", "cut.png", "test/images/0.png", status=1)], [True, False])
+        self.assertEqual(["error" in line for line in self.predict("m", "cut.png", "test/images/0.png", status=1)],
+                         [True, False])

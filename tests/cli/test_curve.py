@@ -31,7 +31,8 @@ class Curve(CliTest):
         centres = rng.normal(0, 0.3, (4, 100))
         self.table("hungry.csv", [["abcd"[i % 4], i, *rng.normal(centres[i % 4], 1.5)] for i in range(400)])
         self.assertIn("are likely to help", self.words("hungry.csv"))
-        self.table("noisy.csv", [["ab"[(i + (rng.random() < 0.2)) % 2], i, i % 2 * 9 + rng.normal()] for i in range(900)])
+        self.table("noisy.csv",
+                   [["ab"[(i + (rng.random() < 0.2)) % 2], i, i % 2 * 9 + rng.normal()] for i in range(900)])
         self.assertIn("unlikely to help", self.words("noisy.csv"))
 
     def test_groups_stay_whole(self):

@@ -55,6 +55,11 @@ class Rows(CliTest):
         rows = [(row["peak_x"], row["peak_y"]) for row in csv.DictReader(io.StringIO(table))]
         self.assertEqual(rows, [(str(peak["x"]), str(peak["y"])), ("", "")])
 
+    def test_features_alone_cannot_have_a_map(self):
+        self.svmtool("extract", "data", *self.network, "-o", "data.features")
+        self.svmtool("train", "data.features", "-o", "m")
+        self.assertIn("needs the image", self.refused(1, "predict", "m", "data.features", "--maps", "maps"))
+
     def test_a_model_without_the_network_is_refused_with_advice(self):
         self.svmtool("train", "data", "-o", "m")
         self.assertIn("--features deep", self.refused(2, "predict", "m", "data", "--maps", "maps"))
@@ -82,7 +87,9 @@ class PlantedMarks(CliTest):
             self.plant(f"train/{SHAPES[i % 3]}/{i}.png", [SHAPES[i % 3]])
         truth = {f"test/{i}.png": (SHAPES[i % 3], self.plant(f"test/{i}.png", [SHAPES[i % 3]])) for i in range(45)}
         self.svmtool("train", "train", "--features", "deep", "-o", "m")
-        right = [line for line in self.predict("m", "test", "--maps", "maps") if line["label"] == truth[line["path"]][0]]
+        right = [
+            line for line in self.predict("m", "test", "--maps", "maps") if line["label"] == truth[line["path"]][0]
+        ]
         hits = sum(is_on(line, truth[line["path"]][1]) for line in right)
         print(f"peaks on the mark: {hits} of {len(right)}")
         self.assertGreater(len(right), 30)

@@ -102,7 +102,19 @@ class Painting(PaintingTest):
         for name in ("", "=A,B", "two\nlines", "x" * 101):
             server.call("name-class", 400, name=name)
         good = {"image": 0, "value": 1, "radius": 2, "points": [[3, 3]]}
-        for fault in ({"image": 2}, {"value": 2}, {"radius": 1e9}, {"points": []}, {"points": [[1e300, 0]]}, {"points": "x"}):
+        for fault in ({
+                "image": 2
+        }, {
+                "value": 2
+        }, {
+                "radius": 1e9
+        }, {
+                "points": []
+        }, {
+                "points": [[1e300, 0]]
+        }, {
+                "points": "x"
+        }):
             server.call("paint", 400, **{**good, **fault})
         self.assertEqual([path.name for path in (self.dir / "images-masks").iterdir()], ["classes.csv"])
         self.assertEqual(self.start().call("status")["classes"][0]["name"], "=a,b")

@@ -18,7 +18,8 @@ TEST = ("test/images", "--masks", "test/masks")
 
 
 def mean_iou(truth, answer):
-    return np.mean([((truth == v) & (answer == v)).sum() / ((truth == v) | (answer == v)).sum() for v in np.unique(truth)])
+    return np.mean([((truth == v) & (answer == v)).sum() / ((truth == v) | (answer == v)).sum()
+                    for v in np.unique(truth)])
 
 
 class SlideTest(SceneTest):
@@ -91,7 +92,8 @@ class Learning(SlideTest):
 
     def test_folds_keep_images_and_their_copies_whole(self):
         for kind in ("images", "masks"):
-            Image.open(self.dir / f"train/{kind}/0.png").transpose(Image.FLIP_LEFT_RIGHT).save(self.dir / f"train/{kind}/9.png")
+            Image.open(self.dir / f"train/{kind}/0.png").transpose(Image.FLIP_LEFT_RIGHT).save(self.dir /
+                                                                                               f"train/{kind}/9.png")
         report = self.json("cv", *WHOLE)
         [row] = report["results"]
         folds = collections.defaultdict(set)
@@ -105,7 +107,9 @@ class Learning(SlideTest):
     def test_labels_that_the_image_does_not_show_get_no_better_than_chance(self):
         rng = np.random.default_rng(0)
         self.raster("noise.tif", rng.integers(0, 256, (3, 128, 128), np.uint8), corner=None)
-        self.raster("blocks.tif", np.kron(rng.permutation(16).reshape(4, 4) % 2 + 1, np.ones((32, 32), int)).astype(np.uint8), corner=None)
+        self.raster("blocks.tif",
+                    np.kron(rng.permutation(16).reshape(4, 4) % 2 + 1, np.ones((32, 32), int)).astype(np.uint8),
+                    corner=None)
         self.assertGreater(self.json("cv", "noise.tif", "--masks", "blocks.tif")["results"][0]["error"], 0.35)
 
     def test_eval_leaves_out_what_the_model_has_seen(self):
@@ -139,8 +143,8 @@ class Learning(SlideTest):
     def test_a_model_is_the_same_at_any_number_of_threads(self):
         network = write_network(self.dir / "network")
         for threads in (1, 3):
-            self.svmtool("train", "train/images/0.png", "--masks", "train/strokes/0.png", "--features", "deep", "--network",
-                         network, "--threads", threads, "--self-contained", "-o", f"m{threads}")
+            self.svmtool("train", "train/images/0.png", "--masks", "train/strokes/0.png", "--features", "deep",
+                         "--network", network, "--threads", threads, "--self-contained", "-o", f"m{threads}")
         self.assertEqual((self.dir / "m1").read_bytes(), (self.dir / "m3").read_bytes())
         shutil.rmtree(network)
         truth = np.maximum(self.pixels("test/masks/0.png", "test/masks/1.png"), 50)
@@ -184,11 +188,14 @@ class Outputs(SlideTest):
 
     def test_label_images_never_replace_masks_or_pictures(self):
         before = self.pixels("test/masks/0.png")
-        self.assertIn("will not replace", self.refused(1, "map", "m", "test/images", "-o", "test/masks", "--label-images"))
-        self.assertIn("also an input", self.refused(1, "map", "m", "test/images", "-o", "test/images", "--label-images", "--force"))
+        self.assertIn("will not replace",
+                      self.refused(1, "map", "m", "test/images", "-o", "test/masks", "--label-images"))
+        self.assertIn("also an input",
+                      self.refused(1, "map", "m", "test/images", "-o", "test/images", "--label-images", "--force"))
         np.testing.assert_array_equal(self.pixels("test/masks/0.png"), before)
         for _ in range(2):
-            self.assertEqual(len(self.json("map", "m", "test/images", "-o", "test/images/out", "--label-images")["maps"]), 2)
+            self.assertEqual(
+                len(self.json("map", "m", "test/images", "-o", "test/images/out", "--label-images")["maps"]), 2)
 
     def test_wide_values_and_colours_are_kept(self):
         colours = np.zeros((256, 3), np.uint8)
@@ -204,12 +211,14 @@ class Outputs(SlideTest):
 
     def test_each_object_has_its_place_and_its_size_in_the_files_own_units(self):
         picture = Image.fromarray(slide(10)[0])
-        ome = '<OME><Image><Pixels SizeX="150" SizeY="120" PhysicalSizeX="500" PhysicalSizeXUnit="nm" PhysicalSizeY="0.5"/></Image></OME>'
+        ome = ('<OME><Image><Pixels SizeX="150" SizeY="120" PhysicalSizeX="500" PhysicalSizeXUnit="nm" '
+               'PhysicalSizeY="0.5"/></Image></OME>')
         picture.save(self.dir / "ome.tif", description=ome)
         picture.save(self.dir / "imagej.tif", description="ImageJ=1.53\nunit=micron\n", resolution=2, resolution_unit=1)
         picture.save(self.dir / "fine.png", dpi=(50800, 50800), pnginfo=PngImagePlugin.PngInfo())
         picture.save(self.dir / "print.tif", dpi=(300, 300))
-        report = self.json("map", "m", "ome.tif", "imagej.tif", "fine.png", "print.tif", "-o", "out", "--objects", "objects.csv")
+        report = self.json("map", "m", "ome.tif", "imagej.tif", "fine.png", "print.tif", "-o", "out", "--objects",
+                           "objects.csv")
         *measured, printed = (own["classes"][0] for own in report["maps"])
         for cover in measured:
             self.assertAlmostEqual(cover["square_micrometres"], cover["cells"] / 4, places=3)

@@ -30,4 +30,5 @@ class Shortcuts(CliTest):
         self.assertEqual(list(formats), ["formats"])
         self.assertAlmostEqual(formats["formats"]["accuracy"], 2 / 3)
         self.assertAlmostEqual(formats["formats"]["chance"], 1 / 3)
-        self.assertRegex(self.svmtool("audit", "data").stdout, r"file formats alone give the class 67 %.*chance is 33 %")
+        self.assertRegex(
+            self.svmtool("audit", "data").stdout, r"file formats alone give the class 67 %.*chance is 33 %")

@@ -52,6 +52,7 @@ class ClassAnswers : public RankedAnswers {
     line["label"] = reason(found).empty() ? OrderedJson(as_utf8(classes[found.best()])) : OrderedJson();
     line["confidence"] = or_null(found.confidence());
     line["novelty"] = or_null(found.novelty);
+    if (alarm_) line.update({{"score", found.scores[alarm_->positive]}, {"threshold", alarm_->threshold}});
     if (!reason(found).empty()) line["reason"] = reason(found);
     add_ranked_json(found, found.scores, line);
   }

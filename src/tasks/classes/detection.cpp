@@ -106,11 +106,11 @@ void describe_detection(const Trial& trial, bool with_summary, Document& documen
   const Roc& roc = *detection.roc;
   document.illustrate([&] { return roc_plot(detection, roc); });
   Table table = operating_table(roc);
-  table.caption += ' ' + threshold_advice(detection, roc);
   if (with_summary) {
     table.caption = fmt::format("{} {} Give it with --positive {}.", detection_summary(detection, trial.classes),
                                 table.caption, positive);
   }
+  table.caption += ' ' + threshold_advice(detection, roc);
   document.add(table);
 }
 
