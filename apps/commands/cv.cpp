@@ -134,10 +134,9 @@ Command cv_command() {
                     "images --masks masks --features filters,deep"},
                    {"Your own features, and a table for a paper", "measurements.csv --kernel all --format latex"}},
       .run = run_cv,
-      .common = {"--folds",       "--repeats",      "--format",       "--report",       "--features",
-                 "--kernel",      "--class-weight", "--split",        "--positive",     "--masks",
-                 "--background",  "--task",         "--label-column", "--group-column", "--group-pattern",
-                 "--independent", "--curve",        "--threads",      "--memory",       "--quiet"}};
+      .common = {"--folds", "--repeats", "--format", "--report", "--features", "--kernel", "--class-weight", "--split",
+                 "--positive", "--masks", "--task", "--label-column", "--group-column", "--group-pattern",
+                 "--independent", "--curve", "--threads", "--memory", "--quiet"}};
 }
 
 }  // namespace svmtool::cli

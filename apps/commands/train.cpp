@@ -149,10 +149,9 @@ Command train_command() {
            {"Fixed parameters, on data in libsvm's format", "data.libsvm --kernel rbf -C 1 --gamma 0.1 -o data.model"},
            {"A large set that was extracted in shards", "shard*.features --memory 4G -o large.model"}},
       .run = run_train,
-      .common = {"--output",         "--good-only",    "--good",         "--false-alarms", "--features",
-                 "--kernel",         "--class-weight", "--positive",     "--miss-rate",    "--masks",
-                 "--background",     "--task",         "--label-column", "--group-column", "--group-pattern",
-                 "--self-contained", "--force",        "--threads",      "--memory",       "--quiet"}};
+      .common = {"--output", "--good-only", "--good", "--false-alarms", "--features", "--kernel", "--class-weight",
+                 "--positive", "--miss-rate", "--masks", "--background", "--task", "--label-column", "--group-column",
+                 "--group-pattern", "--self-contained", "--threads", "--memory", "--quiet"}};
 }
 
 }  // namespace svmtool::cli

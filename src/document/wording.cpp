@@ -63,12 +63,6 @@ Figures in_brief(Figures figures) {
   return figures;
 }
 
-std::string colour_alone_text(const FeatureSpace& space) {
-  if (space.name != "rgb" || !space.extractor || space.extractor->tile == 1) return "";
-  return "This used colour alone. For far fewer mistakes, add --features deep, or --features auto for the fewest; "
-         "--features rich needs no download.";
-}
-
 void add_network_figures(const FeatureSpace& space, std::string_view side, Figures& figures) {
   const NetworkSettings* network = network_of(space);
   if (network == nullptr) return;

@@ -43,9 +43,6 @@ std::string decoding_text(const FeatureSpace& space, bool with_size = true);
 /// Leaves out the figures of a model that only `info` shows: which network, which descriptors, which solver.
 Figures in_brief(Figures figures);
 
-/// What to type for fewer mistakes, if the features of `space` are the default's. Otherwise it is empty.
-std::string colour_alone_text(const FeatureSpace& space);
-
 /// Adds the space's network, if it has one. `side` says which side of an image its size refers to.
 void add_network_figures(const FeatureSpace& space, std::string_view side, Figures& figures);
 

@@ -20,7 +20,6 @@
 #include "image/decode.hpp"
 #include "image/fingerprint.hpp"
 #include "image/intensity.hpp"
-#include "kernel/measure.hpp"
 #include "nn/hub.hpp"
 #include "nn/transformer.hpp"
 #include "platform/files.hpp"
@@ -163,7 +162,7 @@ void VectorExtractor::extract(const Source& samples, const Receiver& take, Obser
   // The network is slow enough to keep all threads busy with small batches, whose answers come sooner. Tokens are
   // large.
   const std::size_t batch_size =
-      keeps_tokens ? PackedRows::kPanel : std::max<std::size_t>(network == nullptr ? 512 : 128, 32 * thread_count());
+      keeps_tokens ? 32 : std::max<std::size_t>(network == nullptr ? 512 : 128, 32 * thread_count());
   const auto [patches, columns] = keeps_tokens ? token_shape(space_) : std::pair<std::size_t, std::size_t>();
   const std::size_t held =
       options_.memory.held + extraction_bytes(space_) + batch_size * patches * columns * sizeof(float);

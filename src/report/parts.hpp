@@ -33,6 +33,13 @@ inline std::string model_line(const Model& model) {
                      count_of(head.training_samples(model.contents().record), "training sample"));
 }
 
+/// What to type for fewer mistakes, if the features of `space` are the default's. Otherwise it is empty.
+inline std::string colour_alone_text(const FeatureSpace& space) {
+  if (space.name != "rgb" || !space.extractor || space.extractor->tile == 1) return "";
+  return "This used colour alone. For far fewer mistakes, add --features deep, or --features auto for the fewest; "
+         "--features rich needs no download.";
+}
+
 /// Where the sample is, its true target, and the model's answer.
 inline OrderedJson outcome_json(const Outcome& outcome, const Features& data, const Trial& trial) {
   OrderedJson entry = location_json(data.samples[outcome.sample]);

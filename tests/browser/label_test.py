@@ -165,6 +165,7 @@ class LabelPage(LabelTest):
         shown, ids = self.tab.names(), server.ids()
         server.label({ids[name]: truth(name) for name in ids if name[-6] == "0" and name not in shown})
         self.tab.wait_for("document.querySelectorAll('.chip.guess').length > 9")
+        self.tab.wait_for_text("#classes", "coast")
         self.assertEqual(self.tab.each("#classes .edit", "e.getBoundingClientRect().right < 400"), [True] * 6)
         scrolls = ("/auto|scroll/.test(getComputedStyle(e).overflow) && "
                    "e.scrollHeight + e.scrollWidth > e.clientHeight + e.clientWidth")

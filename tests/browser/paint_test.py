@@ -81,7 +81,9 @@ class PaintPage(PaintingTest):
         tab.press("z")
         wait_until(lambda: self.mask()[30, 100] == 1)
         tab.wait_for("document.getElementById('images').selectedIndex === 0")
-        self.assertEqual(tab.seen("Runtime.exceptionThrown") + tab.seen("Log.entryAdded"), [])
+        self.assertEqual(tab.seen("Runtime.exceptionThrown"), [])
+        # This test's own reading of the canvas draws a warning.
+        self.assertEqual([one for one in tab.seen("Log.entryAdded") if "getImageData" not in one["entry"]["text"]], [])
 
     def test_dots_on_a_narrow_screen(self):
         tab = self.visit(400, "--task", "count")

@@ -216,12 +216,13 @@ class GoodParts(PartsTest):
         self.draw_tests()
         self.svmtool("eval", "m", "parts/test", "--threshold", 1000, "--report", "eval.html")
         page = (self.dir / "eval.html").read_text()
-        self.assertEqual((page.count("<img"), page.count("<faint>")), (12, 0))
+        self.assertEqual([page.count(text) for text in ('img class="plain', 'img class="marked', "<faint>")],
+                         [12, 12, 0])
         for text in ("Missed defects", "ROC curve", "&lt;faint&gt;"):
             self.assertIn(text, page)
         self.svmtool("predict", "m", "parts/test", "absent.png", "--report", "new.html", status=1)
         page = (self.dir / "new.html").read_text()
-        self.assertEqual((page.count("<img"), page.count("<faint>")), (18, 0))
+        self.assertEqual((page.count('img class="marked'), page.count("<faint>")), (18, 0))
         self.assertIn("absent.png", page)
 
     def test_maps_share_one_scale_and_replace_nothing_else(self):

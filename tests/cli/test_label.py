@@ -190,7 +190,7 @@ class NothingLost(LabelTest):
             self.assertIn("cannot write", self.server.label(everything, 500)["cause"])
             self.assertEqual({path: path.read_bytes() for path in (self.dir / "data").iterdir() if path.is_file()},
                              files)
-            self.assertEqual(self.server.call("status")["classes"], [{"name": "a", "labelled": 1, "guessed": 0}])
+            self.assertEqual(self.server.call("status")["classes"], [{"name": "a", "labelled": 1, "guessed": 0, "missed": 0}])
         resource.prlimit(self.server.process.pid, resource.RLIMIT_FSIZE, usual)
         self.server.label(everything)
         self.assertEqual(len(self.sheet()), 18)
@@ -315,7 +315,7 @@ class NothingLost(LabelTest):
         server.label(dict.fromkeys(range(4), '-a, "b"'))
         server.stop()
         self.assertEqual(self.start("--sheet", "data/odd.csv", folder="odd").settled()["classes"],
-                         [{"name": '-a, "b"', "labelled": 4, "guessed": 0}])
+                         [{"name": '-a, "b"', "labelled": 4, "guessed": 0, "missed": 0}])
         self.assertEqual(list(self.counts("data/odd.csv").values()), [4])
 
 

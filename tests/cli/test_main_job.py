@@ -171,9 +171,12 @@ class Usage(CliTest):
         os.close(writer)
         return text
 
-    def test_hints_and_colour_appear_only_on_a_terminal(self):
+    def test_colour_appears_only_on_a_terminal_and_advice_everywhere(self):
         data = self.draw_classes()
         self.assertRegex(self.svmtool("cv", data).stderr, r"\Anote: [^\n\x1b]*\n\Z")
-        self.assertRegex(self.on_terminal("cv", data), "\x1b.*--features auto")
+        self.assertRegex(self.on_terminal("cv", data), "\x1b.*note:")
+        for command in (("cv", data), ("train", data, "-o", "m")):
+            self.assertRegex(self.svmtool(*command).stdout, "colour alone.*--features deep")
+            self.assertNotIn("colour alone", self.svmtool(*command, "--features", "rich").stdout)
         self.assertNotIn("\x1b", self.on_terminal("cv", data, NO_COLOR="1"))
         self.assertEqual(self.on_terminal("cv", data, "--quiet"), ".")

@@ -206,7 +206,7 @@ class Folds(SceneTest):
         marked[:, 40:] = marked[20:] = marked[7:] = 0
         self.raster("two.tif", marked)
         for masks, warning in (("one-town.tif", "divide the only region of 3"), ("two.tif", "only 2 folds")):
-            result = self.svmtool("cv", "scene.tif", "--masks", masks, "--report", "cv.html")
+            result = self.svmtool("cv", "scene.tif", "--masks", masks, "--tile", 1, "--report", "cv.html")
             self.assertIn(warning, result.stderr)
             self.assertIn("test error", result.stdout)
         self.svmtool("train", "scene.tif", "--masks", "two.tif", "-o", "m")

@@ -43,7 +43,7 @@ TEST(Shapes, KeepTheirHolesAndCountThoseWithoutALabel) {
       [[[0, 0], [9, 0], [9, 9], [0, 9], [0, 0]], [[2, 2], [4, 2], [4, 4], [2, 2]]]}},
     {"type": "Feature", "properties": {"crop": null}, "geometry": {"type": "Point", "coordinates": [1, 1]}},
     {"type": "Feature", "properties": {"crop": "oats"}, "geometry": {"type": "Point", "coordinates": [7, 8]}}]})");
-  const AttributeChoice first = [](const std::vector<std::string>& /*names*/) { return ChosenAttributes(); };
+  const AttributeChoice first = [](const std::vector<std::string>& /*names*/) { return ChosenAttributes{.label = 0}; };
   const Shapes read = read_shapes(path, "", first);
   ASSERT_EQ(read.shapes.size(), 2U);
   EXPECT_EQ(read.shapes[0].label, "rye");

@@ -70,10 +70,10 @@ Calibrated calibrated(const PixelFit& fit, std::span<const double> offsets, std:
   for (std::size_t i = 0; i < fit.drawn.size(); ++i) {
     all += fit.drawn[i].weight;
     if (argmax(shifted_scores(fit, i, offsets)) != fit.drawn[i].stratum) {
- wrong += fit.drawn[i].weight;
-} else {
-classes[fit.drawn[i].stratum].clear();
-}
+      wrong += fit.drawn[i].weight;
+    } else {
+      classes[fit.drawn[i].stratum].clear();
+    }
   }
   std::erase(classes, "");
   // Marks that are never mistaken, as strokes may be, would ask for any sharpness, so it is kept from 2 to 8.
@@ -165,6 +165,8 @@ std::vector<double> stratum_weights(std::span<const std::size_t> sizes, bool bal
   return weights;
 }
 
+bool has_spectrum(const PixelReader& reader) { return reader.view().channels.projection.rows() > 3; }
+
 /// Learns again, from the strokes of `problem` and from what `first` makes of the pixels around them.
 PixelScorer fit_with_filling(PixelProblem problem, const PixelScorer& first, const PixelTask::FoldedMarks& marks,
                              PixelReader& reader, const PixelTask::Options& options) {
@@ -180,7 +182,7 @@ PixelScorer fit_with_filling(PixelProblem problem, const PixelScorer& first, con
   }
   const Filling filling(marks, squares, first, reader);
   problem.targets = [&](const Window& window) { return filling.targets(window); };
-  problem.scales = {first.scales};
+  problem.scales = {has_spectrum(reader) ? first.scales : kFilterScales.size()};
   problem.with_patches = options.with_patches;
   return fit_pixels(problem, reader, options.effort, options.seed).scorer;
 }
@@ -201,17 +203,21 @@ PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, Pixel
     problem.with_patches = true;
     problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, options.effort.tokens);
   }
-  // With a spectrum to go by, a few small regions may teach the filters only where they lie. Each pixel's own bands are
-  // then tried too, and nothing is filled in.
-  const bool has_spectrum = reader.view().channels.projection.rows() > 3;
-  if (!are_whole && searches && has_spectrum) problem.scales = {0, kFilterScales.size()};
-
+  // A few small regions may teach the filters only where they lie, so each pixel's own values are tried too. With a
+  // spectrum to go by, the better of the two stands, and nothing is filled in. A few colours must be all but flawless.
+  if (!are_whole && searches && has_spectrum(reader)) problem.scales = {0, kFilterScales.size()};
   PixelFit fit = fit_pixels(problem, reader, options.effort, options.seed);
   std::vector<double> offsets(problem.outputs());
+  if (!are_whole && searches && !has_spectrum(reader)) {
+    constexpr double kFlawless = 0.002;
+    problem.scales = {0};
+    PixelFit own = fit_pixels(problem, reader, options.effort, options.seed);
+    if (calibrated(own, offsets, data.classes.names).error < kFlawless) fit = std::move(own);
+  }
   if (are_whole && searches && !options.balanced) offsets = offsets_for_areas(fit, offsets.size());
   const Calibrated found = calibrated(fit, offsets, data.classes.names);
   for (std::size_t c = 0; c < offsets.size(); ++c) fit.scorer.pixels.biases[c] += static_cast<float>(offsets[c]);
-  if (!are_whole && ((searches && !has_spectrum) || options.with_patches))
+  if (!are_whole && ((searches && !has_spectrum(reader)) || options.with_patches))
     fit.scorer = fit_with_filling(problem, fit.scorer, marks, reader, options);
   return {std::make_shared<SegmentationHead>(data.classes, reader.view(), std::move(fit.scorer), found.sharpness),
           found.error, std::move(fit.drawn), found.unfound};
