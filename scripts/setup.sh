@@ -13,7 +13,7 @@ packages=(g++ cmake ninja-build pkg-config
 if_available=(libheif-plugin-libde265 libheif-plugin-aomdec)
 if [[ $level != build ]]; then
   packages+=(libgtest-dev libgmock-dev python3 python3-numpy python3-pil libsvm-tools make dpkg-dev file time
-    gdal-bin python3-gdal)
+    gdal-bin python3-gdal fonts-dejavu-core)
   if_available+=(libheif-plugin-x265 libheif-plugin-aomenc)
 fi
 if [[ $level == ci ]]; then

@@ -51,8 +51,7 @@ std::vector<Job> list_inputs(const Arguments& arguments, Terminal& terminal) {
     const bool has_own_maps = !is_in_maps(input);
     for (const Sample& sample : read_dataset(input, {.need_labels = false}, terminal).samples) {
       const fs::path path = sample.path;
-      const bool is_ours =
-          path.stem().extension() == ".map" || (has_own_maps && is_in_maps(path.parent_path()));
+      const bool is_ours = path.stem().extension() == ".map" || (has_own_maps && is_in_maps(path.parent_path()));
       if (!is_ours) images.push_back({sample.path, path.lexically_relative(input)});
     }
   }

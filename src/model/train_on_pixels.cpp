@@ -7,11 +7,14 @@ namespace {
 
 void warn_of_weak_model(const PixelTask::Learned& learned, Observer& observer) {
   if (learned.validation_error > 0.5) {
-    observer.warning({"the model gets most held-out marks wrong; check that they lie where they should, and that "
-                      "positions are in pixels"});
+    observer.warning(
+        {"the model gets most held-out marks wrong; check that they lie where they should, and that "
+         "positions are in pixels"});
   } else if (!learned.unfound.empty()) {
-    observer.warning({fmt::format("the model found nothing of {} where that was held out, which the error does not "
-                                  "show; mark it in more places", list_some(learned.unfound))});
+    observer.warning(
+        {fmt::format("the model found nothing of {} where that was held out, which the error does not "
+                     "show; mark it in more places",
+                     list_some(learned.unfound))});
   }
 }
 

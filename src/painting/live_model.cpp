@@ -24,7 +24,8 @@ std::string doubt_png(cv::Mat_<std::uint8_t> levels) {
     }
   }
   std::vector<cv::Vec4b> palette(256);
-  for (int level = 0; level < 256; ++level) palette[level] = cv::Vec4i(255, 255, 255, 0) * (level % 2) + cv::Vec4i(0, 0, 0, level * 7 / 8);
+  for (int level = 0; level < 256; ++level)
+    palette[level] = cv::Vec4i(255, 255, 255, 0) * (level % 2) + cv::Vec4i(0, 0, 0, level * 7 / 8);
   return encode_png(levels, palette);
 }
 

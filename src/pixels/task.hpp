@@ -100,7 +100,7 @@ class PixelTask : public Task {
   struct Learned {
     std::shared_ptr<const PixelHead> head;
     double validation_error = 0;
-    std::vector<DrawnPixel> drawn{};  ///< The marked pixels that it was trained on.
+    std::vector<DrawnPixel> drawn{};     ///< The marked pixels that it was trained on.
     std::vector<std::string> unfound{};  ///< The classes of which it got no held-out mark right.
   };
   /// Marks whose runs have their units, and the fold of each unit.

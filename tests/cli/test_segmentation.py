@@ -76,6 +76,17 @@ class Learning(SlideTest):
         truth, answer = self.pixels("train/masks/2.png", "images/out/day2/1.png")
         self.assertGreater(mean_iou(truth, answer), 0.9)
 
+    def test_an_overlay_leaves_the_background_clear_and_letters_any_script(self):
+        legends = []
+        for name in ("фон", "фен"):
+            self.svmtool("train", *WHOLE[:4], name, "-o", "m")
+            self.svmtool("map", "m", "test/images/0.png", "-o", "overlay.png")
+            [overlay], [truth] = self.pixels("overlay.png"), self.pixels("test/masks/0.png")
+            is_grey = np.ptp(overlay[:120, :150], axis=2) == 0
+            self.assertGreater((is_grey == (truth == 0)).mean(), 0.98)
+            legends.append(overlay[:, 150:].tobytes())
+        self.assertNotEqual(*legends)
+
     def test_what_a_model_cannot_judge_is_refused(self):
         self.svmtool("train", *WHOLE, "-o", "m")
         Image.open(self.dir / "test/images/0.png").convert("L").save(self.dir / "grey.png")
