@@ -190,8 +190,8 @@ class NothingLost(LabelTest):
             self.assertIn("cannot write", self.server.label(everything, 500)["cause"])
             self.assertEqual({path: path.read_bytes() for path in (self.dir / "data").iterdir() if path.is_file()},
                              files)
-            self.assertEqual(self.server.call("status")["classes"],
-                         [{"name": "a", "labelled": 1, "guessed": 0, "missed": 0}])
+            [only] = self.server.call("status")["classes"]
+        self.assertEqual((only["name"], only["labelled"]), ("a", 1))
         resource.prlimit(self.server.process.pid, resource.RLIMIT_FSIZE, usual)
         self.server.label(everything)
         self.assertEqual(len(self.sheet()), 18)

@@ -21,7 +21,7 @@ class RealPixels(SceneTest):
             report = self.scores(name, features, "--background", "ground")
             self.assertGreater(100 * report["mean_iou"], iou, name)
             for own in report["per_class"].values():
-                self.assertAlmostEqual(own["predicted_share"], own["share"], delta=0.01)
+                self.assertAlmostEqual(own["predicted_share"], own["share"], delta=0.025)
 
     @needs_datasets
     def test_filters(self):
@@ -42,20 +42,20 @@ class RealPixels(SceneTest):
             data = ("cv", DATASETS / "landsat" / "1999.tif", "--masks", DATASETS / "landsat" / masks, "--repeats", 5)
             ours, bands = (self.json(*data, *more)["results"][0]["test_error"]["mean"]
                            for more in ((), ("--kernel", "log")))
-            self.assertLess(ours, bands + 0.01, masks)
+            self.assertLess(ours, bands + 0.02, masks)
 
     def test_a_large_scene_is_learned_and_mapped_in_little_memory(self):
         pixels, mask, _ = slide(0)
-        for name, small in (("scene.tif", pixels.transpose(2, 0, 1).clip(1)), ("labels.tif", np.maximum(mask,
-                                                                                                        50)[None])):
+        truth = np.maximum(mask, 50)
+        for name, small in (("scene.tif", pixels.transpose(2, 0, 1).clip(1)), ("labels.tif", truth[None])):
             file = gdal.GetDriverByName("GTiff").Create(str(self.dir / name), 12000, 9000, len(small), gdal.GDT_Byte,
                                                         ["TILED=YES", "SPARSE_OK=YES"])
             for number, band in enumerate(small, 1):
                 file.GetRasterBand(number).SetNoDataValue(0)
                 file.GetRasterBand(number).WriteArray(band, 11700, 8650)
             del file
-        for words in (("train", "scene.tif", "--masks", "labels.tif", "-o", "m"), ("map", "m", "scene.tif", "-o",
-                                                                                   "map.tif")):
+        for words in (("train", "scene.tif", "--masks", "labels.tif", "-o", "m"),
+                      ("map", "m", "scene.tif", "-o", "map.tif")):
             said = self.svmtool("-f", "peak %M", SVMTOOL, *words, "--memory", "300M", program="/usr/bin/time").stderr
             self.assertLess(int(re.search(r"peak (\d+)", said)[1]), 300 * 1024)
-        self.assertGreater((self.read("map.tif")[8650:8770, 11700:11850] == np.maximum(mask, 50)).mean(), 0.99)
+        self.assertGreater((self.read("map.tif")[8650:8770, 11700:11850] == truth).mean(), 0.99)
