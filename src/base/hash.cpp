@@ -5,6 +5,7 @@
 
 #include <array>
 #include <new>
+#include <vector>
 
 namespace svmtool {
 

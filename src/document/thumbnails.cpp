@@ -73,7 +73,7 @@ Thumbnails read_thumbnails(const Features& data, std::span<const Tile* const> ti
     ask(tile->sample, tile->draw);
     if (tile->marked) ask(tile->sample, tile->marked);
   }
-  if (!data.space.extractor || jobs.empty()) return thumbnails;
+  if (!data.space.extractor || shown == 0) return thumbnails;
 
   constexpr double kPixelsPerByte = 4.3;
   const std::size_t bytes = kThumbnailBytes / shown;

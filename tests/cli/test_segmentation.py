@@ -87,6 +87,11 @@ class Learning(SlideTest):
             legends.append(overlay[:, 150:].tobytes())
         self.assertNotEqual(*legends)
 
+    def test_the_names_of_classes_are_read_in_any_order_of_columns(self):
+        self.write("train/masks/classes.csv", "Name;note;Value\nsmooth;;100\ngrainy;rare;200\n")
+        self.svmtool("train", *WHOLE, "-o", "m")
+        self.assertEqual(self.json("info", "m")["classes"], ["grainy", "ground", "smooth"])
+
     def test_what_a_model_cannot_judge_is_refused(self):
         self.svmtool("train", *WHOLE, "-o", "m")
         Image.open(self.dir / "test/images/0.png").convert("L").save(self.dir / "grey.png")

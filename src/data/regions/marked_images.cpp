@@ -78,6 +78,7 @@ void name_marks(std::span<const std::string> spellings, const MaskSurvey& survey
   }
 
   std::vector<ClassId> labels;
+  labels.reserve(names.size());
   for (const std::string& name : names)
     labels.push_back(name.empty() ? kDropped : static_cast<ClassId>(std::distance(values.begin(), values.find(name))));
   for (MarkedImage& image : data.images) {
