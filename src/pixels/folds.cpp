@@ -81,6 +81,16 @@ std::map<ClassId, BlockGrid> grids_of_lone_classes(const MarkedImages& data) {
   return grids;
 }
 
+/// Appends a piece of `run` for each block of `grid` that it crosses. Without a grid, all of it is in block 0.
+void cut_into_blocks(const MarkedRun& run, const BlockGrid* grid, const std::function<std::uint32_t(int)>& unit_of,
+                     std::vector<MarkedRun>& pieces) {
+  for (MarkedRun piece = run; piece.first < run.end; piece.first = piece.end) {
+    piece.end = grid == nullptr ? run.end : std::min(run.end, grid->end_of(piece.first));
+    piece.unit = unit_of(grid == nullptr ? 0 : grid->block_of(piece.first, run.y));
+    pieces.push_back(piece);
+  }
+}
+
 }  // namespace
 
 bool Units::are_whole_images() const { return noun == std::string_view("image") || noun == std::string_view("group"); }
@@ -102,13 +112,11 @@ Units assign_units(MarkedImages& data, bool for_folds) {
     std::vector<MarkedRun> pieces;
     for (const MarkedRun& run : image.runs) {
       const BlockGrid* grid = in_blocks ? &all_over : lone.contains(run.label) ? &lone.at(run.label) : nullptr;
-      for (MarkedRun piece = run; piece.first < run.end; piece.first = piece.end) {
-        piece.end = grid == nullptr ? run.end : std::min(run.end, grid->end_of(piece.first));
-        piece.unit = number(by_image ? UnitKey(image.family, 0, 0)
-                                     : UnitKey(ground_of(data, image), in_blocks ? UINT32_MAX : run.region,
-                                               grid == nullptr ? 0 : grid->block_of(piece.first, run.y)));
-        pieces.push_back(piece);
-      }
+      const auto unit_of = [&](int block) {
+        return number(by_image ? UnitKey(image.family, 0, 0)
+                               : UnitKey(ground_of(data, image), in_blocks ? UINT32_MAX : run.region, block));
+      };
+      cut_into_blocks(run, grid, unit_of, pieces);
     }
     image.runs = std::move(pieces);
   }

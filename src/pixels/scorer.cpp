@@ -38,7 +38,7 @@ void PixelScorer::score(const FilterWindow& filters, std::span<const Plane> of_p
   const cv::Size size = scores.covered.size();
   const auto width = static_cast<std::size_t>(size.width);
   scores.missing = filters.missing();
-  for (std::size_t c = 0; c < pixels.outputs(); ++c) scores.planes.push_back(Plane(size, 0.0F));
+  for (std::size_t c = 0; c < pixels.outputs(); ++c) scores.planes.emplace_back(size, 0.0F);
   if (novelty_step > 0) scores.novelty = Plane(size, 0.0F);
   parallel_chunks(size.height, kRowsAtOnce, [&](std::size_t first, std::size_t count) {
     Matrix<float> features(pixels.inputs(), aligned(width) + kRowAlignment);

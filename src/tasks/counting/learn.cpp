@@ -17,7 +17,7 @@ WindowTargets bump_targets(const PixelTask::FoldedMarks& marks, const Window& wi
   const MarkedImage& image = marks.data.images[window.image];
   const cv::Rect& area = window.area;
   WindowTargets targets = WindowTargets::of_runs(image, area, marks.fold_of);
-  for (std::size_t c = 0; c < marks.data.classes.names.size(); ++c) targets.planes.push_back(Plane(area.size(), 0.0F));
+  for (std::size_t c = 0; c < marks.data.classes.names.size(); ++c) targets.planes.emplace_back(area.size(), 0.0F);
   const int reach = cvCeil(3 * width);
   for (const Dot& dot : dots_in_rows(image.dots, area.y - reach, area.br().y + reach)) {
     const cv::Rect near = grown({dot.pixel, cv::Size(1, 1)}, reach) & area;

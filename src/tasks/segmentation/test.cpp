@@ -55,7 +55,7 @@ PixelTest test_segmentation(const PixelHead& head, const MarkedImages& data, Pix
           const auto predicted = static_cast<ClassId>(*label);
           if (count == nullptr || label[-1] != *label) count = &counts[{run.unit, run.label, predicted}];
           ++*count;
-          mistakes += predicted == run.label ? 0 : 1;
+          mistakes += static_cast<std::size_t>(predicted != run.label);
           if (is_probe(pixel, i, totals[run.label])) test.probes.push_back({i, pixel, run.label, predicted});
         }
       });
