@@ -1,5 +1,7 @@
 #include "image/colour.hpp"
 
+#include <mutex>
+#include <opencv2/imgproc.hpp>
 namespace svmtool {
 namespace {
 
@@ -41,6 +43,14 @@ cv::Mat over_white(const cv::Mat& pixels, bool premultiplied) {
     }
   }
   return opaque;
+}
+
+cv::Mat convert_lab(const cv::Mat& colours, int conversion) {
+  static std::once_flag tables;
+  cv::Mat converted;
+  std::call_once(tables, [&] { cv::cvtColor(cv::Mat::zeros(1, 1, CV_32FC3), converted, cv::COLOR_RGB2Lab); });
+  cv::cvtColor(colours, converted, conversion);
+  return converted;
 }
 
 }  // namespace svmtool

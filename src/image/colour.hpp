@@ -36,4 +36,8 @@ cv::Mat on_canvas(const cv::Mat& frame, cv::Point corner, cv::Size canvas);
 /// Drops the last channel of `pixels`, which is alpha, by laying them over white.
 cv::Mat over_white(const cv::Mat& pixels, bool premultiplied);
 
+/// cv::cvtColor to or from CIELAB. OpenCV builds its tables for that on first use, without a lock, so this makes sure
+/// that one thread does so alone.
+cv::Mat convert_lab(const cv::Mat& colours, int conversion);
+
 }  // namespace svmtool

@@ -8,6 +8,7 @@
 
 #include "base/limits.hpp"
 #include "base/phrases.hpp"
+#include "image/colour.hpp"
 #include "nn/linear.hpp"
 #include "pixels/filters.hpp"
 #include "pixels/stored_floats.hpp"
@@ -34,9 +35,7 @@ cv::Mat rgb_levels(const Raster& raster) {
 Plane values_of(const Raster& raster, bool is_colour) {
   const auto pixels = static_cast<int>(raster.samples.total());
   if (!is_colour) return raster.bands.reshape(1, pixels);
-  cv::Mat lab;
-  cv::cvtColor(rgb_levels(raster) / 255, lab, cv::COLOR_RGB2Lab);
-  return lab.reshape(1, pixels);
+  return convert_lab(rgb_levels(raster) / 255, cv::COLOR_RGB2Lab).reshape(1, pixels);
 }
 
 /// A plane for each row of `weights` x (values - means).

@@ -8,6 +8,7 @@
 
 #include "image/bands.hpp"
 #include "image/byte_reader.hpp"
+#include "image/colour.hpp"
 #include "image/intensity.hpp"
 
 namespace svmtool {
@@ -93,7 +94,7 @@ cv::Mat resolve_colours(const cv::Mat& samples, const TiffLayout& layout, double
   } else if (layout.model == Model::kLab) {
     cv::merge(channels.data(), 3, colours);
     cv::bitwise_xor(colours, cv::Scalar(0, 128, 128), colours);  // TIFF's a and b are signed; OpenCV's are offset.
-    cv::cvtColor(colours, colours, cv::COLOR_Lab2BGR);
+    colours = convert_lab(colours, cv::COLOR_Lab2BGR);
   } else {
     cv::Mat inks;
     cv::merge(channels.data(), 4, inks);
