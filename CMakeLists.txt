@@ -17,6 +17,7 @@ include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/build_speed.cmake)
+include(cmake/modules.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps)

@@ -1,6 +1,6 @@
 # Most of the build's time would go into reading the same library headers again, and into work that was done before.
 option(SVMTOOL_PRECOMPILE "Precompile the heavy headers of other libraries" ON)
-option(SVMTOOL_UNITE "Compile the sources of each folder as one; those of a folder may share no private name" OFF)
+option(SVMTOOL_UNITE "Compile the sources of each folder as one; those of a folder may share no private name" ON)
 
 find_program(SVMTOOL_CCACHE ccache)
 if(SVMTOOL_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

@@ -17,7 +17,10 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
        "libheif1 (>= 1.15)"
        "libheif1 (<< 1.16) | libheif-plugin-libde265"
        "libheif1 (<< 1.16) | libheif-plugin-dav1d | libheif-plugin-aomdec")
-# Only programs that include our headers need OpenCV's, only downloads the certificates, maps GDAL and Pango,
-# and label xdg-open.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, gdal-bin, libopencv-core-dev, libpangocairo-1.0-0, xdg-utils")
+# Only programs that include our headers need OpenCV's, only downloads the certificates, maps GDAL and Pango, video
+# FFmpeg, and label xdg-open.
+string(REGEX MATCH "^[0-9]+" avformat ${ffmpeg_libavformat_VERSION})
+string(REGEX MATCH "^[0-9]+" swscale ${ffmpeg_libswscale_VERSION})
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates gdal-bin libavformat${avformat} libopencv-core-dev
+       libpangocairo-1.0-0 libswscale${swscale} xdg-utils)
 include(CPack)

@@ -15,8 +15,10 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libjpeg libpng>=1.6.32 libtiff
 pkg_check_modules(curl REQUIRED libcurl>=7.85)  # For its headers: the library is loaded on first need.
 pkg_check_modules(gdal REQUIRED gdal>=3.2)  # The same.
 pkg_check_modules(pango REQUIRED pangocairo)  # The same.
+pkg_check_modules(ffmpeg REQUIRED libavformat>=59 libavcodec libavutil libswscale)  # The same.
 pkg_check_modules(heif REQUIRED IMPORTED_TARGET libheif>=1.15)  # The same, but the tests link its encoders.
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
 find_path(mustache_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 find_path(utf8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
@@ -35,6 +37,8 @@ endfunction()
 
 svmtool_find_library(svm svm.h libsvm)
 svmtool_find_library(gif gif_lib.h "")
+svmtool_find_library(onnx onnx/checker.h "")
+svmtool_find_library(onnx_proto onnx/onnx_pb.h "")
 # OpenCV's own CMake package demands all of its modules; two are enough.
 svmtool_find_library(opencv_core opencv2/core.hpp opencv4)
 svmtool_find_library(opencv_imgproc opencv2/imgproc.hpp opencv4)

@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 get_directory_property(programs DIRECTORY apps DEFINITION programs)
 install(TARGETS ${programs})
-install(TARGETS svmtool_http DESTINATION ${CMAKE_INSTALL_LIBDIR}/svmtool)
+install(TARGETS svmtool_http svmtool_onnx DESTINATION ${CMAKE_INSTALL_LIBDIR}/svmtool)
 install(TARGETS svmtool_library EXPORT svmtool)
 install(DIRECTORY include/ TYPE INCLUDE)
 

@@ -19,7 +19,7 @@ svmtool_unite(svmtool_python)
 
 set(component COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS svmtool_python DESTINATION svmtool ${component})
-install(TARGETS svmtool svmtool_http DESTINATION svmtool_command ${component})
+install(TARGETS svmtool svmtool_http svmtool_onnx DESTINATION svmtool_command ${component})
 install(DIRECTORY svmtool svmtool_command DESTINATION . ${component} PATTERN __pycache__ EXCLUDE)
 
 if(SVMTOOL_WHEEL)

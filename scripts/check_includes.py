@@ -12,10 +12,12 @@ from typing import Iterator
 LAYERS: dict[str, list[str]] = {
     "base": ["error.hpp", "matrix.hpp", "names.hpp", "observer.hpp", "resources.hpp", "vectors.hpp"],
     "platform": [],
+    "graph": [],
     "io": ["output.hpp"],
     "image": ["image.hpp"],
     "geo": [],
     "data": ["dataset.hpp"],
+    "video": [],
     "nn": ["network.hpp"],
     "features": ["extractor.hpp", "features.hpp"],
     "kernel": ["kernel.hpp"],
@@ -33,12 +35,13 @@ LAYERS: dict[str, list[str]] = {
     "audit": ["audit.hpp"],
     "inspect": ["inspect.hpp"],
     "report": ["report.hpp"],
+    "watch": ["watch.hpp"],
     "labelling": ["labelling.hpp"],
     "svmtool.cpp": ["svmtool.hpp"],
 }
 # These know matrices, and no files, pictures or data sets.
 MATHEMATICS = {"kernel", "solvers"}
-APP_FOLDERS = {"cli", "commands", "label", "manual", "platform"}
+APP_FOLDERS = {"cli", "commands", "manual", "platform", "server"}
 # The operating system's headers, which in src/ only platform/ may include.
 POSIX_HEADER = re.compile(r"#\s*include\s*<((?:sys/\w+|dirent|dlfcn|fcntl|fnmatch|glob|iconv|poll|spawn|unistd)\.h)>")
 
@@ -64,7 +67,7 @@ def may_include(path: str, header: str) -> bool:
     own = layer_of(name)
     if own is None or used is None or (top == "include" and not public):
         return False
-    if own in MATHEMATICS and used not in MATHEMATICS | {"base", "platform"}:
+    if own in MATHEMATICS and used not in MATHEMATICS | {"base", "platform", "graph"}:
         return False
     return list(LAYERS).index(used) <= list(LAYERS).index(own)
 

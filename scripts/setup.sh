@@ -8,12 +8,13 @@ packages=(g++ cmake ninja-build pkg-config
   libopencv-core-dev libopencv-imgproc-dev libsvm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libhwy-dev
   libeigen3-dev libxxhash-dev libkainjow-mustache-dev libutfcpp-dev nettle-dev libminizip-dev libpugixml-dev
   libcurl4-openssl-dev ca-certificates libjpeg-dev libpng-dev libtiff-dev libwebp-dev libgif-dev libheif-dev
-  libgdal-dev libpango1.0-dev libpcre2-dev libutf8proc-dev libcpp-httplib-dev git python3-dev python3-venv)
+  libgdal-dev libpango1.0-dev libpcre2-dev libutf8proc-dev libcpp-httplib-dev libonnx-dev libprotobuf-dev
+  libavformat-dev libavcodec-dev libswscale-dev git python3-dev python3-venv)
 # Newer releases ship libheif's codecs as packages of their own.
 if_available=(libheif-plugin-libde265 libheif-plugin-aomdec)
 if [[ $level != build ]]; then
   packages+=(libgtest-dev libgmock-dev python3 python3-numpy python3-pil libsvm-tools make dpkg-dev file time
-    gdal-bin python3-gdal fonts-dejavu-core)
+    gdal-bin python3-gdal fonts-dejavu-core ffmpeg curl)
   if_available+=(libheif-plugin-x265 libheif-plugin-aomenc)
 fi
 if [[ $level == ci ]]; then

@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB pixel_sources features/steps/*.cpp features/descriptors/*.cpp nn/ada*.cpp nn/linear.cpp
      nn/transformer.cpp pixels/filters.cpp pixels/landmarks.cpp)
-list(REMOVE_ITEM sources ${pixel_sources})
+list(REMOVE_ITEM sources ${pixel_sources} ${CMAKE_CURRENT_SOURCE_DIR}/graph/onnx_module/encode.cpp)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 svmtool_embed(document/templates document/template_files)
@@ -16,7 +16,7 @@ target_link_libraries(svmtool_api INTERFACE system::opencv_core)
 add_library(svmtool_internals INTERFACE)
 target_include_directories(svmtool_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(svmtool_internals SYSTEM INTERFACE ${mustache_INCLUDE_DIR} ${utf8_INCLUDE_DIR}
-                                                              ${curl_INCLUDE_DIRS} ${heif_INCLUDE_DIRS})
+                                                              ${curl_INCLUDE_DIRS} ${heif_INCLUDE_DIRS} ${ffmpeg_INCLUDE_DIRS})
 target_link_libraries(svmtool_internals INTERFACE
   svmtool_api system::opencv_imgproc system::svm system::gif fmt::fmt hwy::hwy TBB::tbb Eigen3::Eigen
   nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::nettle PkgConfig::codecs PkgConfig::workbooks
@@ -46,12 +46,18 @@ if(SVMTOOL_SANITIZE STREQUAL "thread")
                               COMPILE_OPTIONS "-fno-sanitize=thread;-DSVMTOOL_RACE_CHECK")
 endif()
 
+# See graph/onnx_file.hpp.
+svmtool_add_module(onnx graph/onnx_module/encode.cpp system::onnx system::onnx_proto PkgConfig::protobuf)
+target_compile_definitions(svmtool_onnx PRIVATE ONNX_ML=1 ONNX_NAMESPACE=onnx)
+
 # The programs link the static library, so that they start at once and can be moved alone.
 set(objects $<TARGET_OBJECTS:svmtool_objects> $<TARGET_OBJECTS:svmtool_pixels>)
 add_library(svmtool_static STATIC ${objects})
 target_link_libraries(svmtool_static PUBLIC svmtool_api PRIVATE svmtool_internals)
 
 add_library(svmtool_library SHARED ${objects})
+add_dependencies(svmtool_static svmtool_onnx)
+add_dependencies(svmtool_library svmtool_onnx)
 add_library(svmtool::svmtool ALIAS svmtool_library)
 target_link_libraries(svmtool_library PRIVATE svmtool_internals PUBLIC $<BUILD_INTERFACE:svmtool_api>)
 target_include_directories(svmtool_library PUBLIC $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -13,7 +13,8 @@ namespace svmtool::cli {
 namespace {
 
 constexpr std::string_view kSettings =
-    "background beta bins blank C class_weight coef0 curve degree encoding epochs epsilon false_alarms features flips "
+    "background beta bins blank C class_weight coef0 curve degree encoding epochs epsilon every false_alarms features "
+    "flips "
     "folds "
     "force gamma good good_only group_column group_pattern ignore_columns ignore_label images independent keep_columns "
     "kernel label_column labels_file layer maps masks max_novelty max_pixels max_side min_confidence miss_rate mix "
@@ -74,6 +75,7 @@ std::string what_to_type(const Diagnosis& diagnosis) {
       return "use svmtool cv. If these are new shots that only look or are named alike, pass --independent; if their "
              "groups only share names with the training ones, --group-column none. --include-seen scores one model on "
              "all, and flatters it";
+    case Diagnosis::NotExportable:
     case Diagnosis::WrongEncoding:
     case Diagnosis::SkippedImage:
     case Diagnosis::NotConverged:
@@ -100,6 +102,11 @@ std::string with_flags(std::string message) {
 std::string advice_for(const Error& error) {
   const std::string ours = what_to_type(error.diagnosis());
   return with_flags(error.advice()) + (ours.empty() || error.advice().empty() ? "" : ", or ") + ours;
+}
+
+Error in_one_line(const Error& failure) {
+  const bool advised = failure.advice().empty() && !advice_for(failure).empty();
+  return Error(with_flags(failure.what()) + (advised ? "; " + advice_for(failure) : ""));
 }
 
 std::string worded(const Warning& warning) {

@@ -14,6 +14,9 @@ std::string with_flags(std::string message);
 /// The library's own advice, and then ours. May be empty.
 std::string advice_for(const Error& error);
 
+/// A row has no second line for advice. That about an image is left out, since a folder may repeat it many times.
+Error in_one_line(const Error& failure);
+
 /// The whole line: the message, and then any advice.
 std::string worded(const Warning& warning);
 

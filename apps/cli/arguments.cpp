@@ -52,6 +52,12 @@ void Arguments::require_complete() const {
   }
 }
 
+Arguments Arguments::with_defaults(const std::map<std::string, std::string>& values) const {
+  Arguments joined = *this;
+  joined.values_.insert(values.begin(), values.end());
+  return joined;
+}
+
 std::optional<std::string> Arguments::text(const std::string& flag) const {
   if (!has(flag)) return std::nullopt;
   if (values_.at(flag).empty()) throw UsageError(flag + " was given an empty value");

@@ -18,6 +18,9 @@ class Arguments {
   /// Throws unless the operands and the required options are all there.
   void require_complete() const;
 
+  /// The same, with the `values` of the flags that were not given.
+  [[nodiscard]] Arguments with_defaults(const std::map<std::string, std::string>& values) const;
+
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
   [[nodiscard]] bool has(const std::string& flag) const { return values_.contains(flag); }
 

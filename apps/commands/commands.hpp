@@ -11,6 +11,8 @@ Command train_command();
 Command predict_command();
 Command eval_command();
 Command map_command();
+Command export_command();
+Command serve_command();
 Command label_command();
 Command suggest_command();
 Command extract_command();
@@ -29,6 +31,7 @@ inline std::vector<Command> all_commands() {
       {cv_command(), train_command(), predict_command(), eval_command()});
   add("Start from a folder without labels", {label_command(), suggest_command()});
   add("Map a large image", {map_command()});
+  add("Put a model to work", {export_command(), serve_command()});
   add("Look after data and models", {audit_command(), extract_command(), info_command(), fetch_command()});
   add("Study kernels", {gram_command(), boundary_command()});
   return all;

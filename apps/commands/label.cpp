@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <csignal>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -8,15 +7,16 @@
 
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
+#include "cli/stop_signals.hpp"
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/detection_options.hpp"
 #include "commands/labelling_options.hpp"
-#include "label/calls.hpp"
-#include "label/desktop.hpp"
-#include "label/http.hpp"
-#include "label/site.hpp"
+#include "server/calls.hpp"
+#include "server/desktop.hpp"
+#include "server/http.hpp"
+#include "server/site.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/labelling.hpp"
 #include "svmtool/names.hpp"
@@ -27,26 +27,26 @@ namespace {
 constexpr std::size_t kMaxRequestBytes = std::size_t{4} << 20U;
 
 /// Serves `page` until Ctrl+C, and then calls `stopping`. `destination` says where the work goes.
-void serve(const label::Page& page, const std::string& destination, const Arguments& arguments, Terminal& terminal,
+void serve(const server::Page& page, const std::string& destination, const Arguments& arguments, Terminal& terminal,
            const std::function<void()>& stopping) {
-  std::optional<label::Site> site;
+  std::optional<server::Site> site;
   const auto wait = [&] {
-    label::catch_stop_signals();
+    catch_stop_signals();
     terminal.print(site.value().address() + '\n');
-    const bool opened = !arguments.has("--no-browser") && label::open_browser(site.value().invitation());
+    const bool opened = !arguments.has("--no-browser") && server::open_browser(site.value().invitation());
     terminal.note(fmt::format("{}; {}; Ctrl+C stops",
                               opened ? "that page is opening in your browser" : "open that address in a browser",
                               destination));
-    label::wait_for_stop_signal();
+    while (keep_running(std::chrono::hours(1))) {
+    }
     stopping();
   };
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // A browser may hang up at any time.
-  label::serve_http({.port = static_cast<int>(arguments.whole_number("--port", 0, UINT16_MAX).value_or(0)),
-                     .max_body_bytes = kMaxRequestBytes,
-                     .bound = [&](int bound) { site.emplace(page, bound); },
-                     .admit = [&](const label::HttpRequest& request) { return site.value().admit(request); },
-                     .answer = [&](const label::HttpRequest& request) { return site.value().answer(request); },
-                     .wait = wait});
+  server::serve_http({.port = static_cast<int>(arguments.whole_number("--port", 0, UINT16_MAX).value_or(0)),
+                      .max_body_bytes = kMaxRequestBytes,
+                      .bound = [&](int bound) { site.emplace(page, bound); },
+                      .admit = [&](const server::HttpRequest& request) { return site.value().admit(request); },
+                      .answer = [&](const server::HttpRequest& request) { return site.value().answer(request); },
+                      .wait = wait});
 }
 
 OptionGroup painting_options() {
@@ -68,7 +68,7 @@ int run_painting(const Arguments& arguments, Terminal& terminal) {
                 "--network", "--network-side", "--precision", "--path-column", "--label-column"},
                "with --paint, which saves only masks; svmtool train makes the model");
   PaintingSession session({arguments.operands().front(), read_load_options(arguments)}, terminal);
-  serve(label::painting_page(session),
+  serve(server::painting_page(session),
         "each stroke goes straight into " + printable(session.options().loading.regions.masks), arguments, terminal,
         [] {});
   terminal.note("to train on the masks:  " + printable(training_command(session)));
@@ -82,7 +82,7 @@ int run_label(const Arguments& arguments, Terminal& terminal) {
   const LabellingOptions options = read_labelling_options(arguments);
   LabellingSession session(options, terminal);
   bool was_saving = false;
-  serve(label::labelling_page(session, options), "each label goes straight into " + printable(options.sheet_path()),
+  serve(server::labelling_page(session, options), "each label goes straight into " + printable(options.sheet_path()),
         arguments, terminal, [&] { was_saving = session.status().saving; });
 
   if (session.status().saving) {

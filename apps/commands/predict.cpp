@@ -17,6 +17,7 @@
 #include "commands/data_options.hpp"
 #include "commands/detection_options.hpp"
 #include "commands/result_options.hpp"
+#include "commands/watching.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/heat_maps.hpp"
@@ -36,6 +37,7 @@ void sort_into(SortedCopies& copies, Answer& answer, const Model& model, const A
   const bool unsure = !abstention.reason(prediction.confidence(), prediction.novelty).empty();
   try {
     if (answer.sample.path.empty()) throw Error("--sort-into copies files, but this row names none");
+    if (answer.sample.time) throw Error("--sort-into copies files, and a frame of a video is none");
     const auto* several = std::get_if<std::vector<ClassId>>(&prediction.answer);
     const std::vector<ClassId> labels = several != nullptr ? *several : std::vector{prediction.best()};
     if (labels.empty()) copies.copy(answer.sample.path, "_none");
@@ -44,12 +46,6 @@ void sort_into(SortedCopies& copies, Answer& answer, const Model& model, const A
   } catch (const Error& error) {
     answer.prediction = {.failure = error};
   }
-}
-
-/// A row has no second line for advice. That about an image is left out, since a folder may repeat it many times.
-Error in_one_line(const Error& failure) {
-  const bool advised = failure.advice().empty() && !advice_for(failure).empty();
-  return Error(with_flags(failure.what()) + (advised ? "; " + advice_for(failure) : ""));
 }
 
 /// What is said after the last row.
@@ -129,22 +125,30 @@ void check_page_path(const std::string& path, const Arguments& arguments) {
   check_output_path(path, arguments.operands(), OutputKind::Report);
 }
 
+/// Whether the rows need columns for frames. Throws if the options do not suit that.
+bool has_videos(const Arguments& arguments, std::span<const std::string> inputs) {
+  if (std::ranges::any_of(inputs, names_a_video)) {
+    refuse_flags(arguments, {"--sort-into"}, "to a video, whose frames are no files");
+    return true;
+  }
+  if (std::ranges::count(inputs, "-") == 0) refuse_flags(arguments, {"--every"}, "without a video, named by itself");
+  return arguments.has("--every");
+}
+
 int run_predict(const Arguments& arguments, Terminal& terminal) {
-  const PredictionWriter::Options output{
-      read_format(arguments),           arguments.whole_number("--top", 1, INT32_MAX).value_or(0),
-      arguments.has("--scores"),        read_abstention(arguments),
-      arguments.has("--probabilities"), arguments.has("--maps")};
+  const std::span inputs = std::span(arguments.operands()).subspan(1);
+  PredictionWriter::Options output = read_answer_options(arguments, read_format(arguments));
+  output.evidence = arguments.has("--maps");
+  output.frames = has_videos(arguments, inputs);
   PredictionStream::Options options;
   read_extractor_options(arguments, options);
   options.evidence = arguments.has("--maps") || arguments.has("--report");
   options.shard = read_shard(arguments);
+  options.every = arguments.whole_number("--every", 1, INT32_MAX).value_or(1);
   read_table_options(arguments, options.reading);
   options.memory.bytes = memory_budget(arguments);
   const Model model = load_model(arguments, options.memory);
-  if (output.probabilities && model.task().settings.contains("min_confidence") && !model.gives_confidence())
-    throw Error("the model gives no probabilities", "leave out --probabilities");
-  if (!arguments.has("--threshold")) refuse_flags(arguments, {"--positive"}, "without --threshold");
-  require_support_for(output.abstention, model);
+  require_support_for(output, model);
   const PredictionWriter writer(model, output);
   std::optional<SortedCopies> copies;
   if (arguments.has("--sort-into")) copies.emplace(*arguments.text("--sort-into"));
@@ -152,7 +156,7 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
   if (arguments.has("--maps")) maps.emplace(model, *arguments.text("--maps"), arguments.operands());
   const std::optional<std::string> page_file = arguments.text("--report");
   if (page_file) check_page_path(*page_file, arguments);
-  PredictionPage page(model, output.abstention, {arguments.operands().begin() + 1, arguments.operands().end()});
+  PredictionPage page(model, output.abstention, {inputs.begin(), inputs.end()});
 
   Summary summary;
   const auto receive = [&](std::span<const Answer> given) {
@@ -167,9 +171,13 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
     }
     terminal.print(lines);
   };
-  terminal.print(writer.header());
-  PredictionStream prediction(model, options, receive, terminal);
-  feed(prediction, std::span(arguments.operands()).subspan(1), copies, model, terminal);
+  if (arguments.has("--watch")) {
+    watch(model, options, arguments, writer.header(), receive, terminal);
+  } else {
+    terminal.print(writer.header());
+    PredictionStream prediction(model, options, receive, terminal);
+    feed(prediction, inputs, copies, model, terminal);
+  }
   if (page_file) write_file(*page_file, page.html(), OutputKind::Report);
   summary.close(output.abstention, terminal);
   return 0;
@@ -178,14 +186,32 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
 }  // namespace
 
 Command predict_command() {
+  OptionGroup output{
+      "Output",
+      {format_option({"table", "csv", "jsonl"}),
+       {"--sort-into", Value::Folder, "DIR",
+        "Copy each image to DIR/LABEL, or to DIR/_unsure or DIR/_none. Nothing is overwritten"},
+       {"--maps", Value::Folder, "DIR",
+        "Write each picture as a PNG that shows where the evidence for its answer lies, if the model has "
+        "the network; or with its defects, or its counted objects"},
+       {"--report", Value::File, "FILE.html",
+        "Also write a gallery by label and confidence, with the unsure and unfamiliar pictures apart"}}};
+  const std::vector<Option> additions = answer_options();
+  output.options.insert(output.options.begin() + 1, additions.begin(), additions.end());
   OptionGroup input = table_options("all");
   input.title = "Input";
+  input.options.insert(
+      input.options.begin(),
+      {{.flag = "--watch",
+        .help = "Keep watching the folders until Ctrl+C, and answer each picture once, when it is completely written. "
+                "If the rows are appended to a file with >>, a restart goes on where that file ends"},
+       {"--every", Value::Text, "N", "Of a video, answer only every N-th frame"}});
   input.options.push_back({"--shard", Value::Text, "K/N", "Answer only every N-th input, starting with the K-th"});
   input.options.push_back(max_pixels_option());
   return {
       .name = "predict",
       .program = "svmtool-predict",
-      .summary = "Label new images with a model",
+      .summary = "Label new images, videos or a watched folder with a model",
       .description =
           "Gives each input a row, in the order given. Confidence is the probability that the label is right, if "
           "the image belongs to a class that the model knows. Novelty shows when it may not: ordinary images score "
@@ -194,29 +220,13 @@ Command predict_command() {
           "counting model gives the count, and in jsonl each object's position. A segmentation gives each class's "
           "share; svmtool map draws it. An "
           "input that cannot be read gets a row with the reason, and makes the exit status 1.",
-      .operands =
-          {{"MODEL", "A file from svmtool train"},
-           {"INPUT",
-            "An image, a folder (read at every depth), a sheet that names images, a feature file, or - for paths on "
-            "stdin, one on each line, each answered as it arrives",
-            /*repeats=*/true}},
-      .groups = {{"Output",
-                  {format_option({"table", "csv", "jsonl"}),
-                   {"--top", Value::Text, "K", "Also list the K likeliest classes"},
-                   {.flag = "--probabilities",
-                    .help = "Also give every class's probability, in a column named after it"},
-                   {.flag = "--scores", .help = "Also give every class's decision value"},
-                   {"--sort-into", Value::Folder, "DIR",
-                    "Copy each image to DIR/LABEL, or to DIR/_unsure or DIR/_none. Nothing is overwritten"},
-                   {"--maps", Value::Folder, "DIR",
-                    "Write each picture as a PNG that shows where the evidence for its answer lies, if the model has "
-                    "the network; or with its defects, or its counted objects"},
-                   {"--report", Value::File, "FILE.html",
-                    "Also write a gallery by label and confidence, with the unsure and unfamiliar pictures apart"}}},
-                 threshold_options(),
-                 abstention_options(),
-                 stored_network_options(),
-                 input},
+      .operands = {{"MODEL", "A file from svmtool train"},
+                   {"INPUT",
+                    "An image, a video, a folder (its images, at every depth), a sheet that names images, a feature "
+                    "file, or - for paths on "
+                    "stdin, one on each line, each answered as it arrives",
+                    /*repeats=*/true}},
+      .groups = {output, threshold_options(), abstention_options(), stored_network_options(), input},
       .examples = {{"Label a folder", "photos.model new-photos"},
                    {"Sort it, and set aside what needs a person",
                     "photos.model new-photos --min-confidence 0.9 --max-novelty 2 --sort-into sorted"},
@@ -225,10 +235,12 @@ Command predict_command() {
                    {"Count objects, and draw a ring around each", "nuclei.model slides --maps marked"},
                    {"A probability for each class, for a spreadsheet",
                     "photos.model test.csv --probabilities --format csv"},
+                   {"Every tenth frame of a video", "photos.model line.mp4 --every 10 --format csv"},
+                   {"Follow a folder that a camera fills", "photos.model --watch incoming --format csv >> answers.csv"},
                    {"Keep one process open for a camera or a script", "photos.model - --format jsonl"}},
       .run = run_predict,
       .common = {"--format", "--top", "--probabilities", "--sort-into", "--maps", "--report", "--threshold",
-                 "--min-confidence", "--max-novelty", "--threads", "--memory", "--quiet"}};
+                 "--min-confidence", "--max-novelty", "--watch", "--every", "--threads", "--memory", "--quiet"}};
 }
 
 }  // namespace svmtool::cli

@@ -61,6 +61,25 @@ Abstention read_abstention(const Arguments& arguments) {
   return {arguments.number("--min-confidence", 0, 1), arguments.number("--max-novelty", 0, HUGE_VAL)};
 }
 
+std::vector<Option> answer_options() {
+  return {{"--top", Value::Text, "K", "Also list the K likeliest classes"},
+          {.flag = "--probabilities", .help = "Also give every class's probability, under its name"},
+          {.flag = "--scores", .help = "Also give every class's decision value"}};
+}
+
+PredictionWriter::Options read_answer_options(const Arguments& arguments, Format format) {
+  if (arguments.has("--positive") && !arguments.has("--threshold"))
+    throw UsageError("--positive does not apply without --threshold");
+  return {format, arguments.whole_number("--top", 1, INT32_MAX).value_or(0), arguments.has("--scores"),
+          read_abstention(arguments), arguments.has("--probabilities")};
+}
+
+void require_support_for(const PredictionWriter::Options& options, const Model& model) {
+  if (options.probabilities && model.task().settings.contains("min_confidence") && !model.gives_confidence())
+    throw Error("the model gives no probabilities", "leave out --probabilities");
+  require_support_for(options.abstention, model);
+}
+
 void require_support_for(const Abstention& rule, const Model& model) {
   if (rule.min_confidence && !model.gives_confidence())
     throw Error("the model gives no confidence", "leave out --min-confidence");

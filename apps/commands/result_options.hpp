@@ -26,6 +26,13 @@ std::optional<std::string> report_name(const Arguments& arguments);
 OptionGroup abstention_options();
 Abstention read_abstention(const Arguments& arguments);
 
+/// --top, --probabilities and --scores, which add to each answer.
+std::vector<Option> answer_options();
+/// Reads those, and the options for abstaining.
+PredictionWriter::Options read_answer_options(const Arguments& arguments, Format format);
+/// Throws if `options` ask for a figure that `model` cannot give.
+void require_support_for(const PredictionWriter::Options& options, const Model& model);
+
 /// Throws if `rule` needs a figure that `model` cannot give.
 void require_support_for(const Abstention& rule, const Model& model);
 

@@ -14,6 +14,7 @@
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/detection_options.hpp"
+#include "commands/like.hpp"
 #include "commands/pixel_options.hpp"
 #include "commands/training_options.hpp"
 #include "svmtool/error.hpp"
@@ -47,7 +48,7 @@ OptionGroup good_parts_options() {
 void deliver(Model model, const std::string& summary, const Arguments& arguments, Terminal& terminal) {
   const std::string output = *arguments.text("--output");
   if (arguments.has("--self-contained")) model = model.self_contained(terminal);
-  model.save(output);
+  model.with_recorded_options(options_to_record(arguments)).save(output);
   const bool draws_maps = model.task().settings.contains("tile")
                               ? arguments.has("--masks")
                               : model.task().sees_pixels && !model.task().settings.contains("maps");
@@ -91,7 +92,8 @@ int run_on_pixels(const Arguments& arguments, Terminal& terminal) {
   return 0;
 }
 
-int run_train(const Arguments& arguments, Terminal& terminal) {
+int run_train(const Arguments& given, Terminal& terminal) {
+  const Arguments arguments = given.has("--like") ? with_settings_of_model(given, terminal) : given;
   if (arguments.has("--good-only")) return run_on_good_parts(arguments, terminal);
   refuse_flags(arguments, {"--false-alarms", "--good"},
                "without --good-only; for two classes, use --positive and --miss-rate");
@@ -101,6 +103,7 @@ int run_train(const Arguments& arguments, Terminal& terminal) {
   LoadOptions loading = read_load_options(arguments, {output}, /*trains=*/true);
   check_output_path(output, arguments.operands(), OutputKind::Model);
   loading.memory = training_budget(options);
+  loading.later_wins = arguments.has("--like");
   if (arguments.has("--self-contained") && loading.features.joined_sets().has_network()) {
     // The weights as they are read, and inside the model.
     loading.memory.held = 2 * network_weight_bytes(loading.features.network.value_or(kDefaultNetwork), terminal);
@@ -128,7 +131,10 @@ Command train_command() {
       .groups = {{"Output",
                   {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true},
                    {.flag = "--self-contained",
-                    .help = "Put the network's weights inside the model, for a machine that is offline"}}},
+                    .help = "Put the network's weights inside the model, for a machine that is offline"},
+                   {"--like", Value::File, "MODEL",
+                    "Take every setting that is not given from this model, with the parameters that its search found. "
+                    "Where several DATA label one picture, the later wins"}}},
                  good_parts_options(),
                  feature_options(),
                  searched_network_options(),
@@ -140,6 +146,7 @@ Command train_command() {
                  data_options()},
       .examples =
           {{"The most accurate kind of model", "photos --features auto -o photos.model"},
+           {"The same again, with corrected labels", "photos corrections.csv --like photos.model -o new.model"},
            {"Find defects, from pictures of good parts alone", "good-parts --good-only -o parts.model"},
            {"Classify the pixels of a scene, from a few marked polygons", "scene.tif --masks fields.shp -o land.model"},
            {"A class for every pixel, from masks whose 0 is the background",
@@ -151,7 +158,7 @@ Command train_command() {
       .run = run_train,
       .common = {"--output", "--good-only", "--good", "--false-alarms", "--features", "--kernel", "--class-weight",
                  "--positive", "--miss-rate", "--masks", "--background", "--task", "--label-column", "--group-column",
-                 "--group-pattern", "--self-contained", "--threads", "--memory", "--quiet"}};
+                 "--group-pattern", "--self-contained", "--like", "--memory", "--quiet"}};
 }
 
 }  // namespace svmtool::cli

@@ -34,7 +34,7 @@ struct SVMTOOL_API Sample {
 
   /// Grey, BGR or BGRA; 8-bit, 16-bit or float. If set, they take the place of the file, and `path` is only a name.
   std::optional<cv::Mat> pixels{};
-  std::size_t frame = 0;             ///< The page of a TIFF file, from 0.
+  std::size_t frame = 0;             ///< The page of a TIFF file, or the frame of a video, from 0.
   std::optional<cv::Rect> region{};  ///< In the pixels of the upright, full-sized frame. Unset for all of it.
 
   std::size_t row = 0;        ///< Its position in a table, from 1.
@@ -46,8 +46,10 @@ struct SVMTOOL_API Sample {
   std::optional<Fingerprint> fingerprint{};
   /// Vouches that it is related only to its group and to identical samples, however alike or alike named others are.
   bool independent = false;
-  /// The bytes of an image file, in the place of the file, like `pixels`. Such a sample has no `region`.
+  /// The bytes of an image file, in the place of the file, like `pixels`.
   std::shared_ptr<const std::string> encoded{};
+  /// Set for a frame of a video, which has `pixels`: the seconds since the first frame.
+  std::optional<double> time{};
 
   /// Its class. Empty if its target is of another kind.
   [[nodiscard]] const std::string& label() const;

@@ -38,6 +38,7 @@ struct Diagnosis {
     SomeSeen,          ///< A model is being scored on some of its training samples, as was asked.
     AllSeen,           ///< Every sample is one that the model was trained on.
     NoData,            ///< Nothing was measured at a sample's pixels.
+    NotExportable,     ///< ONNX cannot compute a model's features. `value` names the nearest ones that it can.
   };
 
   Kind kind = Other;

@@ -72,6 +72,8 @@ struct LoadOptions : ReadOptions {
   bool strict = false;                 ///< An unreadable image is an error, and not a warning.
   std::optional<Shard> shard;
   std::vector<std::string> outputs;  ///< Files that will be written, and so must not be among the images.
+  /// Where several folders or sheets hold one image, or copies of it, only the last of them counts.
+  bool later_wins = false;
 };
 
 /// The features of `images`. Those that cannot be read move to `skipped`.

@@ -20,6 +20,10 @@ SVMTOOL_API cv::Mat draw_heat_map(const Model& model, const Sample& sample, cons
 /// The same with the `evidence` of a model that gives that: the stronger, the brighter and the more yellow.
 SVMTOOL_API cv::Mat draw_evidence(const Model& model, const Sample& sample, const Evidence& evidence);
 
+/// A data: address of a small JPEG of the answer's image, with whatever its prediction has to show drawn over it.
+/// Empty if the image cannot be read.
+SVMTOOL_API std::string preview_address(const Model& model, const Answer& answer);
+
 /// Writes marked pictures into one folder: heat maps, the evidence that answers have, or for a counting model a ring
 /// around each object. That of line2/007.jpg is 007-line2-HASH.map.png, with a hash of the picture's whole path. So it
 /// replaces nothing but an earlier map of the same file.

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <map>
 #include "svmtool/dataset.hpp"
 #include "svmtool/extractor.hpp"
 
@@ -41,12 +42,21 @@ class SVMTOOL_API Model {
   /// Replaces the file at `path` only when the new one is complete.
   void save(const std::string& path) const;
 
+  /// Writes one ONNX file that leads from pixels, or a table's features, to the answer: see docs/onnx.md. Throws a
+  /// UsageError if ONNX cannot compute the model. `network` says where the weights are, if they have moved.
+  void export_onnx(const std::string& path, const std::optional<std::string>& network = {},
+                   Observer& observer = Observer::none()) const;
+
   /// The same model with its network's weights inside, so that it works on a machine that is offline.
   [[nodiscard]] Model self_contained(Observer& observer = Observer::none()) const;
 
   /// The same model with another threshold. A classifier must have two classes, and needs `positive` unless it has a
   /// positive class already.
   [[nodiscard]] Model with_threshold(double threshold, const std::optional<std::string>& positive = {}) const;
+
+  /// The same model with a record of options that its training had, and that it does not show otherwise. They change no
+  /// answer. Its report lists them, so that a later training can repeat them.
+  [[nodiscard]] Model with_recorded_options(std::map<std::string, std::string> options) const;
 
   [[nodiscard]] const TaskInfo& task() const;
   [[nodiscard]] const FeatureSpace& space() const;

@@ -38,6 +38,7 @@ enum class OutputKind {
   MapStyle,       ///< The .qml beside a GeoTIFF.
   MapCategories,  ///< The .aux.xml beside a GeoTIFF.
   ObjectTable,    ///< The objects on maps, as CSV.
+  Onnx,           ///< An exported model.
 };
 
 /// What messages call `force`. While one of these lives, outputs replace any file that is not an input, on every thread

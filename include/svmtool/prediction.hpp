@@ -129,6 +129,9 @@ SVMTOOL_API bool gives_evidence(const Model& model);
 /// A sample with more novelty than this lies far from all that the model was trained on.
 constexpr double kFarNovelty = 3;
 
+/// Whether the name ends as those of videos do. A `PredictionStream` answers each frame of such a file.
+SVMTOOL_API bool names_a_video(const std::string& path);
+
 struct Answer {
   Sample sample;
   Prediction prediction;
@@ -144,14 +147,15 @@ class SVMTOOL_API PredictionStream {
     ReadOptions reading;         ///< For tables and folders. Their labels are never needed.
     /// Whether the answers for images get their Evidence, if the model `gives_evidence`. It bypasses the cache.
     bool evidence = false;
+    std::size_t every = 1;  ///< Of a video, only the frames whose number is a multiple of this are answered.
   };
   using Receiver = std::function<void(std::span<const Answer>)>;
 
   PredictionStream(const Model& model, const Options& options, Receiver receiver,
                    Observer& observer = Observer::none());
 
-  /// Each of these answers all that it is given before it returns. A path may name an image, a folder, a label sheet or
-  /// a feature file.
+  /// Each of these answers all that it is given before it returns. A path may name an image, a video, a folder, a
+  /// label sheet or a feature file.
   void answer(std::span<const std::string> paths);
   void answer(std::span<const Sample> samples);
 
@@ -175,6 +179,7 @@ class SVMTOOL_API PredictionWriter {
     Abstention abstention{};
     bool probabilities = false;  ///< A column for each class.
     bool evidence = false;       ///< Columns for the map, its peak and its share.
+    bool frames = false;         ///< In CSV, columns for the frame and the time of a video.
   };
 
   /// For the answers of a classifier.
@@ -190,6 +195,7 @@ class SVMTOOL_API PredictionWriter {
   const TaskInfo* task_;
   Format format_;
   bool has_evidence_ = false;
+  bool has_frames_ = false;
   std::shared_ptr<const AnswerFormat> columns_;
 };
 

@@ -14,6 +14,9 @@ namespace svmtool {
 /// Results never depend on the number.
 SVMTOOL_API void with_threads(std::size_t threads, const std::function<void()>& work);
 
+/// The number of threads that parallel work may use here.
+SVMTOOL_API std::size_t thread_count();
+
 /// Keeps all later work to the instructions of `name`, "avx2" or "sse4", as on an older processor. Call it before any
 /// work. Throws a UsageError on another name.
 SVMTOOL_API void limit_instruction_set(std::string_view name);

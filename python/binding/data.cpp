@@ -59,6 +59,10 @@ void bind_samples(nb::module_& core) {
       .def_ro("target", &Sample::target)
       .def_ro("group", &Sample::group)
       .def_prop_ro("name", &Sample::name)
+      .def("set_encoded",
+           [](Sample& sample, const nb::bytes& content) {
+             sample.encoded = std::make_shared<const std::string>(content.c_str(), content.size());
+           })
       .def("set_pixels", set_pixels<std::uint8_t>, nb::arg().noconvert())
       .def("set_pixels", set_pixels<std::uint16_t>, nb::arg().noconvert())
       .def("set_pixels", set_pixels<std::int16_t>, nb::arg().noconvert())

@@ -70,6 +70,17 @@ void bind_model(nb::module_& core) {
              const auto forced = force ? std::make_optional<ForcedOutputs>() : std::nullopt;
              model.save(path);
            })
+      .def(
+          "export_onnx",
+          [](const Model& model, const std::string& path, const std::optional<std::string>& network, bool force,
+             Monitor& monitor) {
+            return monitor.run([&] {
+              const auto forced = force ? std::make_optional<ForcedOutputs>() : std::nullopt;
+              model.export_onnx(path, network, monitor);
+              return std::monostate();
+            });
+          },
+          nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
       .def("self_contained",
            [](const Model& model, Monitor& monitor) {
              return monitor.run([&] { return model.self_contained(monitor); });

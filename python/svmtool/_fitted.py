@@ -28,6 +28,12 @@ class ModelEstimator(BaseEstimator):  # type: ignore[misc]
         assert isinstance(self, RunSettings)
         (self._run(model.self_contained) if self_contained else model).save(path_text(path), force)
 
+    def export(self, path: FilePath, *, force: bool = False) -> None:
+        """Writes one ONNX file, as `svmtool export` does. Labels in it are positions in its metadata's `classes`."""
+        model = self._fitted()
+        assert isinstance(self, RunSettings)
+        self._run(lambda monitor: model.export_onnx(path_text(path), self._weights, force, monitor))
+
     def _fitted(self) -> _core.Model:
         check_is_fitted(self, "info_")
         return self._model

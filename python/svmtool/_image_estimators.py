@@ -69,10 +69,10 @@ class OnImages(FeatureSettings, SeesPictures, Machine):
 class ImageClassifier(Classes, OnImages):
     """Classifies pictures, as `svmtool train` and `svmtool predict` do.
 
-    `X` is a list of paths, PIL images or arrays, or one array of them all. An array is height x width, or height x
-    width x RGB or RGBA. `fit` also takes a folder of class folders or a label sheet, without `y`. After `fit` it has
-    `classes_`, `best_params_`, the search's slightly hopeful `validation_error_`, and in `info_` all that
-    `svmtool info` shows.
+    `X` is a list of paths, PIL images, arrays or the bytes of files, or one array of them all. An array is height x
+    width, or height x width x RGB or RGBA. `fit` also takes a folder of class folders or a label sheet, without `y`.
+    After `fit` it has `classes_`, `best_params_`, the search's slightly hopeful `validation_error_`, and in `info_` all
+    that `svmtool info` shows.
     """
 
 

@@ -1,4 +1,5 @@
 """Python's pictures, labels and groups as the library's samples, and its names of classes as labels again."""
+import io
 import os
 import re
 import sys
@@ -13,14 +14,19 @@ from . import _core
 from ._errors import Error, UsageError
 from ._settings import FilePath, path_text
 
-Images: TypeAlias = Iterable[FilePath | ArrayLike]  # A PIL image is ArrayLike.
+Images: TypeAlias = Iterable[FilePath | bytes | ArrayLike]  # A PIL image is ArrayLike.
 Targets: TypeAlias = Sequence[str] | Sequence[float]
 
-_PATHS = (str, bytes, os.PathLike)
+
+def _is_file_content(value: object) -> bool:
+    """Bytes may also spell a path, but every image file has a null or a line end, which paths do not."""
+    if isinstance(value, bytes):
+        return not value or b"\0" in value or b"\n" in value
+    return isinstance(value, (bytearray, io.BytesIO)) or (isinstance(value, memoryview) and value.ndim == 1)
 
 
 def is_path(value: object) -> bool:
-    return isinstance(value, _PATHS)
+    return isinstance(value, (str, bytes, os.PathLike)) and not _is_file_content(value)
 
 
 def labels_of(names: Sequence[str]) -> NDArray[Any]:
@@ -61,7 +67,9 @@ def image_samples(X: Images, targets: Targets | None = None, groups: ArrayLike |
     names = [path_text(image) if is_path(image) else f"X[{i}]" for i, image in enumerate(images)]
     samples = make_samples(names, targets, groups)
     for sample, image in zip(samples, images):
-        if not is_path(image):
+        if _is_file_content(image):
+            sample.set_encoded(image.getvalue() if isinstance(image, io.BytesIO) else bytes(image))
+        elif not is_path(image):
             sample.set_pixels(_bgr_pixels(image, sample.name))
     return samples
 
@@ -80,6 +88,8 @@ def _is_pil(image: object) -> bool:
 def _listed(X: Any) -> list[Any]:
     if is_path(X):
         raise UsageError("X must be a list of pictures, not one path: put it in a list, or use svmtool.list_images")
+    if _is_file_content(X):
+        return [X]
     if isinstance(X, (set, frozenset)):
         raise UsageError("X is a set, which has no order for labels and answers to follow: give a list")
     shape = tuple(getattr(X, "shape", ()))

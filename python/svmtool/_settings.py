@@ -26,7 +26,7 @@ Estimator = TypeVar("Estimator", bound=type)
 def path_text(path: FilePath | bytes) -> str:
     text = os.fsdecode(path)
     if "\0" in text:
-        raise UsageError(f"{text[:40]!r} is no path: it has a null character\nopen a file's bytes with PIL")
+        raise UsageError(f"{text[:40]!r} is no path: it has a null character")
     return text
 
 

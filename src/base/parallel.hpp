@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include "svmtool/resources.hpp"
 
 namespace svmtool {
 
@@ -16,9 +17,6 @@ void parallel_chunks(std::size_t count, std::size_t chunk, const std::function<v
 /// Runs `work` so that, while it waits for a loop of its own, this thread takes up no other. That is needed under a
 /// lock.
 void isolated(const std::function<void()>& work);
-
-/// The number of threads that parallel work may use here.
-std::size_t thread_count();
 
 /// Runs `work` with `thread_count` set to `threads`.
 void limit_threads(std::size_t threads, const std::function<void()>& work);

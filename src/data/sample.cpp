@@ -41,7 +41,8 @@ const std::string& Sample::label() const {
 
 std::string Sample::name() const {
   std::string text = path.empty() && row > 0 ? fmt::format("row {}", row) : path;
-  if (frame > 0) text += fmt::format(" frame {}", frame);
+  if (frame > 0 || time) text += fmt::format(" frame {}", frame);
+  if (time) text += fmt::format(" at {:.3f} s", *time);
   if (point) return text + fmt::format(" at {},{}", point->x, point->y);
   if (region) text += " " + region_text(*region);
   return text;
@@ -54,17 +55,17 @@ void Shard::validate() const {
 struct SampleReader::Frame {
   std::string path;
   std::size_t number = 0;
+  std::shared_ptr<const std::string> encoded;
   std::mutex decoding;
   std::unique_ptr<Scene> scene;
 };
 
 Image SampleReader::read(const Sample& sample) {
   if (sample.pixels) {
-    if (sample.frame > 0) throw Error("pixels in memory have only one frame");
+    if (sample.frame > 0 && !sample.time) throw Error("pixels in memory have only one frame");
     return image_from_pixels(sample.region ? cut(*sample.pixels, *sample.region) : *sample.pixels, options_);
   }
-  if (sample.encoded && sample.region) throw Error("a region cannot be cut from the bytes of a file");
-  if (sample.encoded) return decode_image(*sample.encoded, options_, sample.frame);
+  if (sample.encoded && !sample.region) return decode_image(*sample.encoded, options_, sample.frame);
   if (!sample.region) return decode_image(FileBytes(sample.path).view(), options_, sample.frame);
   const std::shared_ptr<Scene> scene = scene_of(sample);
   Raster tile = scene->read(*sample.region);
@@ -74,7 +75,6 @@ Image SampleReader::read(const Sample& sample) {
 }
 
 Raster SampleReader::read_window(const Sample& sample, const cv::Rect& window) {
-  if (sample.encoded) throw Error("a model of pixels takes files or arrays, and not the bytes of a file");
   if (!sample.pixels) return scene_of(sample)->read(window);
   if (sample.pixels->dims > 2 || sample.pixels->channels() > 4)
     throw Error("an image must have 2 dimensions and 1 to 4 channels");
@@ -91,7 +91,6 @@ std::uint64_t SampleReader::content_of(const Sample& sample, const Image& image)
 }
 
 cv::Size SampleReader::frame_size(const Sample& sample) {
-  if (sample.encoded) return read(sample).full_size;
   return sample.pixels ? sample.pixels->size() : scene_of(sample)->size();
 }
 
@@ -99,8 +98,9 @@ std::shared_ptr<Scene> SampleReader::scene_of(const Sample& sample) {
   std::shared_ptr<Frame> frame;
   {
     const std::scoped_lock lock(mutex_);
-    const auto known = std::ranges::find_if(
-        frames_, [&](const auto& other) { return other->path == sample.path && other->number == sample.frame; });
+    const auto known = std::ranges::find_if(frames_, [&](const auto& other) {
+      return other->path == sample.path && other->number == sample.frame && other->encoded == sample.encoded;
+    });
     if (known != frames_.end()) {
       frame = *known;
     } else {
@@ -108,9 +108,12 @@ std::shared_ptr<Scene> SampleReader::scene_of(const Sample& sample) {
       frame = frames_.emplace_back(std::make_shared<Frame>());
       frame->path = sample.path;
       frame->number = sample.frame;
+      frame->encoded = sample.encoded;
     }
   }
   const std::scoped_lock lock(frame->decoding);
+  if (!frame->scene && sample.encoded)
+    frame->scene = std::make_unique<Scene>(Scene::Bytes{*sample.encoded}, options_, sample.frame);
   if (!frame->scene) {
     auto scene = std::make_unique<Scene>(sample.path, options_, sample.frame);
     if (sample.frame == 0) add_stated_no_data(sample.path, *scene);

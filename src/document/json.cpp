@@ -21,7 +21,8 @@ OrderedJson location_json(const Sample& sample) {
   OrderedJson location = sample.path.empty() && sample.row > 0 ? OrderedJson{{"row", sample.row}}
                                                                : OrderedJson{{"path", as_utf8(sample.path)}};
   if (!is_utf8(sample.path)) location["path_base64"] = base64(sample.path);
-  if (sample.frame > 0) location["frame"] = sample.frame;
+  if (sample.frame > 0 || sample.time) location["frame"] = sample.frame;
+  if (sample.time) location["time"] = *sample.time;
   if (sample.point) location.update({{"x", sample.point->x}, {"y", sample.point->y}});
   if (const std::optional<cv::Rect>& region = sample.region) {
     location["region"] = {{"x", region->x}, {"y", region->y}, {"width", region->width}, {"height", region->height}};

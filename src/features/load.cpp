@@ -17,6 +17,7 @@
 #include "data/regions/regions.hpp"
 #include "data/targets.hpp"
 #include "features/conform.hpp"
+#include "features/corrections.hpp"
 #include "features/feature_file.hpp"
 #include "features/pictures.hpp"
 #include "features/rows.hpp"
@@ -110,8 +111,42 @@ ReadOptions with_tile(const LoadOptions& options) {
   return reading;
 }
 
-/// Folders and label sheets are joined by the names of their classes.
-Contents read_all(std::span<const std::string> paths, const LoadOptions& options, Account& account) {
+/// The position among the paths of the folder or sheet that each image came from, by `Sample::name`.
+using Sources = std::map<std::string, std::size_t>;
+
+/// Keeps each file only as the last of `sources` has it. Returns the source of each.
+Sources keep_latest_files(std::vector<Sample>& samples, const Indices& sources, Observer& observer) {
+  std::vector<std::string> files;
+  for (Sample sample : samples) {
+    std::error_code ignored;
+    sample.path = std::filesystem::weakly_canonical(std::filesystem::absolute(sample.path, ignored), ignored);
+    files.push_back(sample.name());
+  }
+  const Indices rows = latest_rows(samples, files, sources);
+  Sources kept;
+  for (const std::size_t row : rows) kept[samples[row].name()] = sources[row];
+  if (rows.size() < samples.size())
+    observer.note(fmt::format("later data label {} anew", count_of(samples.size() - rows.size(), "image")));
+  samples = select(samples, rows);
+  return kept;
+}
+
+/// The same for copies under other names, which are known only once their pixels have been read.
+void keep_latest_copies(Features& data, const Sources& by_name, Observer& observer) {
+  std::vector<std::string> contents;
+  Indices sources;
+  for (const Sample& sample : data.samples) {
+    contents.push_back(std::to_string(sample.content));
+    sources.push_back(by_name.at(sample.name()));
+  }
+  keep_rows(data, latest_rows(data.samples, contents, sources));
+  if (data.samples.size() < contents.size())
+    observer.note(
+        fmt::format("copies in later data replace {}", count_of(contents.size() - data.samples.size(), "image")));
+}
+
+/// Folders and label sheets are joined by the names of their classes. `sources` are set if the later of them wins.
+Contents read_all(std::span<const std::string> paths, const LoadOptions& options, Account& account, Sources& sources) {
   if (!options.regions.masks.empty()) return read_regions(paths, with_tile(options), account);
   const Form form = data_form(paths[0], options);
   const auto holds_features = [&](const std::string& path) { return data_form(path, options) == Form::Features; };
@@ -121,6 +156,7 @@ Contents read_all(std::span<const std::string> paths, const LoadOptions& options
   }
   if (paths.size() == 1) return read_one(paths[0], form, /*is_alone=*/true, options, account);
   Dataset all;
+  Indices positions;
   std::map<std::filesystem::path, const std::string*> given;
   for (const std::string& path : paths) {
     const Form own = data_form(path, options);
@@ -135,7 +171,9 @@ Contents read_all(std::span<const std::string> paths, const LoadOptions& options
     }
     std::ranges::move(images->samples, std::back_inserter(all.samples));
     std::ranges::move(images->skipped, std::back_inserter(all.skipped));
+    positions.resize(all.samples.size(), given.size());
   }
+  if (options.later_wins) sources = keep_latest_files(all.samples, positions, account.observer());
   return all;
 }
 
@@ -188,7 +226,8 @@ Features load_features(const std::vector<std::string>& paths, const LoadOptions&
   if (options.shard && options.targets == TargetKind::Set && data_form(path, options) == Form::Folder)
     throw UsageError("`shard` would part the copies of a picture that give it several labels", "give a label sheet");
   Account account(observer);
-  Contents contents = read_all(paths, options, account);
+  Sources sources;
+  Contents contents = read_all(paths, options, account, sources);
   const auto samples = std::visit([](auto& read) { return std::span(read.samples); }, contents);
   // The task of a feature file was settled when it was written.
   const bool is_stored = std::holds_alternative<Features>(contents) && data_form(path, options) == Form::Features;
@@ -202,6 +241,7 @@ Features load_features(const std::vector<std::string>& paths, const LoadOptions&
     }
     account.tell(paths, images->samples, noun_of(images->samples), options.need_labels);
     data = extract_features(std::move(*images), options, observer);
+    if (!sources.empty()) keep_latest_copies(data, sources, observer);
     if (target_kind(data.samples) == TargetKind::Set && std::filesystem::is_directory(path))
       unite_copies(data, observer);
   } else {

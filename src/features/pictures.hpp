@@ -29,8 +29,8 @@ struct PassOptions : ExtractorOptions {
   PassOptions(const ExtractorOptions& options = {}) : ExtractorOptions(options) {}
 
   bool fingerprints = false;  ///< Whether each `Reading` must have one. Prediction needs none.
-  bool tokens =
-      false;  ///< Whether each `VectorBatch` must have them. The cache has none, so the network then always runs.
+  /// Whether each `VectorBatch` must have its tokens. The cache has none, so the network then always runs.
+  bool tokens = false;
   /// A deep image for which the settings have no intensity range is measured on the full range of its sample type. If
   /// this is set, only its extremes are noted instead: the caller will fit a range, and ask again.
   bool defer_unranged = false;

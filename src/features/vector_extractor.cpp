@@ -147,7 +147,7 @@ VectorExtractor::VectorExtractor(FeatureSpace space, const PassOptions& options)
 
 VectorExtractor VectorExtractor::with(const PassOptions& options) const {
   VectorExtractor other(space_, options);
-  if (options.network == options_.network) other.network_ = network_;
+  other.network_ = network_;  // Wherever the weights are found, they have the same checksum.
   return other;
 }
 

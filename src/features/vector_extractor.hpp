@@ -35,7 +35,7 @@ class VectorExtractor {
 
   explicit VectorExtractor(FeatureSpace space, const PassOptions& options = {});
 
-  /// A copy with other options, which shares the network if it can.
+  /// A copy with other options, which shares the network.
   [[nodiscard]] VectorExtractor with(const PassOptions& options) const;
   [[nodiscard]] const FeatureSpace& space() const { return space_; }
 

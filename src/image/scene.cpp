@@ -62,9 +62,9 @@ void add_missing(Raster& raster, const cv::Mat& more) {
 }  // namespace
 
 Scene::Scene(const std::string& path, const DecodeOptions& options, std::size_t frame)
-    : options_(options), file_(path), identity_(identity_of(file_)) {
+    : options_(options), file_(std::make_unique<InputFile>(path)), identity_(identity_of(*file_)) {
   if (codec_for(FileBytes(path).view()) == decode_tiff) {
-    page_ = std::make_unique<TiffPage>(file_, frame);
+    page_ = std::make_unique<TiffPage>(*file_, frame);
     const TiffPicture picture = frame == 0 ? find_picture(*page_, options) : TiffPicture();
     const TiffPage::Facts facts = page_->facts();
     pages_ = picture.pages;
@@ -74,7 +74,16 @@ Scene::Scene(const std::string& path, const DecodeOptions& options, std::size_t 
     }
     page_.reset();
   }
-  whole_ = unpack_image(FileBytes(path).view(), options, frame);
+  hold_whole(FileBytes(path).view(), frame);
+}
+
+Scene::Scene(Bytes bytes, const DecodeOptions& options, std::size_t frame)
+    : options_(options), identity_(hash_bytes(bytes.content)) {
+  hold_whole(bytes.content, frame);
+}
+
+void Scene::hold_whole(std::string_view bytes, std::size_t frame) {
+  whole_ = unpack_image(bytes, options_, frame);
   size_ = whole_.samples.size();
   const double row_bytes = 16.0 * size_.width * std::max(3, whole_.layers.bands);
   chunk_ = {size_.width, std::clamp(static_cast<int>(kChunkBytes / row_bytes), 1, size_.height)};
@@ -101,10 +110,10 @@ void Scene::plan_chunks(const TiffPage::Facts& facts) {
 }
 
 int Scene::orientation() const {
-  if (page_) return 1;
+  if (page_ || !file_) return 1;
   DecodeOptions small = options_;
   small.max_side = 1;
-  const FileBytes bytes(file_.path());
+  const FileBytes bytes(file_->path());
   int found = 1;
   isolated([&] {
     SizeGate gate(small, bytes.view().size());

@@ -22,6 +22,11 @@ namespace svmtool {
 class Scene {
  public:
   Scene(const std::string& path, const DecodeOptions& options, std::size_t frame = 0);
+  /// The content of a file, which is decoded whole. Such a scene has no `orientation`, and takes no more no-data.
+  struct Bytes {
+    std::string_view content;
+  };
+  Scene(Bytes bytes, const DecodeOptions& options, std::size_t frame);
 
   [[nodiscard]] cv::Size size() const { return size_; }
   /// The shape in which it is best read: from left to right, and then downwards.
@@ -45,12 +50,13 @@ class Scene {
   [[nodiscard]] Raster read(const cv::Rect& window);
 
  private:
+  void hold_whole(std::string_view bytes, std::size_t frame);
   void plan_chunks(const TiffPage::Facts& facts);
   Raster chunk_at(const cv::Rect& place);
   bool alpha_is_band();
 
   DecodeOptions options_;
-  InputFile file_;
+  std::unique_ptr<InputFile> file_;
   std::uint64_t identity_;
   cv::Size size_;
   cv::Size chunk_;

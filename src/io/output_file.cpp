@@ -34,7 +34,9 @@ bool ends_in_one_of(const std::string& path, std::string_view endings) {
 [[noreturn]] void refuse_model_name(const std::string& path) {
   throw UsageError(fmt::format("the name {} promises a {} file, but a model is saved in svmtool's own format",
                                printable(path), extension_of(path)),
-                   "end the name with .model");
+                   extension_of(path) == ".onnx"
+                       ? "end the name with .model; svmtool export then makes an ONNX file of it"
+                       : "end the name with .model");
 }
 
 std::string hidden_stamp_path(const fs::path& path) {

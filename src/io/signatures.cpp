@@ -86,6 +86,9 @@ bool has_object_table_signature(const InputFile& file) {
   return head_starts_with(file, "image,class,object,x,y,left,top,width,height,pixels");
 }
 
+/// The version of the format comes first, and then the producer's name.
+bool has_onnx_signature(const InputFile& file) { return file.read_up_to(2, 9) == "\x12\x07svmtool"; }
+
 constexpr std::array kOutputTypes{
     OutputType{OutputKind::Model, "model", has_model_signature, false},
     OutputType{OutputKind::Features, "feature file", has_features_signature, false},
@@ -103,6 +106,7 @@ constexpr std::array kOutputTypes{
     // GDAL adds statistics to this file whenever a GIS shows the map.
     OutputType{OutputKind::MapCategories, "list of a map's classes", has_map_categories_signature, false},
     OutputType{OutputKind::ObjectTable, "table of objects", has_object_table_signature},
+    OutputType{OutputKind::Onnx, "model in ONNX", has_onnx_signature},
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "graph/graph.hpp"
 #include "svmtool/kernel.hpp"
 
 // A kernel is a cheap map over one costly sum, its measure, so a search computes the sums once for all parameters.
@@ -54,6 +55,8 @@ struct KernelType {
   std::vector<Axis> (*default_grid)(double unit);
   /// Turns measures into kernel values.
   void (*map)(const KernelParameters& parameters, std::span<float> values);
+  /// The same for an exported model.
+  Symbol (*map_graph)(const KernelParameters& parameters, const Symbol& measures);
   /// The derivative of `map`. It is null for the measures that need non-negative features, which no network gives.
   double (*slope)(const KernelParameters& parameters, double measure) = nullptr;
   std::optional<Alias> alias = std::nullopt;

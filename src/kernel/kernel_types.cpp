@@ -29,7 +29,8 @@ std::vector<double> powers_of_two(double unit, double first, double last, double
 
 KernelType measure_itself(std::string_view name, Measure measure) {
   return {name, measure, [](double /*unit*/) { return std::vector<Axis>(); },
-          [](const KernelParameters& /*parameters*/, std::span<float> /*values*/) {}};
+          [](const KernelParameters& /*parameters*/, std::span<float> /*values*/) {},
+          [](const KernelParameters& /*parameters*/, const Symbol& measures) { return measures; }};
 }
 
 /// K(x, y) = exp(-|x - y|^2 / (2 sigma^2)). Positive definite.
@@ -45,9 +46,16 @@ KernelType rbf_kernel() {
     const double gamma = 0.5 / std::pow(parameters[Parameter::Sigma], 2);
     return -gamma * std::exp(-gamma * measure);
   };
-  return {"rbf", Measure::SquaredDistance,
-          grid,  map,
-          slope, Alias{Parameter::Gamma, Parameter::Sigma, [](double gamma) { return std::sqrt(0.5 / gamma); }}};
+  const auto graph = [](const KernelParameters& parameters, const Symbol& measures) {
+    return (measures * (-0.5 / std::pow(parameters[Parameter::Sigma], 2))).apply("Exp");
+  };
+  return {"rbf",
+          Measure::SquaredDistance,
+          grid,
+          map,
+          graph,
+          slope,
+          Alias{Parameter::Gamma, Parameter::Sigma, [](double gamma) { return std::sqrt(0.5 / gamma); }}};
 }
 
 /// K(x, y) = exp(-|x - y| / sigma). Positive definite.
@@ -63,12 +71,19 @@ KernelType laplace_kernel() {
     const double reach = std::sqrt(measure) / parameters[Parameter::Sigma];
     return -std::exp(-reach) * reach / (2 * measure);
   };
-  return {"laplace", Measure::SquaredDistance, grid, map, slope};
+  const auto graph = [](const KernelParameters& parameters, const Symbol& measures) {
+    return (measures.apply("Sqrt") / -parameters[Parameter::Sigma]).apply("Exp");
+  };
+  return {"laplace", Measure::SquaredDistance, grid, map, graph, slope};
 }
 
 /// (|x - y| / scale)^beta, from the squared distance.
 double scaled_power(const KernelParameters& parameters, double measure) {
   return std::pow(std::sqrt(measure) / parameters[Parameter::Scale], parameters[Parameter::Beta]);
+}
+
+Symbol scaled_power(const KernelParameters& parameters, const Symbol& measures) {
+  return (measures.apply("Sqrt") / parameters[Parameter::Scale]).apply("Pow", {parameters[Parameter::Beta]});
 }
 
 /// K(x, y) = -(|x - y| / scale)^beta.
@@ -87,7 +102,10 @@ KernelType power_kernel() {
   const auto slope = [](const KernelParameters& parameters, double measure) {
     return -parameters[Parameter::Beta] * scaled_power(parameters, measure) / (2 * measure);
   };
-  return {"power", Measure::SquaredDistance, grid, map, slope};
+  const auto graph = [](const KernelParameters& parameters, const Symbol& measures) {
+    return scaled_power(parameters, measures) * -1;
+  };
+  return {"power", Measure::SquaredDistance, grid, map, graph, slope};
 }
 
 /// K(x, y) = -log(1 + (|x - y| / scale)^beta).
@@ -106,7 +124,10 @@ KernelType log_kernel() {
     const double power = scaled_power(parameters, measure);
     return -parameters[Parameter::Beta] * power / (2 * measure * (1 + power));
   };
-  return {"log", Measure::SquaredDistance, grid, map, slope};
+  const auto graph = [](const KernelParameters& parameters, const Symbol& measures) {
+    return (scaled_power(parameters, measures) + 1).apply("Log") * -1;
+  };
+  return {"log", Measure::SquaredDistance, grid, map, graph, slope};
 }
 
 /// K(x, y) = x.y, which is its measure. Positive definite.
@@ -133,7 +154,11 @@ KernelType poly_kernel() {
     const double degree = parameters[Parameter::Degree];
     return degree * gamma * std::pow(gamma * measure + parameters[Parameter::Coef0], degree - 1);
   };
-  return {"poly", Measure::Dot, grid, map, slope};
+  const auto graph = [](const KernelParameters& parameters, const Symbol& measures) {
+    return (measures * parameters[Parameter::Gamma] + parameters[Parameter::Coef0])
+        .apply("Pow", {parameters[Parameter::Degree]});
+  };
+  return {"poly", Measure::Dot, grid, map, graph, slope};
 }
 
 /// K(x, y) = tanh(gamma x.y + coef0). In general not even conditionally positive definite: the solver then finds a
@@ -151,7 +176,10 @@ KernelType sigmoid_kernel() {
     const double gamma = parameters[Parameter::Gamma];
     return gamma * (1 - std::pow(std::tanh(gamma * measure + parameters[Parameter::Coef0]), 2));
   };
-  return {"sigmoid", Measure::Dot, grid, map, slope};
+  const auto graph = [](const KernelParameters& parameters, const Symbol& measures) {
+    return (measures * parameters[Parameter::Gamma] + parameters[Parameter::Coef0]).apply("Tanh");
+  };
+  return {"sigmoid", Measure::Dot, grid, map, graph, slope};
 }
 
 /// K(x, y) = exp(-gamma sum (x_i - y_i)^2 / (x_i + y_i)). Positive definite on non-negative features.
@@ -163,7 +191,10 @@ KernelType chi2_kernel() {
   const auto map = [](const KernelParameters& parameters, std::span<float> values) {
     vector_math::decay(values, parameters[Parameter::Gamma]);
   };
-  return {"chi2", Measure::ChiSquared, grid, map};
+  const auto graph = [](const KernelParameters& parameters, const Symbol& measures) {
+    return (measures * -parameters[Parameter::Gamma]).apply("Exp");
+  };
+  return {"chi2", Measure::ChiSquared, grid, map, graph};
 }
 
 /// K(x, y) = sum min(x_i, y_i), which is its measure. Positive definite on non-negative features.

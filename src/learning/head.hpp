@@ -11,8 +11,10 @@
 #include <utility>
 #include <vector>
 
+#include <map>
 #include "document/document.hpp"
 #include "document/json.hpp"
+#include "features/feature_graph.hpp"
 #include "features/vector_extractor.hpp"
 #include "io/container.hpp"
 #include "related/seen.hpp"
@@ -55,7 +57,8 @@ struct TrainingRecord {
   std::string target_column{};  ///< See `Features`.
   SeenSamples seen{};
   std::optional<TuningRecord> tuning{};
-  bool automatic = false;  ///< Whether "auto" chose the features.
+  bool automatic = false;                        ///< Whether "auto" chose the features.
+  std::map<std::string, std::string> options{};  ///< See `Model::with_recorded_options`.
 };
 
 /// How a model of two classes decides: a sample that scores above `threshold` is `positive`.
@@ -121,6 +124,8 @@ class Head {
 
   /// Sets header["head"] to one of the task's `heads`, and adds what the task's `read_head` needs.
   virtual void write(nlohmann::json& header, ContainerWriter& file) const = 0;
+  /// Writes the whole way from the input to the answer into `graph`, for an export. By default, it refuses.
+  virtual void write_graph(Graph& graph, const FeatureSpace& space, const NetworkLoader& network) const;
   /// The length of the record's `class_sizes`.
   [[nodiscard]] virtual std::size_t counted_classes() const { return classes.size(); }
   [[nodiscard]] virtual std::size_t training_samples(const TrainingRecord& record) const {

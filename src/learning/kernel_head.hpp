@@ -35,6 +35,10 @@ class KernelHead : public Head, public KernelMachines {
 
   /// `scores` start with the decision of each machine, and have room for each class.
   [[nodiscard]] virtual Prediction answer(std::vector<double> scores) const = 0;
+  /// Adds the same to the outputs of a graph, from the `decisions`, batch x machines. By default, those are the output.
+  virtual void write_answer(const Symbol& decisions) const {
+    decisions.graph->output("scores", decisions, {std::ssize(machines)});
+  }
   virtual void add_novelty(VectorsView /*weighted*/, std::span<Prediction> /*predictions*/) const {}
 
   /// Answers `rows` of the unweighted `features`, in which the model's blocks are `part`, on all cores.
@@ -51,6 +55,7 @@ class KernelHead : public Head, public KernelMachines {
                       const Receiver& receive, Observer& observer) const override;
   /// Writes the classes and the machines, under the first of the task's `heads`.
   void write(nlohmann::json& header, ContainerWriter& file) const override;
+  void write_graph(Graph& graph, const FeatureSpace& space, const NetworkLoader& network) const override;
   [[nodiscard]] std::string short_name(const FeatureSpace& space) const override;
   [[nodiscard]] std::string trained_on(const Model::Contents& model) const override;
   void add_figures(const Model::Contents& model, Figures& figures) const override;

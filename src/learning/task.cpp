@@ -97,4 +97,8 @@ void Task::add_test_json(const Features& /*data*/, const ModelTest& test, Ordere
   Task::add_folds_json(test, object);
 }
 
+void Head::write_graph(Graph& /*graph*/, const FeatureSpace& /*space*/, const NetworkLoader& /*network*/) const {
+  throw UsageError(task->model_noun + " cannot be exported to ONNX", "svmtool serve puts any model of images to work");
+}
+
 }  // namespace svmtool

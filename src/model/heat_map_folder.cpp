@@ -2,6 +2,7 @@
 
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
+#include "document/thumbnails.hpp"
 #include "image/encode.hpp"
 #include "io/output_file.hpp"
 #include "io/signatures.hpp"
@@ -35,7 +36,8 @@ std::string map_name(const Sample& sample) {
   Sample whole = sample;
   whole.path = fs::absolute(sample.path, ignored).lexically_normal();
   const fs::path path = whole.path;
-  return fmt::format("{}-{}-{:012x}{}", shortened(path.stem()), shortened(path.parent_path().filename()),
+  const std::string frame = sample.time ? fmt::format("-{:06}", sample.frame) : "";
+  return fmt::format("{}{}-{}-{:012x}{}", shortened(path.stem()), frame, shortened(path.parent_path().filename()),
                      hash_bytes(whole.name()) >> 16U, kMapEnding);
 }
 
@@ -63,6 +65,15 @@ void refuse_maps_among(const std::string& folder, std::span<const std::string> i
 
 cv::Mat draw_evidence(const Model& model, const Sample& sample, const Evidence& evidence) {
   return draw_evidence(model.space(), sample, evidence, kEvidenceSide);
+}
+
+std::string preview_address(const Model& model, const Answer& answer) {
+  Tile tile{0};
+  if (!drawn_size(model, answer.prediction).empty())
+    tile.draw = [&](int side) { return draw_answer(model, answer.sample, answer.prediction, side); };
+  const std::string jpeg =
+      read_thumbnails({model.space(), {answer.sample}}, std::array{&std::as_const(tile)}).begin()->second.jpeg;
+  return jpeg.empty() ? "" : "data:image/jpeg;base64," + jpeg;
 }
 
 HeatMapFolder::HeatMapFolder(Model model, std::string folder, std::span<const std::string> inputs)

@@ -26,6 +26,12 @@ Model Model::with_threshold(double threshold, const std::optional<std::string>& 
   return changed;
 }
 
+Model Model::with_recorded_options(std::map<std::string, std::string> options) const {
+  Contents contents = *contents_;
+  contents.record.options = std::move(options);
+  return Model(std::make_shared<const Contents>(std::move(contents)));
+}
+
 Model Model::self_contained(Observer& observer) const {
   const NetworkSettings* network = network_of(space());
   if (network == nullptr || network->weights) return *this;

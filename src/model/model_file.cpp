@@ -27,6 +27,11 @@ void write_record(const TrainingRecord& record, json& header, ContainerWriter& w
     writer.put("group_hashes", record.seen.groups);
   }
   if (!record.target_column.empty()) writer.put("target_column", std::vector{record.target_column});
+  std::vector<std::string> options;
+  for (const auto& [name, value] : record.options) options.insert(options.end(), {name, value});
+  if (options.empty()) return;
+  header["training"]["options"] = record.options.size();
+  writer.put("options", options);
 }
 
 TuningRecord read_tuning(const json& field, const ContainerReader& reader) {
@@ -52,6 +57,10 @@ TrainingRecord read_record(const json& header, const ContainerReader& reader, st
   if (field.contains("tuning")) record.tuning = read_tuning(field["tuning"], reader);
   record.automatic = field.value("auto", false);
   if (reader.has("target_column")) record.target_column = reader.texts("target_column", 1).front();
+  if (field.contains("options")) {
+    const std::vector<std::string> options = reader.texts("options", 2 * reader.count(field["options"], 1, 100));
+    for (std::size_t i = 0; i < options.size(); i += 2) record.options[options[i]] = options[i + 1];
+  }
   if (reader.has("fingerprints")) record.seen.fingerprints = reader.rows<Fingerprint>("fingerprints");
   if (field.contains("group_hashes"))
     record.seen.groups =

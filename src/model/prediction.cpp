@@ -4,6 +4,8 @@
 #include "features/load.hpp"
 #include "image/format.hpp"
 #include "learning/kernel_head.hpp"
+#include "platform/files.hpp"
+#include "video/video.hpp"
 
 namespace svmtool {
 namespace {
@@ -21,7 +23,32 @@ PassOptions pass_options(const Model& model, const PredictionStream::Options& op
   return pass;
 }
 
+/// For a step of a longer stage, which has a progress of its own.
+class WithoutProgress : public Observer {
+ public:
+  explicit WithoutProgress(Observer& outer) : outer_(outer) {}
+  void note(std::string_view message) override { outer_.note(message); }
+  void warning(const Warning& warning) override { outer_.warning(warning); }
+  [[nodiscard]] bool cancelled() override { return outer_.cancelled(); }
+
+ private:
+  Observer& outer_;
+};
+
+/// Carries a failure that is not an input's own, such as a full disk, past the handler of those that are.
+struct PassedOn : std::exception {
+  explicit PassedOn(const std::exception_ptr& caught) : failure(caught) {}
+  std::exception_ptr failure;
+};
+
 }  // namespace
+
+bool names_a_video(const std::string& path) {
+  constexpr std::array kEndings{".3gp",  ".asf", ".avi", ".flv", ".m2ts", ".m4v", ".mkv",  ".mov", ".mp4",
+                                ".mpeg", ".mpg", ".mts", ".mxf", ".ogv",  ".ts",  ".webm", ".wmv"};
+  std::error_code ignored;
+  return std::ranges::count(kEndings, extension_of(path)) > 0 && !std::filesystem::is_directory(path, ignored);
+}
 
 bool gives_evidence(const Model& model) {
   const auto* head = head_if<KernelHead>(model);
@@ -69,6 +96,7 @@ struct PredictionStream::State {
     reading.memory.work = [](const DataSize& size) { return 2 * size.bytes; };  // As read, and matched to the model.
     std::optional<Features> vectors;
     try {
+      if (names_a_video(path)) return answer_video(path);
       const Form form = input_form(path, reading);
       if (form == Form::Image || form == Form::Other) return add_images(std::array{Sample{path}});
       auto contents = read_input(path, form, reading, model.space(), observer);
@@ -81,11 +109,27 @@ struct PredictionStream::State {
       conform(vectors.emplace(std::get<Features>(std::move(contents))), model.space(), observer);
     } catch (const UsageError&) {
       throw;
+    } catch (const PassedOn& passed) {
+      std::rethrow_exception(passed.failure);
     } catch (const Error& error) {
       return add_failure(
           path, Error(error.what() + (error.advice().empty() ? "" : "; " + error.advice()), "", error.diagnosis()));
     }
     answer_vectors(*vectors);
+  }
+
+  void answer_video(const std::string& path) {
+    if (!model.space().extractor) throw Error("the model was trained on a table of features, so it takes no video");
+    const auto take = [&](const std::vector<Sample>& frames) {
+      try {
+        add_images(frames);
+        answer_waiting(/*shows_progress=*/false);
+      } catch (const Error&) {
+        throw PassedOn(std::current_exception());
+      }
+    };
+    read_video(path, {options.every, options.max_pixels.value_or(model.space().extractor->decode.max_pixels)}, take,
+               observer);
   }
 
   void add_images(std::span<const Sample> samples) {
@@ -112,17 +156,20 @@ struct PredictionStream::State {
     for (const Skipped& skipped : data.skipped) add_failure(skipped.path, Error(skipped.reason));
   }
 
-  void answer_waiting() {
+  void answer_waiting(bool shows_progress = true) {
     const std::vector<Sample> samples = std::exchange(waiting, {});
     const auto hand_on = [&](std::size_t first, std::span<const Reading> readings, std::span<Prediction> predictions) {
       std::vector<Answer> answers;
       for (std::size_t i = 0; i < readings.size(); ++i) {
         survey.add(readings[i]);
         answers.push_back({samples[first + i], std::move(predictions[i])});
+        answers.back().sample.content = readings[i].content;
       }
       receiver(answers);
     };
-    if (!samples.empty()) model.contents().head->predict_images(samples, extractor, options, hand_on, observer);
+    WithoutProgress quiet(observer);
+    if (!samples.empty())
+      model.contents().head->predict_images(samples, extractor, options, hand_on, shows_progress ? observer : quiet);
   }
 };
 
@@ -131,6 +178,7 @@ PredictionStream::PredictionStream(const Model& model, const Options& options, R
           std::make_shared<State>(State{model, options, model.contents().extractor.with(pass_options(model, options)),
                                         std::move(receiver), observer})) {
   if (options.shard) options.shard->validate();
+  if (options.every < 1) throw UsageError("`every` must be at least 1");
   if (options.network && network_of(model.space()) == nullptr)
     throw UsageError("the model uses no network, so `network` does not apply");
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include <vector>
 #include "nn/arithmetic.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/network.hpp"
@@ -26,6 +27,7 @@ class Linear {
 
   /// W as the products see it: in Int8, after rounding.
   [[nodiscard]] Matrix<float> weights() const;
+  [[nodiscard]] std::vector<float> bias() const { return {bias_.begin(), bias_.begin() + outputs_}; }
   [[nodiscard]] Precision precision() const { return integers_.empty() ? Precision::Float : Precision::Int8; }
 
  private:

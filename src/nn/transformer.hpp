@@ -6,7 +6,9 @@
 #include <span>
 #include <vector>
 
+#include <optional>
 #include "base/views.hpp"
+#include "graph/scaling.hpp"
 #include "nn/adapters.hpp"
 #include "nn/arithmetic.hpp"
 #include "nn/linear.hpp"
@@ -21,6 +23,12 @@ namespace svmtool {
 struct PatchGrid {
   std::span<const float> class_token;
   MatrixView<const float> patches;  ///< A row for each patch, in reading order.
+};
+
+/// A PatchGrid within a Graph, for a batch of images.
+struct SymbolicTokens {
+  Symbol class_token;  ///< batch x width
+  Symbol patches;      ///< batch x patches x width
 };
 
 /// DINOv2 (Oquab et al., 2023), a plain vision transformer. Each patch of an image becomes a token, a class token
@@ -47,6 +55,10 @@ class Transformer {
   /// Scales `pixels`, which are 8-bit BGR, to `grid` patches, and runs the first `stages` on `threads` threads.
   void forward(const cv::Mat& pixels, cv::Size grid, std::size_t stages, std::size_t threads,
                const StageReceiver& receive) const;
+  /// Writes the same into the graph of `images`, which are RGB, and returns the output of each stage. Without a `grid`,
+  /// it is the square.
+  [[nodiscard]] std::vector<SymbolicTokens> forward(const Symbol& images, const std::optional<SymbolicSize>& grid,
+                                                    std::size_t stages) const;
 
  private:
   friend class AdaptedNetwork;  // It runs the same layers, with its adapters beside them.
@@ -63,6 +75,8 @@ class Transformer {
   class Loader;
 
   [[nodiscard]] Matrix<float> start(cv::Size grid) const;
+  /// The patches' rows of `start`, within a graph.
+  [[nodiscard]] Symbol positions(Graph& graph, const std::optional<SymbolicSize>& grid) const;
   [[nodiscard]] Matrix<float> embed(const cv::Mat& pixels, cv::Size grid) const;
   void normalise(const Norm& norm, MatrixView<const float> tokens, MatrixView<float> out) const;
   /// The number of layers that have run at the end of `stage`.

@@ -65,7 +65,7 @@ PixelReader::PixelReader(PixelView view, const ExtractorOptions& options, std::s
 
 template <class Value, class Make>
 Value PixelReader::remembered(const Sample& image, const cv::Rect& area, int kind, const Make& make) {
-  if (room_ == 0 || image.pixels) return make();
+  if (room_ == 0 || image.pixels || image.encoded) return make();
   const std::string key = fmt::format("{} {} {} {}", kind, region_text(area), image.frame, image.path);
   if (const std::scoped_lock lock(mutex_); kept_.contains(key)) return std::get<Value>(kept_.at(key));
   Value value = make();

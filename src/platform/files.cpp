@@ -11,6 +11,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <sys/vfs.h>
+#include <array>
+#include <csignal>
 #include "base/hash.hpp"
 #include "base/tokens.hpp"
 
@@ -98,6 +101,23 @@ std::string version_of(const std::string& path) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) return "";
   return fmt::format("{}/{}/{}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+double changed_at(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) return 0;
+  return static_cast<double>(status.st_ctim.tv_sec) + 1e-9 * static_cast<double>(status.st_ctim.tv_nsec);
+}
+
+/// A lease for reading is refused while there is a writer. Shares refuse it for other reasons too.
+bool is_being_written(const std::string& path) {
+  constexpr std::array<std::uint32_t, 3> kShares{0x6969, 0xFF534D42, 0xFE534D42};  // NFS, CIFS and SMB 2.
+  const FileDescriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  struct statfs system {};
+  if (::fstatfs(file.get(), &system) != 0) return false;
+  if (std::ranges::count(kShares, static_cast<std::uint32_t>(system.f_type)) > 0) return false;
+  ::fcntl(file.get(), F_SETSIG, SIGURG);  // A writer that comes now would otherwise end this process with SIGIO.
+  return ::fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
 }
 
 bool lies_in(const std::string& path, const std::string& folder) {

@@ -97,6 +97,13 @@ std::optional<std::uint64_t> hash_if_readable(const std::string& path);
 /// The inode, size and time of a file: text that changes when the file does. Empty if there is no such file.
 std::string version_of(const std::string& path);
 
+/// When the system last saw the file change, in seconds. No program can set that time. 0 if there is no such file.
+double changed_at(const std::string& path);
+
+/// Whether some process of this machine has the file open for writing. False where the system will not tell: for the
+/// files of other users, and on network shares.
+bool is_being_written(const std::string& path);
+
 /// Whether `path` is `folder`, or lies in it at any depth, once links are followed.
 bool lies_in(const std::string& path, const std::string& folder);
 

@@ -5,6 +5,8 @@
 
 #include <string>
 
+#include <link.h>
+#include <filesystem>
 #include "svmtool/error.hpp"
 
 /// The function `name` of a Library, with the type that the library's header declares. It is looked up once:
@@ -48,5 +50,22 @@ class Library {
   const char* cause_;
   const char* advice_;
 };
+
+/// The path of one of our own modules. It lies beside the program in a build folder, in a folder of its own once it is
+/// installed, and with the command in the Python package.
+inline std::string module_path(const std::string& name) {
+  namespace fs = std::filesystem;
+  static const char here = 0;
+  Dl_info object{};
+  link_map* loaded = nullptr;
+  ::dladdr1(&here, &object, reinterpret_cast<void**>(&loaded), RTLD_DL_LINKMAP);
+  const bool is_program = loaded == nullptr || *loaded->l_name == '\0';
+  std::error_code ignored;
+  const fs::path own = fs::canonical(is_program ? "/proc/self/exe" : loaded->l_name, ignored).parent_path();
+  for (const char* folder : {".", "svmtool", "../svmtool_command"}) {
+    if (fs::is_regular_file(own / folder / name, ignored)) return own / folder / name;
+  }
+  return own / SVMTOOL_MODULE_FOLDER / name;
+}
 
 }  // namespace svmtool

@@ -18,11 +18,14 @@ std::string report(const Model& model, Format format) {
                        {"seed", record.seed}};
     head.add_json(model.contents(), object);
     add_extractor_json(model.space(), object);
+    for (const auto& [name, value] : record.options) object["options"][as_utf8(name)] = as_utf8(value);
     return json_text(object, 1);
   }
   Figures figures{{"trained on", fmt::format("{}, by svmtool {} with seed {}", head.trained_on(model.contents()),
                                              record.release, record.seed)}};
   head.add_figures(model.contents(), figures);
+  for (const auto& [name, value] : record.options)
+    figures.emplace_back(printable(name), value.empty() ? "yes" : printable(value));
   Document document;
   document.add(figures);
   if (const Table classes = head.class_table(record); !classes.rows.empty()) document.add(classes);

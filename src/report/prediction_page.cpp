@@ -1,3 +1,4 @@
+#include "image/decode.hpp"
 #include "learning/evidence.hpp"
 #include "report/parts.hpp"
 #include "svmtool/report.hpp"
@@ -25,7 +26,11 @@ struct Pile {
         std::ranges::upper_bound(shown, exhibit.rank, {}, [](const Kept& kept) { return kept.exhibit.rank; });
     if (place == shown.end() && shown.size() == room) return;
     Sample& sample = shown.insert(place, {exhibit, answer.sample, answer.prediction})->sample;
-    if (sample.pixels) sample.pixels = sample.pixels->clone();  // A camera reuses its buffer.
+    if (sample.time && sample.pixels && !answer.prediction.tally) {  // Hundreds of whole frames would take gigabytes.
+      sample.pixels = image_from_pixels(*sample.pixels, {.max_side = kEvidenceSide}).pixels;
+    } else if (sample.pixels) {
+      sample.pixels = sample.pixels->clone();  // A camera reuses its buffer.
+    }
     if (shown.size() > room) shown.pop_back();
   }
 

@@ -27,11 +27,12 @@ std::string evidence_cell(const Prediction& prediction, const Evidence& evidence
   return fmt::format("peak at {},{}{}; {}", evidence.peak.x, evidence.peak.y, meaning, evidence_text(evidence.share));
 }
 
-std::string csv_row(const AnswerFormat& format, const Answer& answer, bool has_evidence) {
+std::string csv_row(const AnswerFormat& format, const Answer& answer, bool has_evidence, bool has_frames) {
   const std::optional<Error>& failure = answer.prediction.failure;
   const std::vector<std::string>& columns = format.csv_columns;
   std::vector<std::string> cells = failure ? std::vector<std::string>(columns.size() - 2) : format.csv_cells(answer);
-  cells.insert(cells.begin(), answer.sample.name());
+  const Sample& sample = answer.sample;
+  cells.insert(cells.begin(), has_frames && sample.time ? sample.path : sample.name());
   cells.insert(cells.begin() + (std::ranges::find(columns, "error") - columns.begin()), failure ? failure->what() : "");
   if (const std::optional<Evidence>& evidence = answer.prediction.evidence; has_evidence && evidence) {
     cells.insert(cells.end(), {answer.map, std::to_string(evidence->peak.x), std::to_string(evidence->peak.y),
@@ -39,6 +40,8 @@ std::string csv_row(const AnswerFormat& format, const Answer& answer, bool has_e
   } else if (has_evidence) {
     cells.resize(cells.size() + kEvidenceColumns.size());
   }
+  if (has_frames)
+    cells.insert(cells.begin() + 1, {sample.time ? std::to_string(sample.frame) : "", exact(sample.time)});
   return csv_line(cells);
 }
 
@@ -47,12 +50,14 @@ std::string csv_row(const AnswerFormat& format, const Answer& answer, bool has_e
 PredictionWriter::PredictionWriter(std::span<const std::string> classes, const Options& options)
     : task_(tasks().front()),
       format_(options.format),
+      has_frames_(options.frames),
       columns_(task_table().front()->answer_format(classes, options)) {}
 
 PredictionWriter::PredictionWriter(const Model& model, const Options& options)
     : task_(&model.task()),
       format_(options.format),
       has_evidence_(options.evidence && gives_evidence(model)),
+      has_frames_(options.frames),
       columns_(model.contents().head->answer_format(options)) {}
 
 std::string PredictionWriter::header() const {
@@ -60,6 +65,7 @@ std::string PredictionWriter::header() const {
   if (format_ == Format::Csv) {
     std::vector<std::string> names = columns_->csv_columns;
     if (has_evidence_) names.insert(names.end(), kEvidenceColumns.begin(), kEvidenceColumns.end());
+    if (has_frames_) names.insert(names.begin() + 1, {"frame", "time"});
     return csv_line(names);
   }
   std::vector<std::string> titles(columns_->headings.size());
@@ -75,7 +81,7 @@ std::string PredictionWriter::line(const Answer& answer) const {
                           prediction.tally.has_value() == task_->sees_pixels;
   if (!failure && !suits_task)
     throw UsageError("these answers need a writer that is made from the model that gave them");
-  if (format_ == Format::Csv) return csv_row(*columns_, answer, has_evidence_);
+  if (format_ == Format::Csv) return csv_row(*columns_, answer, has_evidence_, has_frames_);
   const Evidence* evidence = has_evidence_ && prediction.evidence ? &*prediction.evidence : nullptr;
   if (format_ == Format::Json) {
     OrderedJson object = location_json(answer.sample);

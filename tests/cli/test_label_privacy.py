@@ -77,7 +77,7 @@ class Privacy(LabelTest):
         self.assertEqual(self.server.settled()["classes"], [])
 
     def test_the_page_is_built_in_and_may_load_nothing_from_outside(self):
-        for file in (SOURCE / "apps/label/page").iterdir():
+        for file in (SOURCE / "apps/server/page").iterdir():
             response = self.server.request("GET", self.server.prefix + file.name)
             self.assertEqual(response.body, file.read_bytes())
             policy = response.getheader("Content-Security-Policy")

@@ -7,6 +7,8 @@
 namespace svmtool {
 namespace {
 
+constexpr int kHalvings = 24;
+
 double remap(const Calibration& calibration, double probability, double chance) {
   const std::vector<double>& xs = calibration.claimed;
   const std::vector<double>& ys = calibration.observed;
@@ -157,9 +159,37 @@ std::vector<double> Calibration::probabilities(std::span<const double> scores) c
   // The largest probability rises with the sharpness, so bisection finds the one that gives the target.
   const double target = remap(*this, top, 1 / static_cast<double>(scores.size()));
   double octaves = 0;
-  for (int halvings = 0; halvings < 24; ++halvings) {
+  for (int halvings = 0; halvings < kHalvings; ++halvings) {
     octaves += std::ldexp(std::ranges::max(result) < target ? 4 : -4, -halvings);
     result = softmax(scores, std::exp2(octaves) / temperature);
+  }
+  return result;
+}
+
+Symbol Calibration::probabilities(const Symbol& scores, std::size_t classes) const {
+  Graph& graph = *scores.graph;
+  const Symbol logits = scores / temperature;
+  Symbol result = logits.apply("Softmax");
+  if (claimed.empty()) return result;
+
+  // The broken line is a sum of ramps, one for each of its pieces.
+  const double chance = 1 / static_cast<double>(classes);
+  std::vector<double> starts{chance};
+  std::vector<double> widths;
+  std::vector<double> rises;
+  for (std::size_t i = 0; i <= claimed.size(); ++i) {
+    if (i < claimed.size()) starts.push_back(claimed[i]);
+    widths.push_back(std::max(1e-12, (i < claimed.size() ? claimed[i] : 1) - starts[i]));
+    rises.push_back((i < claimed.size() ? observed[i] : 1) - (i == 0 ? chance : observed[i - 1]));
+  }
+  const Symbol ramps =
+      ((result.reduce("ReduceMax", 1) - graph.constant(starts)) / graph.constant(widths)).apply("Clip", {0, 1});
+  const Symbol target = (ramps * graph.constant(rises)).reduce("ReduceSum", 1) + chance;
+  Symbol sharpness = scores.scalar(1);
+  for (int halvings = 0; halvings < kHalvings; ++halvings) {
+    const double step = std::exp2(std::ldexp(4, -halvings));
+    sharpness = sharpness * where_greater(target, result.reduce("ReduceMax", 1), step, 1 / step);
+    result = (logits * sharpness).apply("Softmax");
   }
   return result;
 }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "graph/graph.hpp"
 #include "learning/targets.hpp"
 
 namespace svmtool {
@@ -16,6 +17,8 @@ struct Calibration {
   std::vector<double> observed;
 
   [[nodiscard]] std::vector<double> probabilities(std::span<const double> scores) const;
+  /// The same within a graph, for `scores` of the shape batch x `classes`.
+  [[nodiscard]] Symbol probabilities(const Symbol& scores, std::size_t classes) const;
   /// The largest of those, to six digits, in a thirtieth of the time.
   [[nodiscard]] double largest_probability(std::span<const double> scores) const;
 };

@@ -45,6 +45,18 @@ Prediction ClassifierHead::answer(std::vector<double> scores) const {
   return prediction;
 }
 
+void ClassifierHead::write_answer(const Symbol& decisions) const {
+  Graph& graph = *decisions.graph;
+  const Symbol scores = classes.size() == 2 ? concatenate({decisions, decisions * -1}, 1) : decisions;
+  if (calibration)
+    graph.output("probabilities", calibration->probabilities(scores, classes.size()), {std::ssize(classes)});
+  const Symbol label =
+      alarm ? where_greater(scores.slice(1, alarm->positive, 1), alarm->threshold, alarm->positive, 1 - alarm->positive)
+            : scores.as(DataType::Float).apply(DataType::Int64, "ArgMax", {}, {{"axis", 1}});
+  graph.output("label", label.as(DataType::Int64).reshape({-1}));
+  graph.output("scores", scores, {std::ssize(classes)});
+}
+
 void ClassifierHead::add_novelty(VectorsView weighted, std::span<Prediction> predictions) const {
   if (!gives_novelty()) return;
   std::vector<ClassId> chosen(predictions.size());

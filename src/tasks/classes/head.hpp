@@ -22,6 +22,7 @@ class ClassifierHead : public KernelHead {
   [[nodiscard]] ClassId choose(std::span<const double> scores) const;
 
   [[nodiscard]] Prediction answer(std::vector<double> scores) const override;
+  void write_answer(const Symbol& decisions) const override;
   void add_novelty(VectorsView weighted, std::span<Prediction> predictions) const override;
   [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const override;
   [[nodiscard]] bool gives_confidence() const override { return calibration.has_value(); }

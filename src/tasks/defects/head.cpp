@@ -116,9 +116,13 @@ const GoodPartsHead& good_parts_of(const Model& model) {
   throw UsageError(fmt::format("the model is {}, and was not trained on good parts alone", model.task().model_noun));
 }
 
-double picture_distance(std::vector<float> distances, const NetworkSettings& network) {
+std::size_t worst_patches(const NetworkSettings& network) {
   const std::size_t side = network.side / network.shape.patch;
-  const std::size_t worst = std::clamp<std::size_t>(side * side / 100, 1, distances.size());
+  return std::max<std::size_t>(1, side * side / 100);
+}
+
+double picture_distance(std::vector<float> distances, const NetworkSettings& network) {
+  const std::size_t worst = std::min(worst_patches(network), distances.size());
   std::ranges::partial_sort(distances, distances.begin() + worst, std::greater());
   return std::accumulate(distances.begin(), distances.begin() + worst, 0.0) / static_cast<double>(worst);
 }

@@ -44,6 +44,7 @@ class GoodPartsHead : public Head {
   [[nodiscard]] HeadPointer with_threshold(double limit, const std::optional<std::string>& positive) const override;
   [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const override;
   void write(nlohmann::json& header, ContainerWriter& file) const override;
+  void write_graph(Graph& graph, const FeatureSpace& space, const NetworkLoader& network) const override;
   [[nodiscard]] std::size_t counted_classes() const override { return 1; }
   [[nodiscard]] std::size_t training_samples(const TrainingRecord& record) const override {
     return record.class_sizes.front();
@@ -59,8 +60,11 @@ HeadPointer read_good_parts_head(const nlohmann::json& header, const ContainerRe
 /// Throws a UsageError if the model is of another task.
 const GoodPartsHead& good_parts_of(const Model& model);
 
-/// The mean of the largest `distances` of a picture's patches: of as many as are 1 % of a square picture. A longer one
-/// gets no more, since its defects are no larger.
+/// How many patches make a picture's score: 1 % of a square picture. A longer one gets no more, since its defects are
+/// no larger.
+std::size_t worst_patches(const NetworkSettings& network);
+
+/// The mean of that many of the largest `distances` of a picture's patches.
 double picture_distance(std::vector<float> distances, const NetworkSettings& network);
 
 /// The scores of a finding's patches, spread smoothly over `size` pixels.

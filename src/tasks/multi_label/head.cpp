@@ -68,6 +68,19 @@ Prediction MultiLabelHead::answer(std::vector<double> scores) const {
   return {std::move(labels), std::move(scores), std::move(probabilities)};
 }
 
+void MultiLabelHead::write_answer(const Symbol& decisions) const {
+  Graph& graph = *decisions.graph;
+  const auto of_all = [&](double LabelRule::*field) {
+    std::vector<double> values(rules.size());
+    std::ranges::transform(rules, values.begin(), field);
+    return graph.constant(values);
+  };
+  const Symbol probabilities = (decisions * of_all(&LabelRule::slope) + of_all(&LabelRule::offset)).apply("Sigmoid");
+  graph.output("probabilities", probabilities, {std::ssize(rules)});
+  graph.output("labels", probabilities.apply(DataType::Bool, "GreaterOrEqual", {of_all(&LabelRule::threshold)}),
+               {std::ssize(rules)});
+}
+
 void MultiLabelHead::write(nlohmann::json& header, ContainerWriter& file) const {
   KernelHead::write(header, file);
   std::vector<double> numbers;

@@ -29,6 +29,7 @@ class MultiLabelHead : public KernelHead {
   std::vector<LabelRule> rules;  ///< One for each of `classes`.
 
   [[nodiscard]] Prediction answer(std::vector<double> scores) const override;
+  void write_answer(const Symbol& decisions) const override;
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   [[nodiscard]] Table class_table(const TrainingRecord& record) const override;
   void add_json(const Model::Contents& model, OrderedJson& object) const override;

@@ -43,6 +43,14 @@ Prediction RegressionHead::answer(std::vector<double> scores) const {
   return {Estimate{value, {clipped(value - margin), value + margin}}};
 }
 
+void RegressionHead::write_answer(const Symbol& decisions) const {
+  const auto clipped = [&](const Symbol& number) { return non_negative ? number.apply("Max", {0}) : number; };
+  const Symbol value = clipped(decisions.reshape({-1}));
+  decisions.graph->output("value", value);
+  decisions.graph->output("low", clipped(value - margin));
+  decisions.graph->output("high", value + margin);
+}
+
 void RegressionHead::write(nlohmann::json& header, ContainerWriter& file) const {
   KernelHead::write(header, file);
   header["regression"] = {{"epsilon", epsilon}, {"margin", margin}, {"non_negative", non_negative}};

@@ -20,6 +20,7 @@ class RegressionHead : public KernelHead {
   bool non_negative = false;  ///< No training target was below 0, so values and intervals are clipped there.
 
   [[nodiscard]] Prediction answer(std::vector<double> scores) const override;
+  void write_answer(const Symbol& decisions) const override;
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   void add_figures(const Model::Contents& model, Figures& figures) const override;
   void add_json(const Model::Contents& model, OrderedJson& object) const override;

@@ -1,0 +1,159 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+#include <utility>
+
+#include "cli/advice.hpp"
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/stop_signals.hpp"
+#include "cli/terminal.hpp"
+#include "commands/commands.hpp"
+#include "commands/data_options.hpp"
+#include "commands/detection_options.hpp"
+#include "commands/result_options.hpp"
+#include "server/http.hpp"
+#include "server/prediction_api.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool::cli {
+namespace {
+
+using server::PredictionApi;
+using server::Turns;
+
+constexpr int kUsualPort = 8080;
+constexpr std::size_t kLeastTokenLength = 16;
+
+/// It comes from the environment, since other users can read a command line.
+std::string read_token(const std::string& host) {
+  constexpr const char* kAdvice = "make one with:  export SVMTOOL_TOKEN=$(openssl rand -hex 16)";
+  const char* value = std::getenv("SVMTOOL_TOKEN");
+  std::string token = value == nullptr ? "" : value;
+  if (token.empty() && host != server::kLoopback) {
+    throw UsageError(
+        fmt::format("--host {} may let other machines in, so it needs a token in SVMTOOL_TOKEN", printable(host)),
+        kAdvice);
+  }
+  const bool is_plain = std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~' && c != '%'; });
+  if (!token.empty() && (token.size() < kLeastTokenLength || !is_plain)) {
+    throw UsageError(fmt::format("SVMTOOL_TOKEN must have at least {} letters, digits or signs, without spaces or %",
+                                 kLeastTokenLength),
+                     kAdvice);
+  }
+  return token;
+}
+
+/// Keeps the server's model that of a file.
+class ModelFile {
+ public:
+  ModelFile(const Arguments& arguments, const PredictionApi::Options& options, PredictionApi& api, Terminal& terminal)
+      : arguments_(arguments), options_(options), api_(api), terminal_(terminal), version_(version()) {
+    load();
+  }
+
+  void reload_if_replaced() {
+    if (const Version now = version(); std::exchange(version_, now) == now) return;
+    try {
+      load();
+      terminal_.note("reloaded " + printable(arguments_.operands().front()));
+    } catch (const std::exception& error) {
+      terminal_.warning({fmt::format("{}; the earlier model goes on answering", error.what())});
+    }
+  }
+
+ private:
+  using Version = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+
+  [[nodiscard]] Version version() const {
+    const std::string& path = arguments_.operands().front();
+    std::error_code ignored;
+    return {std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
+  }
+
+  void load() {
+    FeatureBudget memory = options_.reading.memory;
+    const Model model = load_model(arguments_, memory);
+    require_support_for(options_.writing, model);
+    api_.use(model, memory.held, terminal_);
+  }
+
+  const Arguments& arguments_;
+  const PredictionApi::Options& options_;
+  PredictionApi& api_;
+  Terminal& terminal_;
+  Version version_;
+};
+
+int run_serve(const Arguments& arguments, Terminal& terminal) {
+  std::string host = arguments.text("--host").value_or("localhost");
+  if (host == "localhost") host = server::kLoopback;
+  const auto port = static_cast<int>(arguments.whole_number("--port", 0, UINT16_MAX).value_or(kUsualPort));
+  PredictionApi::Options options{
+      .writing = read_answer_options(arguments, Format::Json), .token = read_token(host), .at_once = thread_count()};
+  read_extractor_options(arguments, options.reading);
+  options.reading.memory.bytes = memory_budget(arguments);
+  PredictionApi api(options);
+  ModelFile model(arguments, options, api, terminal);
+
+  std::string address;
+  const auto bound = [&](int found) {
+    address = fmt::format("http://{}:{}/", host.find(':') == std::string::npos ? host : '[' + host + ']', found);
+  };
+  const auto wait = [&] {
+    catch_stop_signals();
+    terminal.print(address + '\n');
+    terminal.note(fmt::format("drop a picture on that page, or:  curl {}--data-binary @IMAGE {}predict\nCtrl+C stops",
+                              options.token.empty() ? "" : "--oauth2-bearer \"$SVMTOOL_TOKEN\" ", address));
+    while (keep_running(std::chrono::milliseconds(200))) model.reload_if_replaced();
+  };
+  constexpr std::size_t kSpareThreads = 16;  // They read requests, and refuse those that find no room.
+  server::serve_http({.host = host,
+                      .port = port,
+                      .max_body_bytes = PredictionApi::kMaxRequestBytes,
+                      .threads = options.at_once + Turns::kMostWaiting + kSpareThreads,
+                      .bound = bound,
+                      .admit = [&](const server::HttpRequest& request) { return api.admit(request); },
+                      .answer = [&](server::HttpRequest request) { return api.answer(std::move(request)); },
+                      .wait = wait});
+  return 0;
+}
+
+}  // namespace
+
+Command serve_command() {
+  return {
+      .name = "serve",
+      .summary = "Answer pictures over HTTP, with a page to try them on",
+      .description = fmt::format(
+          "POST /predict takes the bytes of an image file, and answers with the JSON that predict prints; a form of "
+          "several files gets a list. GET /info, /health and /openapi.json describe the server, and / is a page to "
+          "drop "
+          "a picture on. A bad picture gets the status 422 and the reason. A request may have {} MiB and {} files, or "
+          "gets 413. {} requests may wait, for {} s, or get 503. When MODEL is replaced, the new one takes over. "
+          "Ctrl+C "
+          "or SIGTERM stops, after the requests that have begun.",
+          PredictionApi::kMaxRequestBytes >> 20U, server::kMostFormParts, Turns::kMostWaiting,
+          Turns::kLongestWait.count()),
+      .operands = {{"MODEL", "A file from svmtool train, which was trained on images"}},
+      .groups = {{"Server",
+                  {{"--port", Value::Text, "N",
+                    fmt::format("The port to listen on; 0 for any that is free (default: {})", kUsualPort)},
+                   {"--host", Value::Text, "ADDRESS",
+                    "The address to listen on (default: 127.0.0.1, which only this machine can reach). Any other needs "
+                    "a token in the variable SVMTOOL_TOKEN, which clients send as Authorization: Bearer TOKEN"},
+                   max_pixels_option()}},
+                 {"Answers", answer_options()},
+                 threshold_options(),
+                 abstention_options(),
+                 without(stored_network_options(), {"--no-cache", "--cache-size"})},
+      .examples = {{"For programs on this machine", "photos.model"},
+                   {"With every class's probability, and no label for what is unfamiliar",
+                    "photos.model --probabilities --max-novelty 2"},
+                   {"For other machines, once SVMTOOL_TOKEN is set", "photos.model --host 0.0.0.0"}},
+      .run = run_serve};
+}
+
+}  // namespace svmtool::cli

@@ -1,0 +1,121 @@
+// The Transformer as a Graph. Weights keep their 8 bits in the file, but the products are in float: ONNX has no
+// operator that quantises each token by itself, and one range for a whole image would cost accuracy.
+
+#include <cmath>
+#include <numbers>
+#include <opencv2/core.hpp>
+
+#include "nn/transformer.hpp"
+
+namespace svmtool {
+namespace {
+
+/// The first `cols` columns of `rows`, row by row.
+std::vector<float> without_padding(MatrixView<const float> rows, std::size_t cols) {
+  std::vector<float> values;
+  for (std::size_t i = 0; i < rows.rows; ++i) values.insert(values.end(), &rows(i, 0), &rows(i, 0) + cols);
+  return values;
+}
+
+Symbol applied(const Linear& map, const Symbol& tokens) {
+  Graph& graph = *tokens.graph;
+  const Matrix<float> weights = map.weights();
+  const Indices shape{weights.rows(), weights.cols()};
+  Symbol stored;
+  if (map.precision() == Precision::Float) {
+    stored = graph.constant(without_padding(weights, weights.cols()), shape);
+  } else {
+    std::vector<std::int8_t> integers(weights.values().size());
+    std::vector<float> scales(weights.rows());
+    for (std::size_t j = 0; j < scales.size(); ++j) scales[j] = quantise(weights.row(j), &integers[j * weights.cols()]);
+    // Runtimes fold this product once, as they load the file.
+    stored = graph.constant(integers, shape).as(DataType::Float) * graph.constant(scales, {scales.size(), 1});
+  }
+  return tokens.apply("MatMul", {stored.transpose({1, 0})}) + graph.constant(map.bias());
+}
+
+Symbol attention(const Symbol& query_key_value, const NetworkShape& shape) {
+  const auto heads = static_cast<std::int64_t>(shape.heads);
+  const auto part = [&](std::size_t which, const Integers& axes) {
+    return query_key_value.slice(2, which * shape.width, shape.width).reshape({0, 0, heads, -1}).transpose(axes);
+  };
+  const double gain = std::sqrt(static_cast<double>(shape.heads) / static_cast<double>(shape.width));
+  const Symbol weights = (part(0, {0, 2, 1, 3}).apply("MatMul", {part(1, {0, 2, 3, 1})}) * gain).apply("Softmax");
+  return weights.apply("MatMul", {part(2, {0, 2, 1, 3})}).transpose({0, 2, 1, 3}).reshape({0, 0, -1});
+}
+
+Symbol gelu(const Symbol& x) { return x * ((x / std::numbers::sqrt2).apply("Erf") + 1) * 0.5; }
+
+/// `scaled_to`, and then the standardisation. The channels come first.
+Symbol standardised(const Symbol& images, const SymbolicSize& size, const Standardisation& usual) {
+  const Symbol shrunk =
+      shrunk_to(images, {images.size(1).apply("Min", {size.height}), images.size(2).apply("Min", {size.width})});
+  const Symbol levels = bicubic(shrunk.transpose({0, 3, 1, 2}), size).apply("Round").apply("Clip", {0, 255});
+  const auto by_channel = [&](const std::array<double, 3>& values) {
+    return images.graph->constant(std::vector<float>(values.begin(), values.end()), {3, 1, 1});
+  };
+  return (levels / 255 - by_channel(usual.means)) / by_channel(usual.deviations);
+}
+
+/// batch x channels x height x width, as batch x patches x channels.
+Symbol as_tokens(const Symbol& planes) { return planes.reshape({0, 0, -1}).transpose({0, 2, 1}); }
+
+}  // namespace
+
+Symbol Transformer::positions(Graph& graph, const std::optional<SymbolicSize>& grid) const {
+  const std::size_t width = shape_.width;
+  if (!grid) {
+    const MatrixView<const float> rows = square_start_.view().row_range(leading_.rows(), square_.area());
+    return graph.constant(without_padding(rows, width), {rows.rows, width});
+  }
+  if (shape_.antialias) {
+    throw UsageError("ONNX cannot fit this network's positions to images of any shape", "train with another `network`");
+  }
+  const std::vector<float> trained(positions_.begin() + width, positions_.end());
+  const auto side = static_cast<std::int64_t>(shape_.positions);
+  cv::Mat halves;  // Finer than the 8 bits of the weights, in half the room.
+  cv::Mat(trained).convertTo(halves, CV_16F);
+  const Symbol stored = graph.constant(DataType::Half, {1, side, side, static_cast<std::int64_t>(width)},
+                                       {halves.ptr<char>(), halves.total() * halves.elemSize()});
+  return as_tokens(bicubic(stored.as(DataType::Float).transpose({0, 3, 1, 2}), *grid));
+}
+
+std::vector<SymbolicTokens> Transformer::forward(const Symbol& images, const std::optional<SymbolicSize>& grid,
+                                                 std::size_t stages) const {
+  Graph& graph = *images.graph;
+  const std::size_t width = shape_.width;
+  const std::size_t patch = shape_.patch;
+  const Symbol batch = images.size(0);
+  const Symbol side = batch.scalar(static_cast<double>(patch));
+  const SymbolicSize cells = grid.value_or(SymbolicSize{batch.scalar(square_.height), batch.scalar(square_.width)});
+  const Symbol planes = standardised(images, {cells.height * side, cells.width * side}, shape_.standardisation);
+  const Symbol projection =
+      graph.constant(without_padding(patch_projection_.weights(), 3 * patch * patch), {width, 3, patch, patch});
+  const Symbol patches = planes.apply("Conv", {projection, graph.constant(patch_projection_.bias())},
+                                      {{"strides", Integers(2, static_cast<std::int64_t>(patch))}});
+  const Symbol leading = graph.constant(without_padding(leading_, width), {leading_.rows(), width})
+                             .apply("Expand", {shape_from({batch, batch.scalar(1), batch.scalar(1)})});
+  Symbol tokens = concatenate({leading, as_tokens(patches) + positions(graph, grid)}, 1);
+
+  const auto normalised = [&](const Norm& norm) {
+    const auto of = [&](const std::vector<float>& all) {
+      return graph.constant(std::vector(all.begin(), all.begin() + width));
+    };
+    return tokens.apply("LayerNormalization", {of(norm.gain), of(norm.shift)},
+                        {{"epsilon", static_cast<float>(shape_.epsilon)}});
+  };
+  std::vector<SymbolicTokens> outputs;
+  for (std::size_t done = 1; outputs.size() < stages; ++done) {
+    const Layer& layer = layers_[done - 1];
+    const Symbol attended = attention(applied(layer.maps[QueryKeyValue], normalised(layer.norm1)), shape_);
+    tokens = tokens + applied(layer.maps[AttentionOutput], attended);
+    tokens = tokens + applied(layer.maps[Contract], gelu(applied(layer.maps[Expand], normalised(layer.norm2))));
+    while (outputs.size() < stages && layers_up_to(outputs.size()) == done) {
+      const Symbol all = normalised(last_norm_);
+      outputs.push_back({all.slice(1, 0, 1).reshape({0, -1}), all.slice(1, leading_.rows(), INT32_MAX)});
+    }
+  }
+  return outputs;
+}
+
+}  // namespace svmtool

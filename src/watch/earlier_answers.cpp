@@ -1,0 +1,67 @@
+#include "watch/earlier_answers.hpp"
+
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "image/format.hpp"
+#include "io/csv.hpp"
+#include "platform/files.hpp"
+#include "svmtool/names.hpp"
+
+namespace svmtool {
+namespace {
+
+std::string first_csv_cell(const std::string& line) {
+  if (!line.starts_with('"')) return line.substr(0, line.find(','));
+  std::string cell;
+  for (std::size_t i = 1; i < line.size() && (line[i] != '"' || line[++i] == '"'); ++i) cell += line[i];
+  return cell;
+}
+
+/// Each part of `line` that may be its path. In a table, that follows two spaces, and may itself hold any number.
+std::vector<std::string> possible_paths(const std::string& line) {
+  if (const auto object = nlohmann::json::parse(line, nullptr, false); object.is_object())
+    return object.contains("path") && object["path"].is_string() ? std::vector<std::string>{object["path"]}
+                                                                 : std::vector<std::string>();
+  std::vector paths{undo_csv_guards(first_csv_cell(line))};
+  for (std::size_t start = 2; start < line.size(); ++start) {
+    if (line[start] == ' ' || line.compare(start - 2, 2, "  ") != 0) continue;
+    for (std::size_t end = start + 1; end <= line.size(); ++end) {
+      const std::string_view next = std::string_view(line).substr(end, 2);
+      if (!next.empty() && next != "  " && next != ": ") continue;
+      if (has_image_extension(std::string_view(line).substr(start, end - start)))
+        paths.push_back(line.substr(start, end - start));
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+std::set<std::string> answered_earlier(const std::string& file, std::span<const std::string> paths) {
+  std::ifstream lines(file);
+  if (!lines) throw Error("cannot read the earlier answers: " + system_reason());
+  const std::filesystem::path here = std::filesystem::current_path();
+  const auto whole = [&](const std::string& path) { return (here / path).lexically_normal().string(); };
+  const auto written = std::filesystem::last_write_time(file);
+  std::map<std::string, const std::string*> spellings;
+  for (const std::string& path : paths) {
+    std::error_code gone;
+    // A camera's clock may be ahead, so the system must have seen the change too.
+    if (std::filesystem::last_write_time(path, gone) > written && changed_at(path) > changed_at(file)) continue;
+    for (const std::string& spelling : {path, as_utf8(path), printable(path)})
+      spellings.emplace(whole(spelling), &path);
+  }
+  std::set<std::string> answered;
+  for (std::string line; std::getline(lines, line) && !lines.eof();) {
+    for (const std::string& path : possible_paths(line)) {
+      if (const auto known = spellings.find(whole(path)); known != spellings.end()) answered.insert(*known->second);
+    }
+  }
+  return answered;
+}
+
+}  // namespace svmtool
