@@ -40,6 +40,6 @@ elseif(SVMTOOL_TESTS)
     string(REPLACE test_ python. name ${name})
     add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${script})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT PYTHONPATH=${site} FIXTURES_REQUIRED python TIMEOUT 900
-                                            SKIP_REGULAR_EXPRESSION "\n[0-9]+ passed, [0-9]+ skipped(, [0-9]+ warnings?)? in ")
+                                            SKIP_REGULAR_EXPRESSION "\n([0-9]+ passed, )?[0-9]+ skipped(, [0-9]+ warnings?)? in ")
   endforeach()
 endif()

@@ -26,11 +26,15 @@ fi
 # The copy of the list says that all of it is installed.
 make_python_environment() {
   cd "$(dirname "$0")/.."
-  if [[ $level == build ]] || cmp --silent {python,build-python}/requirements.txt; then return; fi
-  echo "Installing python/requirements.txt into build-python/" >&2
-  PATH=/usr/bin:$PATH python3 -m venv --clear build-python
-  build-python/bin/pip install --quiet --requirement python/requirements.txt
-  cp python/requirements.txt build-python/
+  if [[ $level == build ]]; then return; fi
+  if ! cmp --silent {python,build-python}/requirements.txt; then
+    echo "Installing python/requirements.txt into build-python/" >&2
+    PATH=/usr/bin:$PATH python3 -m venv --clear build-python
+    build-python/bin/pip install --quiet --requirement python/requirements.txt
+    cp python/requirements.txt build-python/
+  fi
+  # It runs exported models. Without it, those tests say that they skipped.
+  if [[ $level == ci ]]; then build-python/bin/pip install --quiet onnxruntime; fi
 }
 
 if ! command -v apt-get >/dev/null; then

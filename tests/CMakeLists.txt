@@ -32,9 +32,9 @@ foreach(script IN LISTS scripts)
 endforeach()
 add_test(NAME browser.report COMMAND ${SVMTOOL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/browser/report_test.py
                                      $<TARGET_FILE:svmtool>)
-foreach(page label paint)
+foreach(page label paint serve)
   add_test(NAME browser.${page} COMMAND ${SVMTOOL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/browser/${page}_test.py)
   set_tests_properties(browser.${page} PROPERTIES ENVIRONMENT SVMTOOL=$<TARGET_FILE:svmtool>)
 endforeach()
-set_tests_properties(browser.report browser.label browser.paint PROPERTIES TIMEOUT 1800
+set_tests_properties(browser.report browser.label browser.paint browser.serve PROPERTIES TIMEOUT 1800
                      SKIP_REGULAR_EXPRESSION "OK \\(skipped=")

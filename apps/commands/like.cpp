@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include <cmath>
 #include "cli/lists.hpp"
 #include "commands/data_options.hpp"
 #include "svmtool/model.hpp"
@@ -21,7 +22,7 @@ using Settings = std::map<std::string, std::string>;
 /// These say how to read a sheet, and would be refused beside a folder.
 constexpr std::string_view kSheetOptions = "label-column group-column path-column ignore-columns keep-columns";
 constexpr std::string_view kOtherOptions =
-    "group-pattern independent split ignore-label blank solver epochs flips good background per-class layer";
+    "group-pattern independent split ignore-label blank solver good background per-class layer";
 
 /// A value of the model's JSON report as it would be typed.
 std::string typed(const nlohmann::json& value) {
@@ -99,6 +100,12 @@ class Likeness {
     const nlohmann::json& network = info_["network"];
     if (network["self_contained"]) settings["--self-contained"];
     if (network["precision"] == "float") settings["--precision"] = "float";
+    if (tunes() && info_.contains("tuning")) {
+      take("--flips", "/tuning/flips");
+      // The default follows from the number of images, and is seldom whole.
+      if (const double epochs = info_["tuning"]["epochs"]; epochs == std::floor(epochs))
+        take("--epochs", "/tuning/epochs");
+    }
     if (given_.has("--network")) return;
     if (network["name"] != kDefaultNetwork) take("--network", "/network/name");
     const bool is_frozen = !info_.contains("tuning") && !tunes();
@@ -129,7 +136,6 @@ class Likeness {
     std::vector<std::string> known = split(kOtherOptions, ' ');
     known.emplace_back("class-weight");
     if (are_files || given_.has("--masks")) std::ranges::copy(split(kSheetOptions, ' '), std::back_inserter(known));
-    if (!tunes()) std::erase_if(known, [](const std::string& name) { return name == "epochs" || name == "flips"; });
     if (has_any({"--group-column", "--group-pattern"}))
       std::erase_if(known, [](const std::string& name) { return name.starts_with("group-"); });
     for (const std::string& name : known) take("--" + name, ("/options/" + name).c_str());

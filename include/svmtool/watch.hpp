@@ -9,7 +9,7 @@
 #include "svmtool/observer.hpp"
 #include "svmtool/prediction.hpp"
 
-// Answering the images that a camera or another program puts into folders. docs/how-to/watch.md has the rules.
+// Answering the images that a camera or another program puts into folders. docs/cameras.md has the rules.
 namespace svmtool {
 
 struct WatchOptions {

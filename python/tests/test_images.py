@@ -1,4 +1,5 @@
 """Pictures in each form, and the same answers as the command line."""
+import io
 import json
 import pickle
 import shutil
@@ -13,6 +14,18 @@ import svmtool
 from svmtool import DefectDetector, ImageClassifier, ImageRegressor
 
 pytestmark = pytest.mark.filterwarnings("ignore::svmtool.DataWarning")
+
+
+def test_a_picture_may_come_as_the_bytes_of_its_file(sample):
+    paths, labels = sample
+    contents = [open(path, "rb").read() for path in paths]
+    classifier = svmtool.ImageClassifier(C=8, beta=1).fit(contents, labels)
+    given = [contents[0], bytearray(contents[1]), memoryview(contents[2]),
+             io.BytesIO(contents[3]), paths[4].encode()]
+    np.testing.assert_array_equal(classifier.predict_proba(given), classifier.predict_proba(paths[:5]))
+    assert list(classifier.predict(contents[0])) == [labels[0]]
+    with pytest.raises(svmtool.Error, match=r"X\[1\]"):
+        classifier.predict([contents[0], contents[1][:200]])
 
 
 def test_paths_pil_images_and_rgb_arrays_have_the_same_features(sample, command, tmp_path):

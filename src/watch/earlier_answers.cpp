@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include <algorithm>
+#include <climits>
 #include "image/format.hpp"
 #include "io/csv.hpp"
 #include "platform/files.hpp"
@@ -56,10 +58,17 @@ std::set<std::string> answered_earlier(const std::string& file, std::span<const 
       spellings.emplace(whole(spelling), &path);
   }
   std::set<std::string> answered;
-  for (std::string line; std::getline(lines, line) && !lines.eof();) {
-    for (const std::string& path : possible_paths(line)) {
+  const auto take = [&](const std::string& row) {
+    for (const std::string& path : possible_paths(row)) {
       if (const auto known = spellings.find(whole(path)); known != spellings.end()) answered.insert(*known->second);
     }
+  };
+  std::string open_row;  // In CSV, a quoted name may hold line ends. The row may also just have been cut off.
+  for (std::string line; std::getline(lines, line) && !lines.eof();) {
+    take(line);
+    if (!open_row.empty()) take(open_row += '\n' + line);
+    if (line.starts_with('"')) open_row = line;
+    if (std::ranges::count(open_row, '"') % 2 == 0 || open_row.size() > PATH_MAX) open_row.clear();
   }
   return answered;
 }

@@ -47,6 +47,27 @@ class Docs(CliTest):
     def test_predicting_a_number(self):
         self.assertEqual(len(re.findall(r"\d to [\d.]+ +new-dishes/", self.follow("numbers"))), 5)
 
+    def test_exporting(self):
+        self.use_real_network()
+        self.assertRegex(self.follow("export"), r"Wrote photos.onnx \(2\d\.\d MB\)")
+
+    def test_serving(self):
+        printed = self.follow("serve")
+        self.assertIn('{"path":"image","label":"coast"', printed)
+        self.assertIn('[{"path":"coast-01.png","label":"coast"', printed)
+
+    def test_following_a_camera(self):
+        self.assertRegex(self.follow("camera"), r"(?m)^line.mp4,10,2,\w+,")
+        rows = (self.examples / "answers.csv").read_text().splitlines()
+        self.assertCountEqual([row.split(",")[0] for row in rows[1:]],
+                              [f"incoming/{path.name}" for path in (self.examples / "new").iterdir()])
+
+    def test_retraining(self):
+        self.follow("retrain")
+        before, after = (self.json("info", self.examples / f"week{week}.model") for week in (1, 2))
+        self.assertEqual((after["features"], after["samples"]), ("rich", before["samples"] + 1))
+        self.assertEqual(after["class_sizes"][0], before["class_sizes"][0] - 1)
+
     def test_links_lead_to_files_and_headings(self):
         for page in (SOURCE / "README.md", *SOURCE.glob("docs/**/*.md")):
             for link, part in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
