@@ -18,5 +18,7 @@ unshare --mount --pid --fork --root "$root" --mount-proc env -i PATH=/env/bin:/u
   pip install --quiet --no-index --find-links /wheels svmtool
   svmtool cv /sample --features rich --kernel log
   python -c "import svmtool; svmtool.ImageClassifier(\"rich\").fit(\"/sample\").save(\"/model\")"
+  python -c "import svmtool; svmtool.ImageClassifier().fit(\"/sample\").export(\"/model.onnx\")"
+  echo words >/film.mp4 && { svmtool predict /model /film.mp4 || true; } | grep "install the packages libavformat"
   svmtool predict /model /sample/coast/coast-01.png | grep "^coast "'
 echo "wheel check: passed"

@@ -1,15 +1,18 @@
 #!/usr/bin/env bash
-# Installs whatever is missing on Debian or Ubuntu.  Usage: scripts/setup.sh [build|test|ci]
-# Each level includes the ones before it. From `test` on, the Python package's tools go into build-python/.
+# Installs whatever is missing on Debian or Ubuntu.  Usage: scripts/setup.sh [build|test|ci|arm|libraries]
+# `test` includes `build`, and puts the Python package's tools into build-python/. `ci` and `arm` each include `test`.
+# `libraries` only lists what svmtool is built on.
 set -euo pipefail
 
 level=${1:-build}
-packages=(g++ cmake ninja-build pkg-config
+libraries=(
   libopencv-core-dev libopencv-imgproc-dev libsvm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libhwy-dev
   libeigen3-dev libxxhash-dev libkainjow-mustache-dev libutfcpp-dev nettle-dev libminizip-dev libpugixml-dev
-  libcurl4-openssl-dev ca-certificates libjpeg-dev libpng-dev libtiff-dev libwebp-dev libgif-dev libheif-dev
+  libcurl4-openssl-dev libjpeg-dev libpng-dev libtiff-dev libwebp-dev libgif-dev libheif-dev
   libgdal-dev libpango1.0-dev libpcre2-dev libutf8proc-dev libcpp-httplib-dev libonnx-dev libprotobuf-dev
-  libavformat-dev libavcodec-dev libswscale-dev git python3-dev python3-venv)
+  libavformat-dev libavcodec-dev libswscale-dev)
+if [[ $level == libraries ]]; then exec echo "${libraries[@]}"; fi
+packages=(g++ cmake ninja-build pkg-config ca-certificates git python3-dev python3-venv "${libraries[@]}")
 # Newer releases ship libheif's codecs as packages of their own.
 if_available=(libheif-plugin-libde265 libheif-plugin-aomdec)
 if [[ $level != build ]]; then
@@ -17,6 +20,7 @@ if [[ $level != build ]]; then
     gdal-bin python3-gdal fonts-dejavu-core ffmpeg curl)
   if_available+=(libheif-plugin-x265 libheif-plugin-aomenc)
 fi
+if [[ $level == arm ]]; then packages+=(g++-aarch64-linux-gnu qemu-user mmdebstrap); fi
 if [[ $level == ci ]]; then
   packages+=(ccache clang clang-format clang-tidy libclang-rt-dev shellcheck mypy flake8 python3-sklearn
     python3-opencv zsh fish groff-base slurmctld slurmd slurm-client munge eslint)

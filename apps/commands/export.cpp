@@ -37,10 +37,11 @@ int run_export(const Arguments& arguments, Terminal& terminal) {
   std::error_code not_a_file;
   const std::uintmax_t bytes = std::filesystem::file_size(output, not_a_file);
   if (not_a_file) return 0;
-  terminal.print(fmt::format("Wrote {} ({:.1f} MB)\nIt takes {}\n", printable(output), static_cast<double>(bytes) / 1e6,
-                             model.space().extractor
-                                 ? "image: uint8, RGB, batch x height x width x 3, of any size"
-                                 : fmt::format("features: float32, batch x {}", model.space().dimensions())));
+  terminal.print(
+      fmt::format("Wrote {} ({:.1f} {}B)\nIt takes {}\n", printable(output),
+                  static_cast<double>(bytes) / (bytes < 1'000'000 ? 1e3 : 1e6), bytes < 1'000'000 ? 'k' : 'M',
+                  model.space().extractor ? "image: uint8, RGB, batch x height x width x 3, of any size"
+                                          : fmt::format("features: float32, batch x {}", model.space().dimensions())));
   return 0;
 }
 

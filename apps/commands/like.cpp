@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include <cmath>
 #include "cli/lists.hpp"
 #include "commands/data_options.hpp"
 #include "svmtool/model.hpp"
@@ -19,7 +19,7 @@ namespace {
 
 using Settings = std::map<std::string, std::string>;
 
-/// These say how to read a sheet, and would be refused beside a folder.
+/// These say how to read a sheet, and would be refused for a folder.
 constexpr std::string_view kSheetOptions = "label-column group-column path-column ignore-columns keep-columns";
 constexpr std::string_view kOtherOptions =
     "group-pattern independent split ignore-label blank solver good background per-class layer";
@@ -114,6 +114,14 @@ class Likeness {
 
   /// The parameters that a search found hold only for the same kernel on the same features.
   void take_kernel() {
+    if (!has_any({"--standardize", "--no-standardize"})) {
+      // Bands are standardised in any case, and the report does not tell that from the setting.
+      if (info_["standardize"] && !info_.contains("bands")) settings["--standardize"];
+      if (!info_["standardize"] && !model_.space().extractor) settings["--no-standardize"];
+    }
+    // A network's features may be negative, which these two kernels do not allow.
+    const bool is_for_histograms = info_["kernel"] == "chi2" || info_["kernel"] == "intersection";
+    if (is_for_histograms && std::ranges::any_of(read_feature_sets(given_), &FeatureSet::has_network)) return;
     take("--kernel", "/kernel");
     const auto differs = [&](const std::string& flag) {
       return given_.has(flag) && (!settings.contains(flag) || given_.text(flag) != settings[flag]);
@@ -125,17 +133,14 @@ class Likeness {
     for (const auto& [name, value] : info_["parameters"].items()) {
       if (name != "sigma" || !given_.has("--gamma")) settings[name == "C" ? "-C" : "--" + name] = typed(value);
     }
-    if (!model_.space().extractor) settings[info_["standardize"] ? "--standardize" : "--no-standardize"];
-    if (model_.space().extractor && info_["standardize"] && model_.space().name != "bands") settings["--standardize"];
   }
 
   void take_recorded() {
-    const bool are_files = std::ranges::all_of(given_.operands(), [](const std::string& path) {
-      return !std::filesystem::is_directory(path) && !path.ends_with(".features");
-    });
+    const std::string& first = given_.operands().front();
+    const bool is_sheet = !std::filesystem::is_directory(first) && !first.ends_with(".features");
     std::vector<std::string> known = split(kOtherOptions, ' ');
     known.emplace_back("class-weight");
-    if (are_files || given_.has("--masks")) std::ranges::copy(split(kSheetOptions, ' '), std::back_inserter(known));
+    if (is_sheet || given_.has("--masks")) std::ranges::copy(split(kSheetOptions, ' '), std::back_inserter(known));
     if (has_any({"--group-column", "--group-pattern"}))
       std::erase_if(known, [](const std::string& name) { return name.starts_with("group-"); });
     for (const std::string& name : known) take("--" + name, ("/options/" + name).c_str());
@@ -162,6 +167,10 @@ Settings options_to_record(const Arguments& arguments) {
 Arguments with_settings_of_model(const Arguments& given, Terminal& terminal) {
   FeatureBudget memory{memory_budget(given)};
   const Model model = Model::load(*given.text("--like"), memory);
+  if (given.has("--good-only") && (!model.task().sees_images || model.task().sees_pixels))
+    throw UsageError("--like names " + model.task().model_noun + ", whose settings do not apply with --good-only");
+  if (!model.space().extractor && std::filesystem::is_directory(given.operands().front()))
+    throw UsageError("--like names a model of a table, whose settings do not suit pictures");
   const Settings settings = Likeness(model, given).settings;
   std::string words;
   for (const auto& [flag, value] : settings) words += ' ' + flag + (value.empty() ? "" : ' ' + shell_word(value));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <set>
 #include <span>
@@ -125,6 +126,14 @@ void check_page_path(const std::string& path, const Arguments& arguments) {
   check_output_path(path, arguments.operands(), OutputKind::Report);
 }
 
+/// A row ends a watch's interest in its picture. So if a copy or a map cannot be written, the watch stops before that.
+void require_delivered(const Answer& given, const Answer& delivered) {
+  std::error_code ignored;
+  const std::optional<Error>& failure = delivered.prediction.failure;
+  if (failure && !given.prediction.failure && std::filesystem::exists(given.sample.path, ignored))
+    throw Error(*failure);
+}
+
 /// Whether the rows need columns for frames. Throws if the options do not suit that.
 bool has_videos(const Arguments& arguments, std::span<const std::string> inputs) {
   if (std::ranges::any_of(inputs, names_a_video)) {
@@ -165,6 +174,7 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
     std::string lines;
     for (Answer& answer : answers) {
       if (copies) sort_into(*copies, answer, model, output.abstention);
+      if (arguments.has("--watch")) require_delivered(given[&answer - answers.data()], answer);
       summary.count(answer);
       lines += writer.line(answer);
       if (page_file) page.add(answer);

@@ -105,8 +105,9 @@ int run_serve(const Arguments& arguments, Terminal& terminal) {
   const auto wait = [&] {
     catch_stop_signals();
     terminal.print(address + '\n');
-    terminal.note(fmt::format("drop a picture on that page, or:  curl {}--data-binary @IMAGE {}predict\nCtrl+C stops",
+    terminal.note(fmt::format("drop a picture on that page, or:  curl {}--data-binary @IMAGE {}predict",
                               options.token.empty() ? "" : "--oauth2-bearer \"$SVMTOOL_TOKEN\" ", address));
+    terminal.note("Ctrl+C stops");
     while (keep_running(std::chrono::milliseconds(200))) model.reload_if_replaced();
   };
   constexpr std::size_t kSpareThreads = 16;  // They read requests, and refuse those that find no room.

@@ -158,7 +158,7 @@ Command train_command() {
       .run = run_train,
       .common = {"--output", "--good-only", "--good", "--false-alarms", "--features", "--kernel", "--class-weight",
                  "--positive", "--miss-rate", "--masks", "--background", "--task", "--label-column", "--group-column",
-                 "--group-pattern", "--self-contained", "--like", "--memory", "--quiet"}};
+                 "--group-pattern", "--like", "--threads", "--memory", "--quiet"}};
 }
 
 }  // namespace svmtool::cli

@@ -17,7 +17,14 @@ std::string opening(const std::string& header) {
   std::ifstream earlier(kStandardOutput);
   bool has_header = false;
   bool is_cut = false;
-  for (std::string line; std::getline(earlier, line); is_cut = earlier.eof()) has_header |= line + '\n' == header;
+  for (std::string line; std::getline(earlier, line); is_cut = earlier.eof()) {
+    has_header = has_header || line + '\n' == header;
+    const bool is_other = line.starts_with(R"({"path":)") ? !header.empty() : line.starts_with("path,") && !has_header;
+    if (is_other && !earlier.eof()) {
+      throw Error("the file that the output is appended to has rows of another format, or with other columns",
+                  "give the options of the earlier run, or append to a new file");
+    }
+  }
   return (is_cut ? "\n" : "") + (has_header ? "" : header);
 }
 
@@ -27,6 +34,7 @@ void watch(const Model& model, const PredictionStream::Options& options, const A
            const std::string& header, const PredictionStream::Receiver& receive, Terminal& terminal) {
   std::error_code ignored;
   const bool is_file = std::filesystem::is_regular_file(kStandardOutput, ignored);
+  const std::string first = is_file ? opening(header) : header;
   WatchOptions watching{.folders = {arguments.operands().begin() + 1, arguments.operands().end()},
                         .earlier_answers = is_file ? kStandardOutput : "",
                         .prediction = options};
@@ -38,7 +46,7 @@ void watch(const Model& model, const PredictionStream::Options& options, const A
     // Nothing is printed until the earlier rows and their time have been read.
     if (!std::exchange(has_begun, true)) {
       catch_stop_signals();
-      terminal.print(is_file ? opening(header) : header);
+      terminal.print(first);
       terminal.note("watching; Ctrl+C stops");
     }
     return keep_running(pause);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
@@ -93,8 +94,9 @@ HttpResponse PredictionApi::admit(const HttpRequest& request) const {
   if (!options_.token.empty() && !has_token && (takes_pictures || request.path == "/info"))
     return refusal(401, "send the server's token in the header Authorization: Bearer TOKEN",
                    {{"WWW-Authenticate", "Bearer"}});
-  const bool is_known = takes_pictures || request.path == "/" || request.path == "/info" || request.path == "/health" ||
-                        (request.path.starts_with('/') && page_file(request.path.substr(1)));
+  constexpr std::array kOthers{"/",          "/info",   "/health",    "/openapi.json", "/serve.js",
+                               "/serve.css", "/dom.js", "/theme.css", "/icon.svg"};
+  const bool is_known = takes_pictures || std::ranges::count(kOthers, request.path) > 0;
   if (!is_known) return refusal(404, "there is no such address; /openapi.json lists them");
   const char* allowed = takes_pictures ? "POST" : "GET, HEAD";
   if (takes_pictures ? request.method != "POST" : request.method != "GET" && request.method != "HEAD")

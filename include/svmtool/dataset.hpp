@@ -135,6 +135,7 @@ struct ReadOptions {
   /// What the labels are read as. By default they are classes, or what a feature file holds.
   std::optional<TargetKind> targets{};
   std::string usual_label_column{};  ///< A model's. If a table has it, it is taken for `label_column`.
+  bool may_lack_columns = false;     ///< A name of a column that the table lacks counts as not given.
 };
 
 /// Lists a folder of classes, the pictures that a label sheet names, or the tiles that masks label. It tells the

@@ -72,7 +72,8 @@ struct LoadOptions : ReadOptions {
   bool strict = false;                 ///< An unreadable image is an error, and not a warning.
   std::optional<Shard> shard;
   std::vector<std::string> outputs;  ///< Files that will be written, and so must not be among the images.
-  /// Where several folders or sheets hold one image, or copies of it, only the last of them counts.
+  /// Where several paths hold one image, or copies of it, only the last of them counts. The names of columns are then
+  /// those of the first path, and the others may lack them.
   bool later_wins = false;
 };
 

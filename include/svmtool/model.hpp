@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -7,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include <map>
 #include "svmtool/dataset.hpp"
 #include "svmtool/extractor.hpp"
 

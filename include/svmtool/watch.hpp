@@ -16,8 +16,8 @@ struct WatchOptions {
   std::vector<std::string> folders;  ///< Each is read at every depth.
   /// Folders that the answers are written into. They must lie outside the watched ones.
   std::vector<std::string> outputs{};
-  /// A file with the lines of a `PredictionWriter` from an earlier run, or empty. The images that it names are not
-  /// answered again, unless they are newer than it.
+  /// The file that the lines of a `PredictionWriter` are appended to, or empty. The images that it names are not
+  /// answered again, unless they have changed. A hidden file beside it keeps track of that.
   std::string earlier_answers{};
   /// Waits for about that long between two looks at the folders. The watch ends when it returns false.
   std::function<bool(std::chrono::milliseconds)> wait{};

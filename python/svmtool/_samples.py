@@ -19,10 +19,18 @@ Targets: TypeAlias = Sequence[str] | Sequence[float]
 
 
 def _is_file_content(value: object) -> bool:
-    """Bytes may also spell a path, but every image file has a null or a line end, which paths do not."""
+    """Bytes may also spell a path, but every image file has a null or a line end, which paths do not.
+
+    An open file counts as its content."""
     if isinstance(value, bytes):
-        return not value or b"\0" in value or b"\n" in value
-    return isinstance(value, (bytearray, io.BytesIO)) or (isinstance(value, memoryview) and value.ndim == 1)
+        return not 0 < len(value) <= 4096 or b"\0" in value or b"\n" in value
+    return isinstance(value, (bytearray, io.BufferedIOBase)) or (isinstance(value, memoryview) and value.ndim == 1)
+
+
+def _content_of(file: Any) -> bytes:
+    if isinstance(file, io.BytesIO):
+        return file.getvalue()
+    return file.read() if isinstance(file, io.BufferedIOBase) else bytes(file)
 
 
 def is_path(value: object) -> bool:
@@ -68,7 +76,7 @@ def image_samples(X: Images, targets: Targets | None = None, groups: ArrayLike |
     samples = make_samples(names, targets, groups)
     for sample, image in zip(samples, images):
         if _is_file_content(image):
-            sample.set_encoded(image.getvalue() if isinstance(image, io.BytesIO) else bytes(image))
+            sample.set_encoded(_content_of(image))
         elif not is_path(image):
             sample.set_pixels(_bgr_pixels(image, sample.name))
     return samples

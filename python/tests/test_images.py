@@ -23,7 +23,8 @@ def test_a_picture_may_come_as_the_bytes_of_its_file(sample):
     given = [contents[0], bytearray(contents[1]), memoryview(contents[2]),
              io.BytesIO(contents[3]), paths[4].encode()]
     np.testing.assert_array_equal(classifier.predict_proba(given), classifier.predict_proba(paths[:5]))
-    assert list(classifier.predict(contents[0])) == [labels[0]]
+    with open(paths[0], "rb") as file:
+        assert list(classifier.predict(contents[0])) == list(classifier.predict(file)) == [labels[0]]
     with pytest.raises(svmtool.Error, match=r"X\[1\]"):
         classifier.predict([contents[0], contents[1][:200]])
 

@@ -1,6 +1,9 @@
 #include "features/corrections.hpp"
 
+#include <algorithm>
 #include <map>
+
+#include "features/rows.hpp"
 
 namespace svmtool {
 
@@ -22,6 +25,12 @@ Indices latest_rows(std::span<Sample> samples, std::span<const std::string> keys
     if (samples[i].group.empty()) samples[i].group = latest.group;
   }
   return rows;
+}
+
+void keep_latest_contents(Features& data, const Indices& sources) {
+  std::vector<std::string> contents(data.samples.size());
+  std::ranges::transform(data.samples, contents.begin(), [](const Sample& one) { return std::to_string(one.content); });
+  keep_rows(data, latest_rows(data.samples, contents, sources));
 }
 
 }  // namespace svmtool

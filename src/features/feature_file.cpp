@@ -19,6 +19,7 @@
 #include "data/labels.hpp"
 #include "data/sample.hpp"
 #include "features/conform.hpp"
+#include "features/corrections.hpp"
 #include "features/feature_space.hpp"
 #include "features/rows.hpp"
 #include "image/intensity.hpp"
@@ -293,7 +294,7 @@ Features read_feature_file(const std::string& path, const FeatureBudget& memory)
   return data;
 }
 
-Features merge_feature_files(std::span<const std::string> paths, const FeatureBudget& memory) {
+Features merge_feature_files(std::span<const std::string> paths, const FeatureBudget& memory, bool later_wins) {
   if (paths.size() > 1) {
     const DataSize size = joint_size(paths);
     require_memory("joining the files, and working on them",
@@ -313,6 +314,9 @@ Features merge_feature_files(std::span<const std::string> paths, const FeatureBu
       settings.scaled = settings.scaled || own.scaled;
     });
   }
+  const bool corrects = later_wins && pieces.size() > 1 && !pieces.front().data.shard;
+  Indices sources;
+  for (std::size_t i = 0; i < pieces.size(); ++i) sources.resize(sources.size() + pieces[i].data.samples.size(), i);
   if (pieces.size() > 1) require_no_repeats(pieces);
   if (pieces.front().data.shard) {
     std::ranges::sort(pieces, {}, [](const Piece& piece) { return piece.data.shard->index; });
@@ -321,6 +325,7 @@ Features merge_feature_files(std::span<const std::string> paths, const FeatureBu
   Features all = pieces.size() == 1 ? std::move(pieces.front().data) : concatenate(std::move(pieces));
   if (all.space.extractor) set_extractor(all.space, settings);
   all.shard.reset();
+  if (corrects) keep_latest_contents(all, sources);
   return all;
 }
 

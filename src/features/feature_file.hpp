@@ -23,6 +23,6 @@ void write_feature_file(const Features& data, const std::string& path);
 Features read_feature_file(const std::string& path, const FeatureBudget& memory);
 
 /// Joins .features files. Shards must be one whole set, in any order; other files are joined in the order given.
-Features merge_feature_files(std::span<const std::string> paths, const FeatureBudget& memory);
+Features merge_feature_files(std::span<const std::string> paths, const FeatureBudget& memory, bool later_wins = false);
 
 }  // namespace svmtool

@@ -83,7 +83,7 @@ Contents read_file(const std::string& path, Form form, const ReadOptions& option
 }
 
 Contents read_one(const std::string& path, Form form, bool is_alone, const LoadOptions& options, Account& account) {
-  naming_file(path, [&] { check_options_suit(form, options); });
+  if (!options.may_lack_columns) naming_file(path, [&] { check_options_suit(form, options); });
   if (form == Form::Folder) {
     return options.need_labels ? list_class_folders(path, options, !is_alone, account)
                                : list_images(path, account.observer());
@@ -126,23 +126,19 @@ Sources keep_latest_files(std::vector<Sample>& samples, const Indices& sources, 
   Sources kept;
   for (const std::size_t row : rows) kept[samples[row].name()] = sources[row];
   if (rows.size() < samples.size())
-    observer.note(fmt::format("later data label {} anew", count_of(samples.size() - rows.size(), "image")));
+    observer.note(fmt::format("later data take the place of {}", count_of(samples.size() - rows.size(), "image")));
   samples = select(samples, rows);
   return kept;
 }
 
 /// The same for copies under other names, which are known only once their pixels have been read.
 void keep_latest_copies(Features& data, const Sources& by_name, Observer& observer) {
-  std::vector<std::string> contents;
-  Indices sources;
-  for (const Sample& sample : data.samples) {
-    contents.push_back(std::to_string(sample.content));
-    sources.push_back(by_name.at(sample.name()));
-  }
-  keep_rows(data, latest_rows(data.samples, contents, sources));
-  if (data.samples.size() < contents.size())
-    observer.note(
-        fmt::format("copies in later data replace {}", count_of(contents.size() - data.samples.size(), "image")));
+  Indices sources(data.samples.size());
+  std::ranges::transform(data.samples, sources.begin(), [&](const Sample& one) { return by_name.at(one.name()); });
+  keep_latest_contents(data, sources);
+  if (data.samples.size() < sources.size())
+    observer.note(fmt::format("copies in later data take the place of {}",
+                              count_of(sources.size() - data.samples.size(), "image")));
 }
 
 /// Folders and label sheets are joined by the names of their classes. `sources` are set if the later of them wins.
@@ -152,7 +148,7 @@ Contents read_all(std::span<const std::string> paths, const LoadOptions& options
   const auto holds_features = [&](const std::string& path) { return data_form(path, options) == Form::Features; };
   if (form == Form::Features && std::ranges::all_of(paths.subspan(1), holds_features)) {
     naming_file(paths[0], [&] { check_options_suit(Form::Features, options); });
-    return merge_feature_files(paths, options.memory);
+    return merge_feature_files(paths, options.memory, options.later_wins);
   }
   if (paths.size() == 1) return read_one(paths[0], form, /*is_alone=*/true, options, account);
   Dataset all;
@@ -163,7 +159,9 @@ Contents read_all(std::span<const std::string> paths, const LoadOptions& options
     const std::string* first = given.emplace(std::filesystem::canonical(path), &path).first->second;
     if (first != &path)
       throw UsageError(fmt::format("{} and {} are the same", printable(*first), printable(path)), "give it once");
-    Contents contents = read_one(path, own, /*is_alone=*/false, options, account);
+    LoadOptions reading = options;
+    reading.may_lack_columns = options.later_wins && given.size() > 1;
+    Contents contents = read_one(path, own, /*is_alone=*/false, reading, account);
     auto* images = std::get_if<Dataset>(&contents);
     if (images == nullptr) {
       throw UsageError(fmt::format("several paths were given, but {} holds features", printable(path)),

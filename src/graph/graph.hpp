@@ -14,7 +14,7 @@
 namespace svmtool {
 
 /// The type of a tensor's values, by its number in ONNX.
-enum class DataType { Float = 1, Uint8 = 2, Int8 = 3, Int64 = 7, Bool = 9, Half = 10, Double = 11 };
+enum class DataType { Float = 1, Uint8 = 2, Int8 = 3, Int32 = 6, Int64 = 7, Bool = 9, Half = 10, Double = 11 };
 
 using Integers = std::vector<std::int64_t>;
 using Attributes = std::map<std::string, std::variant<std::int64_t, float, std::string, Integers>>;

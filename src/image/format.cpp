@@ -87,6 +87,11 @@ Error not_an_image(std::string_view bytes) {
   return Error("not an image in a format that svmtool reads", "use JPEG, PNG, TIFF, WebP, BMP, PNM, GIF, HEIC or AVIF");
 }
 
+std::string ending_of(std::string_view file_name) {
+  const std::size_t dot = file_name.rfind('.');
+  return dot == std::string_view::npos ? "" : lower_case(file_name.substr(dot + 1));
+}
+
 }  // namespace
 
 Codec codec_for(std::string_view bytes) {
@@ -104,9 +109,13 @@ std::string_view format_name(std::string_view head) {
 }
 
 bool has_image_extension(std::string_view file_name) {
-  const std::size_t dot = file_name.rfind('.');
-  if (dot == std::string_view::npos) return false;
-  return std::ranges::count(kExtensions, lower_case(file_name.substr(dot + 1))) > 0;
+  return std::ranges::count(kExtensions, ending_of(file_name)) > 0;
+}
+
+bool has_video_extension(std::string_view file_name) {
+  constexpr std::array kVideos{"3gp",  "asf", "avi", "flv", "m2ts", "m4v", "mkv",  "mov", "mp4",
+                               "mpeg", "mpg", "mts", "mxf", "ogv",  "ts",  "webm", "wmv"};
+  return std::ranges::count(kVideos, ending_of(file_name)) > 0;
 }
 
 }  // namespace svmtool

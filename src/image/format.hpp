@@ -16,4 +16,7 @@ std::string_view format_name(std::string_view head);
 /// Whether `file_name` ends like an image's, in any letter case, even of a kind that cannot be decoded.
 bool has_image_extension(std::string_view file_name);
 
+/// The same for a video.
+bool has_video_extension(std::string_view file_name);
+
 }  // namespace svmtool

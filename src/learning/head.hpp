@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include <map>
 #include "document/document.hpp"
 #include "document/json.hpp"
 #include "features/feature_graph.hpp"

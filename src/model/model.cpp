@@ -37,8 +37,9 @@ Model Model::self_contained(Observer& observer) const {
   if (network == nullptr || network->weights) return *this;
   FeatureSpace whole = space();
   ExtractorSettings settings = *whole.extractor;
-  settings.network.value().weights =
-      std::make_shared<const std::string>(NetworkWeights(*network, std::nullopt, observer).bytes());
+  const NetworkWeights weights(*network, std::nullopt, observer);
+  weights.verify();
+  settings.network.value().weights = std::make_shared<const std::string>(weights.bytes());
   set_extractor(whole, settings);
   const HeadPointer head = contents_->head->with_settings(settings);
   return make_model(whole, head ? head : contents_->head, contents_->record);

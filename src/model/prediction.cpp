@@ -4,7 +4,6 @@
 #include "features/load.hpp"
 #include "image/format.hpp"
 #include "learning/kernel_head.hpp"
-#include "platform/files.hpp"
 #include "video/video.hpp"
 
 namespace svmtool {
@@ -44,10 +43,8 @@ struct PassedOn : std::exception {
 }  // namespace
 
 bool names_a_video(const std::string& path) {
-  constexpr std::array kEndings{".3gp",  ".asf", ".avi", ".flv", ".m2ts", ".m4v", ".mkv",  ".mov", ".mp4",
-                                ".mpeg", ".mpg", ".mts", ".mxf", ".ogv",  ".ts",  ".webm", ".wmv"};
   std::error_code ignored;
-  return std::ranges::count(kEndings, extension_of(path)) > 0 && !std::filesystem::is_directory(path, ignored);
+  return has_video_extension(path) && !std::filesystem::is_directory(path, ignored);
 }
 
 bool gives_evidence(const Model& model) {

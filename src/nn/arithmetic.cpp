@@ -5,7 +5,10 @@
 #include <cstring>
 #include <memory>
 #include <numbers>
+#include <type_traits>
 #include <vector>
+
+#include "platform/system.hpp"
 
 // Highway compiles what follows once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE
@@ -25,9 +28,9 @@ using Floats = hn::Vec<Tag>;
 using Ints = hn::Vec<IntTag>;
 
 constexpr std::size_t kLanes = hn::MaxLanes(Tag());
-/// A tile's sums fill three quarters of the registers: AVX-512 has 32, and the others 16.
+/// A tile's sums fill three quarters of the registers: AVX-512 and Arm have 32, and the others 16.
 constexpr std::size_t kTileRows = 6;
-constexpr std::size_t kTileVectors = kLanes == 16 ? 4 : 2;
+constexpr std::size_t kTileVectors = kLanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 constexpr std::size_t kPanel = kTileVectors * kLanes;
 /// A tile fetches this many times its depth of the next panel, so 16 tiles fetch all of it.
 constexpr std::size_t kAheadPerStep = (kPanel + 15) / 16;
@@ -95,6 +98,8 @@ struct IntegerTerms {
   using Weight = std::int8_t;
   using Sum = Ints;
   static constexpr std::size_t kGroup = sizeof(std::int32_t) / sizeof(Quantised);
+  /// A row's levels run from 0 to 255. Signed bytes hold them less this much.
+  static constexpr int kOffset = std::is_same_v<Quantised, std::int8_t> ? 128 : 0;
 
   static HWY_INLINE Sum zero() { return hn::Zero(IntTag()); }
   static HWY_INLINE Ints inputs(const Input* at) {
@@ -125,14 +130,23 @@ struct PortableTerms : IntegerTerms<std::int16_t> {
 };
 #endif
 
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-/// Four products of bytes in one instruction. Highway's own target for it leaves out some processors that have it.
-struct VnniTerms : IntegerTerms<std::uint8_t> {
+#undef SVMTOOL_BYTE_TERMS
+#if (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2) || (HWY_ARCH_ARM_A64 && HWY_TARGET == HWY_NEON)
+#define SVMTOOL_BYTE_TERMS
+/// Four products of bytes in one instruction: VNNI in AVX-512 or beside AVX2, or Arm's dot product, which takes only
+/// bytes of one signedness. Highway's own targets lack these, or leave out some processors that have them.
+struct ByteTerms : IntegerTerms<std::conditional_t<HWY_ARCH_X86 != 0, std::uint8_t, std::int8_t>> {
   static HWY_INLINE Ints weights(const Weight* at) {
     return hn::LoadU(IntTag(), reinterpret_cast<const std::int32_t*>(at));
   }
   static HWY_INLINE Sum add(Ints x, Ints w, Sum sum) {
+#if HWY_ARCH_ARM_A64
+    asm(".arch armv8.2-a+crypto+dotprod\n sdot %0.4s, %1.16b, %2.16b" : "+w"(sum.raw) : "w"(x.raw), "w"(w.raw));
+#elif HWY_TARGET == HWY_AVX2
+    asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(x.raw), "x"(w.raw));
+#else
     asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(x.raw), "v"(w.raw));
+#endif
     return sum;
   }
 };
@@ -227,7 +241,9 @@ RowScale quantise_row(const float* row, const float* next, std::span<Quantised> 
   const hn::Rebind<Quantised, Tag> narrow_tag;
   for (std::size_t j = 0; j < quantised.size(); j += kLanes) {
     hwy::Prefetch(next + j);
-    const Ints whole = hn::NearestInt(hn::Mul(hn::Sub(load(row + j), least), gain));
+    Ints whole = hn::NearestInt(hn::Mul(hn::Sub(load(row + j), least), gain));
+    if constexpr (IntegerTerms<Quantised>::kOffset != 0)
+      whole = hn::Sub(whole, hn::Set(IntTag(), IntegerTerms<Quantised>::kOffset));
     if constexpr (sizeof(Quantised) == sizeof(std::int32_t)) {
       hn::StoreU(whole, narrow_tag, &quantised[j]);
     } else {
@@ -247,8 +263,10 @@ void multiply_quantised(MatrixView<const float> rows, const QuantisedWeights& we
   std::vector<RowScale> scales(rows.rows);
   for (std::size_t i = 0; i < rows.rows; ++i)
     scales[i] = quantise_row(&rows(i, 0), &rows(std::min(i + 2, rows.rows - 1), 0), quantised.row(i));
-  const auto value = [of_row = scales.data(), scale = weights.scale, sums = weights.sums](Ints sum, std::size_t i,
-                                                                                          std::size_t j) HWY_ATTR {
+  const auto value = [of_row = scales.data(), scale = weights.scale, sums = weights.sums, totals = weights.totals](
+                         Ints sum, std::size_t i, std::size_t j) HWY_ATTR {
+    if (Terms::kOffset != 0)
+      sum = hn::Add(sum, hn::Mul(hn::LoadU(IntTag(), totals + j), hn::Set(IntTag(), Terms::kOffset)));
     const Floats factor = hn::Mul(all(of_row[i].step), load(scale + j));
     return hn::MulAdd(hn::ConvertTo(Tag(), sum), factor, hn::Mul(all(of_row[i].low), load(sums + j)));
   };
@@ -359,8 +377,8 @@ Arithmetic arithmetic_with() {
 }
 
 Arithmetic own_arithmetic() {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  if (__builtin_cpu_supports("avx512vnni")) return arithmetic_with<VnniTerms>();
+#ifdef SVMTOOL_BYTE_TERMS
+  if (multiplies_bytes(sizeof(Floats))) return arithmetic_with<ByteTerms>();
 #endif
   return arithmetic_with<PortableTerms>();
 }

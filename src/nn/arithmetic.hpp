@@ -25,11 +25,13 @@ struct Panels {
   std::size_t panel_step = 0;
 };
 
-/// Weights in 8 bits. Column j is about scale[j] x its integers, and `sums[j]` is the sum of that column.
+/// Weights in 8 bits. Column j is about scale[j] x its integers, `sums[j]` is the sum of that column, and `totals[j]`
+/// that of its integers.
 struct QuantisedWeights {
   Panels<std::int8_t> integers;
   const float* scale = nullptr;
   const float* sums = nullptr;
+  const std::int32_t* totals = nullptr;
 };
 
 /// What is done to each value of a product while it is still in a register.

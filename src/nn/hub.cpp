@@ -327,15 +327,16 @@ NetworkSettings settings_of(const Location& location) {
 }  // namespace
 
 NetworkWeights::NetworkWeights(const NetworkSettings& settings, const std::optional<std::string>& elsewhere,
-                               Observer& observer) {
-  const bool from_hub = !elsewhere && !settings.weights && !settings.revision.empty();
+                               Observer& observer)
+    : settings_(settings), is_from_hub_(!elsewhere && !settings.weights && !settings.revision.empty()) {
   if (settings.weights && !elsewhere) {
     name_ = "the network inside the model";
     embedded_ = settings.weights;
   } else {
-    const fs::path folder = elsewhere  ? locate(*elsewhere, observer).folder
-                            : from_hub ? Repository(settings.name).fetch({settings.revision, settings.sha256}, observer)
-                                       : fs::path(settings.name);
+    const fs::path folder = elsewhere ? locate(*elsewhere, observer).folder
+                            : is_from_hub_
+                                ? Repository(settings.name).fetch({settings.revision, settings.sha256}, observer)
+                                : fs::path(settings.name);
     name_ = folder / kWeightsFile;
     if (std::error_code ignored; !fs::exists(name_, ignored)) {
       throw Error(fmt::format("the network's weights are no longer at {}", printable(name_)), "put them back",
@@ -343,11 +344,14 @@ NetworkWeights::NetworkWeights(const NetworkSettings& settings, const std::optio
     }
     naming_file(name_, [&] { require_moderate_size(file_.emplace(name_).view().size()); });
   }
+}
+
+void NetworkWeights::verify() const {
   const std::string found = Sha256().add(bytes()).finish();
-  if (found == settings.sha256) return;
-  if (from_hub) throw damaged_copy(name_, found, settings.sha256);
+  if (found == settings_.sha256) return;
+  if (is_from_hub_) throw damaged_copy(name_, found, settings_.sha256);
   throw Error(fmt::format("{} holds other weights than those of {}: its SHA-256 is {}, not {}", printable(name_),
-                          printable(settings.name), found, printable(settings.sha256)),
+                          printable(settings_.name), found, printable(settings_.sha256)),
               "", {Diagnosis::OtherWeights});
 }
 
@@ -366,8 +370,15 @@ const Transformer& LazyTransformer::get(const NetworkSettings& settings, const s
   const std::scoped_lock lock(loading_);
   if (!transformer_) {
     const NetworkWeights weights(settings, elsewhere, observer);
-    isolated(
-        [&] { naming_file(weights.name(), [&] { transformer_.emplace(settings, Safetensors(weights.bytes())); }); });
+    std::optional<Transformer> loaded;
+    // The checksum takes about as long as the rest, and one thread. If both fail, its failure is the one that is
+    // thrown.
+    const auto step = [&](std::size_t which) {
+      if (which == 0) return weights.verify();
+      naming_file(weights.name(), [&] { loaded.emplace(settings, Safetensors(weights.bytes())); });
+    };
+    isolated([&] { parallel_for(2, step); });
+    transformer_ = std::move(loaded);
   }
   return *transformer_;
 }

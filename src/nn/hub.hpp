@@ -22,14 +22,19 @@ NetworkSettings choose_network(const std::string& name, Observer& observer);
 class NetworkWeights {
  public:
   /// Looks in `elsewhere`, a folder or a name on the hub, if that is set; or else in `settings` themselves, or where
-  /// they say. Downloads if it must, and throws unless the checksum is that of `settings`.
+  /// they say. Downloads if it must. `settings` must outlive it.
   NetworkWeights(const NetworkSettings& settings, const std::optional<std::string>& elsewhere, Observer& observer);
+
+  /// Throws unless the checksum is that of the settings. Nothing that is made of `bytes` may be used before that.
+  void verify() const;
 
   [[nodiscard]] std::string_view bytes() const { return file_ ? file_->view() : *embedded_; }
   /// Where the weights were found, for messages.
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:
+  const NetworkSettings& settings_;
+  bool is_from_hub_;
   std::string name_;
   std::optional<FileBytes> file_;
   std::shared_ptr<const std::string> embedded_;

@@ -67,11 +67,13 @@ Linear::Linear(const Arithmetic& arithmetic, std::span<const float> weights, std
   integers_.resize(storage_size(bias_.size(), depth_, panel));
   scale_.resize(bias_.size());
   sums_.resize(bias_.size());
+  totals_.resize(bias_.size());
   std::vector<std::int8_t> integers(depth_);
   const std::size_t group = arithmetic.group;
   for (std::size_t j = 0; j < rows.rows; ++j) {
     scale_[j] = quantise(rows.row(j), integers.data());
-    sums_[j] = scale_[j] * static_cast<float>(std::accumulate(integers.begin(), integers.end(), 0));
+    totals_[j] = std::accumulate(integers.begin(), integers.end(), 0);
+    sums_[j] = scale_[j] * static_cast<float>(totals_[j]);
     std::int8_t* column = &integers_[j / panel * panel * depth_ + j % panel * group];
     for (std::size_t k = 0; k < depth_; k += group) {
       // A constant size is one instruction, where another is a call.
@@ -101,7 +103,7 @@ void Linear::apply(MatrixView<const float> in, const Epilogue& epilogue) const {
   if (integers_.empty())
     return arithmetic_.multiply(in, {floats_.data(), depth_, bias_.size(), panel, panel * depth_}, epilogue);
   const Panels<std::int8_t> integers{integers_.data(), depth_, bias_.size(), panel * arithmetic_.group, panel * depth_};
-  arithmetic_.multiply_quantised(in, {integers, scale_.data(), sums_.data()}, epilogue);
+  arithmetic_.multiply_quantised(in, {integers, scale_.data(), sums_.data(), totals_.data()}, epilogue);
 }
 
 }  // namespace svmtool

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <span>
-
 #include <vector>
+
 #include "nn/arithmetic.hpp"
 #include "svmtool/matrix.hpp"
 #include "svmtool/network.hpp"
@@ -40,6 +40,7 @@ class Linear {
   AlignedVector<std::int8_t> integers_;
   AlignedVector<float> scale_;
   AlignedVector<float> sums_;
+  AlignedVector<std::int32_t> totals_;
 };
 
 /// Quantises `row` symmetrically to `integers` from -127 to 127, and returns the scale: what the integer 1 stands for.

@@ -3,10 +3,10 @@
 #include <array>
 #include <functional>
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include <optional>
 #include "base/views.hpp"
 #include "graph/scaling.hpp"
 #include "nn/adapters.hpp"

@@ -1,8 +1,8 @@
-// The Transformer as a Graph. Weights keep their 8 bits in the file, but the products are in float: ONNX has no
-// operator that quantises each token by itself, and one range for a whole image would cost accuracy.
+// The Transformer as a Graph.
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <opencv2/core.hpp>
 
 #include "nn/transformer.hpp"
@@ -17,21 +17,38 @@ std::vector<float> without_padding(MatrixView<const float> rows, std::size_t col
   return values;
 }
 
+/// `Linear::apply`. In 8 bits it rounds each token as `multiply_quantised` does. That rounding shifts the features a
+/// little, always the same way, and the kernel machines have learned them so.
 Symbol applied(const Linear& map, const Symbol& tokens) {
   Graph& graph = *tokens.graph;
   const Matrix<float> weights = map.weights();
-  const Indices shape{weights.rows(), weights.cols()};
-  Symbol stored;
-  if (map.precision() == Precision::Float) {
-    stored = graph.constant(without_padding(weights, weights.cols()), shape);
-  } else {
-    std::vector<std::int8_t> integers(weights.values().size());
-    std::vector<float> scales(weights.rows());
-    for (std::size_t j = 0; j < scales.size(); ++j) scales[j] = quantise(weights.row(j), &integers[j * weights.cols()]);
-    // Runtimes fold this product once, as they load the file.
-    stored = graph.constant(integers, shape).as(DataType::Float) * graph.constant(scales, {scales.size(), 1});
+  const std::size_t outputs = weights.rows();
+  const Indices shape{weights.cols(), outputs};
+  const Symbol bias = graph.constant(map.bias());
+  if (map.precision() == Precision::Float)
+    return tokens.apply("MatMul", {graph.constant(without_padding(transposed(weights), outputs), shape)}) + bias;
+
+  // The weights are stored unsigned, since runtimes let products with signed ones saturate on AVX2.
+  constexpr int kZero = 128;
+  std::vector<std::uint8_t> stored(weights.values().size());
+  std::vector<std::int8_t> integers(weights.cols());
+  std::vector<float> scales(outputs);
+  std::vector<float> sums(outputs);
+  for (std::size_t j = 0; j < outputs; ++j) {
+    scales[j] = quantise(weights.row(j), integers.data());
+    sums[j] = scales[j] * static_cast<float>(std::accumulate(integers.begin(), integers.end(), 0));
+    for (std::size_t k = 0; k < integers.size(); ++k)
+      stored[k * outputs + j] = static_cast<std::uint8_t>(integers[k] + kZero);
   }
-  return tokens.apply("MatMul", {stored.transpose({1, 0})}) + graph.constant(map.bias());
+  const auto byte = [&](int value) {
+    return graph.constant(DataType::Uint8, {}, std::string(1, static_cast<char>(value)));
+  };
+  const Symbol low = tokens.reduce("ReduceMin", -1);
+  const Symbol step = (tokens.reduce("ReduceMax", -1) - low).apply("Max", {1e-20}) / 255;
+  const Symbol levels = ((tokens - low) / step).apply(DataType::Uint8, "QuantizeLinear", {1, byte(0)});
+  const Symbol products =
+      levels.apply(DataType::Int32, "MatMulInteger", {graph.constant(stored, shape), byte(0), byte(kZero)});
+  return products.as(DataType::Float) * step * graph.constant(scales) + (low * graph.constant(sums) + bias);
 }
 
 Symbol attention(const Symbol& query_key_value, const NetworkShape& shape) {

@@ -8,12 +8,12 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <filesystem>
-
 #include <sys/vfs.h>
+#include <algorithm>
 #include <array>
 #include <csignal>
+#include <filesystem>
+
 #include "base/hash.hpp"
 #include "base/tokens.hpp"
 

@@ -3,10 +3,10 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include <string>
-
 #include <link.h>
 #include <filesystem>
+#include <string>
+
 #include "svmtool/error.hpp"
 
 /// The function `name` of a Library, with the type that the library's header declares. It is looked up once:

@@ -5,7 +5,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <sys/auxv.h>
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
@@ -18,7 +20,16 @@
 #include "svmtool/names.hpp"
 #include "svmtool/resources.hpp"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 namespace svmtool {
+namespace {
+
+bool has_older_instructions = false;
+
+}  // namespace
 
 ControlGroup::ControlGroup() {
   std::ifstream file("/proc/self/cgroup");
@@ -79,8 +90,28 @@ void with_threads(std::size_t threads, const std::function<void()>& work) {
 void limit_instruction_set(std::string_view name) {
   if (name != "avx2" && name != "sse4")
     throw UsageError("the instruction set must be avx2 or sse4, not " + in_quotes(name));
+  has_older_instructions = true;
+#ifdef __x86_64__
   // Highway gives better sets lower bits.
   hwy::DisableTargets((name == "avx2" ? HWY_AVX2 : HWY_SSE4) - 1);
+#endif
+}
+
+bool multiplies_bytes([[maybe_unused]] std::size_t vector_bytes) {
+  if (has_older_instructions) return false;
+#if defined(__x86_64__)
+  if (vector_bytes == 64) return __builtin_cpu_supports("avx512vnni");
+  static const bool has_avx_vnni = [] {  // Asking takes microseconds in a virtual machine.
+    std::array<unsigned, 4> words{};
+    __get_cpuid_count(7, 1, words.data(), &words[1], &words[2], &words[3]);
+    return (words[0] & (1U << 4U)) != 0;
+  }();
+  return has_avx_vnni;
+#elif defined(__aarch64__)
+  return (::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
+#else
+  return false;
+#endif
 }
 
 float* reserve_untouched(std::size_t count) {

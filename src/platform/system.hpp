@@ -28,6 +28,10 @@ class ControlGroup {
   std::string membership_;
 };
 
+/// Whether the processor has a dot product of bytes for vectors of `vector_bytes`, and `limit_instruction_set` has not
+/// ruled it out.
+bool multiplies_bytes(std::size_t vector_bytes);
+
 /// Memory that costs nothing until it is written, and then comes in large pages, which fault 500 times less often.
 /// Release it with std::free.
 float* reserve_untouched(std::size_t count);

@@ -1,9 +1,9 @@
 #include "video/video.hpp"
 
+#include <fmt/format.h>
 #include <future>
 #include <utility>
 
-#include <fmt/format.h>
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"

@@ -3,10 +3,12 @@
 #include <filesystem>
 #include <map>
 
+#include "base/phrases.hpp"
 #include "data/readers/walk.hpp"
 #include "platform/files.hpp"
 #include "svmtool/names.hpp"
-#include "watch/earlier_answers.hpp"
+#include "watch/earlier_rows.hpp"
+#include "watch/journal.hpp"
 
 // The folders are listed again and again, since the system tells of no changes on a network share. A file is complete
 // when it has stopped changing, no process has it open for writing, and it can be decoded.
@@ -39,14 +41,22 @@ struct WatchedFile {
 
 class Watch {
  public:
-  Watch(const WatchOptions& options, Observer& observer) : options_(options), observer_(observer) {
+  Watch(const WatchOptions& options, Observer& observer)
+      : options_(options), observer_(observer), journal_(options.earlier_answers) {
     const std::vector<std::string> paths = list();
     update(paths);
     if (options.earlier_answers.empty()) return;
-    const std::set<std::string> answered = answered_earlier(options.earlier_answers, paths);
-    for (const std::string& path : answered) files_[path].stage = WatchedFile::Answered;
-    if (!answered.empty())
-      observer.note(fmt::format("images that the output has a row for already: {}", answered.size()));
+    std::map<std::string, AnsweredFile> answered;
+    for (const std::string& path : paths_with_rows(options.earlier_answers, paths)) {
+      WatchedFile& file = files_.at(path);
+      const AnsweredFile* known = journal_.find(real_name_(path));
+      if (known == nullptr && changed_at(path) > changed_at(options.earlier_answers)) continue;
+      const AnsweredFile& earlier = answered[real_name_(path)] = known != nullptr ? *known : AnsweredFile{file.version};
+      file.answered_content = earlier.content;
+      if (earlier.version == file.version) file.stage = WatchedFile::Answered;
+    }
+    journal_.restart(answered);
+    if (!answered.empty()) observer.note(count_of(answered.size(), "image") + " had a row already");
   }
 
   /// Lists the folders, and returns the files that should be tried now.
@@ -78,6 +88,11 @@ class Watch {
     return std::exchange(file.answered_content, content) != content || content == 0;
   }
 
+  /// Notes that an answer has been handed on.
+  void record(const Answer& answer) {
+    journal_.add(real_name_(answer.sample.path), {files_.at(answer.sample.path).version, answer.sample.content});
+  }
+
  private:
   [[nodiscard]] std::vector<std::string> list() const {
     std::vector<std::string> paths;
@@ -101,6 +116,8 @@ class Watch {
 
   const WatchOptions& options_;
   Observer& observer_;
+  Journal journal_;
+  RealNames real_name_;
   std::map<std::string, WatchedFile> files_;
   std::string failure_;  ///< Why the last look failed, so that it is said once.
 };
@@ -135,6 +152,7 @@ void watch_folders(const Model& model, const WatchOptions& options, const Predic
     std::vector<Answer> settled;
     std::ranges::copy_if(answers, std::back_inserter(settled), [&](const Answer& one) { return watch.settle(one); });
     if (!settled.empty()) receiver(settled);
+    for (const Answer& answer : settled) watch.record(answer);
   };
   PredictionStream stream(model, options.prediction, sift, observer);
   std::vector<Sample> due;

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import unittest
 
 from harness import SAMPLE, SOURCE, SVMTOOL, CliTest
@@ -61,6 +62,12 @@ class InstallTest(CliTest):
                          {"svmtool", "svmtool-train", "svmtool-predict", "svmtool-crossval"})
         self.assertIn("mountains", self.run_program(programs / "svmtool-crossval", SAMPLE, "--kernel", "log"))
         self.run_program(programs / "svmtool-train", SAMPLE, "-o", "sample.model")
+        self.assertIn("Wrote", self.run_program(programs / "svmtool", "export", "sample.model", "-o", "sample.onnx"))
+        with subprocess.Popen([programs / "svmtool", "serve", "sample.model", "--port", "0", "--quiet"], cwd=self.dir,
+                              stdout=subprocess.PIPE, text=True) as server:
+            address = server.stdout.readline()
+            server.terminate()
+        self.assertIn("http://127.0.0.1:", address)
         image = SAMPLE / "city" / "city-01.png"
         answer = self.run_program(programs / "svmtool-predict", "sample.model", image)
         self.assertEqual(answer, self.run_program(programs / "svmtool", "predict", "sample.model", image))

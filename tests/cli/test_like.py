@@ -48,6 +48,10 @@ class Like(CliTest):
             self.assertEqual(self.json("info", "second")["parameters"], wanted)
         self.svmtool("train", data, "--like", "first", "--kernel", "log", "--features", "hsv", "-o", "second")
         self.assertNotEqual(self.json("info", "second")["parameters"]["C"], 7)
+        self.svmtool("train", data, "--standardize", "-o", "first")
+        self.svmtool("train", data, "--like", "first", "--kernel", "rbf", "-o", "second")
+        self.assertTrue(self.json("info", "second")["standardize"])
+        self.assertIn("--good-only", self.refused(2, "train", data, "--like", "first", "--good-only", "-o", "second"))
 
     def test_a_model_of_the_first_format_will_do(self):
         self.svmtool("train", self.draw_classes(), "--like", SOURCE / "tests/fixtures/v1/images.model", "-o", "m")
@@ -64,3 +68,24 @@ class Like(CliTest):
         for order, sizes in ((("fixes.csv", "sorted", data), [8, 6, 6]), ((data, "fixes.csv", "sorted"), [6, 6, 8])):
             self.svmtool("train", *order, "--like", "m", "-o", "m")
             self.assertEqual(self.json("info", "m")["class_sizes"], sizes)
+
+    def test_the_first_sheet_keeps_its_columns_beside_any_corrections(self):
+        files = sorted(self.draw_classes().glob("*/*"))
+        self.write("all.csv", "file,label,kind,site\n" + "".join(
+            f"{path},s{i % 2},{path.parent.name},site{i % 6}\n" for i, path in enumerate(files)))
+        self.svmtool("train", "all.csv", "--label-column", "kind", "--group-column", "site", "-o", "m")
+        self.write("fixes.csv", f"path,label\n{files[0]},red\n")
+        self.write("sorted/green/1.ppm", files[1].read_bytes())
+        printed = self.svmtool("train", "all.csv", "fixes.csv", "sorted", "--like", "m", "-o", "m").stdout
+        self.assertIn("leaves 6 groups", " ".join(printed.split()))
+        info = self.json("info", "m")
+        self.assertEqual((info["classes"], info["class_sizes"]), (["blue", "green", "red"], [4, 7, 7]))
+
+    def test_the_later_of_two_feature_files_wins(self):
+        data = self.draw_classes()
+        self.write("fixes.csv", f"path,label\n{data}/blue/0.ppm,red\n")
+        self.svmtool("extract", data, "-o", "all.features")
+        self.svmtool("extract", "fixes.csv", "-o", "fixes.features")
+        self.svmtool("train", "all.features", "-o", "m")
+        self.svmtool("train", "all.features", "fixes.features", "--like", "m", "-o", "m")
+        self.assertEqual(self.json("info", "m")["class_sizes"], [5, 6, 7])

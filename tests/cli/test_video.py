@@ -57,6 +57,7 @@ class Video(CliTest):
         self.assertIn("a.mp4 frame 25 at 1.250 s", self.svmtool("predict", "m", "a.mp4", "--every", 25).stdout)
         self.svmtool("predict", "m", "a.mp4", "--report", "page.html")
         self.assertIn("a.mp4 frame 59", (self.dir / "page.html").read_text())
+        self.assertIn("passed over 1 video", self.refused(1, "predict", "m", "."))
         self.assertIn("without a video", self.refused(2, "predict", "m", picture, "--every", 2))
         self.assertIn("--sort-into", self.refused(2, "predict", "m", "a.mp4", "--sort-into", "sorted"))
 

@@ -95,6 +95,34 @@ class Watch(CliTest):
                 added = self.output.read_text().removeprefix(whole[:-5] + "\n").splitlines()
                 self.assertEqual(len(added), 5, added)  # Those two, the row that was cut off, and two markers.
 
+    def test_a_name_that_is_used_again_is_answered_after_a_restart(self):
+        for name in ("copied.ppm", "open.ppm", "touched.ppm"):
+            self.put(name)
+        self.start()
+        self.catch_up()
+        with open(self.dir / "in" / "open.ppm", "wb") as file:
+            file.write(noisy_image(COLOURS["green"], 0))
+            self.catch_up()
+            self.stop()
+        os.utime(self.put("copied.ppm", "blue"), (1, 1))
+        os.utime(self.dir / "in" / "touched.ppm")
+        (self.dir / "ln").symlink_to("in")
+        self.start("ln")
+        self.assertCountEqual(self.rows()[3:], [("copied.ppm", "blue"), ("open.ppm", "green")])
+
+    def test_a_picture_whose_copy_cannot_be_written_gets_no_row_until_it_can(self):
+        obstacle = self.write("sorted/red", "")
+        self.put("a.ppm")
+        self.start("in", "jsonl", "--sort-into", "sorted")
+        self.assertEqual((self.process.wait(PATIENCE_SECONDS), self.output.read_text()), (1, ""))
+        obstacle.unlink()
+        self.start("in", "jsonl", "--sort-into", "sorted")
+        self.assertEqual(self.rows(), [("a.ppm", "red")])
+        self.stop()
+        with open(self.output, "a") as output:
+            said = self.svmtool("predict", "m", "--watch", "in", "--format", "csv", stdout=output, status=1).stderr
+        self.assertIn("another format", said)
+
     def test_a_folder_that_goes_away_for_a_while_is_not_answered_again(self):
         self.put("a.ppm")
         self.start()

@@ -73,6 +73,26 @@ TEST(Arithmetic, EightBitSumsNeverSaturate) {
   });
 }
 
+/// The rows and the weights are whole numbers that span their levels, so nothing is rounded.
+TEST(Arithmetic, IntegerSumsAreExact) {
+  constexpr std::size_t kDepth = 208;
+  Matrix<float> in = random_matrix(11, kDepth, 1);
+  Matrix<float> weights = random_matrix(80, kDepth, 2);
+  for (float& level : in.values()) level = std::floor(255 * level);
+  for (float& weight : weights.values()) weight = std::floor(254 * weight) - 127;
+  for (std::size_t i = 0; i < in.rows(); ++i) std::ranges::copy(std::array{0.0F, 255.0F}, &in(i, i));
+  for (std::size_t j = 0; j < weights.rows(); ++j) weights(j, j) = 127;
+  for_each_instruction_set([&] {
+    Matrix<float> out(in.rows(), weights.rows());
+    Linear(best_arithmetic(), weights.values(), std::vector<float>(weights.rows()), Precision::Int8)
+        .apply(in, out.view());
+    for (std::size_t n = 0; n < out.values().size(); ++n) {
+      const auto row = weights.row(n % out.cols());
+      ASSERT_EQ(out.values()[n], std::inner_product(row.begin(), row.end(), &in(n / out.cols(), 0), 0.0));
+    }
+  });
+}
+
 TEST(Arithmetic, SoftmaxIgnoresThePaddingAndSurvivesLargeScores) {
   for_each_instruction_set([] {
     Matrix<float> scores(1, aligned(3));

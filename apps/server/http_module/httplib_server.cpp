@@ -3,11 +3,11 @@
 
 #include <cerrno>
 #include <chrono>
+#include <cstdlib>
 #include <future>
 #include <string>
-
-#include <cstdlib>
 #include <utility>
+
 #include "server/http.hpp"
 
 namespace svmtool::server {
@@ -34,6 +34,7 @@ HttpResponse too_large(const HttpService& service) {
 HttpResponse verdict_on(const HttpService& service, const httplib::Request& request, std::size_t most) {
   // The library would compress with Brotli at its slowest, for answers that are small. This object is not const.
   const_cast<httplib::Request&>(request).headers.erase("Accept-Encoding");
+  const_cast<httplib::Request&>(request).ranges.clear();  // A part of an answer is of no use.
   HttpResponse verdict = service.admit(request_of(request));
   if (verdict.status != 200) return verdict;
   return std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) > most ? too_large(service)

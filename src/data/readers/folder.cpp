@@ -118,6 +118,10 @@ void add_layout(const Layout& layout, std::vector<std::string> masks, Account& a
 
 Dataset list_images(const std::string& folder, Observer& observer) {
   Listing listing = walk(folder, Recognition::ByContent, observer);
+  if (listing.videos > 0) {
+    observer.note(fmt::format("{}: passed over {}; a prediction reads those that are named one by one",
+                              printable(folder), count_of(listing.videos, "video")));
+  }
   std::ranges::copy(listing.unreadable_folders, std::back_inserter(listing.images));
   std::ranges::sort(listing.images);
   Dataset list;

@@ -56,6 +56,18 @@ bool needs_only_its_encoding(const std::string& path, ReadOptions options) {
   });
 }
 
+ReadOptions without_absent_columns(ReadOptions options, const SampleTable& table) {
+  const auto is_absent = [&](const std::string& name) {
+    return name != kNoColumn && !find_column(table, name) && !find_column(table, name.substr(0, name.find(',')));
+  };
+  for (std::string* name : {&options.path_column, &options.label_column, &options.group_column}) {
+    if (is_absent(*name)) name->clear();
+  }
+  std::erase_if(options.ignore_columns, is_absent);
+  std::erase_if(options.keep_columns, is_absent);
+  return options;
+}
+
 }  // namespace
 
 Form detect_form(const std::string& path, const ReadOptions& options) {
@@ -94,9 +106,10 @@ std::optional<std::string> feature_value_fault(double value) {
   return fmt::format("the value {} is beyond the limit of {:g}", value, kMaxFeatureMagnitude);
 }
 
-std::variant<Dataset, VectorTable> read_table(const std::string& path, const ReadOptions& options,
+std::variant<Dataset, VectorTable> read_table(const std::string& path, const ReadOptions& asked,
                                               const Expected& expected, Account& account) {
-  SampleTable table(path, options, expected.columns);
+  SampleTable table(path, asked, expected.columns);
+  const ReadOptions options = asked.may_lack_columns ? without_absent_columns(asked, table) : asked;
   const bool by_position = options.label_column.starts_with("column") ||
                            (!expected.columns.empty() && expected.columns[0].starts_with("column"));
 

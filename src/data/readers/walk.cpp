@@ -103,6 +103,7 @@ class Walk {
         const bool is_image = has_image_extension(entry.path().filename().string()) ||
                               (recognition_ == Recognition::ByContent && may_be_image(entry.path()));
         if (is_image) found.images.push_back(name.string());
+        found.videos += has_video_extension(name.string()) ? 1 : 0;
         if (!is_image && may_hold_data(name)) found.data_files.push_back(name.string());
       } else if (entry.is_symlink(error)) {
         links_.push_back(name);

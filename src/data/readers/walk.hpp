@@ -13,6 +13,7 @@ struct Listing {
   std::vector<std::string> folders;
   std::vector<std::string> unreadable_folders;
   std::vector<std::string> data_files;  ///< Tables and archives, to which an error may point.
+  std::size_t videos = 0;
 };
 
 enum class Recognition {

@@ -1,13 +1,13 @@
-#include "watch/earlier_answers.hpp"
+#include "watch/earlier_rows.hpp"
 
+#include <algorithm>
+#include <climits>
 #include <filesystem>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include <algorithm>
-#include <climits>
 #include "image/format.hpp"
 #include "io/csv.hpp"
 #include "platform/files.hpp"
@@ -43,23 +43,26 @@ std::vector<std::string> possible_paths(const std::string& line) {
 
 }  // namespace
 
-std::set<std::string> answered_earlier(const std::string& file, std::span<const std::string> paths) {
+std::string RealNames::operator()(const std::filesystem::path& path) {
+  const auto [folder, is_new] = folders_.try_emplace(path.parent_path());
+  std::error_code ignored;
+  if (is_new) folder->second = std::filesystem::weakly_canonical("." / folder->first, ignored);
+  return folder->second / path.filename();
+}
+
+std::set<std::string> paths_with_rows(const std::string& file, std::span<const std::string> paths) {
   std::ifstream lines(file);
   if (!lines) throw Error("cannot read the earlier answers: " + system_reason());
-  const std::filesystem::path here = std::filesystem::current_path();
-  const auto whole = [&](const std::string& path) { return (here / path).lexically_normal().string(); };
-  const auto written = std::filesystem::last_write_time(file);
+  RealNames whole;
   std::map<std::string, const std::string*> spellings;
   for (const std::string& path : paths) {
-    std::error_code gone;
-    // A camera's clock may be ahead, so the system must have seen the change too.
-    if (std::filesystem::last_write_time(path, gone) > written && changed_at(path) > changed_at(file)) continue;
     for (const std::string& spelling : {path, as_utf8(path), printable(path)})
       spellings.emplace(whole(spelling), &path);
   }
   std::set<std::string> answered;
   const auto take = [&](const std::string& row) {
     for (const std::string& path : possible_paths(row)) {
+      if (!has_image_extension(path)) continue;
       if (const auto known = spellings.find(whole(path)); known != spellings.end()) answered.insert(*known->second);
     }
   };
