@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -100,12 +99,8 @@ class Likeness {
     const nlohmann::json& network = info_["network"];
     if (network["self_contained"]) settings["--self-contained"];
     if (network["precision"] == "float") settings["--precision"] = "float";
-    if (tunes() && info_.contains("tuning")) {
-      take("--flips", "/tuning/flips");
-      // The default follows from the number of images, and is seldom whole.
-      if (const double epochs = info_["tuning"]["epochs"]; epochs == std::floor(epochs))
-        take("--epochs", "/tuning/epochs");
-    }
+    if (tunes()) take("--flips", "/tuning/flips");
+    if (tunes()) take("--epochs", "/options/epochs");
     if (given_.has("--network")) return;
     if (network["name"] != kDefaultNetwork) take("--network", "/network/name");
     const bool is_frozen = !info_.contains("tuning") && !tunes();

@@ -157,7 +157,8 @@ Command map_command() {
                    {"--objects", Value::File, "FILE.csv",
                     "Also write the position and size of each connected object of each class"},
                    {"--stride", Value::Text, "N",
-                    "The side of a cell in pixels. Half of it takes four times as long (default: the tile's side)"},
+                    "The side of a cell in pixels. Half of it takes four times as long (default: the tile's side, or 1 "
+                    "for a segmentation)"},
                    {"--tile", Value::Text, "N", "The side of the tile that the model sees (default: as in training)"},
                    format_option()}},
                  {"Colours (for an image that is unlike the model's training pictures)",

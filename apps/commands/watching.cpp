@@ -15,11 +15,17 @@ constexpr const char* kStandardOutput = "/proc/self/fd/1";
 /// What must be printed before the first row: the end of a line that was cut off, and the header unless it is there.
 std::string opening(const std::string& header) {
   std::ifstream earlier(kStandardOutput);
+  std::string plain_header = header;
+  std::erase(plain_header, '"');
   bool has_header = false;
   bool is_cut = false;
   for (std::string line; std::getline(earlier, line); is_cut = earlier.eof()) {
-    has_header = has_header || line + '\n' == header;
-    const bool is_other = line.starts_with(R"({"path":)") ? !header.empty() : line.starts_with("path,") && !has_header;
+    // A spreadsheet may have saved the file meanwhile.
+    std::erase_if(line, [](char c) { return c == '\r' || c == '"'; });
+    if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    has_header = has_header || line + '\n' == plain_header;
+    const bool is_header = line.starts_with("path,") || line.starts_with("path;") || line.starts_with("path\t");
+    const bool is_other = line.starts_with("{path:") ? !header.empty() : is_header && !has_header;
     if (is_other && !earlier.eof()) {
       throw Error("the file that the output is appended to has rows of another format, or with other columns",
                   "give the options of the earlier run, or append to a new file");

@@ -137,7 +137,7 @@ def test_pictures_of_any_size(command, source, pictures, tmp_path, flags, tolera
                                atol=1e-4)
 
 
-def test_good_parts(command, source, pictures, network):
+def test_good_parts(command, source, pictures, network, capfd):
     command("train", source / "data" / "sample" / "city", "--good-only", "--network", network, "--network-side", 48,
             "--precision", "float", "--false-alarms", 0.3, "-o", "m")
     pictures += sorted(source.glob("data/sample/city/*"))[:3]
@@ -148,6 +148,7 @@ def test_good_parts(command, source, pictures, network):
     assert [model.classes[label] for label in found["label"]] == [row["label"] for row in rows]
     assert {row["label"] for row in rows} == {"good", "defect"}
     assert [patches.shape for patches in found["patches"][3:6]] == [(54, 7), (12, 16), (4, 73)]
+    assert capfd.readouterr().err == ""  # The runtime has nothing to warn of.
 
 
 def test_an_estimator_exports_itself(sample):
@@ -167,19 +168,21 @@ def test_the_how_to_runs_as_written(command, source, network, tmp_path):
 
 
 @pytest.mark.skipif("SVMTOOL_DATASETS" not in os.environ, reason="SVMTOOL_DATASETS is not set")
-@pytest.mark.parametrize("name, each", [("corel1000", 10), ("eurosat", 10), ("caltech99", 4)])
-def test_real_pictures_with_the_published_network(command, monkeypatch, name, each):
+def test_real_pictures_with_the_published_network(command, monkeypatch):
     fetched = subprocess.run([sys.executable, "-m", "svmtool", "fetch"], env=OUTSIDE, capture_output=True, text=True)
     if fetched.returncode != 0 and not os.environ.get("SVMTOOL_REQUIRE_NETWORK"):
         pytest.skip(fetched.stderr)
     monkeypatch.setenv("HF_HUB_CACHE", str(Path(fetched.stdout.strip()).parents[2]))
-    folders = [sorted(folder.iterdir()) for folder in sorted(Path(os.environ["SVMTOOL_DATASETS"], name).iterdir())][:25]
-    Path("train.csv").write_text("path,label\n" + "".join(
-        f"{path},{path.parent.name}\n" for files in folders for path in files[each:3 * each]))
-    new = [path for files in folders for path in files[:each]]
-    command("train", "train.csv", "--features", "network", *FIXED, "-o", "m")
-    model = Exported(command)
-    labels = [model.classes[label] for label in model.on_files(new)["label"]]
-    rows = command("predict", "m", *new, "--format", "jsonl")
-    assert np.mean([label == row["label"] for label, row in zip(labels, rows)]) >= 0.99
-    assert Path("m.onnx").stat().st_size < 30e6
+    agreed = []
+    for name, each in (("corel1000", 10), ("eurosat", 10), ("caltech99", 4)):
+        classes = sorted(Path(os.environ["SVMTOOL_DATASETS"], name).iterdir())[:25]
+        folders = [sorted(folder.iterdir()) for folder in classes]
+        Path("train.csv").write_text("path,label\n" + "".join(
+            f"{path},{path.parent.name}\n" for files in folders for path in files[each:3 * each]))
+        new = [path for files in folders for path in files[:each]]
+        command("train", "train.csv", "--features", "network", *FIXED, "-o", "m")
+        model = Exported(command)
+        rows = command("predict", "m", *new, "--format", "jsonl")
+        agreed += [model.classes[label] == row["label"] for label, row in zip(model.on_files(new)["label"], rows)]
+        assert Path("m.onnx").stat().st_size < 30e6
+    assert len(agreed) == 300 and sum(agreed) >= 297

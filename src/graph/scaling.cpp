@@ -1,32 +1,48 @@
 #include "graph/scaling.hpp"
 
+// ONNX's own Resize cannot average, and its cubic rounds otherwise than OpenCV's. So each new row gathers the few old
+// ones that it is made of. That step also swaps rows and columns, so that a second one scales the other axis.
 namespace svmtool {
 namespace {
 
-/// Shrinks the rows to `count`, and then swaps rows and columns. ONNX's Resize cannot average before operator set 18,
-/// and then with other weights. So each new row gathers the few old ones that it covers, weighted by their overlap.
-Symbol shrunk_and_turned(const Symbol& images, const Symbol& count) {
-  const auto counting = [](const Symbol& end) { return end.scalar(0).apply("Range", {end, 1}); };
-  const Symbol length = images.size(1);
-  const Symbol step = length / count;
+/// 0, 1, 2 ... below `end`.
+Symbol counting(const Symbol& end) { return end.scalar(0).apply("Range", {end, 1}); }
+
+/// `rows` and `weights` are new rows x taps. Rows beyond the edge repeat it.
+Symbol mixed_and_turned(const Symbol& images, const Symbol& rows, const Symbol& weights) {
+  const Symbol inside = rows.apply("Clip", {0, images.size(1) - 1}).as(DataType::Int64);
+  const Symbol taps = images.apply("Gather", {inside}, {{"axis", 1}}).as(DataType::Float);
+  const Symbol terms = taps * weights.as(DataType::Float).reshape({0, 0, 1, 1});
+  return terms.reduce("ReduceSum", 2, /*keep=*/false).transpose({0, 2, 1, 3});
+}
+
+/// An old row weighs as much as it overlaps the new one.
+Symbol averaged_rows(const Symbol& images, const Symbol& count) {
+  const Symbol step = images.size(1) / count;
   const Symbol starts = counting(count).reshape({-1, 1}) * step;
-  const Symbol rows = starts.floor() + counting((step - 1e-9).floor() + 2);  // count x taps
+  const Symbol rows = starts.floor() + counting((step - 1e-9).floor() + 2);
   const Symbol overlaps = (rows + 1).apply("Min", {starts + step}) - rows.apply("Max", {starts});
-  const Symbol weights = (overlaps.apply("Max", {0}) / step).as(DataType::Float).reshape({0, 0, 1, 1});
-  const Symbol taps = images.apply("Gather", {rows.apply("Min", {length - 1}).as(DataType::Int64)}, {{"axis", 1}});
-  return (taps.as(DataType::Float) * weights).reduce("ReduceSum", 2, /*keep=*/false).transpose({0, 2, 1, 3});
+  return mixed_and_turned(images, rows, overlaps.apply("Max", {0}) / step);
+}
+
+/// Keys' cubic with a = -0.75. OpenCV keeps its weights to 11 bits.
+Symbol cubic_rows(const Symbol& images, const Symbol& count) {
+  constexpr double kA = -0.75;
+  const Symbol centres = (counting(count).reshape({-1, 1}) + 0.5) * (images.size(1) / count) - 0.5;
+  const Symbol rows = (centres + 1).floor() - 2 + counting(count.scalar(4));
+  const Symbol x = (rows - centres).apply("Abs");
+  const Symbol weights = where_greater(x, 1, (((x - 5) * x + 8) * x - 4) * kA, (x * (kA + 2) - (kA + 3)) * x * x + 1);
+  return mixed_and_turned(images, rows, (weights * 2048).apply("Round") / 2048);
 }
 
 }  // namespace
 
 Symbol shrunk_to(const Symbol& images, const SymbolicSize& size) {
-  return shrunk_and_turned(shrunk_and_turned(images, size.height), size.width).apply("Round");
+  return averaged_rows(averaged_rows(images, size.height), size.width).apply("Round");
 }
 
-Symbol bicubic(const Symbol& planes, const SymbolicSize& size) {
-  const Symbol absent{planes.graph, ""};
-  const Symbol shape = shape_from({planes.size(0), planes.size(1), size.height, size.width});
-  return planes.apply("Resize", {absent, absent, shape}, {{"mode", "cubic"}});
+Symbol bicubic(const Symbol& images, const SymbolicSize& size) {
+  return cubic_rows(cubic_rows(images, size.height), size.width);
 }
 
 }  // namespace svmtool

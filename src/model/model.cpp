@@ -28,6 +28,7 @@ Model Model::with_threshold(double threshold, const std::optional<std::string>& 
 
 Model Model::with_recorded_options(std::map<std::string, std::string> options) const {
   Contents contents = *contents_;
+  options.merge(contents.record.options);
   contents.record.options = std::move(options);
   return Model(std::make_shared<const Contents>(std::move(contents)));
 }

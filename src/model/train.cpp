@@ -99,6 +99,7 @@ Trained train(const Features& data, const TrainingOptions& options, Observer& ob
   Progress progress(observer, "training", set.targets->machine_count());
   Fit fit = fit_model(set, choice.search, adapted, plan, /*calibrated=*/true, progress, &observer);
   fit.record.tuning = choice.features->tuning();
+  if (options.tuning.epochs) fit.record.options["epochs"] = std::to_string(*options.tuning.epochs);
   fit.record.automatic = tuning_of(parts.front().space.name) == Tuning::IfItHelps;
   remember_samples(data.samples, labelled.rows, labelled.related, fit.record.seen);
   if (fit.head->alarm) warn_of_few_positives(*fit.head->alarm, observer);

@@ -67,15 +67,12 @@ Symbol gelu(const Symbol& x) { return x * ((x / std::numbers::sqrt2).apply("Erf"
 Symbol standardised(const Symbol& images, const SymbolicSize& size, const Standardisation& usual) {
   const Symbol shrunk =
       shrunk_to(images, {images.size(1).apply("Min", {size.height}), images.size(2).apply("Min", {size.width})});
-  const Symbol levels = bicubic(shrunk.transpose({0, 3, 1, 2}), size).apply("Round").apply("Clip", {0, 255});
+  const Symbol levels = bicubic(shrunk, size).apply("Round").apply("Clip", {0, 255}).transpose({0, 3, 1, 2});
   const auto by_channel = [&](const std::array<double, 3>& values) {
     return images.graph->constant(std::vector<float>(values.begin(), values.end()), {3, 1, 1});
   };
   return (levels / 255 - by_channel(usual.means)) / by_channel(usual.deviations);
 }
-
-/// batch x channels x height x width, as batch x patches x channels.
-Symbol as_tokens(const Symbol& planes) { return planes.reshape({0, 0, -1}).transpose({0, 2, 1}); }
 
 }  // namespace
 
@@ -94,7 +91,7 @@ Symbol Transformer::positions(Graph& graph, const std::optional<SymbolicSize>& g
   cv::Mat(trained).convertTo(halves, CV_16F);
   const Symbol stored = graph.constant(DataType::Half, {1, side, side, static_cast<std::int64_t>(width)},
                                        {halves.ptr<char>(), halves.total() * halves.elemSize()});
-  return as_tokens(bicubic(stored.as(DataType::Float).transpose({0, 3, 1, 2}), *grid));
+  return bicubic(stored.as(DataType::Float), *grid).reshape({1, -1, static_cast<std::int64_t>(width)});
 }
 
 std::vector<SymbolicTokens> Transformer::forward(const Symbol& images, const std::optional<SymbolicSize>& grid,
@@ -104,7 +101,7 @@ std::vector<SymbolicTokens> Transformer::forward(const Symbol& images, const std
   const std::size_t patch = shape_.patch;
   const Symbol batch = images.size(0);
   const Symbol side = batch.scalar(static_cast<double>(patch));
-  const SymbolicSize cells = grid.value_or(SymbolicSize{batch.scalar(square_.height), batch.scalar(square_.width)});
+  const SymbolicSize cells = grid ? *grid : SymbolicSize{batch.scalar(square_.height), batch.scalar(square_.width)};
   const Symbol planes = standardised(images, {cells.height * side, cells.width * side}, shape_.standardisation);
   const Symbol projection =
       graph.constant(without_padding(patch_projection_.weights(), 3 * patch * patch), {width, 3, patch, patch});
@@ -112,7 +109,7 @@ std::vector<SymbolicTokens> Transformer::forward(const Symbol& images, const std
                                       {{"strides", Integers(2, static_cast<std::int64_t>(patch))}});
   const Symbol leading = graph.constant(without_padding(leading_, width), {leading_.rows(), width})
                              .apply("Expand", {shape_from({batch, batch.scalar(1), batch.scalar(1)})});
-  Symbol tokens = concatenate({leading, as_tokens(patches) + positions(graph, grid)}, 1);
+  Symbol tokens = concatenate({leading, patches.reshape({0, 0, -1}).transpose({0, 2, 1}) + positions(graph, grid)}, 1);
 
   const auto normalised = [&](const Norm& norm) {
     const auto of = [&](const std::vector<float>& all) {

@@ -68,6 +68,7 @@ std::set<std::string> paths_with_rows(const std::string& file, std::span<const s
   };
   std::string open_row;  // In CSV, a quoted name may hold line ends. The row may also just have been cut off.
   for (std::string line; std::getline(lines, line) && !lines.eof();) {
+    if (line.ends_with('\r')) line.pop_back();
     take(line);
     if (!open_row.empty()) take(open_row += '\n' + line);
     if (line.starts_with('"')) open_row = line;

@@ -95,6 +95,17 @@ class Watch(CliTest):
                 added = self.output.read_text().removeprefix(whole[:-5] + "\n").splitlines()
                 self.assertEqual(len(added), 5, added)  # Those two, the row that was cut off, and two markers.
 
+    def test_rows_that_a_spreadsheet_has_saved_still_count(self):
+        self.put("a.ppm")
+        self.start("in", "csv")
+        self.catch_up()
+        self.stop()
+        rows = self.output.read_text().splitlines()
+        self.output.write_text("\ufeff" + "".join('"' + row.replace(",", '","') + '"\r\n' for row in rows))
+        self.start("in", "csv")
+        self.catch_up()
+        self.assertEqual(self.output.read_text().count("\n"), len(rows) + 2)
+
     def test_a_name_that_is_used_again_is_answered_after_a_restart(self):
         for name in ("copied.ppm", "open.ppm", "touched.ppm"):
             self.put(name)
