@@ -9,9 +9,9 @@ namespace {
 Symbol rgb_graph(const Symbol& images, int bins) {
   Graph& graph = *images.graph;
   const auto levels = static_cast<float>(bins);
-  const Symbol steps = (images * (bins / 256.0)).apply("Floor");
-  const Symbol cells =
-      steps.apply("MatMul", {graph.constant(std::vector{levels * levels, levels, 1.0F})}).reshape({0, -1});
+  const Symbol steps = (images.reshape({0, -1, 3}).transpose({0, 2, 1}) * (bins / 256.0)).apply("Floor");
+  const Symbol strides = graph.constant(std::vector{levels * levels, levels, 1.0F}, {3, 1});
+  const Symbol cells = (steps * strides).reduce("ReduceSum", 1, /*keep=*/false);
   const Symbol batch = images.size(0);
   const Symbol zeros = cells.scalar(0).apply("Expand", {shape_from({batch, batch.scalar(bins * bins * bins)})});
   const Symbol counts =

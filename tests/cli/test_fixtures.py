@@ -1,23 +1,26 @@
 """Files that earlier releases wrote still open, and predict the same."""
 import json
+import platform
 
 from PIL import Image
 
-from harness import SOURCE, CliTest
+from harness import SOURCE, SVMTOOL, CliTest
 
 VERSION_1, VERSION_2 = (SOURCE / "tests" / "fixtures" / name for name in ("v1", "v2"))
+# On Arm, OpenCV rounds a few pixels the other way as it scales a picture for the network.
+SCALED = 0.01 if platform.machine() == "aarch64" or SVMTOOL.name == "emulated" else 1e-4
 
 
 class Fixtures(CliTest):
-    def assert_predicts(self, name, inputs, folder=VERSION_1):
+    def assert_predicts(self, name, inputs, folder=VERSION_1, delta=1e-4):
         expected = [json.loads(line) for line in (folder / f"{name}.jsonl").read_text().splitlines()]
         lines = self.predict(folder / f"{name}.model", VERSION_1 / inputs, "--scores")
         self.assertEqual([line["label"] for line in lines], [line["label"] for line in expected])
         for now, then in zip(lines, expected):
             for key in ("confidence", "novelty"):
-                self.assertAlmostEqual(now[key], then[key], delta=1e-4)
+                self.assertAlmostEqual(now[key], then[key], delta=delta)
             for label, score in then["scores"].items():
-                self.assertAlmostEqual(now["scores"][label], score, delta=1e-4)
+                self.assertAlmostEqual(now["scores"][label], score, delta=delta)
 
     def test_a_model_of_images(self):
         self.assert_predicts("images", "new")
@@ -70,10 +73,10 @@ class Fixtures(CliTest):
             self.assertEqual((report["seen_in_training"], report["samples"]), (5, 1))
 
     def test_a_tuned_model(self):
-        self.assert_predicts("tuned", "new", VERSION_2)
+        self.assert_predicts("tuned", "new", VERSION_2, SCALED)
 
     def test_version_2(self):
-        self.assert_predicts("deep", "new", VERSION_2)
+        self.assert_predicts("deep", "new", VERSION_2, SCALED)
         self.assert_predicts("table", "table.csv", VERSION_2)
         report = self.json("eval", VERSION_2 / "deep.model", VERSION_2 / "deep.features", "--include-seen")
         self.assertEqual((report["samples"], report["seen_in_training"], report["error"]), (12, 12, 0))

@@ -32,7 +32,8 @@ function bars(shares) {
   return element('div', {className: 'bars'}, ...known.slice(0, kMostBars).flatMap(([name, share]) => {
     const filled = element('div');
     filled.style.width = `${100 * share}%`;
-    return [element('span', {}, name), element('span', {className: 'bar'}, filled), element('span', {}, percent(share))];
+    const bar = element('span', {className: 'bar'}, filled);
+    return [element('span', {}, name), bar, element('span', {}, percent(share))];
   }));
 }
 
@@ -45,7 +46,7 @@ function card(name, answer) {
   const source = element('p', {className: 'faint'}, name);
   if (answer.error) return [element('section', {}, source, element('p', {className: 'is-bad'}, answer.error))];
   const [title, detail] = verdict(answer);
-  const doubt = answer.novelty > kFarNovelty ? 'This is far from all the training pictures, so the figures say little.' : '';
+  const doubt = answer.novelty > kFarNovelty ? 'This is unlike the training pictures, so the figures say little.' : '';
   return [
     element('figure', {}, element('img', {src: answer.picture, alt: name}),
       element('figcaption', {className: 'faint'}, caption(answer))),
@@ -70,7 +71,8 @@ async function describeModel() {
   if (info.error) return;
   const classes = info.classes.length === 0 ? 'a number' : info.classes.length > kMostBars
     ? `${info.classes.length} classes` : info.classes.join(', ');
-  byId('model').textContent = `${classes} · ${info.features} features · trained on ${countOf(info.samples, 'sample')}`;
+  const size = countOf(info.samples, 'sample');
+  byId('model').textContent = `${classes} · ${info.features} features · trained on ${size}`;
 }
 
 onEntry(byId('token'), typed => {
