@@ -35,10 +35,7 @@ class WithoutProgress : public Observer {
 };
 
 /// Carries a failure that is not an input's own, such as a full disk, past the handler of those that are.
-struct PassedOn : std::exception {
-  explicit PassedOn(const std::exception_ptr& caught) : failure(caught) {}
-  std::exception_ptr failure;
-};
+struct PassedOn : std::exception, std::nested_exception {};
 
 }  // namespace
 
@@ -107,7 +104,7 @@ struct PredictionStream::State {
     } catch (const UsageError&) {
       throw;
     } catch (const PassedOn& passed) {
-      std::rethrow_exception(passed.failure);
+      passed.rethrow_nested();
     } catch (const Error& error) {
       return add_failure(
           path, Error(error.what() + (error.advice().empty() ? "" : "; " + error.advice()), "", error.diagnosis()));
@@ -122,7 +119,7 @@ struct PredictionStream::State {
         add_images(frames);
         answer_waiting(/*shows_progress=*/false);
       } catch (const Error&) {
-        throw PassedOn(std::current_exception());
+        throw PassedOn();
       }
     };
     read_video(path, {options.every, options.max_pixels.value_or(model.space().extractor->decode.max_pixels)}, take,
