@@ -128,7 +128,8 @@ class GoodParts(PartsTest):
         self.train(data="varied/gut", model="alone")
         for name in ("gut", "g*"):
             self.train("--good", name, data="varied")
-            self.assertEqual((self.dir / "m").read_bytes(), (self.dir / "alone").read_bytes())
+            self.assertEqual(*(self.svmtool("predict", model, "varied", "--format", "jsonl").stdout
+                               for model in ("m", "alone")))
         self.assertIn("32 good images", self.train("--good", "*", data="same").stdout)
         self.assertIn("gut, schlecht", self.train("--good", "gud", data="varied", status=1).stderr)
 

@@ -66,8 +66,9 @@ async function show(files) {
 
 async function describeModel() {
   const info = await ask('info');
-  byId('notice').hidden = !info.error || (!token && !byId('token').hidden);
-  byId('notice').textContent = byId('token').hidden ? info.error : 'That is not the token.';
+  const refusal = token ? 'That is not the token.' : '';
+  byId('notice').textContent = byId('token').hidden ? info.error || '' : refusal;
+  byId('notice').hidden = !byId('notice').textContent;
   if (info.error) return;
   const classes = info.classes.length === 0 ? 'a number' : info.classes.length > kMostBars
     ? `${info.classes.length} classes` : info.classes.join(', ');
