@@ -16,12 +16,13 @@ from benchmarking.install import CACHE
 from benchmarking.labelling import labelling
 from benchmarking.measure import BenchmarkError
 from benchmarking.pixels import pixels
-from benchmarking.scaling import avx2, classes, start
+from benchmarking.scaling import audit, avx2, classes, start, stream
 from benchmarking.serving import serve
 from benchmarking.table import FOOTNOTE, HEADER
 from benchmarking.tuning import tuning
 
-CASES = {**cases.CASES, **{case.__name__: case for case in (labelling, start, classes, avx2, tuning, pixels, serve)}}
+CASES = cases.CASES | {case.__name__: case
+                       for case in (labelling, start, stream, classes, audit, avx2, tuning, pixels, serve)}
 
 
 def positive(text: str) -> int:

@@ -32,15 +32,24 @@ class Process:
     words: Sequence[object]
     stdin: Path = Path(os.devnull)
     times_itself: bool = False  # It prints the seconds that count, and nothing else.
+    times_processor: bool = False  # The time of all cores counts, and not that of the clock.
+    converses: bool = False  # It gets each line of `stdin` once it has answered the one before with a line.
 
     def run(self) -> Measurement:
         words = [str(word) for word in self.words]
         environment = {name: value for name, value in os.environ.items() if name not in HANDICAPS}
         with self.stdin.open() as stdin, tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
             start = time.perf_counter()
-            child = subprocess.Popen(words, stdin=stdin, stdout=stdout, stderr=stderr, env=environment)
+            ends = (subprocess.PIPE, subprocess.PIPE) if self.converses else (stdin, stdout)
+            child = subprocess.Popen(words, stdin=ends[0], stdout=ends[1], stderr=stderr, env=environment)
+            if child.stdin and child.stdout:
+                for line in stdin:
+                    child.stdin.write(line.encode())
+                    child.stdin.flush()
+                    stdout.write(child.stdout.readline())
+                child.stdin.close()
             _, status, usage = os.wait4(child.pid, 0)
-            seconds = time.perf_counter() - start
+            seconds = usage.ru_utime + usage.ru_stime if self.times_processor else time.perf_counter() - start
             child.returncode = os.waitstatus_to_exitcode(status)
             stdout.seek(0)
             stderr.seek(0)

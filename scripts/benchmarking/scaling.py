@@ -1,11 +1,12 @@
-"""What a run costs before its first answer, and how the cost follows the classes and the instruction set."""
+"""svmtool against itself: a first answer, one path at a time, many classes, an audit, and an older instruction set."""
+import random
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .cases import Bench
 from .install import PEERS, runtimes_python
-from .measure import BenchmarkError, Process, in_turn
+from .measure import Process, in_turn
 from .table import compared
-from .targets import sheet
 
 
 def start(bench: Bench) -> Iterator[str]:
@@ -21,16 +22,39 @@ def start(bench: Bench) -> Iterator[str]:
     yield compared("the same, `deep`, uncached", ours, "Python with `transformers`, the network alone", theirs)
 
 
+def stream(bench: Bench) -> Iterator[str]:
+    """predict - with each path sent after the answer before it, against all paths at once; in processor time"""
+    model = bench.scratch / "stream.model"
+    for features, count in (("rgb", 1000), ("rich", 1000), ("deep", 200)):
+        bench.svmtool("train", bench.folder, "--features", features, "-o", model).run()
+        batch = Process([bench.options.svmtool, "predict", model, "-", "--format", "jsonl", "--no-cache"],
+                        bench.listing("stream", bench.images[:count]), times_processor=True)
+        ours, at_once = in_turn(bench.runs, replace(batch, converses=True), batch)
+        yield compared(f"`predict -` with `{features}`, one path at a time; processor time", ours, "one batch", at_once)
+
+
 def classes(bench: Bench) -> Iterator[str]:
-    """cv on 500 classes of 6, cut from 3,000 of the pictures, against those pictures in their own classes"""
-    if len(bench.images) < 3000:
-        raise BenchmarkError(f"{bench.folder} must hold at least 3,000 pictures")
-    chosen = [bench.images[i * len(bench.images) // 3000] for i in range(3000)]
-    many = sheet(bench.scratch / "many.csv", [f"{path},part {i // 6}" for i, path in enumerate(chosen)])
-    ours, few = in_turn(bench.runs, *(bench.svmtool("cv", data, "--kernel", "log")
-                                      for data in (many, bench.manifest("few", chosen))))
-    yield compared("`cv --kernel log`, 500 classes of 6", ours,
-                   f"the same pictures in {len({path.parent for path in chosen})} classes", few)
+    """cv on 3,000 rows of 64 random features around their class's centre, in 500 classes against 10"""
+    draw = random.Random(0)
+    for count in (500, 10):
+        centres = [[draw.gauss(0, 1) for _ in range(64)] for _ in range(count)]
+        rows = (" ".join(f"{j}:{draw.gauss(mean, 1):.5f}" for j, mean in enumerate(centres[i % count], 1))
+                for i in range(3000))
+        (bench.scratch / f"{count}.svm").write_text("".join(f"{i % count} {row}\n" for i, row in enumerate(rows)))
+    many, few = in_turn(bench.runs, *(bench.svmtool("cv", bench.scratch / f"{count}.svm", "--kernel", "log")
+                                      for count in (500, 10)))
+    yield compared("`cv --kernel log`, 3,000 random rows in 500 classes", many, "in 10 classes", few)
+
+
+def audit(bench: Bench) -> Iterator[str]:
+    """audit of up to 20,000 pictures with rich, against eval on the same"""
+    count = min(20_000, len(bench.images))
+    data = bench.manifest("audited", [bench.images[i * len(bench.images) // count] for i in range(count)])
+    model = bench.scratch / "audited.model"
+    bench.svmtool("train", data, "--features", "rich", "-o", model).run()
+    ours, evaluating = in_turn(bench.runs, bench.svmtool("audit", data, "--features", "rich"),
+                               bench.svmtool("eval", model, data, "--include-seen"))
+    yield compared(f"`audit --features rich`, {count:,} pictures", ours, "`eval`", evaluating)
 
 
 def avx2(bench: Bench) -> Iterator[str]:

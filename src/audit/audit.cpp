@@ -32,8 +32,8 @@ Indices tighten(std::span<const Sample> samples, Indices families) {
 }
 
 /// Groups that cross classes come first.
-std::vector<DuplicateGroup> find_duplicates(const Features& data) {
-  const Indices families = tighten(data.samples, find_related(data, Split::Shuffled).copies.families);
+std::vector<DuplicateGroup> find_duplicates(const Features& data, const Copies& copies) {
+  const Indices families = tighten(data.samples, copies.families);
   std::vector<DuplicateGroup> groups(data.samples.size(), {.exact = true});
   for (std::size_t i = 0; i < data.samples.size(); ++i) {
     const Sample& first = data.samples[families[i]];
@@ -86,14 +86,15 @@ std::vector<SuspectLabel> find_suspect_labels(const Features& data, CvOptions op
 
 Audit audit(const Features& data, const CvOptions& options, Observer& observer) {
   data.validate();
-  Audit found{.duplicates = find_duplicates(data)};
   const auto is_unlabelled = [](const Sample& sample) { return std::holds_alternative<std::monostate>(sample.target); };
-  if (std::ranges::all_of(data.samples, is_unlabelled)) {
+  const bool has_labels = !std::ranges::all_of(data.samples, is_unlabelled);
+  const Related related = find_related(data, has_labels ? options.training.split : Split::Shuffled);
+  Audit found{.duplicates = find_duplicates(data, related.copies)};
+  if (!has_labels) {
     found.why_unjudged = "there are no labels";
     return found;
   }
-  if (target_kind(data.samples) == TargetKind::Class)
-    found.shortcuts = find_shortcuts(data, find_related(data, options.training.split).units, observer);
+  if (target_kind(data.samples) == TargetKind::Class) found.shortcuts = find_shortcuts(data, related.units, observer);
   try {
     found.suspects = find_suspect_labels(data, options, observer);
   } catch (const UsageError&) {

@@ -64,10 +64,16 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::string in_quotes(std::string_view text) {
-  constexpr std::size_t kLongest = 80;
-  return fmt::format("\"{}{}\"", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
+std::string_view cut_to(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && (static_cast<unsigned char>(text[bytes]) & 0xC0U) == 0x80U) --bytes;
+  return text.substr(0, bytes);
 }
+
+std::string excerpt(std::string_view text, std::size_t bytes) {
+  return printable(cut_to(text, bytes)) + (text.size() > bytes ? "..." : "");
+}
+
+std::string in_quotes(std::string_view text) { return '"' + excerpt(text, 80) + '"'; }
 
 std::size_t character_count(std::string_view text) { return utf8::unchecked::distance(text.begin(), text.end()); }
 

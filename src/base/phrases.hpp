@@ -15,6 +15,11 @@ std::string list_some(std::span<const std::string> names);
 /// "1 image", "2 images", "2 classes".
 std::string count_of(std::size_t count, std::string_view noun);
 
+/// At most the first `bytes` of `text`, and no part of a character.
+std::string_view cut_to(std::string_view text, std::size_t bytes);
+/// The same, printable, and with "..." in the place of the rest.
+std::string excerpt(std::string_view text, std::size_t bytes);
+
 using ControlSpelling = std::function<std::string(std::uint32_t code, std::string_view bytes)>;
 
 /// `as_utf8(text)`, with each control character that `printable` spells out replaced by what `spell` makes of it.

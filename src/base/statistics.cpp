@@ -21,7 +21,15 @@ double median(std::vector<double> values) {
 }
 
 std::size_t argmax(std::span<const double> values) {
-  return static_cast<std::size_t>(std::ranges::max_element(values) - values.begin());
+  // std::max_element would load the best value again in every step, and wait for it.
+  std::size_t best = 0;
+  double most = values.empty() ? 0 : values.front();
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (!(values[i] > most)) continue;
+    best = i;
+    most = values[i];
+  }
+  return best;
 }
 
 std::pair<double, double> mean_and_deviation(std::span<const double> values) {

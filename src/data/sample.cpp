@@ -142,4 +142,11 @@ Shard keep_shard(Dataset& images, Shard shard) {
   return shard;
 }
 
+cv::Mat canvas_of(const Sample& sample, DecodeOptions options, cv::Size full_size, int max_side) {
+  options.max_side = max_side;
+  options.keep = Keep::Colours;
+  options.max_pixels = std::max(options.max_pixels, std::uint64_t{1} * full_size.width * full_size.height);
+  return SampleReader(options).read(sample).pixels.clone();
+}
+
 }  // namespace svmtool

@@ -45,6 +45,10 @@ class SampleReader {
   std::deque<std::shared_ptr<Frame>> frames_;
 };
 
+/// A copy of a sample's colours to draw on, reduced to `max_side`. The sample has been read before, perhaps under a
+/// higher limit of pixels than that of `options`, and had `full_size` then.
+cv::Mat canvas_of(const Sample& sample, DecodeOptions options, cv::Size full_size, int max_side);
+
 /// A hash of the pixels and their shape: the same in every file format, and under any name.
 std::uint64_t pixel_hash(const Image& image);
 

@@ -84,10 +84,13 @@ Vectors Weighting::apply(VectorsView features, std::span<const std::size_t> rows
   }
   Matrix<float> out(rows.size(), part.space.dimensions());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t b = 0, j = 0; b < blocks.size(); ++b) {
-      for (const float value : features.row(rows[i]).subspan(part.offsets[b], part.space.blocks[b].size)) {
-        out(i, j) = weighted(value, b, j);
-        ++j;
+    for (std::size_t b = 0, first = 0; b < blocks.size(); first += part.space.blocks[b++].size) {
+      const std::span<const float> values = features.row(rows[i]).subspan(part.offsets[b], part.space.blocks[b].size);
+      if (standardizes()) {
+        for (std::size_t j = 0; j < values.size(); ++j) out(i, first + j) = weighted(values[j], b, first + j);
+      } else {  // The same, in a loop that is vectorised.
+        std::ranges::transform(values, &out(i, first),
+                               [weight = blocks[b]](double value) { return static_cast<float>(value * weight); });
       }
     }
   }

@@ -32,14 +32,8 @@ constexpr std::string_view kCrossShape = "m-5.5-5.5 11 11m0-11-11 11";
 const char* class_colour(std::size_t id) { return kClassColours[id % kClassColours.size()]; }
 const char* class_shape(std::size_t id) { return kClassShapes[id % kClassShapes.size()]; }
 
-/// A name from the data, printable, and cut to fit.
-std::string shortened(std::string_view name) {
-  constexpr std::size_t kMostBytes = 48;
-  const std::string text = printable(name);
-  std::string_view kept = std::string_view(text).substr(0, kMostBytes);
-  while (!is_utf8(kept)) kept.remove_suffix(1);
-  return std::string(kept) + (kept.size() < text.size() ? "..." : "");
-}
+/// A name from the data, cut to fit.
+std::string shortened(std::string_view name) { return excerpt(printable(name), 48); }
 
 std::string plot_position(double share_x, double share_y) {
   return fmt::format("{:.1f},{:.1f}", share_x * kPlotSide, (1 - share_y) * kPlotSide);

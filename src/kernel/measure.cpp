@@ -39,31 +39,33 @@ HWY_INLINE Vector add_term(Vector x, Vector y, Vector sum) {
   return hn::MulAdd(difference, hn::Div(difference, total), sum);
 }
 
-/// Measures kRows rows against the first `width` vectors of one panel, with all their sums in registers.
-template <Measure kMeasure, std::size_t kRows>
+/// Measures kRows rows against the first `width` vectors of one panel, kSums x kLanes of them at a time, with all their
+/// sums in registers.
+template <Measure kMeasure, std::size_t kRows, std::size_t kSums>
 HWY_INLINE void measure_tile(const float* const* rows, const float* panel, std::size_t width, std::size_t dimensions,
                              float* tile) {
   const Tag tag;
-  for (std::size_t lane = 0; lane < width; lane += 2 * kLanes) {
-    Vector sums[kRows][2];
-    for (auto& pair : sums) pair[0] = pair[1] = hn::Zero(tag);
+  for (std::size_t lane = 0; lane < width; lane += kSums * kLanes) {
+    Vector sums[kRows][kSums];
+#pragma GCC unroll 16
+    for (std::size_t n = 0; n < kRows * kSums; ++n) sums[n / kSums][n % kSums] = hn::Zero(tag);
     for (std::size_t k = 0; k < dimensions; ++k) {
-      hwy::Prefetch(panel + k * kPanel + lane + kLookAhead);
-      hwy::Prefetch(panel + k * kPanel + lane + kLookAhead + kLanes);
-      const Vector left = hn::Load(tag, panel + k * kPanel + lane);
-      const Vector right = hn::Load(tag, panel + k * kPanel + lane + kLanes);
+      Vector columns[kSums];
+#pragma GCC unroll 2
+      for (std::size_t v = 0; v < kSums; ++v) {
+        hwy::Prefetch(panel + k * kPanel + lane + v * kLanes + kLookAhead);
+        columns[v] = hn::Load(tag, panel + k * kPanel + lane + v * kLanes);
+      }
 #pragma GCC unroll 8
       for (std::size_t i = 0; i < kRows; ++i) {
         const Vector x = hn::Set(tag, rows[i][k]);
-        sums[i][0] = add_term<kMeasure>(x, left, sums[i][0]);
-        sums[i][1] = add_term<kMeasure>(x, right, sums[i][1]);
+#pragma GCC unroll 2
+        for (std::size_t v = 0; v < kSums; ++v) sums[i][v] = add_term<kMeasure>(x, columns[v], sums[i][v]);
       }
     }
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < kRows; ++i) {
-      hn::StoreU(sums[i][0], tag, tile + i * kPanel + lane);
-      hn::StoreU(sums[i][1], tag, tile + i * kPanel + lane + kLanes);
-    }
+#pragma GCC unroll 16
+    for (std::size_t n = 0; n < kRows * kSums; ++n)
+      hn::StoreU(sums[n / kSums][n % kSums], tag, tile + n / kSums * kPanel + lane + n % kSums * kLanes);
   }
 }
 
@@ -72,7 +74,11 @@ void measure_panel(std::span<const float* const> rows, const PackedRows& packed,
                    std::span<float* const> out) {
   std::array<float, kRows * kPanel> tile;
   for (; rows.size() >= kRows; rows = rows.subspan(kRows), out = out.subspan(kRows)) {
-    measure_tile<kMeasure, kRows>(rows.data(), packed.panel(first), width, packed.dimensions(), tile.data());
+    if (kRows == kRowsAtOnce && width <= kLanes) {  // As when one image is classified.
+      measure_tile<kMeasure, kRows, 1>(rows.data(), packed.panel(first), width, packed.dimensions(), tile.data());
+    } else {
+      measure_tile<kMeasure, kRows, 2>(rows.data(), packed.panel(first), width, packed.dimensions(), tile.data());
+    }
     for (std::size_t i = 0; i < kRows; ++i) std::memcpy(out[i] + first, &tile[i * kPanel], width * sizeof(float));
   }
   if constexpr (kRows > 1) measure_panel<kMeasure, kRows / 2>(rows, packed, first, width, out);

@@ -103,12 +103,7 @@ Evidence evidence_of(const DecisionSlope& slope, const Matrix<float>& tokens, cv
 
 cv::Mat draw_evidence(const FeatureSpace& space, const Sample& sample, const Evidence& evidence, int max_side) {
   if (!space.extractor || evidence.patches.values().empty()) throw UsageError("the evidence is empty");
-  DecodeOptions options = space.extractor->decode;
-  options.max_side = std::min(max_side, kEvidenceSide);
-  options.keep = Keep::Colours;
-  // The image has been admitted once, perhaps under a higher limit than the model's.
-  options.max_pixels = std::max(options.max_pixels, std::uint64_t{1} * evidence.size.width * evidence.size.height);
-  cv::Mat picture = SampleReader(options).read(sample).pixels.clone();
+  cv::Mat picture = canvas_of(sample, space.extractor->decode, evidence.size, std::min(max_side, kEvidenceSide));
   cv::Mat_<float> strength;
   cv::resize(strengths(evidence), strength, picture.size(), 0, 0, cv::INTER_CUBIC);
   // The rest is dimmed, so that the marks stand out on any colour, and what they lie on still shows.

@@ -1,5 +1,7 @@
 #include "learning/inner_fold.hpp"
 
+#include <opencv2/core.hpp>
+
 #include "base/parallel.hpp"
 #include "solvers/cost_path.hpp"
 #include "solvers/libsvm.hpp"
@@ -41,6 +43,15 @@ void train_each_cost(const LibsvmGram& libsvm, MatrixView<const float> gram, con
   }
 }
 
+Matrix<double> by_sample(Matrix<double>& by_machine) {
+  Matrix<double> turned(by_machine.cols(), by_machine.rows());
+  const auto mat_of = [](Matrix<double>& matrix) {
+    return cv::Mat(static_cast<int>(matrix.rows()), static_cast<int>(matrix.cols()), CV_64F, matrix.values().data());
+  };
+  if (!turned.values().empty()) cv::transpose(mat_of(by_machine), mat_of(turned));
+  return turned;
+}
+
 }  // namespace
 
 InnerFold::InnerFold(const Fold& fold, MatrixView<const float> measures, const Targets& targets)
@@ -63,7 +74,8 @@ FoldScores InnerFold::score(const Kernel& kernel, std::span<const double> costs,
   std::optional<LibsvmGram> libsvm;
   if (options.solver == Solver::Libsvm) libsvm.emplace(gram);
 
-  FoldScores scores{{costs.size(), {held_out_, targets_->score_count()}}, std::vector<bool>(costs.size(), true)};
+  // A machine fills a row of each matrix here, which is far faster than a column. They are transposed at the end.
+  FoldScores scores{{costs.size(), {targets_->score_count(), held_out_}}, std::vector<bool>(costs.size(), true)};
   for (std::size_t m = 0; m < targets_->machine_count(); ++m) {
     const Problem problem = targets_->problem(m, options);
     PathScores path{{costs.size(), held_out_}, std::vector<bool>(costs.size(), true)};
@@ -76,10 +88,13 @@ FoldScores InnerFold::score(const Kernel& kernel, std::span<const double> costs,
     }
     for (std::size_t c = 0; c < costs.size(); ++c) {
       scores.converged[c] = scores.converged[c] && path.converged[c];
-      for (std::size_t i = 0; i < held_out_; ++i) scores.by_cost[c](i, m) = path.decisions(c, i);
+      std::ranges::copy(path.decisions.row(c), scores.by_cost[c].row(m).begin());
     }
   }
-  for (Matrix<double>& by_sample : scores.by_cost) targets_->complete(by_sample);
+  for (Matrix<double>& of_cost : scores.by_cost) {
+    of_cost = by_sample(of_cost);
+    targets_->complete(of_cost);
+  }
   return scores;
 }
 

@@ -75,15 +75,6 @@ constexpr std::uint8_t kUnlabelledGrey = 128;
 
 cv::Vec3b tinted(const cv::Vec3b& pixel, const cv::Vec3b& colour) { return 0.4 * pixel + 0.6 * colour; }
 
-/// At most 40 characters of a name.
-std::string legend_name(const std::string& name) {
-  std::size_t size = 0;
-  for (std::size_t letters = 0; size < name.size(); ++size) {
-    if ((static_cast<unsigned char>(name[size]) & 0xC0U) != 0x80U && ++letters > 40) break;
-  }
-  return name.substr(0, size);
-}
-
 }  // namespace
 
 Overlay::Overlay(Scene& scene, const MapGrid& grid, std::vector<MapKey> legend, Observer& observer)
@@ -111,7 +102,7 @@ cv::Mat Overlay::legend_panel(const MapSummary& summary, int height) const {
   const int line = std::max(24, height / 32);
   std::vector<std::pair<cv::Vec3b, cv::Mat>> lines;
   const auto add = [&](const cv::Vec3b& colour, const std::string& name, std::uint64_t cells) {
-    lines.emplace_back(colour, lettering(fmt::format("{}  {} %", legend_name(name), percent(share(cells, all))), line));
+    lines.emplace_back(colour, lettering(fmt::format("{:.40}  {} %", name, percent(share(cells, all))), line));
   };
   for (std::size_t c = 0; c < legend_.size() && lines.size() < kMostKeys; ++c) {
     const MapKey& key = legend_[c];

@@ -2,6 +2,7 @@
 
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
+#include "base/phrases.hpp"
 #include "document/thumbnails.hpp"
 #include "image/encode.hpp"
 #include "io/output_file.hpp"
@@ -23,22 +24,16 @@ std::size_t map_bytes(cv::Size size) {
   return std::max(8 * pixels, 14 * std::min(pixels, std::size_t{kMapSide} * kMapSide));
 }
 
-/// The start of a name, short enough for any file system, and not cut inside a character.
-std::string shortened(std::string name) {
-  std::size_t size = std::min<std::size_t>(name.size(), 100);
-  while (size > 0 && size < name.size() && (static_cast<unsigned char>(name[size]) & 0xC0U) == 0x80U) --size;
-  name.resize(size);
-  return name;
-}
-
 std::string map_name(const Sample& sample) {
   std::error_code ignored;
   Sample whole = sample;
   whole.path = fs::absolute(sample.path, ignored).lexically_normal();
   const fs::path path = whole.path;
   const std::string frame = sample.time ? fmt::format("-{:06}", sample.frame) : "";
-  return fmt::format("{}{}-{}-{:012x}{}", shortened(path.stem()), frame, shortened(path.parent_path().filename()),
-                     hash_bytes(whole.name()) >> 16U, kMapEnding);
+  constexpr std::size_t kMostBytes = 100;  // Two such names are short enough for any file system.
+  return fmt::format("{}{}-{}-{:012x}{}", cut_to(path.stem().native(), kMostBytes), frame,
+                     cut_to(path.parent_path().filename().native(), kMostBytes), hash_bytes(whole.name()) >> 16U,
+                     kMapEnding);
 }
 
 /// A folder is read at every depth, and a map is a picture too.

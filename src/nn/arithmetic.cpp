@@ -1,6 +1,7 @@
 #include "nn/arithmetic.hpp"
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <memory>
@@ -221,6 +222,16 @@ void multiply(MatrixView<const float> rows, const Panels<float>& weights, const 
       rows, weights, [](Floats sum, std::size_t /*i*/, std::size_t /*j*/) HWY_ATTR { return sum; }, epilogue);
 }
 
+/// The compiler vectorises both loops. The bits of positive floats are in the order of their values.
+float quantise_symmetrically(std::span<const float> row, std::int8_t* HWY_RESTRICT integers) {
+  auto largest = std::bit_cast<std::int32_t>(1e-20F);
+  for (const float weight : row) largest = std::max(largest, std::bit_cast<std::int32_t>(std::abs(weight)));
+  const float scale = std::bit_cast<float>(largest) / 127;
+  const float gain = 1 / scale;
+  for (const float weight : row) *integers++ = static_cast<std::int8_t>(weight * gain + std::copysign(0.5F, weight));
+  return scale;
+}
+
 /// A row is about `low` + `step` x its quantised values, which run from 0 to 255.
 struct RowScale {
   float low = 0;
@@ -390,7 +401,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace svmtool {
 
+HWY_EXPORT(quantise_symmetrically);
 HWY_EXPORT(own_arithmetic);
+
+float quantise(std::span<const float> row, std::int8_t* integers) {
+  return HWY_DYNAMIC_DISPATCH(quantise_symmetrically)(row, integers);
+}
 
 Arithmetic best_arithmetic() { return HWY_DYNAMIC_DISPATCH(own_arithmetic)(); }
 

@@ -70,6 +70,9 @@ struct Arithmetic {
   void (*softmax_backwards)(MatrixView<const float> weights, float scale, MatrixView<float> gradient);
 };
 
+/// Quantises `row` symmetrically to `integers` from -127 to 127, and returns the scale: what the integer 1 stands for.
+float quantise(std::span<const float> row, std::int8_t* integers);
+
 /// The functions for the best instruction set that this processor has.
 Arithmetic best_arithmetic();
 

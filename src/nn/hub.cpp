@@ -7,7 +7,6 @@
 #include <cmath>
 #include <filesystem>
 #include <fstream>
-#include <map>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -45,18 +44,32 @@ struct Pin {
   std::string config_sha256;
 };
 
-Pin pin_of(const std::string& name) {
-  const std::map<std::string, Pin> pins{
+struct KnownNetwork {
+  std::string name;
+  Pin pin;
+  std::string weights_hash;  ///< The `wide_hash` of the same weights, which takes a tenth of the time of their SHA-256.
+};
+
+std::vector<KnownNetwork> known_networks() {
+  return {
       {"facebook/dinov2-small",
        {"ed25f3a31f01632728cabb09d1542f84ab7b0056", "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
-        "1809f83e3bdb1609a501a610ad4a742f4fd8ae44d72ca4aa0df52d1f2ac8628d"}},
+        "1809f83e3bdb1609a501a610ad4a742f4fd8ae44d72ca4aa0df52d1f2ac8628d"},
+       "9cd59fdc76de6b014a6b7c7cdf7e45fa"},
       {"facebook/dinov2-base",
        {"f9e44c814b77203eaa57a6bdbbd535f21ede1415", "d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841",
-        "f7ff4cfa73d2f70647dbf6950541ad25d73082d54c2e7e9bded160c7656b2a70"}},
+        "f7ff4cfa73d2f70647dbf6950541ad25d73082d54c2e7e9bded160c7656b2a70"},
+       "67064677de40e02a09f6af2ecc7b9deb"},
       {"facebook/dinov2-with-registers-small",
        {"0d9846e56b43a21fa46d7f3f5070f0506a5795a9", "78e7f952c5af83cf6da38f08ff52b062bbe00c1adf39c4c7e0361969f27abae7",
-        "ae98d74b7fc56b1138ce06940184aa886370b9b1686f9239d30eeb6ef1a2cb37"}}};
-  return pins.contains(name) ? pins.at(name) : Pin();
+        "ae98d74b7fc56b1138ce06940184aa886370b9b1686f9239d30eeb6ef1a2cb37"},
+       "a1869081771b0629787ef72cefc65a76"}};
+}
+
+Pin pin_of(const std::string& name) {
+  const std::vector<KnownNetwork> known = known_networks();
+  const auto found = std::ranges::find(known, name, &KnownNetwork::name);
+  return found == known.end() ? Pin() : found->pin;
 }
 
 bool is_hexadecimal(std::string_view text, std::size_t digits) {
@@ -347,6 +360,9 @@ NetworkWeights::NetworkWeights(const NetworkSettings& settings, const std::optio
 }
 
 void NetworkWeights::verify() const {
+  for (const KnownNetwork& known : known_networks()) {
+    if (known.pin.weights_sha256 == settings_.sha256 && known.weights_hash == wide_hash(bytes())) return;
+  }
   const std::string found = Sha256().add(bytes()).finish();
   if (found == settings_.sha256) return;
   if (is_from_hub_) throw damaged_copy(name_, found, settings_.sha256);
@@ -371,8 +387,7 @@ const Transformer& LazyTransformer::get(const NetworkSettings& settings, const s
   if (!transformer_) {
     const NetworkWeights weights(settings, elsewhere, observer);
     std::optional<Transformer> loaded;
-    // The checksum takes about as long as the rest, and one thread. If both fail, its failure is the one that is
-    // thrown.
+    // The checksum takes one thread, so it runs beside the rest. If both fail, its failure is the one thrown.
     const auto step = [&](std::size_t which) {
       if (which == 0) return weights.verify();
       naming_file(weights.name(), [&] { loaded.emplace(settings, Safetensors(weights.bytes())); });

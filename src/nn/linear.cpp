@@ -1,12 +1,12 @@
 #include "nn/linear.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <cstring>
 #include <numeric>
 #include <opencv2/core.hpp>
 #include <vector>
+
+#include "platform/system.hpp"
 
 namespace svmtool {
 namespace {
@@ -15,16 +15,23 @@ std::size_t storage_size(std::size_t width, std::size_t depth, std::size_t panel
   return (width + panel - 1) / panel * panel * depth;
 }
 
+/// Lays out `rows` as one panel: the first kGroup values of each row, then the next kGroup of each, and so on.
+template <std::size_t kGroup>
+void interleave(const Matrix<std::int8_t>& rows, std::int8_t* out) {
+  const MatrixView<const std::int8_t> view = rows;
+  for (std::size_t k = 0; k < view.cols; k += kGroup) {
+    for (std::size_t j = 0; j < view.rows; ++j, out += kGroup) std::memcpy(out, &view(j, k), kGroup);
+  }
+}
+
 }  // namespace
 
-float quantise(std::span<const float> row, std::int8_t* integers) {
-  // The bits of positive floats are in the order of their values, and a loop over integers is vectorised.
-  auto largest = std::bit_cast<std::int32_t>(1e-20F);
-  for (const float weight : row) largest = std::max(largest, std::bit_cast<std::int32_t>(std::abs(weight)));
-  const float scale = std::bit_cast<float>(largest) / 127;
-  const float gain = 1 / scale;
-  for (const float weight : row) *integers++ = static_cast<std::int8_t>(weight * gain + std::copysign(0.5F, weight));
-  return scale;
+WeightBlock::WeightBlock(std::size_t bytes) : memory_(reserve_untouched(bytes)), size_(bytes) {}
+
+std::shared_ptr<std::int8_t> WeightBlock::take(std::size_t bytes) {
+  const std::size_t first = used_.fetch_add(bytes);
+  if (first + bytes > size_) return nullptr;
+  return {memory_, static_cast<std::int8_t*>(memory_.get()) + first};
 }
 
 Matrix<float> transposed(MatrixView<const float> matrix) {
@@ -50,7 +57,7 @@ Panels<float> pack_transposed(MatrixView<const float> rows, std::size_t panel, A
 }
 
 Linear::Linear(const Arithmetic& arithmetic, std::span<const float> weights, std::span<const float> bias,
-               Precision precision)
+               Precision precision, WeightBlock* block)
     : arithmetic_(arithmetic),
       inputs_(weights.size() / bias.size()),
       outputs_(bias.size()),
@@ -64,35 +71,38 @@ Linear::Linear(const Arithmetic& arithmetic, std::span<const float> weights, std
     return;
   }
   depth_ = aligned(depth_);
-  integers_.resize(storage_size(bias_.size(), depth_, panel));
+  const std::size_t bytes = storage_size(bias_.size(), depth_, panel);
+  if (block != nullptr) integers_ = block->take(bytes);
+  if (!integers_) {
+    const auto own = std::make_shared<AlignedVector<std::int8_t>>(bytes);
+    integers_ = {own, own->data()};
+  }
   scale_.resize(bias_.size());
   sums_.resize(bias_.size());
   totals_.resize(bias_.size());
-  std::vector<std::int8_t> integers(depth_);
-  const std::size_t group = arithmetic.group;
-  for (std::size_t j = 0; j < rows.rows; ++j) {
-    scale_[j] = quantise(rows.row(j), integers.data());
-    totals_[j] = std::accumulate(integers.begin(), integers.end(), 0);
-    sums_[j] = scale_[j] * static_cast<float>(totals_[j]);
-    std::int8_t* column = &integers_[j / panel * panel * depth_ + j % panel * group];
-    for (std::size_t k = 0; k < depth_; k += group) {
-      // A constant size is one instruction, where another is a call.
-      group == 4 ? std::memcpy(column + k * panel, &integers[k], 4)
-                 : std::memcpy(column + k * panel, &integers[k], group);
+  const auto lay_out = arithmetic.group == 4 ? interleave<4> : arithmetic.group == 2 ? interleave<2> : interleave<1>;
+  for (std::size_t left = 0; left < bias_.size(); left += panel) {
+    Matrix<std::int8_t> integers(panel, depth_);
+    for (std::size_t j = left; j < std::min(left + panel, rows.rows); ++j) {
+      const std::span<std::int8_t> row = integers.row(j - left);
+      scale_[j] = quantise(rows.row(j), row.data());
+      totals_[j] = std::accumulate(row.begin(), row.end(), 0);
+      sums_[j] = scale_[j] * static_cast<float>(totals_[j]);
     }
+    lay_out(integers, integers_.get() + left * depth_);
   }
 }
 
 Matrix<float> Linear::weights() const {
   const std::size_t panel = arithmetic_.panel;
-  const std::size_t group = integers_.empty() ? 1 : arithmetic_.group;
+  const std::size_t group = integers_ ? arithmetic_.group : 1;
   Matrix<float> rows(outputs_, inputs_);
   for (std::size_t j = 0; j < outputs_; ++j) {
     const std::size_t column = j / panel * panel * depth_ + j % panel * group;
     for (std::size_t k = 0; k < inputs_; ++k) {
       const std::size_t within = k & (group - 1);  // A group is a power of two.
       const std::size_t at = column + (k - within) * panel + within;
-      rows(j, k) = integers_.empty() ? floats_[at] : scale_[j] * static_cast<float>(integers_[at]);
+      rows(j, k) = integers_ ? scale_[j] * static_cast<float>(integers_.get()[at]) : floats_[at];
     }
   }
   return rows;
@@ -100,9 +110,9 @@ Matrix<float> Linear::weights() const {
 
 void Linear::apply(MatrixView<const float> in, const Epilogue& epilogue) const {
   const std::size_t panel = arithmetic_.panel;
-  if (integers_.empty())
+  if (!integers_)
     return arithmetic_.multiply(in, {floats_.data(), depth_, bias_.size(), panel, panel * depth_}, epilogue);
-  const Panels<std::int8_t> integers{integers_.data(), depth_, bias_.size(), panel * arithmetic_.group, panel * depth_};
+  const Panels<std::int8_t> integers{integers_.get(), depth_, bias_.size(), panel * arithmetic_.group, panel * depth_};
   arithmetic_.multiply_quantised(in, {integers, scale_.data(), sums_.data(), totals_.data()}, epilogue);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,13 +12,28 @@
 
 namespace svmtool {
 
+/// Memory for the 8-bit weights of many maps. Together they fill large pages, which none of them would alone.
+class WeightBlock {
+ public:
+  explicit WeightBlock(std::size_t bytes);
+
+  /// Returns null if too little is left. What it returns may outlive the block. Safe to use from several threads.
+  std::shared_ptr<std::int8_t> take(std::size_t bytes);
+
+ private:
+  std::shared_ptr<void> memory_;
+  std::size_t size_;
+  std::atomic<std::size_t> used_ = 0;
+};
+
 /// y = x W' + b, with W laid out for one Arithmetic.
 class Linear {
  public:
   Linear() = default;
-  /// `weights` has a row for each of the outputs of `bias`. In Int8 each such row gets a scale of its own.
-  Linear(const Arithmetic& arithmetic, std::span<const float> weights, std::span<const float> bias,
-         Precision precision);
+  /// `weights` has a row for each of the outputs of `bias`. In Int8 each such row gets a scale of its own, and the
+  /// integers go into `block` if that has room.
+  Linear(const Arithmetic& arithmetic, std::span<const float> weights, std::span<const float> bias, Precision precision,
+         WeightBlock* block = nullptr);
 
   /// The rows of `in` and `out` are padded.
   void apply(MatrixView<const float> in, MatrixView<float> out, Epilogue::Step step = Epilogue::Store) const {
@@ -28,7 +45,7 @@ class Linear {
   /// W as the products see it: in Int8, after rounding.
   [[nodiscard]] Matrix<float> weights() const;
   [[nodiscard]] std::vector<float> bias() const { return {bias_.begin(), bias_.begin() + outputs_}; }
-  [[nodiscard]] Precision precision() const { return integers_.empty() ? Precision::Float : Precision::Int8; }
+  [[nodiscard]] Precision precision() const { return integers_ ? Precision::Int8 : Precision::Float; }
 
  private:
   Arithmetic arithmetic_{};
@@ -37,14 +54,11 @@ class Linear {
   std::size_t depth_ = 0;
   AlignedVector<float> bias_;
   AlignedVector<float> floats_;
-  AlignedVector<std::int8_t> integers_;
+  std::shared_ptr<std::int8_t> integers_;  ///< An array, which copies share.
   AlignedVector<float> scale_;
   AlignedVector<float> sums_;
   AlignedVector<std::int32_t> totals_;
 };
-
-/// Quantises `row` symmetrically to `integers` from -127 to 127, and returns the scale: what the integer 1 stands for.
-float quantise(std::span<const float> row, std::int8_t* integers);
 
 /// The product of `rows` and `columns`, which are both row by row and padded. Only the first columns of `rows` count,
 /// one for each row of `columns`.

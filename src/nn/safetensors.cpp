@@ -62,7 +62,6 @@ Safetensors::Safetensors(std::string_view bytes) {
       parse_json_header(bytes.substr(0, length), [](const std::string& fault) { damaged("its header " + fault); });
   bytes.remove_prefix(length);
 
-  std::size_t total = 0;
   try {
     for (const auto& entry : header.items()) {
       if (entry.key() == "__metadata__") continue;
@@ -70,7 +69,7 @@ Safetensors::Safetensors(std::string_view bytes) {
       if (ends.size() != 2 || ends[0] > ends[1] || ends[1] > bytes.size())
         damaged("it is shorter than its header declares");
       // Tensors that share their bytes could make a small file fill any memory.
-      if ((total += ends[1] - ends[0]) > bytes.size()) damaged("its tensors overlap");
+      if ((bytes_ += ends[1] - ends[0]) > bytes.size()) damaged("its tensors overlap");
       tensors_[entry.key()] = {entry.value().at("dtype"), sizes(entry.value().at("shape")),
                                bytes.substr(ends[0], ends[1] - ends[0])};
     }

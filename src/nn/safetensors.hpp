@@ -16,6 +16,8 @@ class Safetensors {
   explicit Safetensors(std::string_view bytes);
 
   [[nodiscard]] bool has(const std::string& name) const { return tensors_.contains(name); }
+  /// The size of all tensors together.
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
   /// Throws unless the tensor has just that shape, and finite values of 16 or 32 bits.
   [[nodiscard]] std::vector<float> read(const std::string& name, const Indices& shape) const;
@@ -28,6 +30,7 @@ class Safetensors {
   };
 
   std::map<std::string, Tensor> tensors_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace svmtool

@@ -103,10 +103,11 @@ class Transformer::Loader {
     return tokens;
   }
 
-  [[nodiscard]] Layer layer(std::size_t number) const {
+  [[nodiscard]] Layer layer(std::size_t number, WeightBlock& block) const {
     const std::string name = fmt::format("encoder.layer.{}.", number);
     const std::size_t width = shape_.width;
     Affine joined;
+    joined.weights.reserve(3 * width * width);
     for (const char* part : {"query", "key", "value"}) {
       const std::string tensor = name + "attention.attention." + part;
       const std::vector<float> own = read(tensor + ".weight", {width, width});
@@ -119,7 +120,7 @@ class Transformer::Loader {
     const auto add = [&](LayerMap which, Affine map) {
       if (adapters_ != nullptr)
         merge_adapter(arithmetic_, places_[number * kLayerMaps + which], *adapters_, map.weights);
-      layer.maps[which] = {arithmetic_, map.weights, map.bias, precision_};
+      layer.maps[which] = {arithmetic_, map.weights, map.bias, precision_, &block};
     };
     add(QueryKeyValue, std::move(joined));
     add(AttentionOutput, scaled(name + "attention.output.dense", width, name + "layer_scale1.lambda1"));
@@ -144,10 +145,11 @@ class Transformer::Loader {
     std::vector<float> bias = read(name + ".bias", {shape_.width});
     const std::vector<float> factors = read(factors_name, {shape_.width});
     for (std::size_t j = 0; j < shape_.width; ++j) {
-      bias[j] *= factors[j];
+      const float factor = factors[j];
+      bias[j] *= factor;
       // A damaged file must not make infinities, which cannot be quantised.
       for (float& weight : std::span(weights).subspan(j * inputs, inputs))
-        weight = std::clamp(weight * factors[j], -1e30F, 1e30F);
+        weight = std::min(std::max(weight * factor, -1e30F), 1e30F);
     }
     return {std::move(weights), std::move(bias)};
   }
@@ -172,7 +174,8 @@ Transformer::Transformer(const NetworkSettings& settings, const Safetensors& fil
   square_start_ = start(square_);
   last_norm_ = loader.norm("layernorm");
   layers_.resize(shape_.layers);
-  parallel_for(layers_.size(), [&](std::size_t number) { layers_[number] = loader.layer(number); });
+  WeightBlock block(std::min(shape_.weight_count(), file.bytes()));
+  parallel_for(layers_.size(), [&](std::size_t number) { layers_[number] = loader.layer(number, block); });
 }
 
 /// Only attention looks beyond a token's own row, so threads meet twice in a layer.

@@ -1,11 +1,11 @@
 #include "platform/system.hpp"
 
 #include <hwy/targets.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <sys/auxv.h>
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -17,6 +17,7 @@
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
 #include "base/tokens.hpp"
+#include "svmtool/matrix.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/resources.hpp"
 
@@ -26,6 +27,8 @@
 
 namespace svmtool {
 namespace {
+
+constexpr std::size_t kLargePage = 2 * kMebibyte;
 
 bool has_older_instructions = false;
 
@@ -114,13 +117,17 @@ bool multiplies_bytes([[maybe_unused]] std::size_t vector_bytes) {
 #endif
 }
 
-float* reserve_untouched(std::size_t count) {
-  constexpr std::size_t kLargePage = 2 * kMebibyte;
-  const std::size_t bytes = (count * sizeof(float) + kLargePage - 1) / kLargePage * kLargePage;
-  void* memory = std::aligned_alloc(kLargePage, bytes);
-  if (memory == nullptr) throw std::bad_alloc();
-  ::madvise(memory, bytes, MADV_HUGEPAGE);
-  return static_cast<float*>(memory);
+void detail::prefer_large_pages(void* block, std::size_t bytes) {
+  if (std::align(kLargePage, kLargePage, block, bytes) != nullptr)
+    ::madvise(block, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);
+}
+
+std::shared_ptr<void> reserve_untouched(std::size_t bytes) {
+  bytes = (bytes + kLargePage - 1) / kLargePage * kLargePage;
+  std::shared_ptr<void> block(std::aligned_alloc(kLargePage, bytes), std::free);
+  if (!block) throw std::bad_alloc();
+  detail::prefer_large_pages(block.get(), bytes);
+  return block;
 }
 
 std::string environment(const char* name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -33,8 +34,7 @@ class ControlGroup {
 bool multiplies_bytes(std::size_t vector_bytes);
 
 /// Memory that costs nothing until it is written, and then comes in large pages, which fault 500 times less often.
-/// Release it with std::free.
-float* reserve_untouched(std::size_t count);
+std::shared_ptr<void> reserve_untouched(std::size_t bytes);
 
 /// The value of an environment variable. Empty if it is not set.
 std::string environment(const char* name);

@@ -40,38 +40,62 @@ void offer(std::vector<Neighbour>& nearest, Neighbour candidate) {
   if (nearest.size() > kNeighbours) nearest.pop_back();
 }
 
+/// The images, sorted by some bits of their stable words. Each has a place for each of those words.
+struct Ranking {
+  static constexpr std::size_t kWords = std::tuple_size_v<decltype(stable_words({}))>;
+
+  Ranking(std::span<const Fingerprint> prints, int rotation, std::uint64_t chosen_bits)
+      : places(prints.size(), kWords) {
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> keys;
+    for (const Fingerprint& print : prints) {
+      for (const std::uint64_t word : stable_words(print))
+        keys.emplace_back(std::rotl(word, rotation) & chosen_bits, keys.size());
+    }
+    std::ranges::sort(keys);
+    for (const auto& key : keys) {
+      places.values()[key.second] = images.size();
+      images.push_back(key.second / kWords);
+    }
+  }
+
+  std::vector<std::uint32_t> images;
+  Matrix<std::size_t> places;  ///< A row for each image.
+};
+
 /// The nearest of each of `prints`, by Charikar's method: sort them by a random choice of their bits, compare each with
 /// the few that follow it, and repeat. Two that differ in few bits will land side by side in some of the orders.
 std::vector<std::vector<Neighbour>> nearest_prints(std::span<const Fingerprint> prints) {
   constexpr int kOrders = 24;
   constexpr std::size_t kFollowing = 8;
   std::vector<std::vector<Neighbour>> nearest(prints.size());
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> order;
   Random random(0);
   for (int round = 0; round < kOrders; ++round) {
     const std::uint64_t chosen_bits = random.below(SIZE_MAX);
-    order.clear();
-    for (std::uint32_t image = 0; image < prints.size(); ++image) {
-      for (const std::uint64_t word : stable_words(prints[image]))
-        order.emplace_back(std::rotl(word, round * 64 / kOrders) & chosen_bits, image);
-    }
-    std::ranges::sort(order);
+    const Ranking ranking(prints, round * 64 / kOrders, chosen_bits);
+    const std::vector<std::uint32_t>& order = ranking.images;
+    // Column `step` is for the image that comes that many places after the next.
     Matrix<int> distances(order.size(), kFollowing);
-    const auto following = [&](std::size_t i) { return std::min(kFollowing, order.size() - 1 - i); };
+    const auto following = [&](std::size_t place) { return std::min(kFollowing, order.size() - 1 - place); };
     parallel_chunks(order.size(), 1024, [&](std::size_t first, std::size_t count) {
-      for (std::size_t i = first; i < first + count; ++i) {
-        for (std::size_t step = 0; step < following(i); ++step)
-          distances(i, step) = fingerprint_distance(prints[order[i].second], prints[order[i + 1 + step].second]);
+      for (std::size_t place = first; place < first + count; ++place) {
+        for (std::size_t step = 0; step < following(place); ++step)
+          distances(place, step) = fingerprint_distance(prints[order[place]], prints[order[place + 1 + step]]);
       }
     });
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      for (std::size_t step = 0; step < following(i); ++step) {
-        const auto [a, b] = std::pair(order[i].second, order[i + 1 + step].second);
-        if (a == b) continue;
-        offer(nearest[a], {distances(i, step), b});
-        offer(nearest[b], {distances(i, step), a});
+    const auto meet_neighbours = [&](std::size_t image) {
+      const auto meet = [&](int distance, std::uint32_t other) {
+        if (other != image) offer(nearest[image], {distance, other});
+      };
+      for (const std::size_t place : ranking.places.row(image)) {
+        for (std::size_t step = 0; step < following(place); ++step)
+          meet(distances(place, step), order[place + 1 + step]);
+        for (std::size_t step = 0; step < std::min(kFollowing, place); ++step)
+          meet(distances(place - 1 - step, step), order[place - 1 - step]);
       }
-    }
+    };
+    parallel_chunks(prints.size(), 256, [&](std::size_t first, std::size_t count) {
+      for (std::size_t image = first; image < first + count; ++image) meet_neighbours(image);
+    });
   }
   return nearest;
 }

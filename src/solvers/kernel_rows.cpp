@@ -21,9 +21,8 @@ KernelRows::KernelRows(const Kernel& kernel, VectorSource features, std::size_t 
       features_(std::move(features)),
       packed_(features_),
       capacity_(std::clamp<std::size_t>(cache_bytes / (padded(size()) * sizeof(float)), 1, size())),
-      slot_of_(size(), slots_.end()) {
-  storage_.reset(reserve_untouched(capacity_ * padded(size())));
-}
+      storage_(reserve_untouched(capacity_ * padded(size()) * sizeof(float))),
+      slot_of_(size(), slots_.end()) {}
 
 Matrix<float> KernelRows::block(std::span<const std::size_t> samples) const {
   Matrix<float> gram(samples.size(), padded(samples.size()));
@@ -64,7 +63,7 @@ void KernelRows::subtract_batch(std::span<const std::size_t> samples, std::span<
 }
 
 float* KernelRows::claim_slot(std::size_t sample) {
-  float* values = storage_.get() + slots_.size() * padded(size());
+  float* values = static_cast<float*>(storage_.get()) + slots_.size() * padded(size());
   if (slots_.size() == capacity_) {
     values = slots_.back().values;
     slot_of_[slots_.back().sample] = slots_.end();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <list>
 #include <memory>
 #include <span>
@@ -42,7 +41,7 @@ class KernelRows {
   VectorSource features_;
   PackedRows packed_;
   std::size_t capacity_;
-  std::unique_ptr<float, decltype(&std::free)> storage_{nullptr, std::free};
+  std::shared_ptr<void> storage_;
   std::list<Slot> slots_;                           ///< The most recently used first.
   std::vector<std::list<Slot>::iterator> slot_of_;  ///< By sample; `slots_.end()` if it has none.
 };

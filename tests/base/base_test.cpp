@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
+#include "base/phrases.hpp"
 #include "base/statistics.hpp"
 #include "base/tokens.hpp"
 #include "platform/system.hpp"
@@ -99,6 +100,12 @@ TEST(Memory, SaysHowMuchIsNeeded) {
   ASSERT_TRUE(found);
   EXPECT_EQ(found->kind, Diagnosis::OverBudget);
   EXPECT_EQ(found->value, "1.5G");
+}
+
+TEST(Excerpt, CutsNoCharacterInTwo) {
+  EXPECT_EQ(excerpt("aé€", 6), "aé€");
+  EXPECT_EQ(excerpt("aé€", 5), "aé...");
+  EXPECT_EQ(excerpt("aé€", 2), "a...");
 }
 
 }  // namespace

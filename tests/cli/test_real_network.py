@@ -1,5 +1,6 @@
 """The published network: its values against those of transformers, and its errors on public data sets."""
 import os
+import shutil
 import sys
 
 import numpy
@@ -28,6 +29,16 @@ class RealNetwork(CliTest):
         self.svmtool("extract", FIXTURES, "--features", "network", "--no-cache", "-o", "avx2.npy",
                      env={**os.environ, "SVMTOOL_MAX_ISA": "avx2"})
         self.assertEqual((self.dir / "avx2.npy").read_bytes(), (self.dir / "x.npy").read_bytes())
+
+    def test_one_changed_bit_in_the_weights_is_refused(self):
+        self.svmtool("train", SOURCE / "data" / "sample", "--features", "network", "-o", "m")
+        shutil.copytree(self.svmtool("fetch").stdout.strip(), self.dir / "copy")
+        words = ("predict", "m", FIXTURES, "--network", "copy")
+        self.svmtool(*words)
+        weights = bytearray((self.dir / "copy" / "model.safetensors").read_bytes())
+        weights[len(weights) // 8 * 4] ^= 1
+        (self.dir / "copy" / "model.safetensors").write_bytes(weights)
+        self.assertIn("holds other weights", self.refused(1, *words))
 
     @needs_datasets
     def test_deep_meets_its_bounds(self):

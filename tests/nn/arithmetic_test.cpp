@@ -104,6 +104,21 @@ TEST(Arithmetic, SoftmaxIgnoresThePaddingAndSurvivesLargeScores) {
   });
 }
 
+TEST(Arithmetic, MapsThatShareABlockOutliveItAndMayOverfillIt) {
+  const Product product;
+  std::vector<Linear> maps;
+  {
+    WeightBlock block(15'000);  // Room for two.
+    for (const Matrix<float>& weights : {product.weights, random_matrix(105, 37, 5), product.weights})
+      maps.emplace_back(best_arithmetic(), weights.values(), product.bias.values(), Precision::Int8, &block);
+  }
+  for (const Linear& map : {maps.front(), maps.back()}) {
+    Matrix<float> out(product.in.rows(), aligned(product.weights.rows()));
+    map.apply(product.in, out.view());
+    EXPECT_EQ(out, product.computed(Precision::Int8, Epilogue::Store));
+  }
+}
+
 TEST(Arithmetic, EverySetThatFusesGivesTheSameBits) {
   std::vector<Matrix<float>> results;
   for_each_instruction_set([&] {

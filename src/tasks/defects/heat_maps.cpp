@@ -33,12 +33,7 @@ void draw_boxes(const Finding& finding, cv::Mat& picture) {
 cv::Mat GoodPartsHead::draw(const Sample& sample, const Prediction& prediction, int max_side) const {
   const Finding& finding = prediction.finding.value();
   if (finding.patches.values().empty() || finding.size.empty()) throw UsageError("the finding is empty");
-  DecodeOptions options = extractor.settings().decode;
-  options.max_side = max_side;
-  // The picture has been admitted once, perhaps under a higher limit than the model's.
-  options.max_pixels =
-      std::max(options.max_pixels, static_cast<std::uint64_t>(finding.size.width) * finding.size.height);
-  cv::Mat picture = SampleReader(options).read(sample).pixels;
+  cv::Mat picture = canvas_of(sample, extractor.settings().decode, finding.size, max_side);
   const cv::Mat scores = score_map(finding, picture.size());
   std::transform(picture.ptr<cv::Vec3b>(), picture.ptr<cv::Vec3b>() + picture.total(), scores.ptr<float>(),
                  picture.ptr<cv::Vec3b>(), tinted);
