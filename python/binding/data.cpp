@@ -24,7 +24,7 @@
 namespace svmtool::python {
 namespace {
 
-/// `pixels` are height x width x channels, with colours in OpenCV's order.
+/// `pixels` are height x width x channels, with red first. The library has OpenCV's order, with blue first.
 template <class T>
 void set_pixels(Sample& sample, const Array<T, 3>& pixels) {
   if (pixels.size() == 0 || std::max(pixels.shape(0), pixels.shape(1)) > INT_MAX || pixels.shape(2) > 4)
@@ -32,6 +32,10 @@ void set_pixels(Sample& sample, const Array<T, 3>& pixels) {
   const auto extent = [&](std::size_t axis) { return static_cast<int>(pixels.shape(axis)); };
   sample.pixels.emplace(extent(0), extent(1), CV_MAKETYPE(cv::traits::Depth<T>::value, extent(2)));
   std::memcpy(sample.pixels->data, pixels.data(), pixels.nbytes());
+  const std::size_t channels = pixels.shape(2);
+  if (channels < 3) return;
+  T* const end = sample.pixels->ptr<T>() + pixels.size();
+  for (T* pixel = sample.pixels->ptr<T>(); pixel != end; pixel += channels) std::swap(pixel[0], pixel[2]);
 }
 
 Vectors dense_vectors(const Array<float, 2>& matrix) {

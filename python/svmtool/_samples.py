@@ -78,7 +78,7 @@ def image_samples(X: Images, targets: Targets | None = None, groups: ArrayLike |
         if _is_file_content(image):
             sample.set_encoded(_content_of(image))
         elif not is_path(image):
-            sample.set_pixels(_bgr_pixels(image, sample.name))
+            sample.set_pixels(_pixel_block(image, sample.name))
     return samples
 
 
@@ -126,8 +126,8 @@ def _pil_pixels(image: Any) -> NDArray[Any]:
     return np.asarray(image.convert("RGBA" if transparent else "RGB"))
 
 
-def _bgr_pixels(image: Any, name: str) -> NDArray[Any]:
-    """A height x width x channels block in OpenCV's order, of a type that the library takes."""
+def _pixel_block(image: Any, name: str) -> NDArray[Any]:
+    """A height x width x channels block of a type that the library takes."""
     pixels = _pil_pixels(image) if _is_pil(image) else np.asarray(image)
     if pixels.ndim == 0:
         raise Error(f"{name} is a {type(image).__name__}, and not a path, a PIL image or an array")
@@ -142,7 +142,4 @@ def _bgr_pixels(image: Any, name: str) -> NDArray[Any]:
     if dtype not in (np.uint8, np.uint16, np.int16, np.float32):
         raise Error(f"{name} holds {pixels.dtype}, which does not say what is black and what is white\n"
                     "convert it to uint8 (0 to 255), uint16, int16 or float")
-    pixels = np.atleast_3d(pixels)
-    channels = pixels.shape[2]
-    order = [2, 1, 0, 3][:channels] if channels >= 3 else list(range(channels))
-    return np.ascontiguousarray(pixels[:, :, order], dtype)
+    return np.ascontiguousarray(np.atleast_3d(pixels), dtype)
