@@ -1,5 +1,6 @@
 #include "commands/watching.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <utility>
@@ -24,7 +25,9 @@ std::string opening(const std::string& header) {
     std::erase_if(line, [](char c) { return c == '\r' || c == '"'; });
     if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
     has_header = has_header || line + '\n' == plain_header;
-    const bool is_header = line.starts_with("path,") || line.starts_with("path;") || line.starts_with("path\t");
+    std::ranges::replace_if(
+        line, [](char c) { return c == ';' || c == '\t'; }, ',');
+    const bool is_header = (',' + line + ',').find(",path,") != std::string::npos;
     const bool is_other = line.starts_with("{path:") ? !header.empty() : is_header && !has_header;
     if (is_other && !earlier.eof()) {
       throw Error("the file that the output is appended to has rows of another format, or with other columns",

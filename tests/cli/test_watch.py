@@ -106,6 +106,14 @@ class Watch(CliTest):
         self.catch_up()
         self.assertEqual(self.output.read_text().count("\n"), len(rows) + 2)
 
+    def test_no_rows_are_added_below_columns_in_another_order(self):
+        rows = "label,path,confidence,novelty,reason,error\nred,in/a.ppm,1,1,,\n"
+        self.output.write_text(rows)
+        with open(self.output, "a") as output:
+            said = self.svmtool("predict", "m", "--watch", "in", "--format", "csv", stdout=output, status=1).stderr
+        self.assertIn("other columns", said)
+        self.assertEqual(self.output.read_text(), rows)
+
     def test_a_name_that_is_used_again_is_answered_after_a_restart(self):
         for name in ("copied.ppm", "open.ppm", "touched.ppm"):
             self.put(name)
