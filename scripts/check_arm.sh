@@ -21,7 +21,7 @@ fi
 cmake --preset arm --log-level=WARNING
 cmake --build --preset arm
 ctest --preset arm --parallel "$(nproc)"
-# The tests above had the dot product of bytes. A Raspberry Pi 4 has not.
+# The tests above had the dot product of bytes. Older cores have not.
 QEMU_CPU=cortex-a72 ctest --preset arm --parallel "$(nproc)" --tests-regex Arithmetic
 printf '#!/bin/sh\nexec qemu-aarch64 -L "%s" "%s" "$@"\n' "$root" "$PWD/build-arm/svmtool" >build-arm/emulated
 chmod +x build-arm/emulated

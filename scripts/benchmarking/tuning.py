@@ -25,14 +25,19 @@ def tuning(bench: Bench) -> Iterator[str]:
         report = json.loads(run.output.splitlines()[-1])
         return replace(run, seconds=report["seconds"]), report
 
-    training = bench.svmtool("train", bench.folder / "train", "--features", "tuned", "--network-side", 112, "--flips",
-                             "none", "--epochs", epochs, "--no-cache", "-o", model).run()
-    testing = bench.svmtool("eval", model, bench.folder / "test", "--no-cache", "--format", "json").run()
-    ours = replace(training, seconds=training.seconds + testing.seconds)
-    work = f"`train --features tuned` and `eval`, {epochs} epochs at side 112"
+    def tuned(*flags: object) -> tuple[Measurement, str]:
+        training = bench.svmtool("train", bench.folder / "train", "--features", "tuned", *flags, "--no-cache",
+                                 "-o", model).run()
+        testing = bench.svmtool("eval", model, bench.folder / "test", "--no-cache", "--format", "json").run()
+        return (replace(training, seconds=training.seconds + testing.seconds),
+                f"{100 * json.loads(testing.output)['error']:.1f} % error")
+
+    ours, error = tuned("--network-side", 112, "--flips", "none", "--epochs", epochs)
     theirs, report = peer("low-rank", epochs)
-    yield compared(f"{work}: {100 * json.loads(testing.output)['error']:.1f} % error", ours,
+    yield compared(f"`train --features tuned` and `eval`, {epochs} epochs at side 112: {error}", ours,
                    f"the same method in PyTorch: {100 * report['error']:.1f} %", theirs)
+    ours, error = tuned()
     theirs, report = peer("resnet50", 1)
-    yield compared("the same", ours, f"a ResNet-50 for {RESNET_EPOCHS} epochs, of which one was timed",
+    yield compared(f"the same with default settings: {error}", ours,
+                   f"a ResNet-50 for {RESNET_EPOCHS} epochs, of which one was timed",
                    replace(theirs, seconds=theirs.seconds + (RESNET_EPOCHS - 1) * report["epoch"]))

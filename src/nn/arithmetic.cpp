@@ -132,7 +132,7 @@ struct PortableTerms : IntegerTerms<std::int16_t> {
 #endif
 
 #undef SVMTOOL_BYTE_TERMS
-#if (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2) || (HWY_ARCH_ARM_A64 && HWY_TARGET == HWY_NEON)
+#if (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2) || (HWY_ARCH_ARM_A64 && HWY_TARGET < HWY_EMU128)
 #define SVMTOOL_BYTE_TERMS
 /// Four products of bytes in one instruction: VNNI in AVX-512 or beside AVX2, or Arm's dot product, which takes only
 /// bytes of one signedness. Highway's own targets lack these, or leave out some processors that have them.

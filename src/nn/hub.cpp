@@ -125,7 +125,7 @@ class Repository {
   explicit Repository(const std::string& name) : name_(name) {
     if (!is_hub_name(name))
       throw UsageError(in_quotes(name) + " is neither a folder nor a name on the hub",
-                       fmt::format("give one like {}", kDefaultNetwork));
+                       fmt::format("check the folder's path, or give a name like {}", kDefaultNetwork));
     fs::path cache = folder_in("HF_HUB_CACHE");
     if (cache.empty()) cache = folder_in("HUGGINGFACE_HUB_CACHE");
     if (cache.empty() && !folder_in("HF_HOME").empty()) cache = folder_in("HF_HOME") / "hub";
@@ -339,6 +339,12 @@ NetworkSettings settings_of(const Location& location) {
 
 }  // namespace
 
+bool are_pinned_weights(std::string_view bytes, const std::string& sha256) {
+  return std::ranges::any_of(known_networks(), [&](const KnownNetwork& known) {
+    return known.pin.weights_sha256 == sha256 && known.weights_hash == wide_hash(bytes);
+  });
+}
+
 NetworkWeights::NetworkWeights(const NetworkSettings& settings, const std::optional<std::string>& elsewhere,
                                Observer& observer)
     : settings_(settings), is_from_hub_(!elsewhere && !settings.weights && !settings.revision.empty()) {
@@ -360,9 +366,7 @@ NetworkWeights::NetworkWeights(const NetworkSettings& settings, const std::optio
 }
 
 void NetworkWeights::verify() const {
-  for (const KnownNetwork& known : known_networks()) {
-    if (known.pin.weights_sha256 == settings_.sha256 && known.weights_hash == wide_hash(bytes())) return;
-  }
+  if (are_pinned_weights(bytes(), settings_.sha256)) return;
   const std::string found = Sha256().add(bytes()).finish();
   if (found == settings_.sha256) return;
   if (is_from_hub_) throw damaged_copy(name_, found, settings_.sha256);

@@ -92,7 +92,8 @@ void with_threads(std::size_t threads, const std::function<void()>& work) {
 
 void limit_instruction_set(std::string_view name) {
   if (name != "avx2" && name != "sse4")
-    throw UsageError("the instruction set must be avx2 or sse4, not " + in_quotes(name));
+    throw UsageError("the instruction set must be avx2 or sse4, not " + in_quotes(name),
+                     "check SVMTOOL_MAX_ISA, if that is set");
   has_older_instructions = true;
 #ifdef __x86_64__
   // Highway gives better sets lower bits.

@@ -6,6 +6,7 @@
 namespace svmtool::test {
 
 void for_each_instruction_set(const std::function<void()>& check) {
+  ASSERT_FALSE(hwy::SupportedAndGeneratedTargets().empty());
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
