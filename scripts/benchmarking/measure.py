@@ -40,8 +40,9 @@ class Process:
         environment = {name: value for name, value in os.environ.items() if name not in HANDICAPS}
         with self.stdin.open() as stdin, tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
             start = time.perf_counter()
-            ends = (subprocess.PIPE, subprocess.PIPE) if self.converses else (stdin, stdout)
-            child = subprocess.Popen(words, stdin=ends[0], stdout=ends[1], stderr=stderr, env=environment)
+            child = subprocess.Popen(words, stdin=subprocess.PIPE if self.converses else stdin.fileno(),
+                                     stdout=subprocess.PIPE if self.converses else stdout.fileno(), stderr=stderr,
+                                     env=environment)
             if child.stdin and child.stdout:
                 for line in stdin:
                     child.stdin.write(line.encode())
