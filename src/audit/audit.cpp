@@ -88,13 +88,15 @@ Audit audit(const Features& data, const CvOptions& options, Observer& observer) 
   data.validate();
   const auto is_unlabelled = [](const Sample& sample) { return std::holds_alternative<std::monostate>(sample.target); };
   const bool has_labels = !std::ranges::all_of(data.samples, is_unlabelled);
-  const Related related = find_related(data, has_labels ? options.training.split : Split::Shuffled);
+  const bool has_classes = has_labels && target_kind(data.samples) == TargetKind::Class;
+  // Only the shortcuts need name order; the copies are the same under any split.
+  const Related related = find_related(data, has_classes ? options.training.split : Split::Shuffled);
   Audit found{.duplicates = find_duplicates(data, related.copies)};
   if (!has_labels) {
     found.why_unjudged = "there are no labels";
     return found;
   }
-  if (target_kind(data.samples) == TargetKind::Class) found.shortcuts = find_shortcuts(data, related.units, observer);
+  if (has_classes) found.shortcuts = find_shortcuts(data, related.units, observer);
   try {
     found.suspects = find_suspect_labels(data, options, observer);
   } catch (const UsageError&) {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -42,35 +43,24 @@ struct Pin {
   std::string revision;
   std::string weights_sha256;
   std::string config_sha256;
+  std::string weights_hash;  ///< The weights' `wide_hash`, which is far faster to check. Only `pins` have one.
 };
 
-struct KnownNetwork {
-  std::string name;
-  Pin pin;
-  std::string weights_hash;  ///< The `wide_hash` of the same weights, which takes a tenth of the time of their SHA-256.
-};
-
-std::vector<KnownNetwork> known_networks() {
+std::map<std::string, Pin> pins() {
   return {
       {"facebook/dinov2-small",
        {"ed25f3a31f01632728cabb09d1542f84ab7b0056", "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
-        "1809f83e3bdb1609a501a610ad4a742f4fd8ae44d72ca4aa0df52d1f2ac8628d"},
-       "9cd59fdc76de6b014a6b7c7cdf7e45fa"},
+        "1809f83e3bdb1609a501a610ad4a742f4fd8ae44d72ca4aa0df52d1f2ac8628d", "9cd59fdc76de6b014a6b7c7cdf7e45fa"}},
       {"facebook/dinov2-base",
        {"f9e44c814b77203eaa57a6bdbbd535f21ede1415", "d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841",
-        "f7ff4cfa73d2f70647dbf6950541ad25d73082d54c2e7e9bded160c7656b2a70"},
-       "67064677de40e02a09f6af2ecc7b9deb"},
+        "f7ff4cfa73d2f70647dbf6950541ad25d73082d54c2e7e9bded160c7656b2a70", "67064677de40e02a09f6af2ecc7b9deb"}},
       {"facebook/dinov2-with-registers-small",
        {"0d9846e56b43a21fa46d7f3f5070f0506a5795a9", "78e7f952c5af83cf6da38f08ff52b062bbe00c1adf39c4c7e0361969f27abae7",
-        "ae98d74b7fc56b1138ce06940184aa886370b9b1686f9239d30eeb6ef1a2cb37"},
-       "a1869081771b0629787ef72cefc65a76"}};
+        "ae98d74b7fc56b1138ce06940184aa886370b9b1686f9239d30eeb6ef1a2cb37", "a1869081771b0629787ef72cefc65a76"}}};
 }
 
-Pin pin_of(const std::string& name) {
-  const std::vector<KnownNetwork> known = known_networks();
-  const auto found = std::ranges::find(known, name, &KnownNetwork::name);
-  return found == known.end() ? Pin() : found->pin;
-}
+/// An empty one if the network is not pinned.
+Pin pin_of(const std::string& name) { return pins()[name]; }
 
 bool is_hexadecimal(std::string_view text, std::size_t digits) {
   return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
@@ -340,8 +330,8 @@ NetworkSettings settings_of(const Location& location) {
 }  // namespace
 
 bool are_pinned_weights(std::string_view bytes, const std::string& sha256) {
-  return std::ranges::any_of(known_networks(), [&](const KnownNetwork& known) {
-    return known.pin.weights_sha256 == sha256 && known.weights_hash == wide_hash(bytes);
+  return std::ranges::any_of(pins(), [&](const auto& entry) {
+    return entry.second.weights_sha256 == sha256 && entry.second.weights_hash == wide_hash(bytes);
   });
 }
 
