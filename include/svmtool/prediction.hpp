@@ -90,6 +90,8 @@ struct Prediction {
   std::optional<Finding> finding{};    ///< Where a good-parts model sees defects.
   std::optional<Tally> tally{};        ///< From a model of pixels, whose answer is the class with the largest total.
   std::optional<Evidence> evidence{};  ///< For an image, if `PredictionStream::Options` asked for it.
+  /// The budget and what was held of it when a finding or a tally was made. Drawing it keeps within the rest.
+  FeatureBudget memory{};
 
   /// The answer of a model that names one class. Throws std::bad_variant_access for any other model.
   [[nodiscard]] ClassId best() const { return std::get<ClassId>(answer); }
@@ -192,7 +194,6 @@ class SVMTOOL_API PredictionWriter {
   [[nodiscard]] std::string line(const Answer& answer) const;
 
  private:
-  const TaskInfo* task_;
   Format format_;
   bool has_evidence_ = false;
   bool has_frames_ = false;

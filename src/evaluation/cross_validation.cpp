@@ -61,7 +61,7 @@ std::vector<FoldRun> run_fold(const ChosenFeatures& features, const std::optiona
         {static_cast<const Search&>(search), 0, head.converged(), part.space.name, features.tuning(), set.rows.size()},
         head.outcomes(data.features, fold.held_out, part),
         head.alarm.value_or(Alarm())};
-    if (options.calibrated) add_neighbours(set, run.outcomes);
+    if (options.calibrated) data.task.add_insights(set, run.outcomes);
     if (extractor) add_slopes(head, data.features, part, *extractor, run.outcomes);
     for (const Indices& rows : halves) {
       try {
@@ -149,7 +149,8 @@ CvFolds run_folds(const LabelledData& data, std::span<const Subspace> parts, std
   // Tuning keeps all threads busy by itself.
   std::size_t workers = may_tune(parts) ? 1 : std::min(runs.size(), thread_count());
   FeatureBudget budget = cv_budget(options);
-  budget.held = probability_bytes(data.task, found.rows.size() * options.repeats * data.size(), data.names.size());
+  budget.held =
+      data.task.outcome_bytes_per_class * found.rows.size() * options.repeats * data.size() * data.names.size();
   std::vector<MemoryPlan> plans;
   for (const Fold& fold : folds) {
     const MemoryPlan& plan = plans.emplace_back(data.features, fold.training.size(), training, budget);

@@ -8,8 +8,8 @@ namespace svmtool {
 
 std::vector<Indices> halvings(const TrainingSet& set, const TrainingOptions& options) {
   constexpr std::size_t kMostHalvings = 4;
-  const bool has_classes = set.data.task.targets == TargetKind::Class;
-  const std::size_t least = std::max<std::size_t>(has_classes ? 2 * set.data.names.size() : 0, kHandful);
+  const std::size_t least =
+      std::max<std::size_t>(set.data.task.strata_are_classes ? 2 * set.data.stratum_count : 0, kHandful);
   std::vector<Indices> parts;
   for (Indices rows = set.rows; parts.size() < kMostHalvings; parts.push_back(rows)) {
     const std::vector<Fold> halves = make_folds(set.data, rows, 2, options.split, options.seed);

@@ -51,9 +51,9 @@ Evaluation evaluate_beside(const Model& model, const Features& data, const Exami
 }  // namespace
 
 FeatureBudget evaluation_budget(const Model& model, FeatureBudget memory) {
-  memory.work = [classes = model.classes().size(), &task = model.task()](const DataSize& size) {
+  memory.work = [classes = model.classes().size(), &task = task_of(model)](const DataSize& size) {
     // The features as read, and with their columns matched to the model's.
-    return 2 * size.bytes + report_bytes(size.samples, classes) + probability_bytes(task, size.samples, classes);
+    return 2 * size.bytes + report_bytes(size.samples, classes) + task.outcome_bytes_per_class * size.samples * classes;
   };
   return memory;
 }

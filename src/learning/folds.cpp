@@ -96,7 +96,7 @@ Indices deal(const Population& all, const LabelledData& data, std::span<const st
   if (!is_asked && data.related.summary.split != Split::Ordered) return deal_shuffled(all, count, dealing.seed);
   std::vector<std::string_view> paths;
   for (const std::size_t row : rows) paths.emplace_back(data.features.samples[row].path);
-  if (is_asked ? data.task.orders_strata_if_asked : data.task.orders_strata_if_found)
+  if (is_asked ? data.task.strata_are_classes : data.task.orders_strata_if_found)
     return deal_ordered(all, all.classes, paths, count, 1, dealing.shift);
   // Files are often in the order of their values or kinds. One long run would then hold out a whole range of those.
   constexpr std::size_t kLeastLaps = 4;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -90,22 +89,15 @@ class Head {
   std::vector<std::string> classes;  ///< The classes or labels, sorted by name.
   std::optional<Alarm> alarm{};
 
-  /// The budget of the latest `predict_images`, and what of it is taken while its answers are received. Marked images
-  /// are drawn at that moment, and keep within the rest. Copies of a head share it.
-  struct Room {
-    std::atomic<std::size_t> budget = SIZE_MAX;
-    std::atomic<std::size_t> held = 0;
-  };
-  std::shared_ptr<Room> room = std::make_shared<Room>();
-
   /// Reads `samples` on all cores, and hands on their predictions in batches, in order. `extractor` is the model's.
   virtual void predict_images(std::span<const Sample> samples, const VectorExtractor& extractor,
                               const PassOptions& options, const Receiver& receive, Observer& observer) const = 0;
-  /// By default, that of its task.
-  [[nodiscard]] virtual std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const;
+  [[nodiscard]] virtual std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const = 0;
   [[nodiscard]] virtual bool gives_confidence() const { return false; }
   [[nodiscard]] virtual bool gives_novelty() const { return false; }
 
+  /// Throws a UsageError if the head has nothing to draw on the images that it answers.
+  virtual void require_drawable(const FeatureSpace& /*space*/) const {}
   /// The size of the image on which `prediction` can be drawn. Empty if it has nothing to draw.
   [[nodiscard]] virtual cv::Size drawn_size(const Prediction& /*prediction*/) const { return {}; }
   /// The image of `sample` as 8-bit BGR, at most `max_side` pixels a side, with `prediction` drawn over it.

@@ -17,13 +17,13 @@ struct Insight {
   std::optional<std::size_t> nearest_answered{};  ///< The same for the class that it was taken for.
 };
 
+/// The `most` worst mistakes among `outcomes`, each of which is given an Insight if it has none.
+std::vector<Outcome*> worst_with_insight(const Task& task, std::span<Outcome> outcomes, std::size_t most);
+
 /// Gives the worst of the `outcomes` of `head` their slopes, if it has a network. They are about `part` of `data`,
 /// which `extractor` measures.
 void add_slopes(const KernelHead& head, const Features& data, const Subspace& part, const VectorExtractor& extractor,
                 std::span<Outcome> outcomes);
-
-/// Gives the worst few hundred mistakes of a classifier their neighbours in `set`, by its weighted features.
-void add_neighbours(const TrainingSet& set, std::span<Outcome> outcomes);
 
 /// The tile of a sample, with the evidence and the neighbours that its outcome has. It refers to `data` and `outcome`.
 Tile outcome_tile(const Features& data, const Outcome& outcome, std::string caption, std::string detail = "");

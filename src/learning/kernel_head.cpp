@@ -109,6 +109,12 @@ void KernelHead::predict_images(std::span<const Sample> samples, const VectorExt
   extractor.extract(samples, answer_batch, observer);
 }
 
+void KernelHead::require_drawable(const FeatureSpace& space) const {
+  if (gives_evidence(space)) return;
+  throw UsageError(fmt::format("`maps` does not apply to {} without the network", task->model_noun),
+                   "to see its evidence, train it on images with `features` deep");
+}
+
 std::string KernelHead::short_name(const FeatureSpace& space) const {
   return fmt::format("{} features, {} kernel", space.name, kernel.type->name);
 }

@@ -41,6 +41,10 @@ class KernelHead : public Head, public KernelMachines {
   }
   virtual void add_novelty(VectorsView /*weighted*/, std::span<Prediction> /*predictions*/) const {}
 
+  [[nodiscard]] bool gives_evidence(const FeatureSpace& space) const {
+    return space.has_network() && kernel.type->slope != nullptr;
+  }
+
   /// Answers `rows` of the unweighted `features`, in which the model's blocks are `part`, on all cores.
   [[nodiscard]] std::vector<Prediction> predict(VectorsView features, std::span<const std::size_t> rows,
                                                 const Subspace& part) const;
@@ -53,6 +57,7 @@ class KernelHead : public Head, public KernelMachines {
 
   void predict_images(std::span<const Sample> samples, const VectorExtractor& extractor, const PassOptions& options,
                       const Receiver& receive, Observer& observer) const override;
+  void require_drawable(const FeatureSpace& space) const override;
   /// Writes the classes and the machines, under the first of the task's `heads`.
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   void write_graph(Graph& graph, const FeatureSpace& space, const NetworkLoader& network) const override;

@@ -101,9 +101,4 @@ constexpr std::size_t report_bytes(std::size_t outcomes, std::size_t classes) {
   return 1000 * outcomes + 48 * classes * classes;
 }
 
-/// What outcomes of several labels take besides: their probabilities, and a copy.
-inline std::size_t probability_bytes(const TaskInfo& task, std::size_t outcomes, std::size_t labels) {
-  return task.targets == TargetKind::Set ? 2 * sizeof(double) * outcomes * labels : 0;
-}
-
 }  // namespace svmtool

@@ -11,10 +11,6 @@ void Task::require_use_of(const std::string& setting, bool given) const {
     throw UsageError(fmt::format("`{}` does not apply to {}", setting, model_noun));
 }
 
-std::unique_ptr<AnswerFormat> Head::answer_format(const PredictionWriter::Options& options) const {
-  return task->answer_format(classes, options);
-}
-
 double Task::error(std::span<const Outcome> outcomes) const {
   double sum = 0;
   for (const Outcome& outcome : outcomes) sum += miss(outcome);
@@ -36,15 +32,20 @@ std::optional<Interval> Task::interval_of(std::span<const Outcome> outcomes, con
   return unit.is_share ? share_interval(error(outcomes), parts) : size_interval(error(outcomes), parts);
 }
 
-std::vector<const Outcome*> worst_first(const Task& task, std::span<const Outcome> outcomes) {
-  std::vector<const Outcome*> ranked;
-  for (const Outcome& outcome : outcomes) {
-    if (task.miss(outcome) > 0) ranked.push_back(&outcome);
-  }
-  std::ranges::stable_sort(ranked, std::greater(), [&](const Outcome* outcome) { return task.badness(*outcome); });
+std::vector<const Outcome*> rank_outcomes(std::vector<const Outcome*> outcomes,
+                                          const std::function<double(const Outcome&)>& key) {
+  std::ranges::stable_sort(outcomes, std::greater(), [&](const Outcome* outcome) { return key(*outcome); });
   std::set<std::size_t> seen;
-  std::erase_if(ranked, [&](const Outcome* outcome) { return !seen.insert(outcome->sample).second; });
-  return ranked;
+  std::erase_if(outcomes, [&](const Outcome* outcome) { return !seen.insert(outcome->sample).second; });
+  return outcomes;
+}
+
+std::vector<const Outcome*> worst_first(const Task& task, std::span<const Outcome> outcomes) {
+  std::vector<const Outcome*> wrong;
+  for (const Outcome& outcome : outcomes) {
+    if (task.miss(outcome) > 0) wrong.push_back(&outcome);
+  }
+  return rank_outcomes(std::move(wrong), [&](const Outcome& outcome) { return task.badness(outcome); });
 }
 
 std::string Task::outlook(const Features& data, const Trial& /*trial*/, double error,

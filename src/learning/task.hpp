@@ -49,7 +49,7 @@ struct ErrorUnit {
   }
 };
 
-/// Where tasks differ in how they are learned and measured, and a fact says it all.
+/// The differences between tasks that a plain value can state.
 struct TaskTraits {
   /// A column of the error table: one of the task's `Metrics::figures`.
   struct Score {
@@ -58,8 +58,13 @@ struct TaskTraits {
     std::string (*text)(double) = [](double value) { return percent(value, 2); };
   };
 
-  std::vector<std::string> heads{};  ///< The names under which model files store its heads.
-  const char* kernels = "log";       ///< What is searched where the user has said nothing about kernels.
+  std::vector<std::string> heads{};  ///< The names under which model files store the task's heads.
+  /// Reads what `Head::write` wrote, and throws through `file` unless it is safe to use.
+  HeadPointer (*read_head)(const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space){};
+  /// What kernel machines are to learn of `samples`, whose classes or labels are `names`. Null if the task has no use
+  /// for feature vectors.
+  TargetsPointer (*read_targets)(std::span<const Sample> samples, std::span<const std::string> names){};
+  const char* kernels = "log";  ///< What is searched where the user has said nothing about kernels.
   ErrorUnit unit{};
   std::vector<Score> scores{};
   /// The error is taken at each fold's best thresholds. So it cannot see a machine's bias, and the head gives no
@@ -70,13 +75,19 @@ struct TaskTraits {
   /// The calibration needs machines that lack a tenth of the samples. Those of the search lack a third, and err so much
   /// more than the final machine that intervals would be too wide.
   bool needs_close_folds = false;
-  /// Whether ordered folds cut each stratum by itself: if the order was found, and if it was asked for.
+  /// Each sample is in one class, and those classes are the strata. Balancing then weighs all strata alike, and ordered
+  /// folds always cut each stratum by itself.
+  bool strata_are_classes = false;
+  /// Where neighbours in name order are found to be alike, folds cut each stratum by itself, and not the whole list.
   bool orders_strata_if_found = true;
-  bool orders_strata_if_asked = true;
   /// How far tuning may crop, turn and relight an image before its target changes, from 0 to 1.
   double distortion = 1;
   /// The usual size of the scores that `Targets::descent_loss` takes, beside that of a classifier's logits.
   double score_size = 1;
+  /// The memory that an outcome takes for each class or label.
+  std::size_t outcome_bytes_per_class = 0;
+  /// What a page says to check before trusting a cross-validation on whole images. Empty for nothing.
+  const char* caution = "";
 };
 
 /// How the answers of one model are shown: as lines, and on a page. The path and any failure are added by the caller.
@@ -99,6 +110,10 @@ struct AnswerFormat {
   std::vector<Heading> headings;         ///< The columns for a terminal, before the path.
   std::vector<std::string> csv_columns;  ///< All of them, with "path" first and "error" anywhere.
   std::string order;                     ///< A sentence on what a gallery shows first.
+  Galleries::Layout layout = Galleries::Stacked;
+
+  /// Whether `prediction` is of the kind that this format shows.
+  [[nodiscard]] virtual bool accepts(const Prediction& prediction) const = 0;
 
   /// A cell for each of `headings`, and then whatever follows the path.
   [[nodiscard]] virtual std::vector<std::string> table_cells(const Answer& answer) const = 0;
@@ -115,17 +130,6 @@ class Task : public TaskInfo, public TaskTraits {
 
   /// Throws a UsageError if `setting` is `given`, and is not among the task's `settings`.
   void require_use_of(const std::string& setting, bool given = true) const;
-
-  // Learning and answering.
-
-  /// What kernel machines are to learn of `samples`, whose classes or labels are `names`.
-  [[nodiscard]] virtual TargetsPointer read_targets(std::span<const Sample> samples,
-                                                    std::span<const std::string> names) const = 0;
-  /// Reads what `Head::write` wrote, and throws through `file` unless it is safe to use.
-  [[nodiscard]] virtual HeadPointer read_head(const nlohmann::json& header, const ContainerReader& file,
-                                              const FeatureSpace& space) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<AnswerFormat> answer_format(std::span<const std::string> classes,
-                                                                    const PredictionWriter::Options& options) const = 0;
 
   // Measuring. There is always at least one outcome.
 
@@ -160,6 +164,12 @@ class Task : public TaskInfo, public TaskTraits {
   [[nodiscard]] virtual std::string summary(const Features& data, const ModelTest& test) const;
   /// What follows that summary. It also sets the document's `numbers`.
   virtual void describe_test(const Features& data, const ModelTest& test, Document& document) const;
+  /// Adds to the `outcomes` of a fold what a page shows beside its mistakes, while the fold's training set is at hand.
+  virtual void add_insights(const TrainingSet& /*set*/, std::span<Outcome> /*outcomes*/) const {}
+  /// Adds the task's name and its own settings to the options of a cross-validation.
+  virtual void add_options_json(const TrainingOptions& /*options*/, OrderedJson& object) const {
+    object["task"] = name;
+  }
   /// Adds the task's keys to a row of the error table.
   virtual void add_folds_json(const Trial& trial, OrderedJson& row) const;
   virtual void add_test_json(const Features& data, const ModelTest& test, OrderedJson& object) const;
@@ -169,7 +179,11 @@ class Task : public TaskInfo, public TaskTraits {
 
 inline const Task& task_of(const Model& model) { return *model.contents().head->task; }
 
-/// The wrong ones of `outcomes`, with the greatest `badness` first, and each sample once.
+/// `outcomes` with the greatest `key` first, and each sample once.
+std::vector<const Outcome*> rank_outcomes(std::vector<const Outcome*> outcomes,
+                                          const std::function<double(const Outcome&)>& key);
+
+/// The wrong ones of `outcomes`, ranked by their `badness`.
 std::vector<const Outcome*> worst_first(const Task& task, std::span<const Outcome> outcomes);
 
 }  // namespace svmtool

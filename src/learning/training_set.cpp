@@ -86,6 +86,8 @@ void warn_of_contradicted(const LabelledData& data, Observer& observer) {
 
 LabelledData::LabelledData(const Features& data, const Task& chosen_task, Split split)
     : features(data), task(chosen_task) {
+  if (task.read_targets == nullptr)
+    throw UsageError(task.model_noun + " learns from the images themselves, and not from their features");
   data.validate();
   require_targets(data.samples, task.targets);
   names = target_names(data.samples);

@@ -40,9 +40,9 @@ struct LabelledData {
   /// The positions in `some_rows` of the samples that the network was tuned on, and of those that may be held out.
   [[nodiscard]] Fold by_tuning(std::span<const std::size_t> some_rows) const;
   [[nodiscard]] std::size_t size() const { return strata.size(); }
-  /// Whether the error weighs all strata alike. It does if they are classes, and those are balanced.
+  /// Whether the error weighs all strata alike, whatever their sizes.
   [[nodiscard]] bool weighs_strata(const TrainingOptions& options) const {
-    return options.balanced && task.targets == TargetKind::Class;
+    return options.balanced && task.strata_are_classes;
   }
 };
 

@@ -73,22 +73,20 @@ std::string preview_address(const Model& model, const Answer& answer) {
 
 HeatMapFolder::HeatMapFolder(Model model, std::string folder, std::span<const std::string> inputs)
     : model_(std::move(model)), folder_(std::move(folder)) {
-  if (!gives_evidence(model_) && !model_.task().settings.contains("maps")) {
-    throw UsageError(fmt::format("`maps` does not apply to {}{}", model_.task().model_noun,
-                                 model_.task().sees_pixels ? "" : " without the network"),
-                     model_.task().sees_pixels ? "svmtool map draws its classes"
-                                               : "to see its evidence, train it on images with `features` deep");
-  }
+  model_.contents().head->require_drawable(model_.space());
   prepare_output_folder(folder_);
   refuse_maps_among(folder_, inputs);
 }
 
 void HeatMapFolder::write(std::span<Answer> answers) const {
-  const Head& head = *model_.contents().head;
-  const std::size_t budget = head.room->budget;
-  const std::size_t held = head.room->held;
+  std::size_t budget = SIZE_MAX;
+  std::size_t held = 0;
   std::size_t largest = 1;
-  for (const Answer& answer : answers) largest = std::max(largest, map_bytes(drawn_size(model_, answer.prediction)));
+  for (const Answer& answer : answers) {
+    budget = std::min(budget, answer.prediction.memory.bytes);
+    held = std::max(held, answer.prediction.memory.held);
+    largest = std::max(largest, map_bytes(drawn_size(model_, answer.prediction)));
+  }
   require_memory("drawing heat maps", held + largest, budget);
   const auto write_one = [&](std::size_t i) {
     Answer& answer = answers[i];

@@ -46,7 +46,7 @@ bool names_a_video(const std::string& path) {
 
 bool gives_evidence(const Model& model) {
   const auto* head = head_if<KernelHead>(model);
-  return head != nullptr && model.space().has_network() && head->kernel.type->slope != nullptr;
+  return head != nullptr && head->gives_evidence(model.space());
 }
 
 std::vector<Prediction> predict(const Model& model, const Features& data, Observer& observer) {

@@ -55,12 +55,10 @@ void PixelHead::predict_images(std::span<const Sample> samples, const VectorExtr
                                const PassOptions& options, const Receiver& receive, Observer& observer) const {
   PixelReader reader(view, options, classes.size(), /*remembers=*/false, observer);
   reader.load_network();
-  room->budget = options.memory.bytes;
-  room->held = options.memory.held;
   Progress progress(observer, "reading images", samples.size());
   for (std::size_t i = 0; i < samples.size(); ++i) {
     Reading reading;
-    Prediction prediction;
+    Prediction prediction{.memory = options.memory};
     try {
       const Tally& found = prediction.tally.emplace(tally(samples[i], reader));
       prediction.answer = static_cast<ClassId>(std::ranges::max_element(found.totals) - found.totals.begin());
@@ -158,11 +156,6 @@ std::vector<Observation> PixelTask::observe(const PixelTest& test) const {
           {count.unit, is_right ? 0.0 : 1.0, static_cast<double>(count.count) * (is_right ? weight_of_right() : 1)});
   }
   return parts;
-}
-
-TargetsPointer PixelTask::read_targets(std::span<const Sample> /*samples*/,
-                                       std::span<const std::string> /*names*/) const {
-  throw UsageError(fmt::format("the task {} learns from images and their `masks`, and not from features", name));
 }
 
 double PixelTask::miss(const Outcome& /*outcome*/) const {

@@ -44,6 +44,12 @@ class PixelHead : public Head {
   PixelHead(const Task& owner, const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space);
 };
 
+/// The `read_head` of a task whose head reads itself in a constructor.
+template <class Type>
+HeadPointer read_head_of(const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space) {
+  return std::make_shared<Type>(header, file, space);
+}
+
 /// Throws a UsageError if the model is of another task.
 const PixelHead& pixel_head_of(const Model& model);
 
@@ -130,9 +136,7 @@ class PixelTask : public Task {
   /// How to read the exhibits.
   [[nodiscard]] virtual const char* exhibit_key() const = 0;
 
-  /// These two are for tasks with Features, and throw.
-  [[nodiscard]] TargetsPointer read_targets(std::span<const Sample> samples,
-                                            std::span<const std::string> names) const final;
+  /// Throws, since no sample has an answer of its own.
   [[nodiscard]] double miss(const Outcome& outcome) const final;
 
  protected:

@@ -66,13 +66,8 @@ void add_next_steps(const CvReport& report, std::span<const std::string> data_wo
     document.illustrate(
         [] { return Paragraph{"To see whether more labels would help, run this again with --curve."}; });
   }
-  if (report.task.targets == TargetKind::Class && report.data.space.extractor && !report.data.has_regions()) {
-    document.illustrate([] {
-      return Paragraph{
-          "Before you trust the result, run svmtool audit. It finds wrong labels, and says whether the borders, sizes "
-          "or formats of the images give their class away."};
-    });
-  }
+  if (*report.task.caution != '\0' && report.data.space.extractor && !report.data.has_regions())
+    document.illustrate([&] { return Paragraph{report.task.caution}; });
   document.illustrate([] { return Paragraph{"To train this model on all the data:"}; });
   document.add(ShellCommand{"To train it", train_command(report, data_words)});
 }

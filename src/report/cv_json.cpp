@@ -1,6 +1,5 @@
 #include "report/cv.hpp"
 #include "report/parts.hpp"
-#include "tasks/table.hpp"
 
 namespace svmtool {
 namespace {
@@ -22,8 +21,7 @@ OrderedJson options_json(const CvReport& report) {
     if (row.features == report.result.rows.front().features) options["kernel"].push_back(row.kernel);
   }
   for (const auto& [parameter, values] : training.grid.given) options[std::string(info(parameter).name)] = values;
-  if (&report.task != task_table().front()) options["task"] = report.task.name;  // The default goes without saying.
-  if (report.task.settings.contains("epsilon")) options["epsilon"] = training.epsilon.value_or(kUsualEpsilon);
+  report.task.add_options_json(training, options);
   if (training.standardize) options["standardize"] = *training.standardize;
   if (is_mixed(report.data.space)) options["mix"] = training.mixes;
   if (training.tuning.epochs) options["epochs"] = *training.tuning.epochs;

@@ -156,7 +156,7 @@ std::string run_text(const CvReport& report) {
   text += fmt::format(", seed {} (svmtool {}, data {}).", options.training.seed, release(), report.data_hash_text());
   text += scaling_text(report) + tuning_text(report);
   text += report.task.unit.explanation();
-  if (options.training.balanced && report.task.targets == TargetKind::Class)
+  if (options.training.balanced && report.task.strata_are_classes)
     text += " Classes are balanced: validation errors and comparisons use the mean error per class.";
   if (report.folds.sampled_search && !report.best.folds.front().tuning) {
     text += fmt::format(" Each search used a stratified subsample of {}, so validation errors run high.",

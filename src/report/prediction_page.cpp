@@ -67,8 +67,8 @@ struct PredictionPage::State {
   std::string inputs;
   Pile unfamiliar{};
   Pile unsure{};
-  /// By label. A classifier has two piles for each: the likely answers, and the sure ones.
-  std::map<std::pair<std::string, bool>, Pile> labelled{};
+  /// By label, and by whether the answer is sure, if it has a confidence.
+  std::map<std::pair<std::string, std::optional<bool>>, Pile> labelled{};
   std::map<std::string, std::size_t> counts{};
   std::size_t answered = 0;
   std::size_t failed = 0;
@@ -76,7 +76,7 @@ struct PredictionPage::State {
 };
 
 PredictionPage::PredictionPage(const Model& model, const Abstention& abstention, const std::vector<std::string>& inputs)
-    : state_(std::make_shared<State>(State{model, task_of(model).answer_format(model.classes(), {}),
+    : state_(std::make_shared<State>(State{model, model.contents().head->answer_format({}),
                                            abstention.min_confidence.value_or(0.7), abstention.max_novelty.value_or(2),
                                            list_some(inputs)})) {}
 
@@ -102,8 +102,8 @@ void PredictionPage::add(const Answer& answer) {
   } else {
     ++page.counts[exhibit.gallery];
     const std::size_t room = kMostTiles / std::max<std::size_t>(1, page.model.classes().size());
-    page.labelled[{exhibit.gallery, confidence >= 0.9}].add(answer, exhibit,
-                                                            std::clamp<std::size_t>(room, 1, kMostEach));
+    const std::optional<bool> is_sure = prediction.confidence() ? std::optional(confidence >= 0.9) : std::nullopt;
+    page.labelled[{exhibit.gallery, is_sure}].add(answer, exhibit, std::clamp<std::size_t>(room, 1, kMostEach));
   }
 }
 
@@ -126,14 +126,12 @@ std::string PredictionPage::html() const {
                                          short_number(100 * page.min_confidence)));
   document.add(Galleries{{page.unsure.gallery("", model, shown.samples)}, kMostEach});
 
-  Galleries labelled{{}, kMostTiles - 2 * kMostEach, kMostEach};
-  if (model.task().sees_images)
-    labelled = {{}, kMostMapTiles, kMostEach, model.task().sees_pixels ? Galleries::Large : Galleries::HeatMaps};
+  const Galleries::Layout layout = page.format->layout;
+  Galleries labelled{{}, layout == Galleries::Stacked ? kMostTiles - 2 * kMostEach : kMostMapTiles, kMostEach, layout};
   for (const auto& [key, pile] : page.labelled) {
-    const char* confidence = !model.gives_confidence() || model.task().sees_pixels ? ""
-                             : key.second                                          ? ": at least 90 %"
-                                                                                   : ": under 90 %";
-    labelled.galleries.push_back(pile.gallery(key.first + confidence, model, shown.samples));
+    const auto& [label, is_sure] = key;
+    const char* confidence = !is_sure ? "" : *is_sure ? ": at least 90 %" : ": under 90 %";
+    labelled.galleries.push_back(pile.gallery(label + confidence, model, shown.samples));
   }
   document.section("By label", page.format->order);
   document.add(std::move(labelled));

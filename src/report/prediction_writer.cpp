@@ -1,5 +1,5 @@
 #include "io/csv.hpp"
-#include "tasks/table.hpp"
+#include "tasks/classes/task.hpp"
 
 // Answers as lines. The task's AnswerFormat has the columns, to which the path and any failure are added here.
 namespace svmtool {
@@ -48,14 +48,10 @@ std::string csv_row(const AnswerFormat& format, const Answer& answer, bool has_e
 }  // namespace
 
 PredictionWriter::PredictionWriter(std::span<const std::string> classes, const Options& options)
-    : task_(tasks().front()),
-      format_(options.format),
-      has_frames_(options.frames),
-      columns_(task_table().front()->answer_format(classes, options)) {}
+    : format_(options.format), has_frames_(options.frames), columns_(class_format(classes, options)) {}
 
 PredictionWriter::PredictionWriter(const Model& model, const Options& options)
-    : task_(&model.task()),
-      format_(options.format),
+    : format_(options.format),
       has_evidence_(options.evidence && gives_evidence(model)),
       has_frames_(options.frames),
       columns_(model.contents().head->answer_format(options)) {}
@@ -76,10 +72,7 @@ std::string PredictionWriter::header() const {
 std::string PredictionWriter::line(const Answer& answer) const {
   const Prediction& prediction = answer.prediction;
   const std::optional<Error>& failure = prediction.failure;
-  const bool suits_task = prediction.answer.index() == static_cast<std::size_t>(task_->targets) &&
-                          (prediction.finding || prediction.tally) == task_->sees_images &&
-                          prediction.tally.has_value() == task_->sees_pixels;
-  if (!failure && !suits_task)
+  if (!failure && !columns_->accepts(prediction))
     throw UsageError("these answers need a writer that is made from the model that gave them");
   if (format_ == Format::Csv) return csv_row(*columns_, answer, has_evidence_, has_frames_);
   const Evidence* evidence = has_evidence_ && prediction.evidence ? &*prediction.evidence : nullptr;

@@ -32,6 +32,10 @@ class ClassAnswers : public RankedAnswers {
     add_ranked_columns();
   }
 
+  [[nodiscard]] bool accepts(const Prediction& prediction) const override {
+    return std::holds_alternative<ClassId>(prediction.answer) && !prediction.finding && !prediction.tally;
+  }
+
   [[nodiscard]] std::vector<std::string> table_cells(const Answer& answer) const override {
     const Prediction& found = answer.prediction;
     const std::string label = reason(found).empty() ? printable(classes[found.best()]) : '(' + reason(found) + ')';
@@ -72,8 +76,8 @@ class ClassAnswers : public RankedAnswers {
 
 }  // namespace
 
-std::unique_ptr<AnswerFormat> ClassesTask::answer_format(std::span<const std::string> classes,
-                                                         const PredictionWriter::Options& options) const {
+std::unique_ptr<AnswerFormat> class_format(std::span<const std::string> classes,
+                                           const PredictionWriter::Options& options) {
   return std::make_unique<ClassAnswers>(classes, options);
 }
 

@@ -43,6 +43,11 @@ Indices drawn_classes(const Confusion& confusion) {
   return {classes.begin(), classes.end()};
 }
 
+/// Confident mistakes surprise most, and then hesitant right answers.
+double surprise(const Outcome& outcome) {
+  return outcome.of_class().confidence.value_or(0) * (outcome.of_class().right() ? -1 : 1);
+}
+
 std::string cell_anchor(std::size_t label, std::size_t predicted) {
   return fmt::format("cell-{}-{}", label, predicted);
 }
@@ -65,7 +70,7 @@ Galleries cell_galleries(const Features& data, const Trial& trial, const Confusi
     gallery.title =
         trial.classes[label] + (label == predicted ? ", recognised" : ", taken for " + trial.classes[predicted]);
     gallery.anchor = cell_anchor(label, predicted);
-    for (const Outcome* outcome : by_surprise(members)) {
+    for (const Outcome* outcome : rank_outcomes(members, surprise)) {
       gallery.tiles.push_back(outcome_tile(data, *outcome, "", confidence_text(outcome->of_class().confidence)));
       gallery.tiles.back().marked = nullptr;  // Each would cost a pass of the network.
     }
@@ -117,15 +122,6 @@ Plot confusion_plot(const Confusion& confusion, std::span<const std::string> cla
     for (const std::size_t count : confusion.row(label)) table.rows.back().push_back(std::to_string(count));
   }
   return {"confusion", heat_map_svg(map), table, /*scrolls=*/true};
-}
-
-std::vector<const Outcome*> by_surprise(std::vector<const Outcome*> outcomes) {
-  std::ranges::stable_sort(outcomes, std::greater(), [](const Outcome* outcome) {
-    return outcome->of_class().confidence.value_or(0) * (outcome->of_class().right() ? -1 : 1);
-  });
-  std::set<std::size_t> seen;
-  std::erase_if(outcomes, [&](const Outcome* outcome) { return !seen.insert(outcome->sample).second; });
-  return outcomes;
 }
 
 void describe_confusion(const Features& data, const Trial& trial, const std::string& subject, Document& document) {

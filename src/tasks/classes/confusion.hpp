@@ -22,9 +22,6 @@ Plot confusion_plot(const Confusion& confusion, std::span<const std::string> cla
 /// in `Task::describe`.
 void describe_confusion(const Features& data, const Trial& trial, const std::string& subject, Document& document);
 
-/// Each sample of `outcomes` once, the most surprising first: confident mistakes, and then hesitant right answers.
-std::vector<const Outcome*> by_surprise(std::vector<const Outcome*> outcomes);
-
 /// "97.0 % confident", or nothing.
 inline std::string confidence_text(const std::optional<double>& confidence) {
   return confidence ? percent(*confidence) + " % confident" : "";

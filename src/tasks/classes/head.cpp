@@ -95,10 +95,9 @@ void ClassifierHead::write(nlohmann::json& header, ContainerWriter& file) const 
   file.put("spacings", references.spacings);
 }
 
-HeadPointer ClassesTask::read_head(const nlohmann::json& header, const ContainerReader& file,
-                                   const FeatureSpace& space) const {
+HeadPointer read_classifier_head(const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space) {
   const std::vector<std::string> classes = read_classes(header, file, 2, kMaxClasses);
-  auto head = std::make_shared<ClassifierHead>(*this, classes,
+  auto head = std::make_shared<ClassifierHead>(classes_task(), classes,
                                                read_machines(header, file, space, machine_count(classes.size())));
   if (header.contains("calibration")) head->calibration = read_calibration(header["calibration"], file);
   if (file.has("references")) head->references = read_references(file, classes.size(), space.dimensions());

@@ -16,13 +16,10 @@ static_assert(kMostClassesInMatrix * kMostClassesInMatrix + kClassTiles + 2 * kL
 
 /// One gallery of the mistakes on the classes that the model knows, or on those that it does not.
 Galleries mistake_gallery(const Features& data, const Trial& trial, bool of_known) {
-  std::vector<const Outcome*> listed;
-  for (const Outcome& outcome : trial.outcomes) {
-    if (!outcome.of_class().right() && outcome.of_class().label.has_value() == of_known) listed.push_back(&outcome);
-  }
   Gallery gallery;
-  for (const Outcome* outcome : by_surprise(listed)) {
+  for (const Outcome* outcome : worst_first(*trial.task, trial.outcomes)) {
     const ClassOutcome& found = outcome->of_class();
+    if (found.label.has_value() != of_known) continue;
     gallery.tiles.push_back(outcome_tile(
         data, *outcome, fmt::format("{} → {}", data.samples[outcome->sample].label(), trial.classes[found.predicted]),
         confidence_text(found.confidence)));

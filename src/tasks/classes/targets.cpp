@@ -164,7 +164,7 @@ class ClassTargets : public Targets {
 
 }  // namespace
 
-TargetsPointer ClassesTask::read_targets(std::span<const Sample> samples, std::span<const std::string> names) const {
+TargetsPointer class_targets(std::span<const Sample> samples, std::span<const std::string> names) {
   return std::make_shared<ClassTargets>(number_classes(samples).ids, names.size());
 }
 

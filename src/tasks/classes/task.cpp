@@ -10,7 +10,13 @@ const Task& classes_task() {
        .model_noun = "a classifier",
        .settings = {"background", "class_weight", "labels", "layer", "masks", "max_novelty", "min_confidence",
                     "per_class", "positive", "probabilities", "scores", "sort_into", "threshold", "tile", "top"}},
-      {.heads = {"classifier", "detector"}, .scores = {{"balanced_accuracy", "balanced acc. %"}}});
+      {.heads = {"classifier", "detector"},
+       .read_head = read_classifier_head,
+       .read_targets = class_targets,
+       .scores = {{"balanced_accuracy", "balanced acc. %"}},
+       .strata_are_classes = true,
+       .caution = "Before you trust the result, run svmtool audit. It finds wrong labels, and says whether the "
+                  "borders, sizes or formats of the images give their class away."});
   return task;
 }
 

@@ -91,8 +91,8 @@ Tally CountingHead::tally(const Sample& image, PixelReader& reader) const {
 cv::Mat CountingHead::draw(const Sample& sample, const Prediction& prediction, int max_side) const {
   const Tally& found = prediction.tally.value();
   // The image has been admitted once, perhaps under a higher limit than the model's.
-  PixelReader reader(view, {.max_pixels = UINT64_MAX, .memory = {room->budget}}, classes.size(), /*remembers=*/false,
-                     Observer::none());
+  PixelReader reader(view, {.max_pixels = UINT64_MAX, .memory = {prediction.memory.bytes}}, classes.size(),
+                     /*remembers=*/false, Observer::none());
   cv::Mat picture = reader.overview(sample, max_side);
   const double scale = static_cast<double>(picture.cols) / found.size.width;
   for (const FoundObject& object : found.objects) {

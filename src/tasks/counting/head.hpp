@@ -39,6 +39,7 @@ class CountingHead : public PixelHead {
   }
   [[nodiscard]] cv::Mat draw(const Sample& sample, const Prediction& prediction, int max_side) const override;
   [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const override;
+  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const override;
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   void add_figures(const Model::Contents& model, Figures& figures) const override;
   void add_json(const Model::Contents& model, OrderedJson& object) const override;

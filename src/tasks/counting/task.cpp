@@ -21,8 +21,10 @@ class CountFormat : public AnswerFormat {
     }
     csv_columns.insert(csv_columns.end(), {"map", "error"});
     order = "The images with most objects come first.";
+    layout = Galleries::Large;
   }
 
+  [[nodiscard]] bool accepts(const Prediction& prediction) const override { return prediction.tally.has_value(); }
   [[nodiscard]] std::vector<std::string> table_cells(const Answer& answer) const override {
     const Tally& tally = answer.prediction.tally.value();
     std::vector<std::string> cells{std::to_string(tally.objects.size())};
@@ -95,18 +97,11 @@ class CountingTask : public PixelTask {
                    .sees_images = true,
                    .sees_pixels = true},
                   {.heads = {"counting"},
+                   .read_head = read_head_of<CountingHead>,
                    .unit = {.meaning = "1 - F1: the share of dots and objects that have no partner"},
                    .scores = {{"f1", "F1 %"},
                               {"mae", "count off by", [](double value) { return fmt::format("{:.1f}", value); }}}}) {}
 
-  [[nodiscard]] HeadPointer read_head(const nlohmann::json& header, const ContainerReader& file,
-                                      const FeatureSpace& space) const override {
-    return std::make_shared<CountingHead>(header, file, space);
-  }
-  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(
-      std::span<const std::string> classes, const PredictionWriter::Options& /*options*/) const override {
-    return std::make_unique<CountFormat>(classes);
-  }
   [[nodiscard]] PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const override {
     return test_counting(head, data, reader);
   }
@@ -185,6 +180,10 @@ class CountingTask : public PixelTask {
 };
 
 }  // namespace
+
+std::unique_ptr<AnswerFormat> CountingHead::answer_format(const PredictionWriter::Options& /*options*/) const {
+  return std::make_unique<CountFormat>(classes);
+}
 
 const PixelTask& counting_task() {
   static const CountingTask task;

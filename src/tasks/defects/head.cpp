@@ -40,8 +40,7 @@ GoodPartsHead::GoodPartsHead(PatchExtractor patches)
 void GoodPartsHead::predict_images(std::span<const Sample> samples, const VectorExtractor& /*unused*/,
                                    const PassOptions& options, const Receiver& receive, Observer& observer) const {
   const std::size_t threads = extractor.threads_within(options.memory.bytes, std::max(options.memory.held, size()));
-  room->budget = options.memory.bytes;
-  room->held = std::max(options.memory.held, size()) + extractor.workspace(0);
+  const FeatureBudget budget{options.memory.bytes, std::max(options.memory.held, size()) + extractor.workspace(0)};
   std::vector<Prediction> batch(PatchExtractor::kBatchEach * threads);
   const auto visit = [&](std::size_t position, const PicturePatches& patches) {
     batch[position % batch.size()] = predict_patches(*this, patches);
@@ -49,6 +48,7 @@ void GoodPartsHead::predict_images(std::span<const Sample> samples, const Vector
   const auto hand_on = [&](std::size_t first, std::span<Reading> readings) {
     for (std::size_t i = 0; i < readings.size(); ++i) {
       if (readings[i].failure) batch[i] = {.failure = readings[i].failure};
+      batch[i].memory = budget;
     }
     receive(first, readings, std::span(batch).first(readings.size()));
   };

@@ -43,6 +43,7 @@ class GoodPartsHead : public Head {
   [[nodiscard]] cv::Mat draw(const Sample& sample, const Prediction& prediction, int max_side) const override;
   [[nodiscard]] HeadPointer with_threshold(double limit, const std::optional<std::string>& positive) const override;
   [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const override;
+  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const override;
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   void write_graph(Graph& graph, const FeatureSpace& space, const NetworkLoader& network) const override;
   [[nodiscard]] std::size_t counted_classes() const override { return 1; }

@@ -34,8 +34,10 @@ class FindingFormat : public AnswerFormat {
     headings = {{"label", 7, false}, {"score", 6}};
     csv_columns = {"path", "label", "score", "regions", "map", "error"};
     order = "The highest scores come first.";
+    layout = Galleries::HeatMaps;
   }
 
+  [[nodiscard]] bool accepts(const Prediction& prediction) const override { return prediction.finding.has_value(); }
   [[nodiscard]] std::vector<std::string> table_cells(const Answer& answer) const override {
     const Finding& finding = answer.prediction.finding.value();
     std::vector<std::string> cells{label_of(answer.prediction), fmt::format("{:.2f}", finding.score)};
@@ -140,20 +142,7 @@ class DefectsTask : public ClassesTask {
                      .model_noun = "a good-parts model",
                      .settings = {"good", "maps", "masks", "sort_into", "threshold"},
                      .sees_images = true},
-                    {.heads = {"good_parts"}}) {}
-
-  [[nodiscard]] TargetsPointer read_targets(std::span<const Sample> /*samples*/,
-                                            std::span<const std::string> /*names*/) const override {
-    throw UsageError("good parts are learned from the images themselves, and not from their features");
-  }
-  [[nodiscard]] HeadPointer read_head(const nlohmann::json& header, const ContainerReader& file,
-                                      const FeatureSpace& space) const override {
-    return read_good_parts_head(header, file, space);
-  }
-  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(
-      std::span<const std::string> /*classes*/, const PredictionWriter::Options& /*options*/) const override {
-    return std::make_unique<FindingFormat>();
-  }
+                    {.heads = {"good_parts"}, .read_head = read_good_parts_head}) {}
 
   /// The share of defects in a test says nothing of that on the line, so only the two rates of the summary will do.
   [[nodiscard]] std::string outlook(const Features& /*data*/, const Trial& /*trial*/, double /*error*/,
@@ -226,6 +215,10 @@ class DefectsTask : public ClassesTask {
 };
 
 }  // namespace
+
+std::unique_ptr<AnswerFormat> GoodPartsHead::answer_format(const PredictionWriter::Options& /*options*/) const {
+  return std::make_unique<FindingFormat>();
+}
 
 const Task& defects_task() {
   static const DefectsTask task;

@@ -22,6 +22,9 @@ class LabelsFormat : public RankedAnswers {
     add_ranked_columns();
   }
 
+  [[nodiscard]] bool accepts(const Prediction& prediction) const override {
+    return std::holds_alternative<std::vector<ClassId>>(prediction.answer);
+  }
   [[nodiscard]] std::vector<std::string> table_cells(const Answer& answer) const override {
     const Prediction& found = answer.prediction;
     return with_table_cells({printable(answer_text(names_in(found), 0))}, found, found.probabilities);
@@ -53,9 +56,8 @@ class LabelsFormat : public RankedAnswers {
 
 }  // namespace
 
-std::unique_ptr<AnswerFormat> labels_format(std::span<const std::string> labels,
-                                            const PredictionWriter::Options& options) {
-  return std::make_unique<LabelsFormat>(labels, options);
+std::unique_ptr<AnswerFormat> MultiLabelHead::answer_format(const PredictionWriter::Options& options) const {
+  return std::make_unique<LabelsFormat>(classes, options);
 }
 
 Prediction MultiLabelHead::answer(std::vector<double> scores) const {

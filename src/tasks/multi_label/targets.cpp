@@ -181,8 +181,8 @@ class LabelTargets : public Targets {
 
 }  // namespace
 
-TargetsPointer label_targets(std::vector<std::vector<ClassId>> sets, std::size_t label_count) {
-  return std::make_shared<LabelTargets>(std::move(sets), label_count);
+TargetsPointer label_targets(std::span<const Sample> samples, std::span<const std::string> names) {
+  return std::make_shared<LabelTargets>(number_sets(samples).sets, names.size());
 }
 
 }  // namespace svmtool

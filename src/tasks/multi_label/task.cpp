@@ -120,28 +120,18 @@ class MultiLabelTask : public Task {
               TargetKind::Set,
               {"class_weight", "labels", "probabilities", "scores", "sort_into", "top"}},
              {.heads = {"multi_label"},
+              .read_head = read_multi_label_head,
+              .read_targets = label_targets,
               // A label may show in a small part of an image, which often takes a wider kernel than log's grid has.
               .kernels = "log,rbf",
               .unit = {"F1 loss", /*is_share=*/true, "100 % less the macro F1"},
               .scores = {{"macro_f1", "macro F1 %"}, {"mean_average_precision", "mAP %"}},
               .fits_thresholds = true,
               .pools_folds = true,
-              .orders_strata_if_asked = false,
               // A label may show only near an edge, which a crop would cut off.
-              .distortion = 0.5}) {}
-
-  [[nodiscard]] TargetsPointer read_targets(std::span<const Sample> samples,
-                                            std::span<const std::string> names) const override {
-    return label_targets(number_sets(samples).sets, names.size());
-  }
-  [[nodiscard]] HeadPointer read_head(const nlohmann::json& header, const ContainerReader& file,
-                                      const FeatureSpace& space) const override {
-    return read_multi_label_head(header, file, space);
-  }
-  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(std::span<const std::string> classes,
-                                                            const PredictionWriter::Options& options) const override {
-    return labels_format(classes, options);
-  }
+              .distortion = 0.5,
+              // A probability, and its copy.
+              .outcome_bytes_per_class = 2 * sizeof(double)}) {}
 
   [[nodiscard]] double miss(const Outcome& outcome) const override {
     return static_cast<double>(wrong_labels(outcome.of_labels()).size());

@@ -30,6 +30,7 @@ class MultiLabelHead : public KernelHead {
 
   [[nodiscard]] Prediction answer(std::vector<double> scores) const override;
   void write_answer(const Symbol& decisions) const override;
+  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const override;
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   [[nodiscard]] Table class_table(const TrainingRecord& record) const override;
   void add_json(const Model::Contents& model, OrderedJson& object) const override;
@@ -37,10 +38,6 @@ class MultiLabelHead : public KernelHead {
 
 HeadPointer read_multi_label_head(const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space);
 
-/// Each of `sets` ascends, and has labels below `label_count`.
-TargetsPointer label_targets(std::vector<std::vector<ClassId>> sets, std::size_t label_count);
-
-std::unique_ptr<AnswerFormat> labels_format(std::span<const std::string> labels,
-                                            const PredictionWriter::Options& options);
+TargetsPointer label_targets(std::span<const Sample> samples, std::span<const std::string> names);
 
 }  // namespace svmtool

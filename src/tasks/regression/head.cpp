@@ -13,6 +13,9 @@ class EstimateFormat : public AnswerFormat {
     order = "The highest values come first.";
   }
 
+  [[nodiscard]] bool accepts(const Prediction& prediction) const override {
+    return std::holds_alternative<Estimate>(prediction.answer);
+  }
   [[nodiscard]] std::vector<std::string> table_cells(const Answer& answer) const override {
     const Exhibit shown = exhibit(answer.prediction);
     return {shown.caption, shown.detail};
@@ -36,6 +39,10 @@ class EstimateFormat : public AnswerFormat {
 }  // namespace
 
 std::unique_ptr<AnswerFormat> estimate_format() { return std::make_unique<EstimateFormat>(); }
+
+std::unique_ptr<AnswerFormat> RegressionHead::answer_format(const PredictionWriter::Options& /*options*/) const {
+  return estimate_format();
+}
 
 Prediction RegressionHead::answer(std::vector<double> scores) const {
   const auto clipped = [&](double number) { return non_negative ? std::max(0.0, number) : number; };

@@ -130,7 +130,9 @@ class NumberTargets : public Targets {
 
 }  // namespace
 
-TargetsPointer number_targets(std::vector<double> numbers) {
+TargetsPointer number_targets(std::span<const Sample> samples, std::span<const std::string> /*names*/) {
+  std::vector<double> numbers(samples.size());
+  std::ranges::transform(samples, numbers.begin(), [](const Sample& one) { return std::get<double>(one.target); });
   return std::make_shared<NumberTargets>(std::move(numbers), NumberScale());
 }
 

@@ -87,29 +87,15 @@ class RegressionTask : public Task {
   RegressionTask()
       : Task({"regression", "a regression model", TargetKind::Number, {"epsilon", "labels"}},
              {.heads = {"regressor"},
+              .read_head = read_regression_head,
+              .read_targets = number_targets,
               .unit = {"RMSE", /*is_share=*/false},
               .scores = {{"mae", "MAE", [](double mae) { return number_to(mae, mae); }}, {"r2", "R²", r2_text}},
               .needs_close_folds = true,
               .orders_strata_if_found = false,
-              .orders_strata_if_asked = false,
               // A count, a size, an angle or a brightness changes with nearly any distortion.
               .distortion = 0.15,
               .score_size = 0.25}) {}
-
-  [[nodiscard]] TargetsPointer read_targets(std::span<const Sample> samples,
-                                            std::span<const std::string> /*names*/) const override {
-    std::vector<double> numbers(samples.size());
-    std::ranges::transform(samples, numbers.begin(), [](const Sample& one) { return std::get<double>(one.target); });
-    return number_targets(std::move(numbers));
-  }
-  [[nodiscard]] HeadPointer read_head(const nlohmann::json& header, const ContainerReader& file,
-                                      const FeatureSpace& space) const override {
-    return read_regression_head(header, file, space);
-  }
-  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(
-      std::span<const std::string> /*classes*/, const PredictionWriter::Options& /*options*/) const override {
-    return estimate_format();
-  }
 
   [[nodiscard]] double miss(const Outcome& outcome) const override { return std::abs(outcome.of_number().residual()); }
   [[nodiscard]] double error(std::span<const Outcome> outcomes) const override {
@@ -174,6 +160,9 @@ class RegressionTask : public Task {
     describe(data, test, "", document);
   }
 
+  void add_options_json(const TrainingOptions& options, OrderedJson& object) const override {
+    object.update({{"task", name}, {"epsilon", options.epsilon.value_or(kUsualEpsilon)}});
+  }
   void add_folds_json(const Trial& trial, OrderedJson& row) const override {
     for (const auto& [key, values] : figures_by_fold(trial)) {
       const auto [mean, deviation] = mean_and_deviation(values);

@@ -21,6 +21,7 @@ class RegressionHead : public KernelHead {
 
   [[nodiscard]] Prediction answer(std::vector<double> scores) const override;
   void write_answer(const Symbol& decisions) const override;
+  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const override;
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   void add_figures(const Model::Contents& model, Figures& figures) const override;
   void add_json(const Model::Contents& model, OrderedJson& object) const override;
@@ -28,7 +29,7 @@ class RegressionHead : public KernelHead {
 
 HeadPointer read_regression_head(const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space);
 
-TargetsPointer number_targets(std::vector<double> numbers);
+TargetsPointer number_targets(std::span<const Sample> samples, std::span<const std::string> names);
 
 /// Warns of a held-out `rmse` that always giving the mean would match. `spread` is the targets' deviation.
 void warn_of_idle_regression(double rmse, double spread, Observer& observer);

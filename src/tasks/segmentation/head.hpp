@@ -25,6 +25,10 @@ class SegmentationHead : public PixelHead {
   [[nodiscard]] bool gives_confidence() const override { return true; }
   [[nodiscard]] bool gives_novelty() const override { return true; }
   [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const override;
+  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const override;
+  void require_drawable(const FeatureSpace& /*space*/) const override {
+    throw UsageError("`maps` does not apply to a segmentation", "svmtool map draws its classes");
+  }
   void write(nlohmann::json& header, ContainerWriter& file) const override;
 };
 

@@ -20,8 +20,10 @@ class AreaFormat : public AnswerFormat {
       csv_columns.push_back("share_" + name);
     }
     order = "An image is under its largest class, and those with most of it come first.";
+    layout = Galleries::Large;
   }
 
+  [[nodiscard]] bool accepts(const Prediction& prediction) const override { return prediction.tally.has_value(); }
   [[nodiscard]] std::vector<std::string> table_cells(const Answer& answer) const override {
     std::vector<std::string> cells;
     for (const double part : shares(answer.prediction)) cells.push_back(percent(part, 2));
@@ -92,18 +94,10 @@ class SegmentationTask : public PixelTask {
                    .settings = {"background", "class_weight", "layer", "masks", "max_novelty", "min_confidence"},
                    .sees_images = true,
                    .sees_pixels = true},
-                  {.heads = {"segmentation"}, .scores = {{"mean_iou", "mean IoU %"}}}) {}
+                  {.heads = {"segmentation"},
+                   .read_head = read_head_of<SegmentationHead>,
+                   .scores = {{"mean_iou", "mean IoU %"}}}) {}
 
-  [[nodiscard]] HeadPointer read_head(const nlohmann::json& header, const ContainerReader& file,
-                                      const FeatureSpace& space) const override {
-    return std::make_shared<SegmentationHead>(header, file, space);
-  }
-  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(std::span<const std::string> classes,
-                                                            const PredictionWriter::Options& options) const override {
-    if (options.abstention.active())
-      throw UsageError("for a segmentation, `min_confidence` and `max_novelty` apply only to maps");
-    return std::make_unique<AreaFormat>(classes);
-  }
   [[nodiscard]] PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const override {
     return test_segmentation(head, data, reader);
   }
@@ -171,6 +165,12 @@ class SegmentationTask : public PixelTask {
 };
 
 }  // namespace
+
+std::unique_ptr<AnswerFormat> SegmentationHead::answer_format(const PredictionWriter::Options& options) const {
+  if (options.abstention.active())
+    throw UsageError("for a segmentation, `min_confidence` and `max_novelty` apply only to maps");
+  return std::make_unique<AreaFormat>(classes);
+}
 
 const PixelTask& segmentation_task() {
   static const SegmentationTask task;

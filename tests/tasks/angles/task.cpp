@@ -20,6 +20,10 @@ class AngleHead : public KernelHead {
   [[nodiscard]] Prediction answer(std::vector<double> scores) const override {
     return {Estimate{direction(scores[0], scores[1]), {0, 360}}};
   }
+  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(
+      const PredictionWriter::Options& /*options*/) const override {
+    return estimate_format();
+  }
 };
 
 class AngleTargets : public Targets {
@@ -57,26 +61,25 @@ class AngleTargets : public Targets {
   std::vector<double> angles_;
 };
 
+TargetsPointer angle_targets(std::span<const Sample> samples, std::span<const std::string> /*names*/) {
+  std::vector<double> angles(samples.size());
+  std::ranges::transform(samples, angles.begin(), [](const Sample& one) { return std::get<double>(one.target); });
+  return std::make_shared<AngleTargets>(angles);
+}
+
+HeadPointer read_angle_head(const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space) {
+  return std::make_shared<AngleHead>(angles_task(), read_classes(header, file, 0, 0),
+                                     read_machines(header, file, space, 2));
+}
+
 class AnglesTask : public Task {
  public:
   AnglesTask()
-      : Task({"angles", "a model of angles", TargetKind::Number},
-             {.heads = {"angles"}, .unit = {"turn", /*is_share=*/false}}) {}
+      : Task({"angles", "a model of angles", TargetKind::Number}, {.heads = {"angles"},
+                                                                   .read_head = read_angle_head,
+                                                                   .read_targets = angle_targets,
+                                                                   .unit = {"turn", /*is_share=*/false}}) {}
 
-  [[nodiscard]] TargetsPointer read_targets(std::span<const Sample> samples,
-                                            std::span<const std::string> /*names*/) const override {
-    std::vector<double> angles(samples.size());
-    std::ranges::transform(samples, angles.begin(), [](const Sample& one) { return std::get<double>(one.target); });
-    return std::make_shared<AngleTargets>(angles);
-  }
-  [[nodiscard]] HeadPointer read_head(const nlohmann::json& header, const ContainerReader& file,
-                                      const FeatureSpace& space) const override {
-    return std::make_shared<AngleHead>(*this, read_classes(header, file, 0, 0), read_machines(header, file, space, 2));
-  }
-  [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(
-      std::span<const std::string> /*classes*/, const PredictionWriter::Options& /*options*/) const override {
-    return estimate_format();
-  }
   [[nodiscard]] double miss(const Outcome& outcome) const override {
     return turn_between(outcome.of_number().truth, outcome.of_number().estimate.value);
   }
