@@ -5,7 +5,8 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp tasks/*/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/fuzz/[^/]*$")
 add_executable(unit_tests ${sources})
 target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(unit_tests PRIVATE svmtool_static svmtool_internals PkgConfig::heif GTest::gmock GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE svmtool_cli svmtool_static svmtool_internals PkgConfig::heif GTest::gmock
+                                         GTest::gtest_main)
 target_compile_options(unit_tests PRIVATE -O0)  # Optimising the assertions takes far longer than running them.
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS SVMTOOL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 svmtool_precompile(unit_tests <gmock/gmock.h> <opencv2/imgproc.hpp> <nlohmann/json.hpp>)

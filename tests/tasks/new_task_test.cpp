@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "cli/program.hpp"
+#include "commands/commands.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/synthetic.hpp"
@@ -25,6 +27,15 @@ Features compass(std::uint64_t seed) {
         std::fmod(std::atan2(data.vectors(i, 1), data.vectors(i, 0)) * 180.0 / std::numbers::pi + 360, 360);
   }
   return data;
+}
+
+/// Runs `command` as the program would, and returns what it prints.
+std::string printed_by(const cli::Command& command, const std::vector<std::string>& words) {
+  ::testing::internal::CaptureStdout();
+  const int status = cli::run_alone(command, words);
+  std::string text = ::testing::internal::GetCapturedStdout();
+  EXPECT_EQ(status, 0) << command.name;
+  return text;
 }
 
 class NewTask : public ::testing::Test {
@@ -72,6 +83,25 @@ TEST_F(NewTask, IsTrainedStoredAskedAndScored) {
   EXPECT_EQ(nlohmann::json::parse(report(unseen, scored, Format::Json))["error"], scored.error);
   const Model worse = train(data.subset(all_indices(6)), options).model;
   EXPECT_LT(evaluate_against(model, unseen, worse, unseen).comparison.value().difference, 0);
+}
+
+TEST_F(NewTask, WorksInTheCommands) {
+  const TemporaryFolder folder;
+  const std::string known = folder / "known.csv";
+  const std::string unseen = folder / "unseen.csv";
+  const std::string model = folder / "angles.model";
+  const std::string page = folder / "page.html";
+  save_features(data, known);
+  save_features(compass(2), unseen);
+
+  EXPECT_THAT(printed_by(cli::cv_command(), {known, "--task", "angles", "--kernel", "log"}), HasSubstr("test turn"));
+  printed_by(cli::train_command(), {known, "--task", "angles", "-o", model});
+  EXPECT_THAT(printed_by(cli::predict_command(), {model, unseen, "--format", "csv"}), HasSubstr("path,value,low,high"));
+  const auto scored =
+      nlohmann::json::parse(printed_by(cli::eval_command(), {model, unseen, "--format", "json", "--report", page}));
+  EXPECT_EQ(scored["task"], "angles");
+  EXPECT_LT(scored["error"].get<double>(), 2);
+  EXPECT_THAT(file_bytes(page), HasSubstr("The turn is "));
 }
 
 TEST_F(NewTask, RefusesWhatItHasNoUseFor) {
