@@ -66,12 +66,7 @@ Dataset to_dataset(const std::vector<LabelledImage>& images) {
 
 }  // namespace
 
-struct Classifier::Implementation {
-  Model model;
-};
-
-Classifier::Classifier(std::shared_ptr<const Implementation> implementation)
-    : implementation_(std::move(implementation)) {}
+Classifier::Classifier(const Model& model) : model_(std::make_shared<const Model>(model)) {}
 
 Classifier Classifier::load(const std::filesystem::path& path) {
   const Model model = Model::load(path);
@@ -79,7 +74,7 @@ Classifier Classifier::load(const std::filesystem::path& path) {
     throw Error(fmt::format("{}: {} is no Classifier", printable(path.string()), model.task().model_noun),
                 "use Model::load and predict");
   }
-  return Classifier(std::make_shared<const Implementation>(Implementation{model}));
+  return Classifier(model);
 }
 
 Classifier Classifier::train(const std::vector<LabelledImage>& images, const ClassifierOptions& options) {
@@ -93,17 +88,16 @@ Classifier Classifier::train(const std::vector<LabelledImage>& images, const Cla
     const Skipped& image = data.skipped.front();
     throw Error(printable(image.path) + ": " + image.reason, image.advice);
   }
-  return Classifier(
-      std::make_shared<const Implementation>(Implementation{svmtool::train(data, training, observer).model}));
+  return Classifier(svmtool::train(data, training, observer).model);
 }
 
-void Classifier::save(const std::filesystem::path& path) const { implementation_->model.save(path); }
+void Classifier::save(const std::filesystem::path& path) const { model_->save(path); }
 
-const std::vector<std::string>& Classifier::classes() const { return implementation_->model.classes(); }
+const std::vector<std::string>& Classifier::classes() const { return model_->classes(); }
 
 Classification Classifier::classify(const ImageSource& image) const {
   const Sample sample = to_sample(image, "cv::Mat");
-  const Prediction prediction = predict(implementation_->model, {&sample, 1}).front();
+  const Prediction prediction = predict(*model_, {&sample, 1}).front();
   if (prediction.failure) naming_file(sample.path, [&] { throw Error(*prediction.failure); });
   return {classes()[prediction.best()], prediction.confidence(),
           prediction.finding ? prediction.finding->score : prediction.novelty};

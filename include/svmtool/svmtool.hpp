@@ -47,6 +47,8 @@ struct Classification {
   std::optional<double> novelty;
 };
 
+class Model;
+
 /// A trained model. It never changes, so copies are cheap and any number of threads may use one at once.
 class SVMTOOL_API Classifier {
  public:
@@ -67,10 +69,9 @@ class SVMTOOL_API Classifier {
   [[nodiscard]] Classification classify(const ImageSource& image) const;
 
  private:
-  struct Implementation;
-  explicit Classifier(std::shared_ptr<const Implementation> implementation);
+  explicit Classifier(const Model& model);
 
-  std::shared_ptr<const Implementation> implementation_;
+  std::shared_ptr<const Model> model_;
 };
 
 }  // namespace svmtool

@@ -39,8 +39,6 @@ struct FoldRun {
   FoldResult result;
   std::vector<Outcome> outcomes{};
   Alarm alarm{};
-  /// For each halving of the training part: how many samples were left, and the answers of a model from those.
-  std::vector<std::pair<std::size_t, std::vector<Outcome>>> halved{};
 };
 
 /// Returns a run for each kernel type. `extractor` measures the features, if a page may need that.
@@ -65,8 +63,8 @@ std::vector<FoldRun> run_fold(const ChosenFeatures& features, const std::optiona
     if (extractor) add_slopes(head, data.features, part, *extractor, run.outcomes);
     for (const Indices& rows : halves) {
       try {
-        run.halved.emplace_back(rows.size(),
-                                answers_from_part(set, rows, search.chosen(), fold.held_out, options.training, plan));
+        run.result.halved.emplace_back(
+            rows.size(), answers_from_part(set, rows, search.chosen(), fold.held_out, options.training, plan));
       } catch (const Error&) {
         break;  // So few samples cannot be calibrated, and the curve ends here.
       }
@@ -77,21 +75,26 @@ std::vector<FoldRun> run_fold(const ChosenFeatures& features, const std::optiona
   return runs;
 }
 
-/// The points that all `folds` of a row have, from few samples to half of all.
-std::vector<CurvePoint> join_halvings(const Task& task, std::span<FoldRun* const> folds) {
-  const auto length = [](const FoldRun* fold) { return fold->halved.size(); };
-  std::vector<CurvePoint> curve(length(std::ranges::min(folds, {}, length)));
-  for (std::size_t h = 0; h < curve.size(); ++h) {
-    CurvePoint& point = curve[curve.size() - 1 - h];
+/// The points that all folds of `trial` have, from few samples to the whole training part, whose error is `test_error`.
+std::vector<CurvePoint> learning_curve(const CvTrial& trial, double test_error) {
+  const Task& task = *trial.task;
+  const std::size_t count = trial.folds.size();
+  const auto length = [](const FoldResult& fold) { return fold.halved.size(); };
+  std::vector<CurvePoint> curve(length(*std::ranges::min_element(trial.folds, {}, length)) + 1);
+  for (std::size_t h = 0; h + 1 < curve.size(); ++h) {
+    CurvePoint& point = curve[curve.size() - 2 - h];
     std::vector<Outcome> pooled;
-    for (FoldRun* fold : folds) {
-      point.samples += fold->halved[h].first;
-      point.error += task.error(fold->halved[h].second) / static_cast<double>(folds.size());
-      if (task.pools_folds) std::ranges::move(fold->halved[h].second, std::back_inserter(pooled));
+    for (const FoldResult& fold : trial.folds) {
+      const auto& [samples, outcomes] = fold.halved[h];
+      point.samples += samples;
+      point.error += task.error(outcomes) / static_cast<double>(count);
+      if (task.pools_folds) pooled.insert(pooled.end(), outcomes.begin(), outcomes.end());
     }
-    point.samples = (point.samples + folds.size() / 2) / folds.size();
     if (task.pools_folds) point.error = task.error(pooled);
   }
+  curve.back().error = test_error;
+  for (const FoldResult& fold : trial.folds) curve.back().samples += fold.samples;
+  for (CurvePoint& point : curve) point.samples = (point.samples + count / 2) / count;
   return curve;
 }
 
@@ -113,15 +116,7 @@ CvRow summarise(const std::string& features, const CvTrial& trial, Observer& obs
           std::string(trial.kernel().name),
           {validation, validation_deviation},
           {task.pools_folds ? task.error(trial.outcomes) : test, test_deviation},
-          task.metrics(trial),
-          trial.curve};
-}
-
-/// Ends the curve with the row's own error.
-void complete_curve(const CvTrial& trial, CvRow& row) {
-  std::size_t samples = trial.folds.size() / 2;
-  for (const FoldResult& fold : trial.folds) samples += fold.samples;
-  row.curve.push_back({samples / trial.folds.size(), row.test_error.mean});
+          task.metrics(trial)};
 }
 
 /// The row with the least validation error; of several, that with the least margin loss at the chosen points.
@@ -184,11 +179,6 @@ CvFolds run_folds(const LabelledData& data, std::span<const Subspace> parts, std
 
   const auto held_out = [](const std::vector<FoldRun>& of_fold) { return of_fold.front().alarm.held_out; };
   warn_of_few_positives(std::ranges::min_element(runs, {}, held_out)->front().alarm, observer);
-  for (std::size_t row = 0; row < found.rows.size(); ++row) {
-    std::vector<FoldRun*> own(folds.size());
-    for (std::size_t f = 0; f < own.size(); ++f) own[f] = &runs[row / kernels * folds.size() + f][row % kernels];
-    found.rows[row].curve = join_halvings(data.task, own);
-  }
   for (std::size_t run = 0; run < runs.size(); ++run) {
     std::size_t row = run / folds.size() * kernels;
     for (FoldRun& fold : std::exchange(runs[run], {})) {
@@ -239,8 +229,8 @@ CvResult cross_validate(const Features& data, const CvOptions& options, Observer
 
   for (const CvTrial& trial : result.folds->rows) {
     const Subspace& part = parts[result.rows.size() / adapted.training.grid.types.size()];
-    result.rows.push_back(summarise(part.space.name, trial, observer));
-    if (options.curve) complete_curve(trial, result.rows.back());
+    CvRow& row = result.rows.emplace_back(summarise(part.space.name, trial, observer));
+    if (options.curve) row.curve = learning_curve(trial, row.test_error.mean);
   }
   result.best = best_row(result);
   labelled.task.warn(data, result.folds->rows[result.best], observer);

@@ -15,13 +15,14 @@ struct FoldResult {
   bool converged = true;
   std::string features{};  ///< What "auto" chose, or else the name of the row's own set.
   std::optional<TuningRecord> tuning{};
-  std::size_t samples = 0;  ///< Of the training part.
+  std::size_t samples = 0;  ///< The size of the training part.
+  /// For each halving of the training part: how many samples were left, and the answers of a model from those.
+  std::vector<std::pair<std::size_t, std::vector<Outcome>>> halved{};
 };
 
 /// One row of the error table. Its folds and its outcomes go by repeat, and then by fold.
 struct CvTrial : Trial {
   std::vector<FoldResult> folds{};
-  std::vector<CurvePoint> curve{};  ///< Without its last point, which is the row itself.
 
   [[nodiscard]] const KernelType& kernel() const { return *folds.front().search.chosen().kernel.type; }
 };
@@ -34,11 +35,11 @@ struct CvFolds {
   bool sampled_search = false;  ///< The searches used a sample of their training parts.
 };
 
-/// A variant of the corrected resampled t-test of Nadeau and Bengio (Machine Learning 52, 2003). Folds share training
-/// samples, so the variance of the mean difference is taken as s^2 (1 / (folds x repeats) + 1 / (folds - 1)), where s^2
-/// is the variance of one fold's difference. They take s^2 and the degrees of freedom from the folds, but three folds
-/// say little. Here s^2 is the larger of what the folds show and what the paired mistakes within them imply, with each
-/// unit of samples as one observation, and the degrees of freedom are those of the units.
+/// Compares the rows by a variant of the corrected resampled t-test of Nadeau and Bengio (Machine Learning 52, 2003).
+/// Folds share training samples, so the variance of the mean difference is taken as s^2 (1 / (folds x repeats) + 1 /
+/// (folds - 1)), where s^2 is the variance of one fold's difference. They take s^2 and the degrees of freedom from the
+/// folds, but three folds say little. Here s^2 is the larger of what the folds show and what the paired mistakes within
+/// them imply, with each unit of samples as one observation, and the degrees of freedom are those of the units.
 /// tests/evaluation/verdict_test.cpp measures how often that names a winner among equals.
 Verdict compare_rows(const CvResult& result, const LabelledData& data);
 

@@ -107,7 +107,7 @@ Document cv_document(const CvReport& report, Format format, std::span<const std:
 
 std::string report(const Features& data, const CvResult& result, Format format,
                    const std::vector<std::string>& data_words) {
-  if (format == Format::Svg) require_format(format, {}, "cross-validation");
+  require_format(format, kAllButSvg, "cross-validation");
   const CvReport whole = checked_report(data, result);
   return format == Format::Json ? cv_json(whole) : render(cv_document(whole, format, data_words));
 }

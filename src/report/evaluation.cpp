@@ -154,7 +154,7 @@ std::string test_json(const Features& data, const Evaluation& result) {
 }  // namespace
 
 std::string report(const Features& data, const Evaluation& evaluation, Format format) {
-  if (format == Format::Svg) require_format(format, {}, "evaluation");
+  require_format(format, kAllButSvg, "evaluation");
   require_own_data(evaluation.test && evaluation.test->units.size() == data.samples.size());
   return format == Format::Json ? test_json(data, evaluation) : render(test_document(data, evaluation, format));
 }

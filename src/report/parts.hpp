@@ -20,6 +20,10 @@ inline void require_format(Format format, std::initializer_list<Format> allowed,
     throw UsageError(fmt::format("the {} report does not come in that format", subject));
 }
 
+/// The formats of a report that has tables and a page.
+constexpr std::initializer_list<Format> kAllButSvg{Format::Table,    Format::Json,  Format::Csv,
+                                                   Format::Markdown, Format::Latex, Format::Html};
+
 /// Throws a UsageError unless the result `fits` the data that came with it.
 inline void require_own_data(bool fits) {
   if (!fits) throw UsageError("the result is about other data");

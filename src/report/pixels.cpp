@@ -226,7 +226,7 @@ const PixelStudy& checked_study(const PixelEvaluation& result) {
 }  // namespace
 
 std::string report(const PixelEvaluation& evaluation, Format format) {
-  if (format == Format::Svg) require_format(format, {}, "evaluation");
+  require_format(format, kAllButSvg, "evaluation");
   Features shown = checked_study(evaluation).images;
   if (format != Format::Json) return render(pixel_document(evaluation, format, shown));
   return json_text(evaluation.study->folds > 0 ? folds_json(evaluation) : stored_models_json(evaluation), 1);

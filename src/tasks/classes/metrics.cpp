@@ -58,10 +58,10 @@ OrderedJson ClassCounts::json(std::span<const std::string> classes) const {
 }
 
 void warn_of_idle_model(const ClassCounts& counts, std::span<const std::string> classes, bool balanced,
-                        Observer& observer) {
+                        Observer& observer, std::size_t least_size) {
   std::vector<std::string> never;
   for (std::size_t c = 0; c < counts.sizes.size(); ++c) {
-    if (counts.sizes[c] > 0 && counts.predicted[c] == 0) never.push_back(classes[c]);
+    if (counts.sizes[c] >= least_size && counts.predicted[c] == 0) never.push_back(classes[c]);
   }
   if (!never.empty()) {
     observer.warning({fmt::format("the model never predicted {} {}, which the error does not show; add samples{}",

@@ -46,9 +46,9 @@ struct ClassCounts {
 ClassCounts count_classes(const Confusion& confusion);
 
 /// A low error can hide a useless model. This warns of classes that are never predicted, and of an error that always
-/// naming the largest class would match.
+/// naming the largest class would match. A class with fewer than `least_size` samples may go unpredicted.
 void warn_of_idle_model(const ClassCounts& counts, std::span<const std::string> classes, bool balanced,
-                        Observer& observer);
+                        Observer& observer, std::size_t least_size = 1);
 
 /// The classes or labels of the data that the model does not know, with their sizes.
 using UnknownClasses = std::map<std::string, std::size_t>;

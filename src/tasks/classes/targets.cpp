@@ -149,11 +149,9 @@ class ClassTargets : public Targets {
           fit_alarm(fitting, positive_class(head->classes, *options.positive), head->machines[0].bias - raw_bias);
     if (fitting.observer == nullptr || fitting.held_out == nullptr) return head;
     head->references = class_references(fitting.set, options.seed);
-    ClassCounts counts = held_out_counts(*fitting.held_out);
     // Tuning holds out so few of a rare class that missing them all shows nothing.
-    for (std::size_t c = 0; c < count_ && fitting.set.data.is_tuned(); ++c)
-      counts.predicted[c] += counts.sizes[c] < kHandful ? 1 : 0;
-    warn_of_idle_model(counts, head->classes, options.balanced, *fitting.observer);
+    warn_of_idle_model(held_out_counts(*fitting.held_out), head->classes, options.balanced, *fitting.observer,
+                       fitting.set.data.is_tuned() ? kHandful : 1);
     return head;
   }
 
