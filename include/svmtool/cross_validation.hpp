@@ -27,7 +27,7 @@ struct SVMTOOL_API CvOptions {
   void validate() const;
 };
 
-/// `options.training.memory`, and what cross-validation and its report need of it at the least.
+/// The budget `options.training.memory`, with the least that cross-validation and its report need.
 SVMTOOL_API FeatureBudget cv_budget(const CvOptions& options);
 
 /// The test error of models that learn from about so many samples.
@@ -40,7 +40,7 @@ struct CurvePoint {
 struct CvRow {
   std::string features;
   std::string kernel;
-  MeanAndDeviation validation_error;  ///< Over the folds, like the test error. It chose the parameters.
+  MeanAndDeviation validation_error;  ///< The error that chose the parameters, over the folds.
   MeanAndDeviation test_error;
   Metrics metrics;                  ///< Over the held-out samples of all folds and repeats.
   std::vector<CurvePoint> curve{};  ///< From few samples to the whole training part of a fold, if it was asked for.
@@ -58,8 +58,8 @@ struct Verdict {
 
   std::vector<Comparison> comparisons;  ///< Every pair of rows, with a < b.
   Indices beaten;                       ///< The rows that the best is really better than.
-  Indices level;                        ///< The rest: level with it, or ahead.
-  Indices ahead;                        ///< Those whose test error is really lower.
+  Indices level;                        ///< The other rows, which are level with the best or ahead of it.
+  Indices ahead;                        ///< The rows whose test error is really lower than the best's.
 
   [[nodiscard]] bool has_winner() const { return level.empty() && !beaten.empty(); }
 };

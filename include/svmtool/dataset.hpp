@@ -37,23 +37,23 @@ struct SVMTOOL_API Sample {
   std::size_t frame = 0;             ///< The page of a TIFF file, or the frame of a video, from 0.
   std::optional<cv::Rect> region{};  ///< In the pixels of the upright, full-sized frame. Unset for all of it.
 
-  std::size_t row = 0;        ///< Its position in a table, from 1.
+  std::size_t row = 0;        ///< The sample's position in a table, from 1.
   std::uint64_t content = 0;  ///< A hash of the pixels or of the row's values; 0 until they are read.
 
   /// The labelled pixel, if `region` is the tile around one.
   std::optional<cv::Point> point{};
-  /// Set like `content`, for an image that is not such a tile.
+  /// The fingerprint is set when the image is read, unless the sample is a tile around a labelled pixel.
   std::optional<Fingerprint> fingerprint{};
-  /// Vouches that it is related only to its group and to identical samples, however alike or alike named others are.
+  /// If set, the sample is related only to its group and to identical samples, however others look or are named.
   bool independent = false;
   /// The bytes of an image file, in the place of the file, like `pixels`.
   std::shared_ptr<const std::string> encoded{};
   /// Set for a frame of a video, which has `pixels`: the seconds since the first frame.
   std::optional<double> time{};
 
-  /// Its class. Empty if its target is of another kind.
+  /// The sample's class. Empty if its target is of another kind.
   [[nodiscard]] const std::string& label() const;
-  /// Its path, or else its row; and its frame and region, if it has them.
+  /// The sample's path, or else its row, followed by its frame and region if it has them.
   [[nodiscard]] std::string name() const;
 };
 
@@ -61,7 +61,7 @@ struct SVMTOOL_API Sample {
 struct Skipped {
   std::string path;
   std::string reason;
-  std::string advice{};  ///< Feature files do not keep it.
+  std::string advice{};  ///< What to do about the file. Feature files do not store this.
 };
 
 struct Dataset {
@@ -95,9 +95,9 @@ enum class Part { Train, Validation, Test, All };
 struct RegionOptions {
   /// A label raster, a folder of those, a file of polygons or points, or COCO JSON. Empty for whole pictures.
   std::string masks{};
-  std::optional<int> tile{};     ///< Its side. 1, unless features are asked for that need a picture: then 32.
+  std::optional<int> tile{};     ///< A tile's side. By default 1, or 32 for features that need more than a pixel.
   std::size_t per_class = 1000;  ///< The most samples of each class.
-  std::string layer{};           ///< Of a file of polygons that has several.
+  std::string layer{};           ///< The layer to read, if a file of polygons has several.
   std::string background{};      ///< The class of all that is not marked. If empty, that is left out.
   bool dots = false;             ///< Each mark stands for one object at its centre, which is to be counted.
 };
@@ -106,23 +106,24 @@ struct RegionOptions {
 struct ReadOptions {
   bool need_labels = true;  ///< If not, a folder is read at every depth, and its sub-folders name no classes.
   FeatureBudget memory{};
-  std::string encoding{};     ///< Of text files without a byte-order mark, as iconv names it. Empty for UTF-8.
-  std::string labels_file{};  ///< For a .npy matrix.
+  std::string encoding{};     ///< iconv's name for the encoding of text without a byte-order mark. Empty for UTF-8.
+  std::string labels_file{};  ///< The file with the labels of a .npy matrix.
 
-  std::optional<Part> part{};          ///< It is an error if the data do not have it.
-  Part usual_part = Part::Train;       ///< What is read of divided data otherwise. For Test, Validation will do.
-  std::vector<std::string> classes{};  ///< A model's. A lone folder of such a name is a class, and no wrapper.
+  std::optional<Part> part{};     ///< The part to read. Data that lack it are an error.
+  Part usual_part = Part::Train;  ///< The part to read if `part` is unset. Validation stands in for Test.
+  /// The classes of a model. A lone sub-folder with such a name is that class, and does not just wrap the data.
+  std::vector<std::string> classes{};
 
   std::string images{};     ///< Where a label sheet's pictures are, if not beside or below it.
-  std::string worksheet{};  ///< Of a workbook.
+  std::string worksheet{};  ///< The sheet to read, if a workbook has several.
   std::string path_column{};
-  std::string label_column{};  ///< Or several of 0 and 1, joined by commas.
+  std::string label_column{};  ///< One column, or several columns of 0 and 1 joined by commas.
   std::string group_column{};  ///< "none" for no groups.
   std::vector<std::string> ignore_columns{};
-  std::vector<std::string> keep_columns{};  ///< Features, although they look like ids, groups or row numbers.
+  std::vector<std::string> keep_columns{};  ///< Columns that are features, although they look like ids or groups.
   /// A regular expression that finds a sample's group in its file's name: the first capture, or else the whole match.
   std::string group_pattern{};
-  bool independent = false;  ///< Sets `Sample::independent` of all.
+  bool independent = false;  ///< Sets `Sample::independent` on every sample.
 
   /// Values that mean "no label": in a sheet's cells, or in a mask's pixels.
   std::vector<std::string> ignore_labels{};
@@ -134,8 +135,8 @@ struct ReadOptions {
 
   /// What the labels are read as. By default they are classes, or what a feature file holds.
   std::optional<TargetKind> targets{};
-  std::string usual_label_column{};  ///< A model's. If a table has it, it is taken for `label_column`.
-  bool may_lack_columns = false;     ///< A name of a column that the table lacks counts as not given.
+  std::string usual_label_column{};  ///< A model's label column, which is the default if a table has it.
+  bool may_lack_columns = false;     ///< Whether to ignore the names of columns that the table lacks.
 };
 
 /// Lists a folder of classes, the pictures that a label sheet names, or the tiles that masks label. It tells the

@@ -61,7 +61,7 @@ struct ModelTest;
 
 struct Evaluation {
   std::size_t samples = 0;           ///< How many samples were scored.
-  std::size_t seen_in_training = 0;  ///< Counted whether or not they were left out.
+  std::size_t seen_in_training = 0;  ///< How many samples were seen in training, whether left out or not.
   double error = 0;                  ///< As training.hpp defines it for each task.
   /// The error's 95 % interval, in which a group of related samples is one observation. It takes two groups.
   std::optional<Interval> interval;
@@ -77,22 +77,22 @@ SVMTOOL_API FeatureBudget evaluation_budget(const Model& model, FeatureBudget me
 SVMTOOL_API Evaluation evaluate(const Model& model, const Features& data, const EvaluationOptions& options = {},
                                 Observer& observer = Observer::none());
 
-/// The same on the samples that neither model was trained on, with a comparison. Two models may need different
+/// Scores and compares two models on the samples that neither was trained on. Two models may need different
 /// features, so `other_data` are the same samples as `other` takes them; they are paired by name.
 SVMTOOL_API Evaluation evaluate_against(const Model& model, const Features& data, const Model& other,
                                         const Features& other_data, const EvaluationOptions& options = {},
                                         Observer& observer = Observer::none());
 
 struct InspectionOptions {
-  /// Every other class is a kind of defect. If the data have no class "good", the one that the model was trained on
-  /// takes its place. "none" if there are only defects.
+  /// The class of good parts, or "none" if there are only defects. Every other class is a kind of defect. If the data
+  /// have no class "good", the class that the model was trained on takes its place.
   std::string good = "good";
   /// A folder with a picture for each defect that is black elsewhere: KIND/NAME_mask.png or KIND/NAME.png, or the same
   /// without KIND. By default, a `ground_truth` beside the pictures' `test`, if there is one, or the masks that
   /// a column names in the sheet `loading.labels_file`.
   std::optional<std::string> masks{};
   bool unseen_only = true;  ///< See `EvaluationOptions`.
-  LoadOptions loading{};    ///< How pictures are read. What they are measured by is the model's to say.
+  LoadOptions loading{};    ///< How images are read. The model decides how they are measured.
 };
 
 /// The test of a good-parts model.
@@ -105,7 +105,7 @@ struct Inspection {
 SVMTOOL_API Inspection evaluate(const Model& model, Dataset pictures, const InspectionOptions& options = {},
                                 Observer& observer = Observer::none());
 
-/// The same on the pictures that neither good-parts model was trained on, with a comparison.
+/// Scores and compares two good-parts models on the images that neither was trained on.
 SVMTOOL_API Inspection evaluate_against(const Model& model, const Model& other, Dataset pictures,
                                         const InspectionOptions& options = {}, Observer& observer = Observer::none());
 

@@ -104,11 +104,11 @@ struct ExtractorOptions {
 /// The features of consecutive samples.
 struct Batch {
   std::size_t first = 0;                       ///< The position of its first sample.
-  Matrix<float> vectors;                       ///< Unweighted. The row of a failed sample is zero.
+  Matrix<float> vectors;                       ///< The unweighted features. The row of a failed sample is zero.
   std::vector<std::optional<Error>> failures;  ///< For each sample, why it has no features. The cause omits its name.
 };
 
-/// Safe to use from several threads. It loads its network on first need, and copies share that.
+/// Measures images. It is safe to use from several threads. It loads its network on first need, and copies share that.
 class SVMTOOL_API Extractor {
  public:
   /// `space` is a model's, or comes from `FeatureOptions::space`. If it is a table's, every sample fails.

@@ -18,7 +18,7 @@
 // Features are samples with their vectors. They come from images, or from a file that holds the numbers already.
 namespace svmtool {
 
-/// Beside a network, the share of the squared distance that the other descriptors get where nothing is searched.
+/// Where features mix the network with other descriptors, the usual share of the squared distance for those others.
 constexpr double kUsualMix = 0.3;
 
 /// Samples with their unweighted feature vectors: what training, evaluation and audits take.
@@ -57,9 +57,9 @@ struct SVMTOOL_API FeatureOptions : ExtractorOptions {
   std::optional<std::array<int, 3>> rgb_bands{};
   std::optional<Pages> pages{};  ///< By default, as each file declares.
 
-  /// All of `sets` as one.
+  /// One set with the descriptors of all `sets`.
   [[nodiscard]] FeatureSet joined_sets() const;
-  /// The space that all this asks for. Fetches the network, if there is one.
+  /// The feature space that these options ask for. Fetches the network, if there is one.
   [[nodiscard]] FeatureSpace space(Observer& observer = Observer::none()) const;
   /// The space for these images, a few of which are read if it depends on their bands. Without `sets`, labelled pixels
   /// and tiles of more than three bands get `bands`.

@@ -17,7 +17,7 @@ namespace svmtool {
 SVMTOOL_API cv::Mat draw_heat_map(const Model& model, const Sample& sample, const Finding& finding,
                                   int max_side = 4096);
 
-/// The same with the `evidence` of a model that gives that: the stronger, the brighter and the more yellow.
+/// The image of `sample` with `evidence` drawn over it. Stronger evidence is brighter and more yellow.
 SVMTOOL_API cv::Mat draw_evidence(const Model& model, const Sample& sample, const Evidence& evidence);
 
 /// A data: address of a small JPEG of the answer's image, with whatever its prediction has to show drawn over it.

@@ -20,7 +20,7 @@ enum class Parameter { Beta, Sigma, Scale, Gamma, Degree, Coef0 };
 struct ParameterInfo {
   Parameter parameter;
   std::string_view name;     ///< As options and JSON spell it.
-  std::string_view meaning;  ///< For people.
+  std::string_view meaning;  ///< What the parameter does, for help texts.
   std::string_view allowed;  ///< Completes "must be ...".
   bool (*allows)(double);
 };
@@ -44,7 +44,7 @@ struct KernelType;
 
 SVMTOOL_API std::vector<std::string> kernel_names();
 
-/// Null for an unknown name.
+/// The kernel type of that `name`, or null if there is none.
 SVMTOOL_API const KernelType* find_kernel_type(std::string_view name);
 
 /// The kernels to try, and the values that the user gave for their parameters. Parameters left out are searched.

@@ -37,7 +37,7 @@ class SVMTOOL_API Model {
 
   /// Whatever the file holds, this either throws an Error that names it, or returns a model that is safe to use.
   [[nodiscard]] static Model load(const std::string& path);
-  /// The same within `memory`, whose `held` grows by what the model takes.
+  /// Loads a model within `memory`, whose `held` grows by what the model takes.
   [[nodiscard]] static Model load(const std::string& path, FeatureBudget& memory);
   /// Replaces the file at `path` only when the new one is complete.
   void save(const std::string& path) const;
@@ -54,8 +54,8 @@ class SVMTOOL_API Model {
   /// positive class already.
   [[nodiscard]] Model with_threshold(double threshold, const std::optional<std::string>& positive = {}) const;
 
-  /// The same model with a record of options that its training had, and that it does not show otherwise. They change no
-  /// answer. Its report lists them, so that a later training can repeat them.
+  /// A copy that also records some `options` of its training, which change no answer. The model's report lists them,
+  /// so that a later training can repeat them.
   [[nodiscard]] Model with_recorded_options(std::map<std::string, std::string> options) const;
 
   [[nodiscard]] const TaskInfo& task() const;

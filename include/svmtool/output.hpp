@@ -41,8 +41,8 @@ enum class OutputKind {
   Onnx,           ///< An exported model.
 };
 
-/// What messages call `force`. While one of these lives, outputs replace any file that is not an input, on every thread
-/// of the process.
+/// The setting that messages call `force`. While one of these lives, outputs replace any file that is not an input, on
+/// every thread of the process.
 class SVMTOOL_API ForcedOutputs {
  public:
   ForcedOutputs();

@@ -26,7 +26,7 @@ namespace svmtool {
 /// A box around a defect, in the pixels of the upright, full-sized picture.
 struct DefectRegion {
   cv::Rect box;
-  double score = 0;  ///< That of its worst patch.
+  double score = 0;  ///< The score of the region's worst patch.
 };
 
 /// What a good-parts model sees in a picture. Scores are in units of the threshold that training chose.
@@ -34,7 +34,7 @@ struct Finding {
   double score = 0;                   ///< The mean over the worst few patches.
   std::vector<DefectRegion> regions;  ///< The worst first. A good picture has none, and a defective one at least one.
   Matrix<float> patches;              ///< The score of each cell of a grid that covers the picture.
-  cv::Size size;                      ///< Of the picture.
+  cv::Size size;                      ///< The size of the image.
 };
 
 /// Where in an image the evidence for a model's answer lies. docs/evidence.md says how far to trust it.
@@ -42,7 +42,7 @@ struct Evidence {
   /// What each cell of a grid over the image adds to the decision. Only their differences mean something. For a number,
   /// the larger ones raise it.
   Matrix<float> patches;
-  cv::Size size;   ///< Of the upright, full-sized image.
+  cv::Size size;   ///< The size of the upright, unreduced image.
   cv::Point peak;  ///< The middle of the strongest cell, in those pixels.
   /// How much of the decision the cells explain, from 0 to 1. The rest is from features that have no place.
   double share = 0;
@@ -95,7 +95,7 @@ struct Prediction {
 
   /// The answer of a model that names one class. Throws std::bad_variant_access for any other model.
   [[nodiscard]] ClassId best() const { return std::get<ClassId>(answer); }
-  /// The probability of that class.
+  /// The probability of the class that `best` gives, if the model has probabilities.
   [[nodiscard]] std::optional<double> confidence() const {
     if (probabilities.empty() || !std::holds_alternative<ClassId>(answer)) return std::nullopt;
     return probabilities[best()];
@@ -146,7 +146,7 @@ class SVMTOOL_API PredictionStream {
  public:
   struct Options : ExtractorOptions {
     std::optional<Shard> shard;  ///< Answer only every count-th input, starting with the index-th.
-    ReadOptions reading;         ///< For tables and folders. Their labels are never needed.
+    ReadOptions reading;         ///< How tables and folders are read. Their labels are never needed.
     /// Whether the answers for images get their Evidence, if the model `gives_evidence`. It bypasses the cache.
     bool evidence = false;
     std::size_t every = 1;  ///< Of a video, only the frames whose number is a multiple of this are answered.
@@ -184,7 +184,7 @@ class SVMTOOL_API PredictionWriter {
     bool frames = false;         ///< In CSV, columns for the frame and the time of a video.
   };
 
-  /// For the answers of a classifier.
+  /// Makes a writer for the answers of a classifier.
   PredictionWriter(std::span<const std::string> classes, const Options& options);
   /// Takes every kind of model. The lines of a good-parts model have a score and regions, those of a regression a value
   /// and its interval, and those of a multi-label model its labels and all their probabilities.

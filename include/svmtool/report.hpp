@@ -16,21 +16,21 @@
 // name for its format, and throws a UsageError on a format that the result does not have.
 namespace svmtool {
 
-/// Any format but Svg. Without `CvOptions::calibrated`, a page ranks no mistakes and has no reliability curve.
-/// `data_words` name the data in the command that it offers for training the best row.
+/// The error table and the verdict, in any format but Svg. Without `CvOptions::calibrated`, a page ranks no mistakes
+/// and has no reliability curve. `data_words` name the data in the command that it offers for training the best row.
 SVMTOOL_API std::string report(const Features& data, const CvResult& result, Format format,
                                const std::vector<std::string>& data_words = {"DATA"});
 
-/// Any format but Svg.
+/// A model's test, in any format but Svg.
 SVMTOOL_API std::string report(const Features& data, const Evaluation& evaluation, Format format);
 
-/// Any format but Svg.
+/// A good-parts model's test, in any format but Svg.
 SVMTOOL_API std::string report(const Inspection& inspection, Format format);
 
-/// Table, Json or Html.
+/// The findings of an audit, as Table, Json or Html.
 SVMTOOL_API std::string report(const Features& data, const Audit& audit, Format format);
 
-/// Table or Json.
+/// What a model holds, as Table or Json.
 SVMTOOL_API std::string report(const Model& model, Format format);
 
 /// What would be read of the folder or file at `path`: its samples, each inference, and a few examples. No features are
@@ -41,7 +41,7 @@ SVMTOOL_API std::optional<std::string> report_data(const std::string& path, cons
 /// What `train` did with `data`, for a terminal.
 SVMTOOL_API std::string report(const Features& data, const Trained& trained);
 
-/// "1000 images in 10 classes, 64 features each"
+/// One line about `data`, such as "1000 images in 10 classes, 64 features each".
 SVMTOOL_API std::string report(const Features& data);
 
 /// The area of each class. Any format but Html and Svg.
@@ -54,7 +54,7 @@ SVMTOOL_API std::string object_table(std::span<const MapSummary> maps);
 SVMTOOL_API std::string report(const Features& rows, const FixedKernel& fixed, const std::optional<Definiteness>& check,
                                const std::vector<std::string>& written, Format format);
 
-/// Table or Svg.
+/// Each kernel's decision boundary, as Table or Svg.
 SVMTOOL_API std::string report(const Features& points, const DecisionMaps& plane, Format format);
 
 /// Each plot of the page as an SVG file that stands alone, and its numbers as a CSV file. Their paths are bare names,

@@ -32,8 +32,8 @@ struct DataSize {
   std::size_t bytes = samples * dimensions * sizeof(float);  ///< The memory of its features.
 };
 
-/// The memory at hand, and how much of it the coming work takes. Readers check it before they allocate, so that a job
-/// that cannot fit is refused early, with the whole amount.
+/// The memory that may be used, and how much of it the coming work takes. Readers check it before they allocate, so
+/// that a job that cannot fit is refused early, with the whole amount.
 struct SVMTOOL_API FeatureBudget {
   std::size_t bytes = SIZE_MAX;
   std::size_t held = 0;  ///< What is taken already, by a model for instance.

@@ -21,7 +21,7 @@
 namespace svmtool {
 
 enum class Solver {
-  Fast,    ///< Ours searches. libsvm trains the model, unless the set is large.
+  Fast,    ///< Our own solver runs the search. libsvm trains the model, unless the set is large.
   Libsvm,  ///< libsvm searches too, and trains the model whenever its matrix fits.
 };
 
@@ -55,8 +55,8 @@ struct SVMTOOL_API TrainingOptions {
   std::size_t memory = default_memory_budget();
   /// The choices of features to compare. With none, all of the data's are used.
   std::vector<FeatureSet> feature_sets{};
-  /// Beside a network, the shares of the squared distance to try for the other descriptors. They help on surfaces, and
-  /// do harm on objects.
+  /// Where features mix the network with other descriptors: the shares of the squared distance to try for those
+  /// others, which help on surfaces and do harm on objects.
   std::vector<double> mixes{kUsualMix, 0.05, 0.6};
   /// Of two classes, the one to look out for, such as the defects.
   std::optional<std::string> positive{};
@@ -76,7 +76,7 @@ struct SVMTOOL_API TrainingOptions {
   void validate() const;
 };
 
-/// `options.memory`, and what training needs of it at the least.
+/// The budget `options.memory`, with the least that training needs.
 SVMTOOL_API FeatureBudget training_budget(const TrainingOptions& options);
 
 struct Trained {

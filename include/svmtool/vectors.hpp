@@ -29,7 +29,7 @@ class SVMTOOL_API Vectors {
   [[nodiscard]] std::size_t cols() const { return cols_; }
   [[nodiscard]] std::size_t bytes() const { return values().size() * (is_sparse() ? 8 : 4); }
 
-  /// The values that are held, of all rows and of one.
+  /// The stored values of all rows, and of one row. Sparse vectors store no zeros.
   [[nodiscard]] std::span<float> values() { return values_.values(); }
   [[nodiscard]] std::span<const float> values() const { return values_.values(); }
   [[nodiscard]] std::span<float> row(std::size_t i) { return values().subspan(start(i), start(i + 1) - start(i)); }
@@ -39,7 +39,7 @@ class SVMTOOL_API Vectors {
   /// The column of each of `values`, if they are sparse.
   [[nodiscard]] std::span<const std::uint32_t> columns() const { return columns_; }
 
-  /// These three throw a UsageError if the vectors are sparse.
+  /// Access to dense vectors. These three throw a UsageError if the vectors are sparse.
   [[nodiscard]] const Matrix<float>& dense() const;
   float& operator()(std::size_t i, std::size_t j);
   float operator()(std::size_t i, std::size_t j) const { return dense()(i, j); }

@@ -4,8 +4,8 @@
 #include "base/tokens.hpp"
 #include "data/targets.hpp"
 #include "features/conform.hpp"
-#include "learning/examination.hpp"
 #include "learning/insight.hpp"
+#include "learning/model_test.hpp"
 
 // The test of a model that answers feature vectors.
 namespace svmtool {
@@ -24,7 +24,7 @@ void require_fit(const Model& model, const Features& data, const EvaluationOptio
 }
 
 /// `data` are in the model's space, and must outlive the result.
-Examinee examinee(const Model& model, const Features& data, Observer& observer) {
+TestedModel tested_model(const Model& model, const Features& data, Observer& observer) {
   if (model.space().extractor && !data.space.extractor)
     observer.warning({"training images cannot be recognised in a table; give the images, or a .features file"});
   const auto outcomes_of = [&model, &data, &observer](const Indices& rows) {
@@ -38,12 +38,12 @@ Examinee examinee(const Model& model, const Features& data, Observer& observer) 
           outcomes_of};
 }
 
-Evaluation evaluate_beside(const Model& model, const Features& data, const Examinee* other,
+Evaluation evaluate_beside(const Model& model, const Features& data, const TestedModel* other,
                            const EvaluationOptions& options, Observer& observer) {
   require_fit(model, data, options, observer);
   const InSpace conformed(data, model.space(), observer);
   ModelTest test =
-      examine(examinee(model, conformed.get(), observer), other, find_related(data).units, options, observer);
+      test_model(tested_model(model, conformed.get(), observer), other, find_related(data).units, options, observer);
   test.task->warn(data, test, observer);
   return evaluation_of(std::move(test));
 }
@@ -71,7 +71,7 @@ Evaluation evaluate_against(const Model& model, const Features& data, const Mode
   if (!unshared.empty())
     observer.warning({"only one model knows each of these, which counts against the other: " + list_some(unshared)});
   const InSpace conformed(other_data, other.space(), observer);
-  const Examinee rival = examinee(other, conformed.get(), observer);
+  const TestedModel rival = tested_model(other, conformed.get(), observer);
   return evaluate_beside(model, data, &rival, options, observer);
 }
 

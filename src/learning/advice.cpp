@@ -7,7 +7,8 @@
 namespace svmtool {
 namespace {
 
-/// "largest" or "smallest" if the search is pressed against that end of the values that `value_of` gives; else empty.
+/// "largest" or "smallest" if the best point lies at that end of the values that `value_of` gives, and beats all other
+/// values by over a standard error. Otherwise it is empty.
 std::string_view pressed_end(const Search& search, const Task& task,
                              const std::function<double(const GridPoint&)>& value_of) {
   const double chosen = value_of(search.chosen());
@@ -25,8 +26,7 @@ std::string_view pressed_end(const Search& search, const Task& task,
   return has_smaller ? "largest" : "smallest";
 }
 
-/// Each parameter whose best value is at an end of its grid that could be wider, and ahead of every point away from
-/// that end by over a standard error; with the name of that end.
+/// Each parameter whose grid should be wider, with the name of the end at which it should grow.
 std::vector<std::pair<std::string_view, std::string_view>> grid_edges(const Search& search, const Task& task) {
   const Kernel& kernel = search.chosen().kernel;
   std::vector<std::pair<std::string_view, std::string_view>> edges;

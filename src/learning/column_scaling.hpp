@@ -10,12 +10,12 @@
 // The ways to scale columns that come in their own units, as those of tables and bands do.
 namespace svmtool {
 
-/// The scaling that stands unless the search finds a better one.
+/// The scaling that is used unless the search finds a better one.
 inline ColumnScaling usual_scaling(const TrainingOptions& options) {
   return options.standardize.value_or(false) ? ColumnScaling::Standardized : ColumnScaling::Usual;
 }
 
-/// Whether one value is a thousand times the size of the next, as a code for a missing value or a slip would be.
+/// Whether the largest value is over a thousand times the next, as a code for a missing value or a typing error is.
 bool has_lone_giant(const Features& data);
 
 /// Whether the search may choose the scaling of `space`. It may not if the user has settled that: by `standardize`, by

@@ -30,7 +30,7 @@ std::vector<double> coefficients_behind(const KernelHead& head, const Prediction
   return coefficients;
 }
 
-/// From 0 at the median patch to 1 at the strongest.
+/// The evidence of each patch, scaled so that the median patch has 0 and the strongest has 1.
 cv::Mat_<float> strengths(const Evidence& evidence) {
   std::vector<float> sorted(evidence.patches.values().begin(), evidence.patches.values().end());
   cv::Mat_<float> cells = cv::Mat(sorted, /*copyData=*/true).reshape(1, static_cast<int>(evidence.patches.rows()));

@@ -10,7 +10,7 @@
 namespace svmtool {
 
 struct DecisionSlope {
-  std::vector<float> of_means;  ///< The gradient with respect to the unweighted blocks that have places.
+  std::vector<float> of_means;  ///< The gradient with respect to the unweighted blocks that are means over patches.
   double share = 0;             ///< See `Evidence`.
 };
 
@@ -19,7 +19,7 @@ struct DecisionSlope {
 DecisionSlope decision_slope(const KernelHead& head, const FeatureSpace& space, std::span<const float> weighted,
                              const Prediction& prediction);
 
-/// `tokens` are as a `VectorBatch` has them, of an image of that `size`.
+/// The evidence of each patch of an image of that `size`. `tokens` are the image's, as a `VectorBatch` has them.
 Evidence evidence_of(const DecisionSlope& slope, const Matrix<float>& tokens, cv::Size size);
 
 /// Evidence has so few cells that a larger picture of it would show no more.
@@ -30,7 +30,7 @@ cv::Mat draw_evidence(const FeatureSpace& space, const Sample& sample, const Evi
 
 /// The size of the image on which a model's `prediction` can be drawn. Empty if it has nothing to draw.
 cv::Size drawn_size(const Model& model, const Prediction& prediction);
-/// The same image with the prediction's evidence, or with whatever the model's head draws.
+/// The image of `sample` with the prediction's evidence on it, or with whatever the model's head draws.
 cv::Mat draw_answer(const Model& model, const Sample& sample, const Prediction& prediction, int max_side);
 
 }  // namespace svmtool

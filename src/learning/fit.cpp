@@ -30,9 +30,9 @@ Solution solve_with_libsvm(const TrainingSet& set, const ScoredSearch& search, c
   return solution;
 }
 
-/// At most a fifth of the samples, and about 3,000 at most, from classes that keep a sample to learn from. A task that
-/// needs close folds holds out a tenth at most, and so takes one after the other until it has enough. Of tuned
-/// features, they are the samples that the network never saw.
+/// The samples to hold out for the calibration: at most a fifth and about 3,000, from classes that keep a sample to
+/// learn from. A task that needs close folds gets several hold-outs of a tenth each. With tuned features, the hold-out
+/// is the samples that the network never saw.
 std::vector<Indices> calibration_hold_outs(const TrainingSet& set, const TrainingOptions& options) {
   constexpr std::size_t kEnoughResiduals = 1900;
   const Task& task = set.data.task;

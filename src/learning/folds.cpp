@@ -25,7 +25,7 @@ struct Population {
   std::vector<Indices> units;
 };
 
-/// `units` has one for each of `rows`.
+/// `units` has the group of related samples for each of `rows`.
 Population gather(const LabelledData& data, std::span<const std::size_t> rows, const Indices& units) {
   Population all{select(data.strata, rows)};
   all.classes = class_members(all.labels, data.stratum_count);
@@ -105,7 +105,7 @@ Indices deal(const Population& all, const LabelledData& data, std::span<const st
   return deal_ordered(all, {all_indices(rows.size())}, paths, count, laps, dealing.shift);
 }
 
-/// `units` has one for each of `all_rows`.
+/// `units` has the group of related samples for each of `all_rows`.
 std::vector<Fold> folds_of(const LabelledData& data, std::span<const std::size_t> all_rows, const Indices& units,
                            std::size_t count, const Dealing& dealing) {
   const Indices dealt = data.by_tuning(all_rows).held_out;

@@ -16,11 +16,12 @@ namespace svmtool {
 std::vector<Fold> make_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
                              Split split, std::uint64_t seed, double shift = 0);
 
-/// The same for choosing parameters. A class that is a single marked region could never be both learned and tested, so
-/// it is divided into blocks of ground.
+/// Makes such folds for the parameter search. A class that is a single marked region could never be both learned and
+/// tested, so it is divided into blocks of ground.
 std::vector<Fold> make_search_folds(const LabelledData& data, std::span<const std::size_t> rows, std::size_t count,
                                     Split split, std::uint64_t seed);
 
+/// The fewest samples of a class that a subsample keeps: two for each inner fold.
 constexpr std::size_t kHandful = 6;
 
 /// About `limit` positions in `labels`, ascending, with each class in proportion but never fewer than a handful.

@@ -58,8 +58,8 @@ bool does_better(const GridPoint& a, const GridPoint& b);
 /// of the margin loss with no more error.
 bool does_clearly_better(const GridPoint& a, const GridPoint& b, const Task& task, std::size_t samples);
 
-/// The position of the winner among the `points` of one grid, which were validated on `samples`. If those `are_few` of
-/// the training samples, the error is too rough to choose by alone.
+/// The position of the winner among the `points` of one grid, which were validated on `samples`. `are_few` says that
+/// those are a small part of the training samples, so that the error alone is too rough to choose by.
 std::size_t best_point(std::span<const GridPoint> points, const Task& task, std::size_t samples, bool are_few = false);
 
 /// "C=4..16 beta=1": the span of each parameter over `points`.

@@ -60,7 +60,7 @@ struct TrainingRecord {
   std::map<std::string, std::string> options{};  ///< See `Model::with_recorded_options`.
 };
 
-/// How a model of two classes decides: a sample that scores above `threshold` is `positive`.
+/// The decision threshold of a model of two classes: a sample that scores above `threshold` is `positive`.
 struct Alarm {
   ClassId positive = 0;
   double threshold = 0;
@@ -124,12 +124,12 @@ class Head {
     return record.seen.content.size();
   }
 
-  /// "deep features, log kernel"
+  /// The kind of model in a few words, such as "deep features, log kernel".
   [[nodiscard]] virtual std::string short_name(const FeatureSpace& space) const = 0;
-  /// "1000 images in 10 classes"
+  /// The training data in a few words, such as "1000 images in 10 classes".
   [[nodiscard]] virtual std::string trained_on(const Model::Contents& model) const = 0;
   virtual void add_figures(const Model::Contents& model, Figures& figures) const = 0;
-  /// A row for each class. It may have none.
+  /// A table with a row for each class, or an empty one.
   [[nodiscard]] virtual Table class_table(const TrainingRecord& /*record*/) const { return {}; }
   virtual void add_json(const Model::Contents& model, OrderedJson& object) const = 0;
 };

@@ -6,7 +6,7 @@
 namespace svmtool {
 namespace {
 
-/// This runs the network, so it is left until a page shows the image.
+/// Draws the evidence on an image. That runs the network, so it is left until a page shows the image.
 cv::Mat draw_insight(const Sample& sample, const Insight& insight, int side) {
   PassOptions options;
   options.tokens = true;

@@ -11,10 +11,10 @@
 namespace svmtool {
 
 struct Insight {
-  std::optional<DecisionSlope> slope{};  ///< Set with the next, if the features have a network.
+  std::optional<DecisionSlope> slope{};  ///< The slope and the extractor are set if there is a network.
   std::optional<VectorExtractor> extractor{};
   std::optional<std::size_t> nearest_true{};      ///< The row of the nearest training sample of its own class.
-  std::optional<std::size_t> nearest_answered{};  ///< The same for the class that it was taken for.
+  std::optional<std::size_t> nearest_answered{};  ///< The row of the nearest one of the predicted class.
 };
 
 /// The `most` worst mistakes among `outcomes`, each of which is given an Insight if it has none.

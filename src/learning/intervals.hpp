@@ -18,8 +18,8 @@ constexpr double kSignificance = 0.05;
 /// The chance that Student's t with `degrees` of freedom is further from 0 than `t`.
 double two_sided_p_value(double t, double degrees);
 
-/// For a share of `size` independent samples, out to `reach` standard errors. It holds for small counts, and at 0
-/// and 1.
+/// Wilson's interval for a share of `size` independent samples, out to `reach` standard errors. It holds for small
+/// counts, and at 0 and 1.
 Interval wilson_interval(double value, double size, double reach);
 
 struct Observation {
@@ -33,7 +33,7 @@ struct GroupedMean {
   double variance = 0;  ///< The variance of that mean, from the spread between units.
   std::size_t units = 0;
   double effective_units = 0;  ///< The effective number of units, (Σw)² / Σw².
-  double least_step = 0;       ///< The least that a unit adds to the mean or takes from it, if any does.
+  double least_step = 0;       ///< The smallest amount, other than 0, by which one unit changes the mean.
 
   /// The degrees of freedom. A few large units among many small ones give few.
   [[nodiscard]] double degrees() const { return std::max(1.0, effective_units - 1); }
@@ -60,7 +60,8 @@ std::vector<Observation> observations(std::span<const Outcome> outcomes, std::sp
                                       std::span<const std::size_t> units);
 
 /// Wilson's interval for a share, at the number of independent samples that would give the same variance. Where
-/// nothing varies, as when all answers are right, each group counts once. A sample holds `answers` at the most.
+/// nothing varies, as when all answers are right, each group counts once. `answers` is how many one sample can
+/// hold, such as its number of labels.
 std::optional<Interval> share_interval(double value, std::span<const Observation> parts, std::size_t answers = 1,
                                        double least_variance = 0);
 

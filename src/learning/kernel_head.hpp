@@ -19,11 +19,11 @@ namespace svmtool {
 struct KernelMachines {
   Weighting weighting;
   Kernel kernel;
-  Vectors support_vectors;        ///< Weighted. Each is stored once, however many machines use it.
+  Vectors support_vectors;        ///< The weighted vectors, each stored once however many machines use it.
   std::vector<Machine> machines;  ///< Their `support` names rows of `support_vectors`.
 
   [[nodiscard]] bool converged() const { return std::ranges::all_of(machines, &Machine::converged); }
-  /// machines x samples, for a batch of `weighted` samples.
+  /// The decision values for a batch of `weighted` samples, as machines x samples.
   [[nodiscard]] Matrix<double> decisions(VectorsView weighted) const;
 };
 
@@ -33,9 +33,10 @@ class KernelHead : public Head, public KernelMachines {
   KernelHead(const Task& owner, std::vector<std::string> names, KernelMachines trained)
       : Head(owner, std::move(names)), KernelMachines(std::move(trained)) {}
 
-  /// `scores` start with the decision of each machine, and have room for each class.
+  /// Turns one sample's `scores` into its answer. They start with each machine's decision, and have room for each
+  /// class.
   [[nodiscard]] virtual Prediction answer(std::vector<double> scores) const = 0;
-  /// Adds the same to the outputs of a graph, from the `decisions`, batch x machines. By default, those are the output.
+  /// Adds the answer to the outputs of an exported graph. By default it adds the `decisions`, batch x machines.
   virtual void write_answer(const Symbol& decisions) const {
     decisions.graph->output("scores", decisions, {std::ssize(machines)});
   }
@@ -48,10 +49,10 @@ class KernelHead : public Head, public KernelMachines {
   /// Answers `rows` of the unweighted `features`, in which the model's blocks are `part`, on all cores.
   [[nodiscard]] std::vector<Prediction> predict(VectorsView features, std::span<const std::size_t> rows,
                                                 const Subspace& part) const;
-  /// The same for any number of rows: `take` gets a few at a time, so that their scores take little memory.
+  /// Answers any number of rows, a few at a time so that their scores take little memory, and hands each to `take`.
   void predict(VectorsView features, std::span<const std::size_t> rows, const Subspace& part,
                const std::function<void(std::size_t row, Prediction&)>& take, Progress* progress = nullptr) const;
-  /// The same, set against the targets of `data`.
+  /// Answers `rows` of `data`, and sets each answer against its target.
   [[nodiscard]] std::vector<Outcome> outcomes(const Features& data, std::span<const std::size_t> rows,
                                               const Subspace& part, Progress* progress = nullptr) const;
 
@@ -76,8 +77,8 @@ std::vector<std::string> read_classes(const nlohmann::json& header, const Contai
 KernelMachines read_machines(const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space,
                              std::size_t count);
 
-/// Only the `samples` are packed to be measured against a model's `stored` vectors, so a model is ready as soon as it
-/// is read, and is held once.
+/// Packs `samples`, dense or sparse like a model's `stored` vectors, to be measured against those. The stored vectors
+/// are never packed, so a model is ready as soon as it is read, and is held once.
 PackedRows packed_like(VectorsView stored, VectorsView samples);
 
 }  // namespace svmtool

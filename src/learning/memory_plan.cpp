@@ -38,7 +38,7 @@ std::size_t run_bytes(const DataSize& size, std::size_t samples, Solver solver) 
          size.classes * (12 * samples + 16 * std::min(samples, kLargeSet));
 }
 
-/// Each set that may be tuned gets features of its own.
+/// The memory for tuned features. Each set that may be tuned gets its own.
 std::size_t bytes_for_tuned(const DataSize& size, const TrainingOptions& options) {
   const auto tunes = [](const FeatureSet& set) { return tuning_of(set.name) != Tuning::Never; };
   return std::ranges::count_if(options.feature_sets, tunes) * tuned_feature_bytes(size);
@@ -89,7 +89,7 @@ MemoryPlan::MemoryPlan(const Features& data, std::size_t samples, const Training
   uses_libsvm_ = (is_small || libsvm_searches_) && libsvm_bytes(samples) <= spare_;
 }
 
-/// A search takes a handful of each class, whatever its limit.
+/// How many samples a search uses. It takes a handful of each class, whatever its `limit`.
 std::size_t MemoryPlan::searched(std::size_t limit) const {
   return std::min(samples_, std::max(limit, kHandful * classes_));
 }

@@ -13,7 +13,7 @@ constexpr std::size_t references_per_class(std::size_t class_count) {
   return std::clamp<std::size_t>(kInAll / std::max<std::size_t>(1, class_count), 16, 256);
 }
 
-/// What a run that searches needs at the least, of `options.memory`.
+/// The budget `options.memory`, with the least that a run with a search needs.
 FeatureBudget search_budget(const TrainingOptions& options);
 
 /// How one training run spends the budget. What is computed depends on the budget alone. The thread count only decides
@@ -35,7 +35,8 @@ class MemoryPlan {
 
   [[nodiscard]] std::size_t search_workers() const;
   [[nodiscard]] std::size_t libsvm_workers() const;
-  /// Not quite all that is spare, since the allocator keeps some of what the search has freed.
+  /// The cache of kernel rows gets less than all spare memory, since the allocator keeps some that the search has
+  /// freed.
   [[nodiscard]] std::size_t row_cache_bytes() const { return spare_ - spare_ / 8; }
 
  private:

@@ -17,7 +17,7 @@ double round_between(double low, double high) {
   return low;
 }
 
-/// One for each score that occurs, the highest first.
+/// Joins the tallies of equal scores, and puts the highest score first.
 std::vector<ScoreCount> merged(std::vector<ScoreCount> tallies) {
   std::ranges::sort(tallies, std::greater(), &ScoreCount::score);
   std::vector<ScoreCount> steps;

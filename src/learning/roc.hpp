@@ -21,7 +21,7 @@ struct ScoreCount {
   double negatives = 0;
 };
 
-/// Nothing unless there are both positives and negatives.
+/// The ROC curve of `tallies`. There is none unless they have both positives and negatives.
 std::optional<Roc> roc_curve(std::vector<ScoreCount> tallies);
 
 /// A few points to choose between: those that just keep within round rates of false alarms, and of misses.

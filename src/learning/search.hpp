@@ -14,7 +14,7 @@ namespace svmtool {
 constexpr std::size_t kInnerFolds = 3;
 
 struct ScoredSearch : Search {
-  HeldOutScores held_out;  ///< At the best point, if they were asked for and the task has a use for them.
+  HeldOutScores held_out;  ///< The decisions at the best point, if they were asked for and the task uses them.
 };
 
 /// The steps by which one call of `search_parameters` advances its progress.
@@ -24,13 +24,13 @@ std::size_t search_steps(const KernelGrid& grid);
 std::vector<ScoredSearch> search_parameters(const TrainingSet& set, const TrainingOptions& options,
                                             const MemoryPlan& plan, bool keep_held_out, Progress& progress);
 
-/// The same for one log kernel, which is enough to compare features by. It takes `kInnerFolds` steps.
+/// Searches one log kernel alone, which is enough to compare features by. It takes `kInnerFolds` steps.
 Search quick_search(const TrainingSet& set, TrainingOptions options, const MemoryPlan& plan, Progress& progress);
 
 /// See `TaskTraits::needs_close_folds`.
 constexpr std::size_t kCloseFolds = 10;
 
-/// The decision at `point` on each sample of `set`, from such folds.
+/// The held-out decision at `point` on each sample of `set`, from `kCloseFolds` folds.
 HeldOutScores closely_held_out(const TrainingSet& set, const GridPoint& point, TrainingOptions options);
 
 /// The training set of `rows`, with the column scaling and the one of `options.mixes` that do best within them, in the

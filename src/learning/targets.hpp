@@ -59,7 +59,7 @@ class Targets {
   virtual void complete(Matrix<double>& /*scores*/) const {}
   [[nodiscard]] virtual Problem problem(std::size_t machine, const TrainingOptions& options) const = 0;
 
-  /// `scores` have a row for each sample.
+  /// How wrong `scores` are, which have a row for each sample.
   [[nodiscard]] virtual Mistakes mistakes(const Matrix<double>& scores) const = 0;
   /// The error that `mistakes` on all these samples amount to.
   [[nodiscard]] virtual double error(const Mistakes& mistakes, bool balanced) const = 0;
@@ -81,7 +81,7 @@ class Targets {
 
   /// Throws unless `data`, whose targets these are, have enough samples for `folds` folds; 0 stands for training.
   virtual void require_enough(const LabelledData& data, std::size_t folds) const;
-  /// Warns of targets that are too rare for that.
+  /// Warns of targets that are too rare for `folds` folds.
   virtual void warn_of_scarce(const LabelledData& /*data*/, std::size_t /*folds*/, Observer& /*observer*/) const {}
 
   [[nodiscard]] virtual std::shared_ptr<const Head> make_head(KernelMachines machines,

@@ -143,9 +143,9 @@ class Task : public TaskInfo, public TaskTraits {
   /// losses(a, b) - losses(b, a) is exactly the error of a less that of b, and a sample on which they agree adds
   /// nothing. The mean of losses(a, a) varies as the error of a does: that is the delta method.
   [[nodiscard]] virtual std::vector<double> losses(std::span<const Outcome> own, std::span<const Outcome> other) const;
-  /// At 95 %, with each group of related samples as one observation. It takes two groups.
+  /// The error's 95 % interval, with each group of related samples as one observation. It takes two groups.
   [[nodiscard]] virtual std::optional<Interval> error_interval(const ModelTest& test) const;
-  /// The same for any `outcomes`. `units` has the group of each sample of the data.
+  /// The error's interval for any `outcomes`. `units` has the group of each sample of the data.
   [[nodiscard]] std::optional<Interval> interval_of(std::span<const Outcome> outcomes, const Indices& units) const;
   [[nodiscard]] virtual Metrics metrics(const Trial& /*trial*/) const { return {}; }
   /// Puts the outcomes of two models on the same samples in common terms, where the models know different classes.
@@ -162,7 +162,7 @@ class Task : public TaskInfo, public TaskTraits {
   virtual void describe(const Features& data, const Trial& trial, const std::string& subject, Document& document) const;
   /// The scores of a stored model, in a few sentences.
   [[nodiscard]] virtual std::string summary(const Features& data, const ModelTest& test) const;
-  /// What follows that summary. It also sets the document's `numbers`.
+  /// Adds the details of a stored model's test, which follow its summary, and sets the document's `numbers`.
   virtual void describe_test(const Features& data, const ModelTest& test, Document& document) const;
   /// Adds to the `outcomes` of a fold what a page shows beside its mistakes, while the fold's training set is at hand.
   virtual void add_insights(const TrainingSet& /*set*/, std::span<Outcome> /*outcomes*/) const {}

@@ -17,10 +17,11 @@ namespace svmtool {
 /// raised by what an exponential tail would ask for, which is an estimate.
 double upper_bound_at(std::vector<double> scores, double rate);
 
-/// The same where scores that share one of `units` are related. The promise then rests on one score of each unit.
+/// The upper bound where scores that share one of `units` are related. The promise then rests on one score of each
+/// unit.
 double upper_bound_at(const std::vector<double>& scores, std::span<const std::size_t> units, double rate);
 
-/// The least n for which that is a promise.
+/// The fewest scores with which `upper_bound_at` can guarantee `rate`.
 std::size_t samples_to_promise(double rate);
 
 /// Throws a UsageError that names `setting`, unless `rate` is one that may be asked for.

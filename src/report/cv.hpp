@@ -37,14 +37,14 @@ std::string train_command(const CvReport& report, std::span<const std::string> d
 
 /// The validation and test error of each row, unrounded.
 Table error_numbers(const CvResult& result);
-/// The same as bars, with their deviations.
+/// The errors of each row as bars, with their deviations.
 Plot error_plot(const CvReport& report);
 /// The validation error of one row over its grid, averaged over the folds, with the points that they chose.
 Plot search_plot(const CvReport& report, std::size_t row);
 
 /// Whether more labels are likely to help, by the learning curve of the best row.
 std::string curve_text(const CvReport& report);
-/// Adds that sentence, and the curve.
+/// Adds the learning curve, and its `curve_text`.
 void describe_curve(const CvReport& report, Document& document);
 
 std::string cv_json(const CvReport& report);

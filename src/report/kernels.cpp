@@ -7,7 +7,7 @@
 namespace svmtool {
 namespace {
 
-/// With every digit, so that they give the same kernel in another command.
+/// The flags that give `kernel` in another command, with every digit.
 std::string flags_that_fix(const Kernel& kernel) {
   std::string flags = fmt::format("--kernel {}", kernel.type->name);
   for (const Parameter parameter : kernel.type->parameters()) {

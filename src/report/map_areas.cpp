@@ -17,7 +17,7 @@
 namespace svmtool {
 namespace {
 
-/// Of the cells that have data.
+/// The share of `cover` among the cells that have data.
 double share_of(const Cover& cover, const MapSummary& map) {
   return share(cover.cells, std::uint64_t{1} * map.cells.width * map.cells.height - map.no_data.cells);
 }

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kMostEach = 100;
 
 /// The answers of one gallery.
-struct Pile {
+struct Selection {
   struct Kept {
     AnswerFormat::Exhibit exhibit;
     Sample sample;
@@ -65,10 +65,10 @@ struct PredictionPage::State {
   double min_confidence;  ///< The page sets images apart by these two limits.
   double max_novelty;
   std::string inputs;
-  Pile unfamiliar{};
-  Pile unsure{};
+  Selection unfamiliar{};
+  Selection unsure{};
   /// By label, and by whether the answer is sure, if it has a confidence.
-  std::map<std::pair<std::string, std::optional<bool>>, Pile> labelled{};
+  std::map<std::pair<std::string, std::optional<bool>>, Selection> labelled{};
   std::map<std::string, std::size_t> counts{};
   std::size_t answered = 0;
   std::size_t failed = 0;
@@ -128,10 +128,10 @@ std::string PredictionPage::html() const {
 
   const Galleries::Layout layout = page.format->layout;
   Galleries labelled{{}, layout == Galleries::Stacked ? kMostTiles - 2 * kMostEach : kMostMapTiles, kMostEach, layout};
-  for (const auto& [key, pile] : page.labelled) {
+  for (const auto& [key, selection] : page.labelled) {
     const auto& [label, is_sure] = key;
     const char* confidence = !is_sure ? "" : *is_sure ? ": at least 90 %" : ": under 90 %";
-    labelled.galleries.push_back(pile.gallery(label + confidence, model, shown.samples));
+    labelled.galleries.push_back(selection.gallery(label + confidence, model, shown.samples));
   }
   document.section("By label", page.format->order);
   document.add(std::move(labelled));

@@ -36,7 +36,7 @@ class Likelihood {
 
   struct Value {
     double loss = 0;
-    double slope = 0;  ///< Of the loss, by the sharpness.
+    double slope = 0;  ///< The derivative of the loss by the sharpness.
   };
 
   [[nodiscard]] Value at(double sharpness) const {

@@ -17,9 +17,9 @@ struct Calibration {
   std::vector<double> observed;
 
   [[nodiscard]] std::vector<double> probabilities(std::span<const double> scores) const;
-  /// The same within a graph, for `scores` of the shape batch x `classes`.
+  /// The probabilities within an exported graph, for `scores` of the shape batch x `classes`.
   [[nodiscard]] Symbol probabilities(const Symbol& scores, std::size_t classes) const;
-  /// The largest of those, to six digits, in a thirtieth of the time.
+  /// The largest probability, to six digits, in a thirtieth of the time that all of them take.
   [[nodiscard]] double largest_probability(std::span<const double> scores) const;
 };
 

@@ -13,9 +13,9 @@ namespace svmtool {
 /// The most classes that a table or a heat map shows.
 constexpr std::size_t kMostClassesInMatrix = 25;
 
-/// The matrix, or of many classes the most frequent mistakes.
+/// The confusion matrix as a table. With many classes, it lists the most frequent mistakes.
 Table confusion_table(const Confusion& confusion, std::span<const std::string> classes, const std::string& title);
-/// `with_links` leads from each cell to the gallery of its images.
+/// The confusion matrix as a heat map. `with_links` leads from each cell to the gallery of its images.
 Plot confusion_plot(const Confusion& confusion, std::span<const std::string> classes, bool with_links);
 
 /// Adds the matrix: as a table in text, and on a page as a heat map whose cells lead to their images. `subject` is as

@@ -34,7 +34,7 @@ Plot roc_plot(const Detection& detection, const Roc& roc) {
   return {"roc", square_plot_svg(curve), numbers};
 }
 
-/// Keeping the model's own threshold, unless another makes clearly fewer mistakes.
+/// Advises to keep the model's own threshold, unless another makes clearly fewer mistakes.
 std::string threshold_advice(const Detection& own, const Roc& roc) {
   const auto mistakes = [](const RocPoint& point) { return point.miss_rate + point.false_alarm_rate; };
   const RocPoint best = std::ranges::min(operating_points(roc), {}, mistakes);

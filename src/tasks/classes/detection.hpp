@@ -14,8 +14,8 @@ namespace svmtool {
 
 /// How well one of two classes is detected. A figure is unset if it lacks the samples.
 struct Detection {
-  /// Unset unless the options or the model name it. Nothing says then which mistakes are misses, so there are neither
-  /// rates nor a curve.
+  /// The positive class, if the options or the model name one. Without it nothing says which mistakes are misses, so
+  /// there are neither rates nor a curve.
   std::optional<ClassId> positive;
   std::optional<double> miss_rate;  ///< Both rates are those of the model's own threshold.
   std::optional<double> false_alarm_rate;
@@ -24,14 +24,14 @@ struct Detection {
   std::array<std::optional<double>, 2> recalls{};  ///< Each class's recall.
 };
 
-/// Takes those `outcomes` of a two-class model whose class it knows.
+/// Measures a two-class model on those `outcomes` whose class it knows.
 Detection detection_of(std::span<const Outcome> outcomes, std::optional<ClassId> positive);
 
 /// Adds the ROC curve, and a table of thresholds to choose from. `with_summary` also says what the model's own
 /// threshold does. Nothing is added unless the trial has two classes, with samples of both.
 void describe_detection(const Trial& trial, bool with_summary, Document& document);
 void add_detection_json(const Trial& trial, OrderedJson& object);
-/// The same, with the intervals of the two rates.
+/// Adds the figures of detection for a stored model, with the intervals of the two rates.
 void add_detection_json(const ModelTest& test, const ClassIntervals& intervals, OrderedJson& object);
 
 /// An Alarm in the header of a model file.

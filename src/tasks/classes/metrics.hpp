@@ -19,7 +19,7 @@ namespace svmtool {
 /// Counts of samples. Rows are true classes, and columns are predicted ones.
 using Confusion = Matrix<std::size_t>;
 
-/// Leaves out the samples of classes that the model does not know.
+/// The confusion matrix, without the samples of classes that the model does not know.
 Confusion confusion_of(const Trial& trial);
 double error_of(const Confusion& confusion);
 /// The mean recall of the classes that have samples.
@@ -38,7 +38,7 @@ struct ClassCounts {
   /// How many classes have samples.
   [[nodiscard]] std::size_t present() const { return sizes.size() - std::ranges::count(sizes, 0); }
 
-  /// With every digit for CSV, and in percent for people.
+  /// A row for each class: with every digit for CSV, or in percent for people.
   [[nodiscard]] Table table(std::span<const std::string> classes, bool for_people) const;
   [[nodiscard]] OrderedJson json(std::span<const std::string> classes) const;
 };

@@ -20,7 +20,7 @@ void calibrate_head(const HeldOutScores& held_out, const Indices& sizes, bool ba
   }
 }
 
-/// The machine's bias has grown by `shift` since it gave the held-out decisions.
+/// The threshold for `positive`. The machine's bias has grown by `shift` since it gave the held-out decisions.
 Alarm fit_alarm(const Fitting& fitting, ClassId positive, double shift) {
   if (!fitting.options.miss_rate) return {positive};
   const Indices units = select(fitting.set.data.related.units, select(fitting.set.rows, fitting.held_out->samples));

@@ -19,7 +19,7 @@ class Coreset {
   /// What a token takes while it is in the pool.
   static std::size_t bytes_each(std::size_t token_size);
 
-  /// The pictures come in ascending order.
+  /// Adds an image's tokens to the pool. Images must come in ascending order.
   void add(std::size_t picture, const Tokens& tokens);
 
   /// The tokens of `picture`, if they are all still in the pool; or else none.
@@ -30,9 +30,9 @@ class Coreset {
 
   struct Choice {
     Tokens tokens;
-    Indices pictures;  ///< Where each came from.
+    Indices pictures;  ///< The image that each token came from.
   };
-  /// At most `size` tokens. It leaves the pool as it is.
+  /// Chooses at most `size` tokens, and leaves the pool as it is.
   [[nodiscard]] Choice choose();
 
  private:
@@ -41,7 +41,7 @@ class Coreset {
   Random random_;
   Observer& observer_;
   Tokens pool_;
-  Indices pictures_;             ///< Of each token in the pool.
+  Indices pictures_;             ///< The image that each token in the pool came from.
   std::size_t first_whole_ = 0;  ///< The pictures before this one have been reduced.
 };
 

@@ -51,14 +51,14 @@ bool ranks_apart(const std::vector<double>& ranks, const Indices& members, std::
          gap > deviation * std::sqrt(2 * std::log(100 * static_cast<double>(tests)));
 }
 
-/// `left_out` ascend.
+/// The median of `values` without those at the ascending positions `left_out`.
 double median_without(std::span<const double> values, const Indices& left_out) {
   Indices others;
   std::ranges::set_difference(all_indices(values.size()), left_out, std::back_inserter(others));
   return median(select(values, others));
 }
 
-/// From 0. Equal values share the mean of their ranks.
+/// The rank of each value, from 0. Equal values share the mean of their ranks.
 std::vector<double> ranks_of(std::span<const double> values) {
   std::vector<double> sorted(values.begin(), values.end());
   std::ranges::sort(sorted);

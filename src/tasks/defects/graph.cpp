@@ -5,7 +5,7 @@
 namespace svmtool {
 namespace {
 
-/// `patch_grid`.
+/// Computes `patch_grid` within the graph.
 SymbolicSize grid_graph(const SymbolicSize& size, const NetworkSettings& network) {
   const Symbol aspect = size.height.apply("Max", {size.width}) / size.height.apply("Min", {size.width});
   const Symbol most = aspect.scalar(static_cast<double>(most_patches(network)));

@@ -34,7 +34,7 @@ class GoodPartsHead : public Head {
   [[nodiscard]] std::size_t size() const { return 2 * memory->tokens().values().size(); }
   [[nodiscard]] double threshold() const { return alarm.value_or(Alarm()).threshold; }
 
-  /// It uses as many cores as the memory allows, and its own extractor.
+  /// Uses the head's own extractor, on as many cores as the memory allows.
   void predict_images(std::span<const Sample> samples, const VectorExtractor& unused, const PassOptions& options,
                       const Receiver& receive, Observer& observer) const override;
   [[nodiscard]] cv::Size drawn_size(const Prediction& prediction) const override {
@@ -65,7 +65,7 @@ const GoodPartsHead& good_parts_of(const Model& model);
 /// no larger.
 std::size_t worst_patches(const NetworkSettings& network);
 
-/// The mean of that many of the largest `distances` of a picture's patches.
+/// An image's distance: the mean of the `distances` of its `worst_patches`.
 double picture_distance(std::vector<float> distances, const NetworkSettings& network);
 
 /// The scores of a finding's patches, spread smoothly over `size` pixels.

@@ -9,7 +9,7 @@
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "data/targets.hpp"
-#include "learning/examination.hpp"
+#include "learning/model_test.hpp"
 #include "tasks/defects/head.hpp"
 #include "tasks/defects/mask_files.hpp"
 #include "tasks/defects/masks.hpp"
@@ -108,8 +108,8 @@ void add_pixel_auroc(ModelTest& test, std::span<const Sample> samples, const Mas
 }
 
 /// Reads and answers `pictures`, which must outlive the result. Those that cannot be read move to `skipped`.
-Examinee examinee(const Model& model, Dataset& pictures, const std::set<std::string>& good,
-                  const InspectionOptions& options, Observer& observer) {
+TestedModel tested_model(const Model& model, Dataset& pictures, const std::set<std::string>& good,
+                         const InspectionOptions& options, Observer& observer) {
   std::vector<Prediction> predictions = predict_readable(model, pictures, options.loading, observer);
   const SeenSamples& known = model.contents().record.seen;
   std::vector<bool> seen = find_seen(known, pictures.samples, /*equal_are_copies=*/true);
@@ -127,7 +127,7 @@ Examinee examinee(const Model& model, Dataset& pictures, const std::set<std::str
   return {model, pictures.samples, seen, [all = std::move(all)](const Indices& rows) { return select(all, rows); }};
 }
 
-/// `other` may be null.
+/// Tests `model`, and compares it with `other` unless that is null.
 Inspection inspect(const Model& model, const Model* other, Dataset pictures, InspectionOptions options,
                    Observer& observer) {
   const GoodPartsHead& head = good_parts_of(model);
@@ -142,15 +142,15 @@ Inspection inspect(const Model& model, const Model* other, Dataset pictures, Ins
   for (const auto& entry : masks) {
     for (const std::string& mask : entry.second) protect_pictures(std::array{Sample{mask}}, options.loading.outputs);
   }
-  const Examinee own = examinee(model, pictures, good, options, observer);
+  const TestedModel own = tested_model(model, pictures, good, options, observer);
   Dataset others;
-  std::optional<Examinee> rival;
+  std::optional<TestedModel> rival;
   if (other != nullptr) {
     options.loading.memory.held += head.size();
-    rival.emplace(examinee(*other, others = pictures, good, options, observer));
+    rival.emplace(tested_model(*other, others = pictures, good, options, observer));
   }
-  ModelTest test = examine(own, rival ? &*rival : nullptr, find_related(pictures.samples).units,
-                           {.unseen_only = options.unseen_only}, observer);
+  ModelTest test = test_model(own, rival ? &*rival : nullptr, find_related(pictures.samples).units,
+                              {.unseen_only = options.unseen_only}, observer);
   if (!masks.empty()) add_pixel_auroc(test, pictures.samples, masks, options.loading, observer);
   const std::string source = common_folder(pictures.samples);
   return {{.space = model.space(),

@@ -28,7 +28,7 @@ class PatchMemory {
   static constexpr std::size_t kBlock = 2048;
 
   Tokens tokens_;
-  std::vector<Linear> blocks_;  ///< Of kBlock tokens each, at unit length.
+  std::vector<Linear> blocks_;  ///< The tokens at unit length, kBlock to a block.
 };
 
 }  // namespace svmtool

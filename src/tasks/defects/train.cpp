@@ -21,7 +21,7 @@ namespace svmtool {
 namespace {
 
 constexpr std::size_t kLeastPictures = 4;
-constexpr double kRoundingError = 1e-3;  // Of a distance between 8-bit tokens.
+constexpr double kRoundingError = 1e-3;  // The error in a distance between 8-bit tokens.
 constexpr std::size_t kMaxGoodPictures = 50'000;
 
 void require_enough(std::size_t pictures) {
@@ -180,7 +180,7 @@ HoldOut relatives(const Related& related) {
 /// Some good pictures are above the threshold by design. A suspect is far beyond the others: past Tukey's outer fence,
 /// which a few defects hardly move. Each of `units` has one say in the quartiles. The suspects ascend.
 Indices find_suspects(const std::vector<double>& distances, const Indices& units) {
-  constexpr double kLeastRatio = 1.5;  // To the median. The spread of a few pictures can be tiny by chance.
+  constexpr double kLeastRatio = 1.5;  // A suspect is this far above the median: a few images may hardly spread.
   std::vector<double> values = select(distances, first_of_each(units));
   if (values.size() <= kLeastPictures) return {};
   std::ranges::sort(values);
@@ -218,7 +218,7 @@ std::vector<double> learn_without_suspects(Learner& learner, std::span<const Sam
   return distances.front();
 }
 
-/// Each of `units` counts as one part.
+/// Sets the threshold for the false-alarm `rate`. Each of `units` counts as one part.
 void set_threshold(const std::vector<double>& distances, const Indices& units, double rate, GoodPartsHead& head,
                    Observer& observer) {
   const std::size_t parts = first_of_each(units).size();

@@ -15,7 +15,7 @@ class RegressionHead : public KernelHead {
  public:
   using KernelHead::KernelHead;
 
-  double epsilon = 0;         ///< The value that it was trained with.
+  double epsilon = 0;         ///< The epsilon of the training, in standard deviations of the targets.
   double margin = 0;          ///< Half the width of every interval.
   bool non_negative = false;  ///< No training target was below 0, so values and intervals are clipped there.
 

@@ -10,7 +10,7 @@
 namespace svmtool {
 
 /// A model with the samples that it can read.
-struct Examinee {
+struct TestedModel {
   const Model& model;
   std::span<const Sample> samples;
   std::vector<bool> seen;  ///< Whether the model was trained on each sample, or on a relative of it.
@@ -19,8 +19,8 @@ struct Examinee {
 
 /// Scores `own` on the samples that it has not seen. With an `other`, it scores both on the samples that neither has
 /// seen, which are paired by name, and compares them. `units` are the groups of `own.samples`.
-ModelTest examine(const Examinee& own, const Examinee* other, Indices units, const EvaluationOptions& options,
-                  Observer& observer);
+ModelTest test_model(const TestedModel& own, const TestedModel* other, Indices units, const EvaluationOptions& options,
+                     Observer& observer);
 
 /// Throws a UsageError unless the two models have one task.
 void require_comparable(const Model& model, const Model& other);

@@ -1,4 +1,4 @@
-#include "learning/examination.hpp"
+#include "learning/model_test.hpp"
 
 #include "base/phrases.hpp"
 #include "data/regions/regions.hpp"
@@ -7,14 +7,14 @@
 namespace svmtool {
 namespace {
 
-/// The samples to score, as positions in each examinee's list.
+/// The samples to score, as positions in each tested_model's list.
 struct PairedRows {
   Indices own;
   Indices other;
   std::size_t seen = 0;  ///< How many samples a model was trained on.
 };
 
-PairedRows rows_to_score(const Examinee& own, bool unseen_only, Observer& observer) {
+PairedRows rows_to_score(const TestedModel& own, bool unseen_only, Observer& observer) {
   PairedRows rows{.own = all_indices(own.samples.size())};
   rows.seen = std::ranges::count(own.seen, true);
   if (unseen_only) std::erase_if(rows.own, [&](std::size_t row) { return own.seen[row]; });
@@ -98,8 +98,8 @@ void require_comparable(const Model& model, const Model& other) {
   throw UsageError(fmt::format("{} cannot be compared with {}", model.task().model_noun, other.task().model_noun));
 }
 
-ModelTest examine(const Examinee& own, const Examinee* other, Indices units, const EvaluationOptions& options,
-                  Observer& observer) {
+ModelTest test_model(const TestedModel& own, const TestedModel* other, Indices units, const EvaluationOptions& options,
+                     Observer& observer) {
   const Model::Contents& model = own.model.contents();
   const PairedRows rows = other == nullptr ? rows_to_score(own, options.unseen_only, observer)
                                            : pair_unseen(own.samples, own.seen, other->samples, other->seen);
