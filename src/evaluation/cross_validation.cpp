@@ -224,14 +224,14 @@ CvResult cross_validate(const Features& data, const CvOptions& options, Observer
     throw UsageError("`curve` would have to tune the network anew for each of its points", "use `features` deep");
   CvOptions adapted = result.options;
   adapted.training = prepare_training(labelled, parts, options.training, adapted.folds, observer);
-  result.folds =
-      std::make_shared<const CvFolds>(run_folds(labelled, parts, outer_folds(labelled, adapted), adapted, observer));
-
-  for (const CvTrial& trial : result.folds->rows) {
+  CvFolds folds = run_folds(labelled, parts, outer_folds(labelled, adapted), adapted, observer);
+  for (CvTrial& trial : folds.rows) {
     const Subspace& part = parts[result.rows.size() / adapted.training.grid.types.size()];
     CvRow& row = result.rows.emplace_back(summarise(part.space.name, trial, observer));
     if (options.curve) row.curve = learning_curve(trial, row.test_error.mean);
+    for (FoldResult& fold : trial.folds) fold.halved.clear();  // The report needs that memory.
   }
+  result.folds = std::make_shared<const CvFolds>(std::move(folds));
   result.best = best_row(result);
   labelled.task.warn(data, result.folds->rows[result.best], observer);
   result.verdict = compare_rows(result, labelled);
