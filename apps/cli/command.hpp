@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -54,9 +55,8 @@ struct Command {
   std::vector<Operand> operands;
   std::vector<OptionGroup> groups;
   std::vector<Example> examples;
-  /// Returns the exit status, or throws.
-  int (*run)(const Arguments&, Terminal&) = nullptr;
-  std::string job{};  ///< The heading under which `svmtool --help` lists it.
+  std::function<void(const Arguments&, Terminal&)> run{};  ///< Throws if the command fails.
+  std::string job{};                                       ///< The heading under which `svmtool --help` lists it.
   /// The flags of the common jobs, to which --help keeps. If there are none, it shows all.
   std::set<std::string> common{};
 };

@@ -32,14 +32,16 @@ constexpr std::uint64_t kMaxThreads = 1024;
 
 std::string version_line() { return fmt::format("svmtool {}\n", release()); }
 
-int guarded(const std::string& invocation, const std::function<int(Terminal&)>& work) {
+/// Runs `work`, prints any error that it throws, and returns the exit status.
+int guarded(const std::string& invocation, const std::function<void(Terminal&)>& work) {
   // A closed pipe ends the program quietly. A limit on file size becomes an ordinary write error.
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   Terminal::filter_libraries();
   Terminal terminal;
   try {
-    return work(terminal);
+    work(terminal);
+    return 0;
   } catch (const UsageError& error) {
     const std::string advice = advice_for(error);
     terminal.error(with_flags(error.what()), advice.empty() ? fmt::format("see {} --help", invocation) : advice);
@@ -57,11 +59,9 @@ int guarded(const std::string& invocation, const std::function<int(Terminal&)>& 
 int run_command(const Command& command, const std::string& invocation, const std::vector<std::string>& words) {
   return guarded(invocation, [&](Terminal& terminal) {
     const Arguments arguments = parse(command, words);
-    const bool asks_help = arguments.has("--help") || arguments.has("--help-all");
-    if (asks_help || arguments.has("--version")) {
-      terminal.print(asks_help ? command_help(command, invocation, arguments.has("--help-all")) : version_line());
-      return 0;
-    }
+    if (arguments.has("--help") || arguments.has("--help-all"))
+      return terminal.print(command_help(command, invocation, arguments.has("--help-all")));
+    if (arguments.has("--version")) return terminal.print(version_line());
     arguments.require_complete();
     // Not every command has a use for these two, but none should accept a wrong value.
     static_cast<void>(arguments.bytes("--memory"));
@@ -72,10 +72,8 @@ int run_command(const Command& command, const std::string& invocation, const std
     cv::setNumThreads(0);  // Images are read in parallel already, and --threads must hold.
     std::optional<ForcedOutputs> forced;
     if (arguments.has("--force")) forced.emplace();
-    int status = 0;
     with_threads(arguments.whole_number("--threads", 1, kMaxThreads).value_or(0),
-                 [&] { status = command.run(arguments, terminal); });
-    return status;
+                 [&] { command.run(arguments, terminal); });
   });
 }
 
@@ -92,10 +90,8 @@ int run_toolkit(std::span<const Command> commands, const std::vector<std::string
                                  : std::vector(words.begin() + 1, words.end()));
   }
   return guarded("svmtool", [&](Terminal& terminal) {
-    if (asks_help || name == "--version") {
-      terminal.print(asks_help ? toolkit_help(commands) : version_line());
-      return 0;
-    }
+    if (asks_help) return terminal.print(toolkit_help(commands));
+    if (name == "--version") return terminal.print(version_line());
     std::vector<std::string> names;
     for (const Command& known : commands) names.push_back(known.name);
     throw UsageError(words.empty() ? "a command is missing" : "there is no command " + in_quotes(name),

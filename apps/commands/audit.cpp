@@ -25,7 +25,7 @@ namespace {
 
 constexpr const char* kAuditKernel = "log";
 
-int run_audit(const Arguments& arguments, Terminal& terminal) {
+void run_audit(const Arguments& arguments, Terminal& terminal) {
   CvOptions options{read_training_options(arguments, kAuditKernel)};
   options.folds = arguments.whole_number("--folds", 2, INT32_MAX).value_or(options.folds);
   const Format format = read_format(arguments);
@@ -40,7 +40,6 @@ int run_audit(const Arguments& arguments, Terminal& terminal) {
   if (page) write_file(*page, report(data, found, Format::Html), OutputKind::Report);
   terminal.print(report(data, found, format));
   if (loading.need_labels) warn_of_idle_options(arguments, data, terminal);
-  return 0;
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ Features load_points(const std::string& path, const LoadOptions& loading, Termin
   return points;
 }
 
-int run_boundary(const Arguments& arguments, Terminal& terminal) {
+void run_boundary(const Arguments& arguments, Terminal& terminal) {
   const TrainingOptions options = read_training_options(arguments, kBoundaryKernels);
   const std::string output = arguments.text("--output").value_or("");
   if (::strcasecmp(std::filesystem::path(output).extension().c_str(), ".svg") != 0)
@@ -52,7 +52,6 @@ int run_boundary(const Arguments& arguments, Terminal& terminal) {
   const DecisionMaps plane = map_decisions(points, options, terminal);
   write_file(output, report(points, plane, Format::Svg), OutputKind::Figure);
   terminal.print(fmt::format("{}\nWrote {}\n", report(points, plane, Format::Table), printable(output)));
-  return 0;
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ void publish(const std::function<std::string(Format)>& text, const std::function
   terminal.print(text(read_format(arguments)));
 }
 
-int run_cv(const Arguments& arguments, Terminal& terminal) {
+void run_cv(const Arguments& arguments, Terminal& terminal) {
   CvOptions options{read_training_options(arguments, kDefaultKernels)};
   options.folds = arguments.whole_number("--folds", 2, INT32_MAX).value_or(options.folds);
   options.repeats = arguments.whole_number("--repeats", 1, 1000).value_or(options.repeats);
@@ -72,8 +72,7 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
                                                          options.folds, options.repeats, terminal);
     publish([&](Format format) { return report(result, format); }, [&] { return figure_files(result); }, arguments,
             terminal);
-    hint_at_patches(arguments, terminal);
-    return 0;
+    return hint_at_patches(arguments, terminal);
   }
   LoadOptions loading = read_load_options(arguments, outputs, /*trains=*/true);
   loading.memory = cv_budget(options);
@@ -89,7 +88,6 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
       balanced->second < 0.9 - best.test_error.mean) {
     terminal.note("the rare classes fare much worse than the error suggests; try --class-weight balanced");
   }
-  return 0;
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ std::optional<Model> load_other(const Model& model, const Arguments& arguments, 
                                printable(*path), other.task().name));
 }
 
-int run_eval(const Arguments& arguments, Terminal& terminal) {
+void run_eval(const Arguments& arguments, Terminal& terminal) {
   const EvaluationOptions options{read_abstention(arguments), !arguments.has("--include-seen"),
                                   arguments.text("--positive")};
   if (arguments.has("--against")) refuse_flags(arguments, {"--include-seen"}, "with --against, which would be unfair");
@@ -112,13 +112,13 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
     const PixelEvaluation result = score_pixels(model, other, loading, arguments, terminal);
     if (page) write_file(*page, report(result, Format::Html), OutputKind::Report);
     terminal.print(report(result, format));
-    return 0;
+    return;
   }
   if (model.task().sees_images) {
     const Inspection inspection = inspect(model, other, loading, arguments, terminal);
     if (page) write_file(*page, report(inspection, Format::Html), OutputKind::Report);
     terminal.print(report(inspection, format));
-    return 0;
+    return;
   }
   require_support_for(options.abstention, model);
   loading.classes = model.classes();
@@ -136,7 +136,6 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
 
   if (page) write_file(*page, report(data, evaluation, Format::Html), OutputKind::Report);
   terminal.print(report(data, evaluation, format));
-  return 0;
 }
 
 }  // namespace

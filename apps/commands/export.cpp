@@ -16,7 +16,7 @@
 namespace svmtool::cli {
 namespace {
 
-int run_export(const Arguments& arguments, Terminal& terminal) {
+void run_export(const Arguments& arguments, Terminal& terminal) {
   const std::string output = *output_name(arguments, "--output", {".onnx"});
   if (!arguments.has("--threshold")) refuse_flags(arguments, {"--positive"}, "without --threshold");
   FeatureBudget memory{memory_budget(arguments)};
@@ -36,13 +36,12 @@ int run_export(const Arguments& arguments, Terminal& terminal) {
   }
   std::error_code not_a_file;
   const std::uintmax_t bytes = std::filesystem::file_size(output, not_a_file);
-  if (not_a_file) return 0;
+  if (not_a_file) return;
   terminal.print(
       fmt::format("Wrote {} ({:.1f} {}B)\nIt takes {}\n", printable(output),
                   static_cast<double>(bytes) / (bytes < 1'000'000 ? 1e3 : 1e6), bytes < 1'000'000 ? 'k' : 'M',
                   model.space().extractor ? "image: uint8, RGB, batch x height x width x 3, of any size"
                                           : fmt::format("features: float32, batch x {}", model.space().dimensions())));
-  return 0;
 }
 
 }  // namespace

@@ -17,18 +17,16 @@
 namespace svmtool::cli {
 namespace {
 
-int run_extract(const Arguments& arguments, Terminal& terminal) {
+void run_extract(const Arguments& arguments, Terminal& terminal) {
   const std::string output = *arguments.text("--output");
   LoadOptions options = read_load_options(arguments);
   allow_no_labels(arguments, options, terminal);
   if (arguments.has("--list")) {
     check_output_path(output, arguments.operands(), OutputKind::PictureList);
-    write_file(output, list_pictures(arguments.operands(), options, terminal), OutputKind::PictureList);
-    return 0;
+    return write_file(output, list_pictures(arguments.operands(), options, terminal), OutputKind::PictureList);
   }
   const Features data = extract_to_file(arguments.operands(), output, options, terminal);
   terminal.print(fmt::format("Wrote {}: {}\n", printable(join(feature_file_paths(output), " and ")), report(data)));
-  return 0;
 }
 
 }  // namespace

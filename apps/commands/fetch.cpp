@@ -13,10 +13,9 @@
 namespace svmtool::cli {
 namespace {
 
-int run_fetch(const Arguments& arguments, Terminal& terminal) {
+void run_fetch(const Arguments& arguments, Terminal& terminal) {
   const std::vector<std::string>& names = arguments.operands();
   terminal.print(printable(fetch_network(names.empty() ? kDefaultNetwork : names.front(), terminal)) + '\n');
-  return 0;
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ Features load_columns(const Arguments& arguments, LoadOptions loading, Terminal&
   return load_data({*against}, loading, terminal);
 }
 
-int run_gram(const Arguments& arguments, Terminal& terminal) {
+void run_gram(const Arguments& arguments, Terminal& terminal) {
   const FixedKernelOptions options{read_kernel_grid(arguments, kGramKernel), read_frozen_sets(arguments),
                                    arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
                                    arguments.number("--mix", 0, 1).value_or(kUsualMix), arguments.has("--standardize")};
@@ -95,7 +95,6 @@ int run_gram(const Arguments& arguments, Terminal& terminal) {
   if (output) fixed.write(data, *output, terminal);
   terminal.print(report(data, fixed, check, loading.outputs, format));
   if (arguments.has("--mix")) warn_of_idle_options(arguments, data, terminal);
-  return 0;
 }
 
 }  // namespace

@@ -16,14 +16,13 @@
 namespace svmtool::cli {
 namespace {
 
-int run_info(const Arguments& arguments, Terminal& terminal) {
+void run_info(const Arguments& arguments, Terminal& terminal) {
   const Format format = read_format(arguments);
   const std::string& path = arguments.operands().front();
   LoadOptions options = read_load_options(arguments);
   allow_no_labels(arguments, options, terminal);
   const std::optional<std::string> data = report_data(path, options, format, terminal);
   terminal.print(data ? with_flags(*data) : report(Model::load(path, options.memory), format));
-  return 0;
 }
 
 }  // namespace

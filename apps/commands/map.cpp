@@ -90,7 +90,7 @@ std::vector<Job> plan_jobs(const Arguments& arguments, Terminal& terminal) {
   return jobs;
 }
 
-int run_map(const Arguments& arguments, Terminal& terminal) {
+void run_map(const Arguments& arguments, Terminal& terminal) {
   MapOptions options;
   read_extractor_options(arguments, options);
   read_colour_options(arguments, options);
@@ -124,7 +124,6 @@ int run_map(const Arguments& arguments, Terminal& terminal) {
   if (!maps.empty()) terminal.print(report(maps, format));
   if (maps.size() < jobs.size())
     throw Error(fmt::format("{} of {} images were not mapped", jobs.size() - maps.size(), jobs.size()));
-  return 0;
 }
 
 }  // namespace

@@ -144,7 +144,7 @@ bool has_videos(const Arguments& arguments, std::span<const std::string> inputs)
   return arguments.has("--every");
 }
 
-int run_predict(const Arguments& arguments, Terminal& terminal) {
+void run_predict(const Arguments& arguments, Terminal& terminal) {
   const std::span inputs = std::span(arguments.operands()).subspan(1);
   PredictionWriter::Options output = read_answer_options(arguments, read_format(arguments));
   output.evidence = arguments.has("--maps");
@@ -190,7 +190,6 @@ int run_predict(const Arguments& arguments, Terminal& terminal) {
   }
   if (page_file) write_file(*page_file, page.html(), OutputKind::Report);
   summary.close(output.abstention, terminal);
-  return 0;
 }
 
 }  // namespace

@@ -87,7 +87,7 @@ class ModelFile {
   Version version_;
 };
 
-int run_serve(const Arguments& arguments, Terminal& terminal) {
+void run_serve(const Arguments& arguments, Terminal& terminal) {
   std::string host = arguments.text("--host").value_or("localhost");
   if (host == "localhost") host = server::kLoopback;
   const auto port = static_cast<int>(arguments.whole_number("--port", 0, UINT16_MAX).value_or(kUsualPort));
@@ -119,7 +119,6 @@ int run_serve(const Arguments& arguments, Terminal& terminal) {
                       .admit = [&](const server::HttpRequest& request) { return api.admit(request); },
                       .answer = [&](server::HttpRequest request) { return api.answer(std::move(request)); },
                       .wait = wait});
-  return 0;
 }
 
 }  // namespace

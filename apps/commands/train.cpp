@@ -59,7 +59,7 @@ void deliver(Model model, const std::string& summary, const Arguments& arguments
                                                        : "NEW-DATA"));
 }
 
-int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
+void run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
   std::vector<std::string> others{"--features", "--bins", "--mix", "--labels", "--task"};
   for (const OptionGroup& group :
        {kernel_options(""), tuning_options(), training_options(), miss_rate_options(), region_options()}) {
@@ -79,20 +79,18 @@ int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
   const TrainedOnGoodParts trained =
       train_on_good_parts(read_good_parts(arguments.operands().front(), options.loading, terminal), options, terminal);
   deliver(trained.model, report(trained), arguments, terminal);
-  return 0;
 }
 
-int run_on_pixels(const Arguments& arguments, Terminal& terminal) {
+void run_on_pixels(const Arguments& arguments, Terminal& terminal) {
   const std::string output = *arguments.text("--output");
   const PixelOptions options = read_pixel_options(arguments, {output});
   check_output_path(output, arguments.operands(), OutputKind::Model);
   const TrainedOnPixels trained = train_on_pixels(arguments.operands(), options, terminal);
   deliver(trained.model, report(trained), arguments, terminal);
   hint_at_patches(arguments, terminal);
-  return 0;
 }
 
-int run_train(const Arguments& given, Terminal& terminal) {
+void run_train(const Arguments& given, Terminal& terminal) {
   const Arguments arguments = given.has("--like") ? with_settings_of_model(given, terminal) : given;
   if (arguments.has("--good-only")) return run_on_good_parts(arguments, terminal);
   refuse_flags(arguments, {"--false-alarms", "--good"},
@@ -113,7 +111,6 @@ int run_train(const Arguments& given, Terminal& terminal) {
   const Trained trained = train(data, options, terminal);
   deliver(trained.model, report(data, trained), arguments, terminal);
   warn_of_idle_options(arguments, data, terminal);
-  return 0;
 }
 
 }  // namespace
