@@ -6,7 +6,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
-#include <string_view>
+#include <cstdlib>
 #include <utility>
 
 #include "cli/command.hpp"
@@ -40,15 +40,10 @@ void Arguments::require_complete() const {
   const std::vector<Operand>& expected = command_.operands;
   if (operands_.size() < expected.size() && !expected[operands_.size()].optional)
     throw UsageError(expected[operands_.size()].name + " is missing");
-  if (operands_.size() > expected.size() && !expected.back().repeats) {
+  if (operands_.size() > expected.size() && !expected.back().repeats)
     throw UsageError("unexpected argument " + in_quotes(operands_[expected.size()]));
-  }
-  for (const OptionGroup& group : command_.groups) {
-    for (const Option& option : group.options) {
-      if (!option.required || has(option.flag)) continue;
-      throw UsageError(fmt::format("{} {} is missing", option.short_flag.empty() ? option.flag : option.short_flag,
-                                   option.placeholder));
-    }
+  for (const Option& option : options_in(command_.groups)) {
+    if (option.required && !has(option.flag)) throw UsageError(option.usage() + " is missing");
   }
 }
 
@@ -64,15 +59,13 @@ std::optional<std::string> Arguments::text(const std::string& flag) const {
   return values_.at(flag);
 }
 
-std::string Arguments::choice(const std::string& flag) const {
-  for (const OptionGroup& group : command_.groups) {
-    const auto option = std::ranges::find(group.options, flag, &Option::flag);
-    if (option == group.options.end()) continue;
-    std::string value = text(flag).value_or(option->choices.front());
-    if (std::ranges::count(option->choices, value) == 0) refuse(flag, "one of " + join(option->choices, ", "));
-    return value;
+std::optional<std::string> Arguments::choice(const std::string& flag) const {
+  std::optional<std::string> word = text(flag);
+  for (const Option& option : options_in(command_.groups)) {
+    if (word && option.flag == flag && std::ranges::count(option.choices, *word) == 0)
+      refuse(flag, "one of " + join(option.choices, ", "));
   }
-  return {};
+  return word;
 }
 
 std::optional<std::uint64_t> Arguments::whole_number(const std::string& flag, std::uint64_t least,
@@ -131,6 +124,17 @@ std::optional<std::size_t> Arguments::bytes(const std::string& flag) const {
 
 void Arguments::refuse(const std::string& flag, const std::string& allowed) const {
   throw UsageError(fmt::format("{} must be {}, not {}", flag, allowed, in_quotes(values_.at(flag))));
+}
+
+void refuse_flags(const Arguments& arguments, const std::vector<std::string>& flags, std::string_view where) {
+  for (const std::string& flag : flags) {
+    if (arguments.has(flag)) throw UsageError(fmt::format("{} does not apply {}", flag, where));
+  }
+}
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
 }
 
 }  // namespace svmtool::cli

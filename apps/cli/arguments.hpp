@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/command.hpp"
@@ -25,8 +27,15 @@ class Arguments {
   [[nodiscard]] bool has(const std::string& flag) const { return values_.contains(flag); }
 
   [[nodiscard]] std::optional<std::string> text(const std::string& flag) const;
-  /// One of the option's choices; the first if the option was not given.
-  [[nodiscard]] std::string choice(const std::string& flag) const;
+  /// The text, which must be one of the option's choices.
+  [[nodiscard]] std::optional<std::string> choice(const std::string& flag) const;
+  /// What that choice means.
+  template <class T>
+  [[nodiscard]] std::optional<T> choice(const std::string& flag, const Choices<T>& choices) const {
+    const std::optional<std::string> word = choice(flag);
+    if (!word) return std::nullopt;
+    return std::ranges::find(choices, *word, &std::pair<std::string, T>::first)->second;
+  }
   [[nodiscard]] std::optional<std::uint64_t> whole_number(const std::string& flag, std::uint64_t least,
                                                           std::uint64_t most) const;
   [[nodiscard]] std::optional<double> number(const std::string& flag, double least, double most) const;
@@ -48,5 +57,11 @@ class Arguments {
 
 /// Throws a UsageError on an unknown option, or one without its value.
 Arguments parse(const Command& command, std::vector<std::string> words);
+
+/// Throws a UsageError if one of `flags` was given. The message is "FLAG does not apply", followed by `where`.
+void refuse_flags(const Arguments& arguments, const std::vector<std::string>& flags, std::string_view where);
+
+/// The value of an environment variable. Empty if it is not set.
+std::string environment(const char* name);
 
 }  // namespace svmtool::cli

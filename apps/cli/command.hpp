@@ -3,6 +3,7 @@
 #include <functional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 // A command, described once. Parsing, --help, the manual pages and the shell completions all come from here.
@@ -28,7 +29,21 @@ struct Option {
   std::vector<std::string> choices;  ///< The words that the value is made of, if they are few.
   std::string short_flag;            ///< "-o", beside "--output".
   bool required = false;
+
+  /// "-o MODEL", as a synopsis has it.
+  [[nodiscard]] std::string usage() const { return (short_flag.empty() ? flag : short_flag) + ' ' + placeholder; }
 };
+
+/// The words that an option takes, each with what it means.
+template <class T>
+using Choices = std::vector<std::pair<std::string, T>>;
+
+template <class T>
+std::vector<std::string> words_of(const Choices<T>& choices) {
+  std::vector<std::string> words;
+  for (const auto& choice : choices) words.push_back(choice.first);
+  return words;
+}
 
 struct OptionGroup {
   std::string title;
@@ -61,27 +76,22 @@ struct Command {
   std::set<std::string> common{};
 };
 
-inline OptionGroup without(OptionGroup group, const std::set<std::string>& flags) {
-  std::erase_if(group.options, [&](const Option& option) { return flags.contains(option.flag); });
-  return group;
-}
+/// The required -o.
+Option output_option(const std::string& placeholder, const std::string& help);
 
-/// `group`, with other words for its option `flag`.
-inline OptionGroup reworded(OptionGroup group, const std::string& flag, const std::string& help) {
-  for (Option& option : group.options) {
-    if (option.flag == flag) option.help = help;
-  }
-  return group;
-}
+/// `group` without the options `flags`.
+OptionGroup without(OptionGroup group, const std::set<std::string>& flags);
+
+/// `group` with another help text for its option `flag`.
+OptionGroup reworded(OptionGroup group, const std::string& flag, const std::string& help);
 
 /// The options that every command has.
 OptionGroup general_options();
 
 /// The command's own groups, then the general one.
-inline std::vector<OptionGroup> all_groups(const Command& command) {
-  std::vector<OptionGroup> groups = command.groups;
-  groups.push_back(general_options());
-  return groups;
-}
+std::vector<OptionGroup> all_groups(const Command& command);
+
+/// The options of all `groups` in one list.
+std::vector<Option> options_in(const std::vector<OptionGroup>& groups);
 
 }  // namespace svmtool::cli

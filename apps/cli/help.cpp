@@ -27,11 +27,8 @@ std::string operand_syntax(const Operand& operand) {
 std::string synopsis(const Command& command) {
   std::string text;
   for (const Operand& operand : command.operands) text += operand_syntax(operand) + ' ';
-  for (const OptionGroup& group : command.groups) {
-    for (const Option& option : group.options) {
-      if (option.required)
-        text += (option.short_flag.empty() ? option.flag : option.short_flag) + ' ' + option.placeholder + ' ';
-    }
+  for (const Option& option : options_in(command.groups)) {
+    if (option.required) text += option.usage() + ' ';
   }
   return text + "[options]";
 }

@@ -35,10 +35,8 @@ Arguments parse(const Command& command, std::vector<std::string> words) {
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
-  const std::vector<OptionGroup> groups = all_groups(command);
-  for (const OptionGroup& group : groups) {
-    for (const Option& option : group.options) declare(app, option);
-  }
+  const std::vector<Option> options = options_in(all_groups(command));
+  for (const Option& option : options) declare(app, option);
   std::ranges::reverse(words);
   try {
     app.parse(words);
@@ -49,11 +47,9 @@ Arguments parse(const Command& command, std::vector<std::string> words) {
   }
 
   std::map<std::string, std::string> values;
-  for (const OptionGroup& group : groups) {
-    for (const Option& option : group.options) {
-      const std::vector<std::string>& given = app.get_option(option.flag)->results();
-      if (!given.empty()) values[option.flag] = option.value == Value::List ? join(given, ",") : given.back();
-    }
+  for (const Option& option : options) {
+    const std::vector<std::string>& given = app.get_option(option.flag)->results();
+    if (!given.empty()) values[option.flag] = option.value == Value::List ? join(given, ",") : given.back();
   }
   std::vector<std::string> operands = app.remaining();
   for (const std::string& word : operands) {

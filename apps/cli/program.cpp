@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdint>
-#include <cstdlib>
 #include <exception>
 #include <functional>
 #include <new>
@@ -67,8 +66,7 @@ int run_command(const Command& command, const std::string& invocation, const std
     static_cast<void>(arguments.bytes("--memory"));
     static_cast<void>(arguments.whole_number("--seed", 0, UINT64_MAX));
     terminal.set_quiet(arguments.has("--quiet"));
-    const char* instruction_set = std::getenv("SVMTOOL_MAX_ISA");
-    if (instruction_set != nullptr && *instruction_set != '\0') limit_instruction_set(instruction_set);
+    if (const std::string most = environment("SVMTOOL_MAX_ISA"); !most.empty()) limit_instruction_set(most);
     cv::setNumThreads(0);  // Images are read in parallel already, and --threads must hold.
     std::optional<ForcedOutputs> forced;
     if (arguments.has("--force")) forced.emplace();

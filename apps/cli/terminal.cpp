@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <string>
 #include <system_error>
 
 #include "cli/advice.hpp"
+#include "cli/arguments.hpp"
 #include "cli/lists.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
@@ -21,11 +21,6 @@ namespace {
 
 constexpr std::chrono::milliseconds kBarInterval{100};
 constexpr std::size_t kBarWidth = 16;
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 /// If stderr fails, there is nowhere left to say so.
 void to_stderr(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }

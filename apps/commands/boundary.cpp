@@ -63,8 +63,7 @@ Command boundary_command() {
               "Trains each kernel on the points, as train would, and draws a panel for it: the boundary solid, the "
               "margins dotted, support vectors circled and mistakes crossed.",
           .operands = {{"POINTS", "A table with a label column and two features, or such libsvm text"}},
-          .groups = {{"Output",
-                      {{"--output", Value::File, "FILE.svg", "The picture to write", {}, "-o", /*required=*/true}}},
+          .groups = {{"Output", {output_option("FILE.svg", "The picture to write")}},
                      kernel_options(kBoundaryKernels),
                      without(training_options(), {"--epsilon"}),
                      without(data_options(), {"--task", "--images"})},

@@ -28,6 +28,10 @@
 namespace svmtool::cli {
 namespace {
 
+const Choices<Part> kParts{{"train", Part::Train}, {"val", Part::Validation}, {"test", Part::Test}, {"all", Part::All}};
+const Choices<bool> kBlankIsAbsent{{"absent", true}, {"missing", false}};
+const Choices<Precision> kPrecisions{{"int8", Precision::Int8}, {"float", Precision::Float}};
+
 OptionGroup with_cache_options(OptionGroup group) {
   group.options.push_back(
       {.flag = "--no-cache",
@@ -49,25 +53,22 @@ Operand data_operand() {
   return {"DATA",
           "A folder with one sub-folder of images for each class, perhaps inside train and test; a label sheet (.csv, "
           ".tsv, .xlsx, .ods, .jsonl, .json) with a column of file names or ids; a table of features; libsvm text; a "
-          ".npy matrix with "
-          "--labels; or a .features file. Several folders, sheets or .features files are joined",
+          ".npy matrix with --labels; or a .features file. Several folders, sheets or .features files are joined",
           /*repeats=*/true};
 }
 
 OptionGroup table_options(const std::string& usual_part) {
-  return {"Data (these settle what the data leave in doubt)",
-          {{"--part",
-            Value::Text,
-            "PART",
-            fmt::format("Of data that come divided: train, val, test or all (default: {})", usual_part),
-            {"train", "val", "test", "all"}},
-           {"--images", Value::Folder, "DIR", "Where a sheet's pictures are, if not beside or below it"},
-           {"--path-column", Value::Text, "NAME", "The column that names the pictures; none for a table of features"},
-           {"--ignore-columns", Value::List, "A,B", "Columns to leave out"},
-           {"--worksheet", Value::Text, "NAME", "The sheet of a workbook that has several tables"},
-           {"--encoding", Value::Text, "NAME",
-            "The encoding of text files that are not UTF-8 and have no byte-order mark, such as windows-1251 or "
-            "shift_jis"}}};
+  return {
+      "Data (these settle what the data leave in doubt)",
+      {{"--part", Value::Text, "PART",
+        fmt::format("Of data that come divided: train, val, test or all (default: {})", usual_part), words_of(kParts)},
+       {"--images", Value::Folder, "DIR", "Where a sheet's pictures are, if not beside or below it"},
+       {"--path-column", Value::Text, "NAME", "The column that names the pictures; none for a table of features"},
+       {"--ignore-columns", Value::List, "A,B", "Columns to leave out"},
+       {"--worksheet", Value::Text, "NAME", "The sheet of a workbook that has several tables"},
+       {"--encoding", Value::Text, "NAME",
+        "The encoding of text files that are not UTF-8 and have no byte-order mark, such as windows-1251 or "
+        "shift_jis"}}};
 }
 
 OptionGroup data_options(const std::string& usual_part) {
@@ -96,11 +97,8 @@ OptionGroup data_options(const std::string& usual_part) {
                 "images are related"},
        {"--ignore-label", Value::List, "VALUE",
         "A value that means no label, in a sheet or in a mask, such as -1 or 255"},
-       {"--blank",
-        Value::Text,
-        "MEANING",
-        "What a blank cell means in columns of 0 and 1: absent, or missing",
-        {"absent", "missing"}},
+       {"--blank", Value::Text, "MEANING", "What a blank cell means in columns of 0 and 1: absent, or missing",
+        words_of(kBlankIsAbsent)},
        {"--keep-columns", Value::List, "A,B",
         "Columns that are features, although they look like ids or row numbers"}});
   group.options.insert(
@@ -132,11 +130,8 @@ OptionGroup network_options() {
         {"--network-side", Value::Text, "N",
          "The network sees each image as a square of N pixels a side, a multiple of 14. 224 sees finer detail in twice "
          "the time (default: 168; a tuned network takes from 112 to 168, as the images are small or large)"},
-        {"--precision",
-         Value::Text,
-         "TYPE",
-         "int8 (the default), or float as a slower check on it",
-         {"int8", "float"}}}});
+        {"--precision", Value::Text, "TYPE", "int8 (the default), or float as a slower check on it",
+         words_of(kPrecisions)}}});
 }
 
 OptionGroup stored_network_options() {
@@ -182,6 +177,10 @@ std::vector<FeatureSet> read_frozen_sets(const Arguments& arguments) {
   return sets;
 }
 
+std::uint64_t read_seed(const Arguments& arguments) {
+  return arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0);
+}
+
 std::size_t memory_budget(const Arguments& arguments) {
   return arguments.has("--memory") ? *arguments.bytes("--memory") : default_memory_budget();
 }
@@ -207,16 +206,9 @@ std::optional<Shard> read_shard(const Arguments& arguments) {
 }
 
 void read_table_options(const Arguments& arguments, ReadOptions& options) {
-  if (arguments.has("--part")) {
-    const std::string name = arguments.choice("--part");
-    options.part = name == "train"  ? Part::Train
-                   : name == "val"  ? Part::Validation
-                   : name == "test" ? Part::Test
-                                    : Part::All;
-  }
-  if (arguments.has("--task")) static_cast<void>(arguments.choice("--task"));  // It refuses an unknown name.
+  options.part = arguments.choice("--part", kParts);
   for (const TaskInfo* task : tasks()) {
-    if (arguments.text("--task") == task->name && !task->sees_pixels) options.targets = task->targets;
+    if (arguments.choice("--task") == task->name && !task->sees_pixels) options.targets = task->targets;
   }
   options.images = arguments.text("--images").value_or("");
   options.path_column = arguments.text("--path-column").value_or("");
@@ -225,7 +217,7 @@ void read_table_options(const Arguments& arguments, ReadOptions& options) {
   options.group_pattern = arguments.text("--group-pattern").value_or("");
   options.independent = arguments.has("--independent");
   options.ignore_labels = arguments.list("--ignore-label");
-  if (arguments.has("--blank")) options.blank_is_absent = arguments.choice("--blank") == "absent";
+  options.blank_is_absent = arguments.choice("--blank", kBlankIsAbsent);
   options.keep_columns = arguments.list("--keep-columns");
   options.ignore_columns = arguments.list("--ignore-columns");
   options.worksheet = arguments.text("--worksheet").value_or("");
@@ -238,14 +230,12 @@ std::vector<std::string> data_words(const Arguments& arguments) {
   for (std::string& path : words) {
     if (path.starts_with('-')) path.insert(0, "./");
   }
-  for (const OptionGroup& group : {region_options(), data_options()}) {
-    for (const Option& option : group.options) {
-      const std::optional<std::string> value = option.value == Value::None ? std::nullopt : arguments.text(option.flag);
-      if (value && value->starts_with('-')) {
-        words.push_back(option.flag + '=' + *value);
-      } else if (value) {
-        words.insert(words.end(), {option.flag, *value});
-      }
+  for (const Option& option : options_in({region_options(), data_options()})) {
+    const std::optional<std::string> value = option.value == Value::None ? std::nullopt : arguments.text(option.flag);
+    if (value && value->starts_with('-')) {
+      words.push_back(option.flag + '=' + *value);
+    } else if (value) {
+      words.insert(words.end(), {option.flag, *value});
     }
   }
   if (arguments.has("--independent")) words.emplace_back("--independent");
@@ -259,8 +249,7 @@ LoadOptions read_load_options(const Arguments& arguments, std::vector<std::strin
   options.features.max_side = read_int(arguments, "--max-side", 1, INT_MAX);
   read_colour_options(arguments, options.features);
   options.features.network_side = read_int(arguments, "--network-side", 1, INT_MAX);
-  if (arguments.has("--precision"))
-    options.features.precision = arguments.choice("--precision") == "float" ? Precision::Float : Precision::Int8;
+  options.features.precision = arguments.choice("--precision", kPrecisions);
   read_extractor_options(arguments, options.features);
   options.labels_file = arguments.text("--labels").value_or("");
   read_table_options(arguments, options);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,7 @@ Option standardize_option();
 Option max_pixels_option();
 
 std::optional<int> read_int(const Arguments& arguments, const std::string& flag, int least, int most);
+std::uint64_t read_seed(const Arguments& arguments);
 std::size_t memory_budget(const Arguments& arguments);
 std::vector<FeatureSet> read_feature_sets(const Arguments& arguments);
 /// The same for a command that trains no model, and so cannot tune.

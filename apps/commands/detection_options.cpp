@@ -39,10 +39,4 @@ Model load_model(const Arguments& arguments, FeatureBudget& memory) {
   return threshold.empty() ? model : model.with_threshold(threshold.front(), arguments.text("--positive"));
 }
 
-void refuse_flags(const Arguments& arguments, const std::vector<std::string>& flags, std::string_view where) {
-  for (const std::string& flag : flags) {
-    if (arguments.has(flag)) throw UsageError(fmt::format("{} does not apply {}", flag, where));
-  }
-}
-
 }  // namespace svmtool::cli

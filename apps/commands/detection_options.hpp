@@ -1,9 +1,5 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
 #include "svmtool/model.hpp"
@@ -19,8 +15,5 @@ OptionGroup threshold_options();
 
 /// The model that the first operand names, with any --threshold in the place of its own.
 Model load_model(const Arguments& arguments, FeatureBudget& memory);
-
-/// Throws a UsageError if one of `flags` was given: it "does not apply" and then `where`.
-void refuse_flags(const Arguments& arguments, const std::vector<std::string>& flags, std::string_view where);
 
 }  // namespace svmtool::cli

@@ -100,11 +100,10 @@ void run_eval(const Arguments& arguments, Terminal& terminal) {
   LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
   loading.usual_part = Part::Test;
   const Model model = load_model(arguments, loading.memory);
-  const bool names_other_marks =
-      arguments.has("--task") && !loading.targets && arguments.choice("--task") != model.task().name;
-  if (names_other_marks || loading.targets.value_or(model.task().targets) != model.task().targets)
-    throw UsageError(
-        fmt::format("the model is for {}, so --task {} does not apply", model.task().name, arguments.choice("--task")));
+  // Tasks on pixels have no kind of target to compare, so they are told apart by name.
+  const std::optional<std::string> task = arguments.choice("--task");
+  if (task && (loading.targets ? loading.targets != model.task().targets : task != model.task().name))
+    throw UsageError(fmt::format("the model is for {}, so --task {} does not apply", model.task().name, *task));
   if (!model.task().sees_pixels) loading.targets = model.task().targets;
   loading.usual_label_column = model.target_column();
   const std::optional<Model> other = load_other(model, arguments, loading);

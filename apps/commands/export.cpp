@@ -47,23 +47,22 @@ void run_export(const Arguments& arguments, Terminal& terminal) {
 }  // namespace
 
 Command export_command() {
-  return {
-      .name = "export",
-      .summary = "Write a model as one ONNX file, for C#, Python, a browser or a phone",
-      .description =
-          "The file leads from pixels to the answer in standard operators, with the scaling, the network, the "
-          "kernel, the calibration and the thresholds inside. Its input is image (uint8, RGB, batch x height x "
-          "width x 3, of any size), or features for a table. A classifier gives probabilities and label, a "
-          "position in the list classes of the file's metadata. A regression gives value, low and high; a "
-          "multi-label model probabilities and labels; and a good-parts model score, label and patches. The "
-          "model's features must be rgb, network, tuned or a table's.",
-      .operands = {{"MODEL", "A file from svmtool train"}},
-      .groups = {{"Output", {{"--output", Value::File, "FILE.onnx", "The file to write", {}, "-o", /*required=*/true}}},
-                 threshold_options(),
-                 without(stored_network_options(), {"--no-cache", "--cache-size"})},
-      .examples = {{"A model that was trained with --features network", "photos.model -o photos.onnx"},
-                   {"A good-parts model, with another threshold", "parts.model --threshold 1.2 -o parts.onnx"}},
-      .run = run_export};
+  return {.name = "export",
+          .summary = "Write a model as one ONNX file, for C#, Python, a browser or a phone",
+          .description =
+              "The file leads from pixels to the answer in standard operators, with the scaling, the network, the "
+              "kernel, the calibration and the thresholds inside. Its input is image (uint8, RGB, batch x height x "
+              "width x 3, of any size), or features for a table. A classifier gives probabilities and label, a "
+              "position in the list classes of the file's metadata. A regression gives value, low and high; a "
+              "multi-label model probabilities and labels; and a good-parts model score, label and patches. The "
+              "model's features must be rgb, network, tuned or a table's.",
+          .operands = {{"MODEL", "A file from svmtool train"}},
+          .groups = {{"Output", {output_option("FILE.onnx", "The file to write")}},
+                     threshold_options(),
+                     without(stored_network_options(), {"--no-cache", "--cache-size"})},
+          .examples = {{"A model that was trained with --features network", "photos.model -o photos.onnx"},
+                       {"A good-parts model, with another threshold", "parts.model --threshold 1.2 -o parts.onnx"}},
+          .run = run_export};
 }
 
 }  // namespace svmtool::cli

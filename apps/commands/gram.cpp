@@ -59,8 +59,8 @@ Features load_columns(const Arguments& arguments, LoadOptions loading, Terminal&
 
 void run_gram(const Arguments& arguments, Terminal& terminal) {
   const FixedKernelOptions options{read_kernel_grid(arguments, kGramKernel), read_frozen_sets(arguments),
-                                   arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
-                                   arguments.number("--mix", 0, 1).value_or(kUsualMix), arguments.has("--standardize")};
+                                   read_seed(arguments), arguments.number("--mix", 0, 1).value_or(kUsualMix),
+                                   arguments.has("--standardize")};
   const Format format = read_format(arguments);
   const std::optional<std::string> output = arguments.text("--output");
   LoadOptions loading =

@@ -155,7 +155,7 @@ Settings options_to_record(const Arguments& arguments) {
   }
   // A model of pixels does not show it.
   if (arguments.has("--masks") && arguments.has("--class-weight"))
-    options["class-weight"] = arguments.choice("--class-weight");
+    options["class-weight"] = *arguments.text("--class-weight");
   return options;
 }
 

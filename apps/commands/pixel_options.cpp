@@ -16,10 +16,9 @@ namespace {
 /// The first option that only an SVM on tiles has a use for.
 std::optional<std::string> option_for_tiles(const Arguments& arguments) {
   std::vector<std::string> flags{"--tile", "--per-class", "--bins", "--max-side", "--range", "--network-side", "--mix"};
-  for (const OptionGroup& group :
-       {kernel_options(""), tuning_options(), without(training_options(), {"--class-weight"}), miss_rate_options()}) {
-    for (const Option& option : group.options) flags.push_back(option.flag);
-  }
+  const OptionGroup svm_training = without(training_options(), {"--class-weight"});
+  for (const Option& option : options_in({kernel_options(""), tuning_options(), svm_training, miss_rate_options()}))
+    flags.push_back(option.flag);
   for (const std::string& flag : flags) {
     if (arguments.has(flag)) return flag;
   }
@@ -56,7 +55,7 @@ bool learns_pixels(const Arguments& arguments, Terminal& terminal) {
 
 PixelOptions read_pixel_options(const Arguments& arguments, std::vector<std::string> outputs) {
   return {read_load_options(arguments, std::move(outputs)), arguments.choice("--class-weight") == "balanced",
-          arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0)};
+          read_seed(arguments)};
 }
 
 void hint_at_patches(const Arguments& arguments, Terminal& terminal) {

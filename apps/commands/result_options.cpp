@@ -25,11 +25,9 @@ Option format_option(std::vector<std::string> formats) {
 }
 
 Format read_format(const Arguments& arguments) {
-  const std::string name = arguments.choice("--format");
-  if (name == "json" || name == "jsonl") return Format::Json;
-  if (name == "csv") return Format::Csv;
-  if (name == "markdown") return Format::Markdown;
-  return name == "latex" ? Format::Latex : Format::Table;
+  const Choices<Format> formats{{"table", Format::Table}, {"json", Format::Json},         {"jsonl", Format::Json},
+                                {"csv", Format::Csv},     {"markdown", Format::Markdown}, {"latex", Format::Latex}};
+  return arguments.choice("--format", formats).value_or(Format::Table);
 }
 
 std::optional<std::string> output_name(const Arguments& arguments, const std::string& flag,
@@ -68,8 +66,7 @@ std::vector<Option> answer_options() {
 }
 
 PredictionWriter::Options read_answer_options(const Arguments& arguments, Format format) {
-  if (arguments.has("--positive") && !arguments.has("--threshold"))
-    throw UsageError("--positive does not apply without --threshold");
+  if (!arguments.has("--threshold")) refuse_flags(arguments, {"--positive"}, "without --threshold");
   return {format, arguments.whole_number("--top", 1, INT32_MAX).value_or(0), arguments.has("--scores"),
           read_abstention(arguments), arguments.has("--probabilities")};
 }

@@ -7,8 +7,6 @@
 #include <cmath>
 #include <vector>
 
-#include "commands/detection_options.hpp"
-
 namespace svmtool::cli {
 
 Option range_option(const std::string& usual) {
@@ -22,12 +20,10 @@ Option rgb_bands_option() {
 }
 
 Option pages_option() {
-  return {"--pages",
-          Value::Text,
-          "HOW",
+  return {"--pages", Value::Text, "HOW",
           "Of a TIFF with several pages, read the first, or all as channels (default: as channels where ImageJ or OME "
           "says that they are)",
-          {"first", "channels"}};
+          words_of(kPages)};
 }
 
 OptionGroup region_options() {

@@ -12,6 +12,8 @@
 // The options for images that are large, deep or of many bands.
 namespace svmtool::cli {
 
+inline const Choices<Pages> kPages{{"first", Pages::First}, {"channels", Pages::Channels}};
+
 Option range_option(const std::string& usual);
 Option rgb_bands_option();
 Option pages_option();
@@ -26,7 +28,7 @@ template <class Options>
 void read_colour_options(const Arguments& arguments, Options& options) {
   options.range = read_range(arguments);
   options.rgb_bands = read_rgb_bands(arguments);
-  if (arguments.has("--pages")) options.pages = arguments.choice("--pages") == "first" ? Pages::First : Pages::Channels;
+  options.pages = arguments.choice("--pages", kPages);
 }
 
 }  // namespace svmtool::cli

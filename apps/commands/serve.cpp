@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <utility>
@@ -30,8 +29,7 @@ constexpr std::size_t kLeastTokenLength = 16;
 /// It comes from the environment, since other users can read a command line.
 std::string read_token(const std::string& host) {
   constexpr const char* kAdvice = "make one with:  export SVMTOOL_TOKEN=$(openssl rand -hex 16)";
-  const char* value = std::getenv("SVMTOOL_TOKEN");
-  std::string token = value == nullptr ? "" : value;
+  std::string token = environment("SVMTOOL_TOKEN");
   if (token.empty() && host != server::kLoopback) {
     throw UsageError(
         fmt::format("--host {} may let other machines in, so it needs a token in SVMTOOL_TOKEN", printable(host)),

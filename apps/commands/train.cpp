@@ -61,17 +61,16 @@ void deliver(Model model, const std::string& summary, const Arguments& arguments
 
 void run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
   std::vector<std::string> others{"--features", "--bins", "--mix", "--labels", "--task"};
-  for (const OptionGroup& group :
-       {kernel_options(""), tuning_options(), training_options(), miss_rate_options(), region_options()}) {
-    for (const Option& option : group.options) others.push_back(option.flag);
-  }
+  for (const Option& option :
+       options_in({kernel_options(""), tuning_options(), training_options(), miss_rate_options(), region_options()}))
+    others.push_back(option.flag);
   refuse_flags(arguments, others, "with --good-only, which trains no SVM");
   if (arguments.operands().size() > 1) throw UsageError("--good-only takes one folder, or one table of paths");
   const std::string output = *arguments.text("--output");
   GoodPartsOptions options{.loading = read_load_options(arguments, {output})};
   check_output_path(output, arguments.operands(), OutputKind::Model);
   options.false_alarms = arguments.number("--false-alarms", 0, 1).value_or(options.false_alarms);
-  options.seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(options.seed);
+  options.seed = read_seed(arguments);
   if (const std::optional<std::string> good = arguments.text("--good")) options.good = split(*good, ',');
   options.loading.classes = options.good;
   options.validate();
@@ -126,7 +125,7 @@ Command train_command() {
           "least validation error. That error is a little hopeful: svmtool cv and svmtool eval give honest ones.",
       .operands = {data_operand()},
       .groups = {{"Output",
-                  {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true},
+                  {output_option("MODEL", "The model file to write"),
                    {.flag = "--self-contained",
                     .help = "Put the network's weights inside the model, for a machine that is offline"},
                    {"--like", Value::File, "MODEL",

@@ -17,23 +17,11 @@
 namespace svmtool::cli {
 namespace {
 
+const Choices<Flips> kFlips{{"none", Flips::None}, {"mirror", Flips::Mirror}, {"all", Flips::All}};
+const Choices<Split> kSplits{{"auto", Split::Auto}, {"shuffled", Split::Shuffled}, {"ordered", Split::Ordered}};
+const Choices<Solver> kSolvers{{"fast", Solver::Fast}, {"libsvm", Solver::Libsvm}};
+
 std::string flag_of(const ParameterInfo& parameter) { return fmt::format("--{}", parameter.name); }
-
-Split read_split(const Arguments& arguments) {
-  if (arguments.choice("--split") == "ordered") return Split::Ordered;
-  return arguments.choice("--split") == "shuffled" ? Split::Shuffled : Split::Auto;
-}
-
-TuningOptions read_tuning(const Arguments& arguments) {
-  TuningOptions tuning{.epochs = arguments.whole_number("--epochs", 1, kMostEpochs),
-                       .side = read_int(arguments, "--network-side", 1, INT_MAX),
-                       .resumable = !arguments.has("--no-cache")};
-  if (arguments.has("--flips")) {
-    const std::string flips = arguments.choice("--flips");
-    tuning.flips = flips == "all" ? Flips::All : flips == "mirror" ? Flips::Mirror : Flips::None;
-  }
-  return tuning;
-}
 
 }  // namespace
 
@@ -69,12 +57,10 @@ OptionGroup tuning_options() {
             fmt::format("How often the network is shown each image, 1 to {} (default: about 8 for 1,000 images, more "
                         "for fewer, and fewer for more)",
                         kMostEpochs)},
-           {"--flips",
-            Value::Text,
-            "WHICH",
+           {"--flips", Value::Text, "WHICH",
             "none; mirror, if left and right may be swapped; or all, if any side may be up too (default: those under "
             "which every class looks the same)",
-            {"none", "mirror", "all"}}}};
+            words_of(kFlips)}}};
 }
 
 OptionGroup training_options() {
@@ -92,17 +78,12 @@ OptionGroup training_options() {
        {"--epsilon", Value::Text, "X",
         fmt::format("For a regression: errors of up to X standard deviations of the targets cost nothing (default: {})",
                     kUsualEpsilon)},
-       {"--split",
-        Value::Text,
-        "MODE",
+       {"--split", Value::Text, "MODE",
         "How folds are made. ordered: runs of each class in name order. shuffled: at random. auto (the default): "
         "ordered if neighbouring shots are alike. Copies and stated groups always stay together",
-        {"auto", "shuffled", "ordered"}},
-       {"--solver",
-        Value::Text,
-        "NAME",
-        "What runs the search: fast (the default), or libsvm as a check on it",
-        {"fast", "libsvm"}}}};
+        words_of(kSplits)},
+       {"--solver", Value::Text, "NAME", "What runs the search: fast (the default), or libsvm as a check on it",
+        words_of(kSolvers)}}};
 }
 
 KernelGrid read_kernel_grid(const Arguments& arguments, const std::string& default_kernels) {
@@ -118,13 +99,16 @@ KernelGrid read_kernel_grid(const Arguments& arguments, const std::string& defau
 
 TrainingOptions read_training_options(const Arguments& arguments, const std::string& default_kernels) {
   TrainingOptions options{.grid = read_kernel_grid(arguments, default_kernels),
-                          .solver = arguments.choice("--solver") == "libsvm" ? Solver::Libsvm : Solver::Fast,
-                          .split = read_split(arguments),
+                          .solver = arguments.choice("--solver", kSolvers).value_or(Solver::Fast),
+                          .split = arguments.choice("--split", kSplits).value_or(Split::Auto),
                           .balanced = arguments.choice("--class-weight") == "balanced",
-                          .seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
+                          .seed = read_seed(arguments),
                           .memory = memory_budget(arguments),
                           .feature_sets = read_feature_sets(arguments),
-                          .tuning = read_tuning(arguments)};
+                          .tuning = {.epochs = arguments.whole_number("--epochs", 1, kMostEpochs),
+                                     .flips = arguments.choice("--flips", kFlips),
+                                     .side = read_int(arguments, "--network-side", 1, INT_MAX),
+                                     .resumable = !arguments.has("--no-cache")}};
   if (arguments.has("--standardize") && arguments.has("--no-standardize"))
     throw UsageError("--standardize and --no-standardize contradict each other", "give only one of them");
   if (arguments.has("--standardize")) options.standardize = true;

@@ -14,13 +14,7 @@ std::vector<std::string> program_names(std::span<const Command> commands) {
   return names;
 }
 
-std::vector<Option> all_options(const Command& command) {
-  std::vector<Option> options;
-  for (const OptionGroup& group : all_groups(command)) {
-    options.insert(options.end(), group.options.begin(), group.options.end());
-  }
-  return options;
-}
+std::vector<Option> all_options(const Command& command) { return options_in(all_groups(command)); }
 
 std::vector<std::string> spellings(const Option& option) {
   if (option.short_flag.empty()) return {option.flag};

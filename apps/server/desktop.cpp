@@ -5,22 +5,17 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdlib>
+
+#include "cli/arguments.hpp"
 
 namespace svmtool::server {
-namespace {
-
-std::string setting(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-}  // namespace
 
 bool open_browser(const std::string& address) {
+  const std::string browser = cli::environment("BROWSER");
   // Without a display, xdg-open would start a text browser, which cannot show the page.
-  if (setting("BROWSER").empty() && setting("DISPLAY").empty() && setting("WAYLAND_DISPLAY").empty()) return false;
-  std::string program = setting("BROWSER").empty() ? "xdg-open" : setting("BROWSER");
+  if (browser.empty() && cli::environment("DISPLAY").empty() && cli::environment("WAYLAND_DISPLAY").empty())
+    return false;
+  std::string program = browser.empty() ? "xdg-open" : browser;
   std::string argument = address;
   const std::array<char*, 3> words{program.data(), argument.data(), nullptr};
 
