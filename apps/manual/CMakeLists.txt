@@ -1,5 +1,5 @@
 # The manual pages and the shell completions are written at build time, from the definitions of the commands.
-add_executable(write_manual bash.cpp completions.cpp fish.cpp main.cpp man_page.cpp zsh.cpp)
+add_executable(write_manual completions.cpp main.cpp man_page.cpp)
 # Linking the shared library proves that it exports all that the commands use.
 target_link_libraries(write_manual PRIVATE svmtool_cli svmtool_library)
 target_compile_options(write_manual PRIVATE $<$<CONFIG:Release>:-O0>)

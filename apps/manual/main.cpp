@@ -8,8 +8,7 @@
 
 #include "cli/command.hpp"
 #include "commands/commands.hpp"
-#include "manual/completions.hpp"
-#include "manual/man_page.hpp"
+#include "manual/manual.hpp"
 #include "svmtool/error.hpp"
 
 namespace svmtool::cli {

@@ -1,11 +1,10 @@
-#include "manual/man_page.hpp"
-
 #include <fmt/format.h>
 
+#include <map>
 #include <string_view>
 
-#include "cli/command.hpp"
 #include "cli/help.hpp"
+#include "manual/manual.hpp"
 #include "svmtool/error.hpp"
 
 namespace svmtool::cli {
@@ -17,28 +16,10 @@ constexpr const char* kExitStatus = R"(.SH EXIT STATUS
 
 /// One line of text, which roff neither takes for a request nor beautifies: flags and commands must survive copying.
 std::string roff(std::string_view text) {
+  static const std::map<char, std::string> escapes{
+      {'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'^', "\\(ha"}, {'\n', " "}};
   std::string line = text.starts_with('.') ? "\\&" : "";
-  for (const char letter : text) {
-    switch (letter) {
-      case '\\':
-        line += "\\e";
-        break;
-      case '-':
-        line += "\\-";
-        break;
-      case '\'':
-        line += "\\(aq";
-        break;
-      case '^':
-        line += "\\(ha";
-        break;
-      case '\n':
-        line += ' ';
-        break;
-      default:
-        line += letter;
-    }
-  }
+  for (const char letter : text) line += escapes.contains(letter) ? escapes.at(letter) : std::string(1, letter);
   return line;
 }
 
