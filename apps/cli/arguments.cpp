@@ -61,8 +61,9 @@ std::optional<std::string> Arguments::text(const std::string& flag) const {
 
 std::optional<std::string> Arguments::choice(const std::string& flag) const {
   std::optional<std::string> word = text(flag);
+  if (!word) return std::nullopt;
   for (const Option& option : options_in(command_.groups)) {
-    if (word && option.flag == flag && std::ranges::count(option.choices, *word) == 0)
+    if (option.flag == flag && std::ranges::count(option.choices, *word) == 0)
       refuse(flag, "one of " + join(option.choices, ", "));
   }
   return word;

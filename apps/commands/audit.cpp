@@ -1,9 +1,6 @@
 #include <fmt/format.h>
 
 #include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
@@ -28,17 +25,15 @@ constexpr const char* kAuditKernel = "log";
 void run_audit(const Arguments& arguments, Terminal& terminal) {
   CvOptions options{read_training_options(arguments, kAuditKernel)};
   options.folds = arguments.whole_number("--folds", 2, INT32_MAX).value_or(options.folds);
-  const Format format = read_format(arguments);
-  const std::optional<std::string> page = report_name(arguments);
-  LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
+  read_format(arguments);  // A wrong one is refused before the long work.
+  LoadOptions loading = read_load_options(arguments, report_outputs(arguments));
   loading.memory = cv_budget(options);
   loading.usual_part = Part::All;  // Copies across the parts are the worst.
   allow_no_labels(arguments, loading, terminal);
 
   const Features data = load_data(arguments.operands(), loading, terminal);
   const Audit found = audit(data, options, terminal);
-  if (page) write_file(*page, report(data, found, Format::Html), OutputKind::Report);
-  terminal.print(report(data, found, format));
+  publish([&](Format format) { return report(data, found, format); }, arguments, terminal);
   if (loading.need_labels) warn_of_idle_options(arguments, data, terminal);
 }
 

@@ -41,8 +41,8 @@ void write_figures(std::vector<Output> files, const std::string& folder, const s
 }
 
 /// Writes the page and the figures that were asked for, and prints the result.
-void publish(const std::function<std::string(Format)>& text, const std::function<std::vector<Output>()>& figures,
-             const Arguments& arguments, Terminal& terminal) {
+void publish_with_figures(const Report& text, const std::function<std::vector<Output>()>& figures,
+                          const Arguments& arguments, Terminal& terminal) {
   // Files come first: a reader that closes stdout early ends the program.
   try {
     if (const auto page = arguments.text("--report")) write_file(*page, text(Format::Html), OutputKind::Report);
@@ -64,14 +64,13 @@ void run_cv(const Arguments& arguments, Terminal& terminal) {
   options.validate();
   read_format(arguments);                                              // A wrong one is refused before the long work.
   if (figures) prepare_figure_folder(*figures, arguments.operands());  // First, because the page may go there too.
-  const std::optional<std::string> page = report_name(arguments);
-  const std::vector<std::string> outputs = page ? std::vector{*page} : std::vector<std::string>();
+  const std::vector<std::string> outputs = report_outputs(arguments);
   if (learns_pixels(arguments, terminal)) {
     refuse_flags(arguments, {"--curve"}, "to pixels");
     const PixelEvaluation result = cross_validate_pixels(arguments.operands(), read_pixel_options(arguments, outputs),
                                                          options.folds, options.repeats, terminal);
-    publish([&](Format format) { return report(result, format); }, [&] { return figure_files(result); }, arguments,
-            terminal);
+    publish_with_figures([&](Format format) { return report(result, format); }, [&] { return figure_files(result); },
+                         arguments, terminal);
     return hint_at_patches(arguments, terminal);
   }
   LoadOptions loading = read_load_options(arguments, outputs, /*trains=*/true);
@@ -79,8 +78,8 @@ void run_cv(const Arguments& arguments, Terminal& terminal) {
 
   const Features data = load_data(arguments.operands(), loading, terminal);
   const CvResult result = cross_validate(data, options, terminal);
-  publish([&](Format format) { return report(data, result, format, data_words(arguments)); },
-          [&] { return figure_files(data, result); }, arguments, terminal);
+  publish_with_figures([&](Format format) { return report(data, result, format, data_words(arguments)); },
+                       [&] { return figure_files(data, result); }, arguments, terminal);
   warn_of_idle_options(arguments, data, terminal);
   const CvRow& best = result.rows[result.best];
   const auto balanced = best.metrics.figures.find("balanced_accuracy");

@@ -69,13 +69,11 @@ PixelEvaluation score_pixels(const Model& model, const std::optional<Model>& oth
                          !arguments.has("--include-seen"), terminal);
 }
 
-bool has_network(const Model& model) { return model.space().has_network(); }
-
 /// Reads DATA as `model` takes it. Of two models, --network is for any that has one.
 LoadOptions suited_to(const Model& model, const Model& rival, LoadOptions loading) {
   loading.target = model.space();
   loading.memory = evaluation_budget(model, loading.memory);
-  if (!has_network(model) && has_network(rival)) loading.features.network.reset();
+  if (!model.space().has_network() && rival.space().has_network()) loading.features.network.reset();
   return loading;
 }
 
@@ -95,9 +93,8 @@ void run_eval(const Arguments& arguments, Terminal& terminal) {
                                   arguments.text("--positive")};
   if (arguments.has("--against")) refuse_flags(arguments, {"--include-seen"}, "with --against, which would be unfair");
   if (arguments.has("--unseen-only")) refuse_flags(arguments, {"--include-seen"}, "with --unseen-only");
-  const Format format = read_format(arguments);
-  const std::optional<std::string> page = report_name(arguments);
-  LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
+  read_format(arguments);  // A wrong one is refused before the long work.
+  LoadOptions loading = read_load_options(arguments, report_outputs(arguments));
   loading.usual_part = Part::Test;
   const Model model = load_model(arguments, loading.memory);
   // Tasks on pixels have no kind of target to compare, so they are told apart by name.
@@ -109,15 +106,11 @@ void run_eval(const Arguments& arguments, Terminal& terminal) {
   const std::optional<Model> other = load_other(model, arguments, loading);
   if (model.task().sees_pixels) {
     const PixelEvaluation result = score_pixels(model, other, loading, arguments, terminal);
-    if (page) write_file(*page, report(result, Format::Html), OutputKind::Report);
-    terminal.print(report(result, format));
-    return;
+    return publish([&](Format format) { return report(result, format); }, arguments, terminal);
   }
   if (model.task().sees_images) {
     const Inspection inspection = inspect(model, other, loading, arguments, terminal);
-    if (page) write_file(*page, report(inspection, Format::Html), OutputKind::Report);
-    terminal.print(report(inspection, format));
-    return;
+    return publish([&](Format format) { return report(inspection, format); }, arguments, terminal);
   }
   require_support_for(options.abstention, model);
   loading.classes = model.classes();
@@ -132,9 +125,7 @@ void run_eval(const Arguments& arguments, Terminal& terminal) {
   } else {
     evaluation = evaluate(model, data, options, terminal);
   }
-
-  if (page) write_file(*page, report(data, evaluation, Format::Html), OutputKind::Report);
-  terminal.print(report(data, evaluation, format));
+  publish([&](Format format) { return report(data, evaluation, format); }, arguments, terminal);
 }
 
 }  // namespace

@@ -40,10 +40,16 @@ std::optional<std::string> output_name(const Arguments& arguments, const std::st
   arguments.refuse(flag, "a name that ends in " + join(endings, " or "));
 }
 
-std::optional<std::string> report_name(const Arguments& arguments) {
-  std::optional<std::string> name = output_name(arguments, "--report", {".html"});
-  if (name) check_output_path(*name, arguments.operands(), OutputKind::Report);
-  return name;
+std::vector<std::string> report_outputs(const Arguments& arguments) {
+  const std::optional<std::string> page = output_name(arguments, "--report", {".html"});
+  if (!page) return {};
+  check_output_path(*page, arguments.operands(), OutputKind::Report);
+  return {*page};
+}
+
+void publish(const Report& text, const Arguments& arguments, Terminal& terminal) {
+  if (const auto page = arguments.text("--report")) write_file(*page, text(Format::Html), OutputKind::Report);
+  terminal.print(text(read_format(arguments)));
 }
 
 OptionGroup abstention_options() {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
+#include "cli/terminal.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/prediction.hpp"
 #include "svmtool/report.hpp"
@@ -20,8 +22,13 @@ Format read_format(const Arguments& arguments);
 /// The name that `flag` gives an output. Throws if its ending promises another format than one of `endings`.
 std::optional<std::string> output_name(const Arguments& arguments, const std::string& flag,
                                        const std::vector<std::string>& endings);
-/// The name of --report. Throws now if the page may not be written there.
-std::optional<std::string> report_name(const Arguments& arguments);
+/// The page that --report names, or nothing. Throws now if it may not be written there.
+std::vector<std::string> report_outputs(const Arguments& arguments);
+
+/// A result's text in the given format.
+using Report = std::function<std::string(Format)>;
+/// Writes the page of --report, if one was asked for, and then prints the result in its --format.
+void publish(const Report& text, const Arguments& arguments, Terminal& terminal);
 
 OptionGroup abstention_options();
 Abstention read_abstention(const Arguments& arguments);

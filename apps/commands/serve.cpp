@@ -44,46 +44,11 @@ std::string read_token(const std::string& host) {
   return token;
 }
 
-/// Keeps the server's model that of a file.
-class ModelFile {
- public:
-  ModelFile(const Arguments& arguments, const PredictionApi::Options& options, PredictionApi& api, Terminal& terminal)
-      : arguments_(arguments), options_(options), api_(api), terminal_(terminal), version_(version()) {
-    load();
-  }
-
-  void reload_if_replaced() {
-    if (const Version now = version(); std::exchange(version_, now) == now) return;
-    try {
-      load();
-      terminal_.note("reloaded " + printable(arguments_.operands().front()));
-    } catch (const std::exception& error) {
-      terminal_.warning({fmt::format("{}; the earlier model goes on answering", error.what())});
-    }
-  }
-
- private:
-  using Version = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
-
-  [[nodiscard]] Version version() const {
-    const std::string& path = arguments_.operands().front();
-    std::error_code ignored;
-    return {std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
-  }
-
-  void load() {
-    FeatureBudget memory = options_.reading.memory;
-    const Model model = load_model(arguments_, memory);
-    require_support_for(options_.writing, model);
-    api_.use(model, memory.held, terminal_);
-  }
-
-  const Arguments& arguments_;
-  const PredictionApi::Options& options_;
-  PredictionApi& api_;
-  Terminal& terminal_;
-  Version version_;
-};
+/// The time and the size of a file, which tell when it has been replaced.
+std::pair<std::filesystem::file_time_type, std::uintmax_t> file_version(const std::string& path) {
+  std::error_code ignored;
+  return {std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
+}
 
 void run_serve(const Arguments& arguments, Terminal& terminal) {
   std::string host = arguments.text("--host").value_or("localhost");
@@ -94,7 +59,25 @@ void run_serve(const Arguments& arguments, Terminal& terminal) {
   read_extractor_options(arguments, options.reading);
   options.reading.memory.bytes = memory_budget(arguments);
   PredictionApi api(options);
-  ModelFile model(arguments, options, api, terminal);
+
+  const auto load = [&] {
+    FeatureBudget memory = options.reading.memory;
+    const Model model = load_model(arguments, memory);
+    require_support_for(options.writing, model);
+    api.use(model, memory.held, terminal);
+  };
+  const std::string& path = arguments.operands().front();
+  auto version = file_version(path);
+  load();
+  const auto reload_if_replaced = [&] {
+    if (const auto now = file_version(path); std::exchange(version, now) == now) return;
+    try {
+      load();
+      terminal.note("reloaded " + printable(path));
+    } catch (const std::exception& error) {
+      terminal.warning({fmt::format("{}; the earlier model goes on answering", error.what())});
+    }
+  };
 
   std::string address;
   const auto bound = [&](int found) {
@@ -106,7 +89,7 @@ void run_serve(const Arguments& arguments, Terminal& terminal) {
     terminal.note(fmt::format("drop a picture on that page, or:  curl {}--data-binary @IMAGE {}predict",
                               options.token.empty() ? "" : "--oauth2-bearer \"$SVMTOOL_TOKEN\" ", address));
     terminal.note("Ctrl+C stops");
-    while (keep_running(std::chrono::milliseconds(200))) model.reload_if_replaced();
+    while (keep_running(std::chrono::milliseconds(200))) reload_if_replaced();
   };
   constexpr std::size_t kSpareThreads = 16;  // They read requests, and refuse those that find no room.
   server::serve_http({.host = host,
@@ -128,11 +111,10 @@ Command serve_command() {
       .description = fmt::format(
           "POST /predict takes the bytes of an image file, and answers with the JSON that predict prints; a form of "
           "several files gets a list. GET /info, /health and /openapi.json describe the server, and / is a page to "
-          "drop "
-          "a picture on. A bad picture gets the status 422 and the reason. A request may have {} MiB and {} files, or "
+          "drop a picture on. A bad picture gets the status 422 and the reason. A request may have {} MiB and {} "
+          "files, or "
           "gets 413. {} requests may wait, for {} s, or get 503. When MODEL is replaced, the new one takes over. "
-          "Ctrl+C "
-          "or SIGTERM stops, after the requests that have begun.",
+          "Ctrl+C or SIGTERM stops, after the requests that have begun.",
           PredictionApi::kMaxRequestBytes >> 20U, server::kMostFormParts, Turns::kMostWaiting,
           Turns::kLongestWait.count()),
       .operands = {{"MODEL", "A file from svmtool train, which was trained on images"}},

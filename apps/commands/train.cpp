@@ -49,14 +49,11 @@ void deliver(Model model, const std::string& summary, const Arguments& arguments
   const std::string output = *arguments.text("--output");
   if (arguments.has("--self-contained")) model = model.self_contained(terminal);
   model.with_recorded_options(options_to_record(arguments)).save(output);
-  const bool draws_maps = model.task().settings.contains("tile")
-                              ? arguments.has("--masks")
-                              : model.task().sees_pixels && !model.task().settings.contains("maps");
+  const RegionOptions regions = read_region_options(arguments);
+  const bool draws_maps = !regions.masks.empty() && !regions.dots;
+  const char* inputs = draws_maps ? "NEW-IMAGES -o maps" : model.space().extractor ? "NEW-IMAGES" : "NEW-DATA";
   terminal.print(fmt::format("{}\nWrote {}\nTo use it:  svmtool {} {} {}\n", summary, printable(output),
-                             draws_maps ? "map" : "predict", printable(shell_word(output)),
-                             draws_maps                ? "NEW-IMAGES -o maps"
-                             : model.space().extractor ? "NEW-IMAGES"
-                                                       : "NEW-DATA"));
+                             draws_maps ? "map" : "predict", printable(shell_word(output)), inputs));
 }
 
 void run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
