@@ -6,8 +6,6 @@
 #include <string_view>
 
 #include "cli/lists.hpp"
-#include "svmtool/error.hpp"
-#include "svmtool/observer.hpp"
 
 namespace svmtool::cli {
 namespace {

@@ -2,14 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <utility>
 
-#include "cli/command.hpp"
 #include "cli/lists.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"

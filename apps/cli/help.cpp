@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "cli/command.hpp"
 #include "svmtool/report.hpp"
 
 namespace svmtool::cli {

@@ -13,7 +13,6 @@
 
 #include "cli/advice.hpp"
 #include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/help.hpp"
 #include "cli/lists.hpp"
 #include "cli/terminal.hpp"

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <string>
 #include <system_error>
 
 #include "cli/advice.hpp"
@@ -14,7 +13,6 @@
 #include "cli/lists.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
-#include "svmtool/observer.hpp"
 
 namespace svmtool::cli {
 namespace {

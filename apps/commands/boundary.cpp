@@ -6,9 +6,6 @@
 #include <string_view>
 #include <system_error>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/training_options.hpp"

@@ -2,8 +2,11 @@
 
 #include <vector>
 
+#include "cli/arguments.hpp"
 #include "cli/command.hpp"
+#include "cli/terminal.hpp"
 
+// Each command has a source file of its name. It describes the command, and runs it on Arguments and a Terminal.
 namespace svmtool::cli {
 
 Command cv_command();

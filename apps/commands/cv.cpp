@@ -6,13 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
-#include "commands/detection_options.hpp"
-#include "commands/pixel_options.hpp"
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
 #include "svmtool/cross_validation.hpp"
@@ -71,7 +66,7 @@ void run_cv(const Arguments& arguments, Terminal& terminal) {
                                                          options.folds, options.repeats, terminal);
     publish_with_figures([&](Format format) { return report(result, format); }, [&] { return figure_files(result); },
                          arguments, terminal);
-    return hint_at_patches(arguments, terminal);
+    return hint_at_deep_features(arguments, terminal);
   }
   LoadOptions loading = read_load_options(arguments, outputs, /*trains=*/true);
   loading.memory = cv_budget(options);

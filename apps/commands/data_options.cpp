@@ -6,19 +6,12 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
-#include <cstdint>
 #include <set>
 #include <string_view>
 #include <utility>
 
 #include "cli/advice.hpp"
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/lists.hpp"
-#include "cli/terminal.hpp"
-#include "svmtool/dataset.hpp"
-#include "svmtool/extractor.hpp"
-#include "svmtool/features.hpp"
 #include "svmtool/image.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/network.hpp"

@@ -6,14 +6,6 @@
 
 namespace svmtool::cli {
 
-OptionGroup miss_rate_options() {
-  return {"Two classes",
-          {{"--positive", Value::Text, "CLASS", "The class to look out for, such as the defects"},
-           {"--miss-rate", Value::Text, "P",
-            "Set the threshold so that this share of that class is missed, such as 0.02. It is chosen on out-of-fold "
-            "decisions"}}};
-}
-
 OptionGroup threshold_options() {
   return {"Threshold (for a good-parts model, or one of two classes; svmtool eval shows what each would do)",
           {{"--threshold", Value::Text, "X",

@@ -5,12 +5,10 @@
 #include "svmtool/model.hpp"
 #include "svmtool/resources.hpp"
 
-// The options of models that look out for one class: two-class models, and good-parts models.
+// The options of commands that load a model, and may move the threshold at which it flags a class.
 namespace svmtool::cli {
 
-/// --positive and --miss-rate, for a command that trains.
-OptionGroup miss_rate_options();
-/// --threshold and --positive, for a command that is given a model.
+/// --threshold and --positive.
 OptionGroup threshold_options();
 
 /// The model that the first operand names, with any --threshold in the place of its own.

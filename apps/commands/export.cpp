@@ -3,9 +3,6 @@
 #include <filesystem>
 #include <string>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/detection_options.hpp"

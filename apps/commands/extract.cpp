@@ -2,10 +2,7 @@
 
 #include <string>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/lists.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/labelling_options.hpp"

@@ -3,9 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/network.hpp"

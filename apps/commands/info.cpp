@@ -2,9 +2,6 @@
 #include <string>
 
 #include "cli/advice.hpp"
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/labelling_options.hpp"

@@ -6,13 +6,9 @@
 #include <set>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "cli/advice.hpp"
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/detection_options.hpp"

@@ -8,14 +8,9 @@
 #include <filesystem>
 #include <utility>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/lists.hpp"
 #include "svmtool/error.hpp"
-#include "svmtool/model.hpp"
 #include "svmtool/output.hpp"
-#include "svmtool/prediction.hpp"
-#include "svmtool/report.hpp"
 
 namespace svmtool::cli {
 

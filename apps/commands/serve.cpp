@@ -5,10 +5,7 @@
 #include <utility>
 
 #include "cli/advice.hpp"
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/stop_signals.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/detection_options.hpp"

@@ -1,21 +1,13 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/lists.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
-#include "commands/detection_options.hpp"
 #include "commands/like.hpp"
-#include "commands/pixel_options.hpp"
 #include "commands/training_options.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/features.hpp"
@@ -83,7 +75,7 @@ void run_on_pixels(const Arguments& arguments, Terminal& terminal) {
   check_output_path(output, arguments.operands(), OutputKind::Model);
   const TrainedOnPixels trained = train_on_pixels(arguments.operands(), options, terminal);
   deliver(trained.model, report(trained), arguments, terminal);
-  hint_at_patches(arguments, terminal);
+  hint_at_deep_features(arguments, terminal);
 }
 
 void run_train(const Arguments& given, Terminal& terminal) {

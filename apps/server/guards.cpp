@@ -1,9 +1,5 @@
 #include "server/guards.hpp"
 
-#include <map>
-
-#include "server/page_files.hpp"
-
 namespace svmtool::server {
 
 bool starts_with_secret(std::string_view path, std::string_view secret) {

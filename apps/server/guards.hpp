@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ bool is_loopback_host(const std::string& host);
 
 /// Adds the headers that keep a browser from framing, caching or sharing `response`.
 HttpResponse guarded(HttpResponse response);
+
+/// The text of each file in page/, by its name. CMake writes the definition.
+const std::map<std::string, std::string>& page_files();
 
 /// The guarded file of that name in page/, if there is one.
 std::optional<HttpResponse> page_file(const std::string& name);

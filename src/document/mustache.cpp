@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "document/mustache.hpp"
-#include "document/template_files.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool {

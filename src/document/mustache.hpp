@@ -1,9 +1,13 @@
 #pragma once
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 
 namespace svmtool {
+
+/// The text of each file in templates/, by its name. CMake writes the definition.
+const std::map<std::string, std::string>& template_files();
 
 /// The values from which a template is filled.
 using View = nlohmann::ordered_json;

@@ -5,7 +5,6 @@
 #include "base/hash.hpp"
 #include "base/tokens.hpp"
 #include "document/mustache.hpp"
-#include "document/template_files.hpp"
 #include "document/thumbnails.hpp"
 #include "platform/encoding.hpp"
 
