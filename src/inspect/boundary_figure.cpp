@@ -3,6 +3,7 @@
 #include "base/phrases.hpp"
 #include "data/labels.hpp"
 #include "document/mustache.hpp"
+#include "document/square_plot.hpp"
 #include "inspect/contents.hpp"
 #include "inspect/level_curves.hpp"
 #include "svmtool/names.hpp"
@@ -54,7 +55,7 @@ std::string outline_above(const Matrix<double>& field, double level) {
   std::string outline;
   for (const LevelCurve& curve : level_curves(field, level)) {
     char separator = 'M';
-    for (const LatticePoint& point : curve) {
+    for (const cv::Point2d& point : curve) {
       outline += std::exchange(separator, ' ') + plot_position(MapAxis::share_at(point.x), MapAxis::share_at(point.y));
     }
     outline += 'z';
@@ -77,9 +78,7 @@ Matrix<double> lead_of(const std::vector<Matrix<double>>& scores, std::size_t id
 
 /// Two to five multiples of 1, 2 or 5 times a power of ten.
 std::vector<double> round_values_on(const MapAxis& axis) {
-  const double least_step = (axis.high - axis.low) / 5;
-  double step = std::pow(10, std::ceil(std::log10(least_step)));
-  step /= step / 5 >= least_step ? 5 : step / 2 >= least_step ? 2 : 1;
+  const double step = round_step((axis.high - axis.low) / 5);
   std::vector<double> values;
   for (auto k = std::llround(std::ceil(axis.low / step)); static_cast<double>(k) * step <= axis.high; ++k) {
     values.push_back(static_cast<double>(k) * step);

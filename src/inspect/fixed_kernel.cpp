@@ -33,6 +33,7 @@ Vectors weighted_rows(const FixedKernel::Contents& fixed, const Features& data, 
   return features;
 }
 
+/// How many rows of the kernel matrix are computed at a time.
 std::size_t band_height(std::size_t columns) {
   constexpr std::size_t kBandValues = std::size_t{1} << 20U;
   return std::max(2 * PackedRows::kPanel, kBandValues / std::max<std::size_t>(1, columns));

@@ -52,15 +52,14 @@ class CurveTracer {
   }
 
   /// Where the field, taken as linear along `edge`, falls to the level.
-  [[nodiscard]] LatticePoint point_on(Crossing edge) const {
-    constexpr std::array<LatticePoint, 4> kSteps{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+  [[nodiscard]] cv::Point2d point_on(Crossing edge) const {
+    static const std::array<cv::Point2d, 4> steps{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
     const double inner = field_.values()[edge.node];
     const double outer = field_.values()[neighbour(edge.node, edge.direction)];
     const double along = outer > level_ ? 1 : (inner - level_) / (inner - outer);
     const std::size_t x = edge.node % field_.cols();
     const std::size_t y = edge.node / field_.cols();
-    return {static_cast<double>(x) + along * kSteps[edge.direction].x,
-            static_cast<double>(y) + along * kSteps[edge.direction].y};
+    return cv::Point2d(static_cast<double>(x), static_cast<double>(y)) + along * steps[edge.direction];
   }
 
   const Matrix<double>& field_;
