@@ -10,14 +10,13 @@
 namespace svmtool::cli {
 namespace {
 
+/// The settings that the library's messages may name in backticks.
 constexpr std::string_view kSettings =
     "background beta bins blank C class_weight coef0 curve degree encoding epochs epsilon every false_alarms features "
-    "flips "
-    "folds "
-    "force gamma good good_only group_column group_pattern ignore_columns ignore_label images independent keep_columns "
-    "kernel label_column labels_file layer maps masks max_novelty max_pixels max_side min_confidence miss_rate mix "
-    "network network_side pages part path_column per_class positive precision range repeats rgb_bands scale shard "
-    "sheet sigma split standardize stride task threshold tile worksheet";
+    "flips folds force gamma good good_only group_column group_pattern ignore_columns ignore_label images independent "
+    "keep_columns kernel label_column labels_file layer maps masks max_novelty max_pixels max_side min_confidence "
+    "miss_rate mix network network_side pages part path_column per_class positive precision range repeats rgb_bands "
+    "scale shard sheet sigma split standardize stride task threshold tile worksheet";
 
 std::string flag_of(std::string setting) {
   if (setting == "C") return "-C";

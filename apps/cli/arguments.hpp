@@ -20,7 +20,7 @@ class Arguments {
   /// Throws unless the operands and the required options are all there.
   void require_complete() const;
 
-  /// The same, with the `values` of the flags that were not given.
+  /// A copy in which the flags that were not given take their values from `values`.
   [[nodiscard]] Arguments with_defaults(const std::map<std::string, std::string>& values) const;
 
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
@@ -41,12 +41,13 @@ class Arguments {
   [[nodiscard]] std::optional<double> number(const std::string& flag, double least, double most) const;
   /// Empty if the option was not given.
   [[nodiscard]] std::vector<std::string> list(const std::string& flag, char separator = ',') const;
-  /// The same as numbers. NaN and infinity pass, for the caller's own range check to name.
+  /// The list as numbers. NaN and infinity pass, so that the caller's own range check words the error.
   [[nodiscard]] std::vector<double> numbers(const std::string& flag, char separator = ',',
                                             const std::string& allowed = "a number, or several joined by commas") const;
   /// A size such as 512M or 1.5G.
   [[nodiscard]] std::optional<std::size_t> bytes(const std::string& flag) const;
 
+  /// Throws the UsageError "FLAG must be `allowed`, not VALUE".
   [[noreturn]] void refuse(const std::string& flag, const std::string& allowed) const;
 
  private:

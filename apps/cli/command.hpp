@@ -53,8 +53,8 @@ struct OptionGroup {
 struct Operand {
   std::string name;
   std::string help;
-  bool repeats = false;   ///< Only the last may.
-  bool optional = false;  ///< The same.
+  bool repeats = false;   ///< Only the last operand may repeat.
+  bool optional = false;  ///< Only the last operand may be optional.
 };
 
 struct Example {
@@ -72,7 +72,7 @@ struct Command {
   std::vector<Example> examples;
   std::function<void(const Arguments&, Terminal&)> run{};  ///< Throws if the command fails.
   std::string job{};                                       ///< The heading under which `svmtool --help` lists it.
-  /// The flags of the common jobs, to which --help keeps. If there are none, it shows all.
+  /// The flags that --help shows; --help-all shows the others too. If this is empty, --help shows all.
   std::set<std::string> common{};
 };
 

@@ -19,7 +19,7 @@ void catch_stop_signals() {
   action.sa_handler = [](int /*signal*/) { ::sem_post(&stop_signals); };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
-  // A closed terminal stops it too, unless nohup says otherwise. It may send its signal twice.
+  // SIGHUP stops the program too, except under nohup. A closing terminal may send it twice, so its handler stays.
   struct sigaction hangup {};
   action.sa_flags = SA_RESTART;
   if (::sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN) ::sigaction(SIGHUP, &action, nullptr);

@@ -23,7 +23,7 @@ constexpr std::size_t kBarWidth = 16;
 /// If stderr fails, there is nowhere left to say so.
 void to_stderr(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }
 
-/// ", 3 min left", once the steps so far allow a guess.
+/// ", 3 min left", or nothing until the steps so far allow an estimate.
 std::string time_left(std::chrono::duration<double> spent, std::size_t done, std::size_t to_do) {
   if (spent.count() < 2 || done == 0) return "";
   const double seconds = spent.count() * static_cast<double>(to_do) / static_cast<double>(done);

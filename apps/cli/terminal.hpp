@@ -44,7 +44,7 @@ class Terminal : public Observer {
   bool quiet_ = false;
   std::size_t bar_length_ = 0;  ///< 0 unless a bar is shown.
   Clock::time_point next_bar_;
-  /// The stage of the bar, since when it has been followed, and how far it was then.
+  /// For the time that is left: the current stage, when it was first reported, and how many steps were done by then.
   std::string stage_;
   Clock::time_point stage_start_;
   std::size_t first_done_ = 0;

@@ -25,7 +25,7 @@ void run_audit(const Arguments& arguments, Terminal& terminal) {
   read_format(arguments);  // A wrong one is refused before the long work.
   LoadOptions loading = read_load_options(arguments, report_outputs(arguments));
   loading.memory = cv_budget(options);
-  loading.usual_part = Part::All;  // Copies across the parts are the worst.
+  loading.usual_part = Part::All;  // Copies between train and test do the most harm.
   allow_no_labels(arguments, loading, terminal);
 
   const Features data = load_data(arguments.operands(), loading, terminal);

@@ -23,7 +23,7 @@ namespace {
 
 constexpr const char* kDefaultKernels = "rbf,laplace,power,log";
 
-/// The other figures' names depend on the result, so only those of the first can be checked before the long work.
+/// Only the error plot can be checked before the long work: the names of the other figures depend on the result.
 void prepare_figure_folder(const std::string& folder, const std::vector<std::string>& inputs) {
   prepare_output_folder(folder);
   check_output_path(folder + "/errors.svg", inputs, OutputKind::Figure);

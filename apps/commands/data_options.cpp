@@ -270,7 +270,7 @@ std::string list_pictures(const std::vector<std::string>& paths, const ReadOptio
     std::set<std::string_view> listed;
     for (const Sample& sample : pictures.samples) {
       if (!listed.insert(sample.path).second) continue;
-      struct stat file {};  // One that is missing has zeros.
+      struct stat file {};  // A missing file is listed with zeros.
       ::stat(sample.path.c_str(), &file);
       lines += fmt::format("{}\t{}.{:09}\t{}\n", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec, sample.path);
     }

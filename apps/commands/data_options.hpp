@@ -17,8 +17,9 @@
 namespace svmtool::cli {
 
 Operand data_operand();
-/// Those for any table, and all for labelled data.
+/// The options for reading any table. `usual_part` is the default of --part, as the help gives it.
 OptionGroup table_options(const std::string& usual_part);
+/// `table_options`, and the options for labels and groups.
 OptionGroup data_options(const std::string& usual_part = "train");
 OptionGroup feature_options();
 OptionGroup network_options();
@@ -31,7 +32,7 @@ std::optional<int> read_int(const Arguments& arguments, const std::string& flag,
 std::uint64_t read_seed(const Arguments& arguments);
 std::size_t memory_budget(const Arguments& arguments);
 std::vector<FeatureSet> read_feature_sets(const Arguments& arguments);
-/// The same for a command that trains no model, and so cannot tune.
+/// The feature sets for a command that trains no model, and so cannot tune the network.
 std::vector<FeatureSet> read_frozen_sets(const Arguments& arguments);
 void read_extractor_options(const Arguments& arguments, ExtractorOptions& options);
 std::optional<Shard> read_shard(const Arguments& arguments);

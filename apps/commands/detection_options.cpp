@@ -21,7 +21,7 @@ Model load_model(const Arguments& arguments, FeatureBudget& memory) {
     for (const std::string& setting : task->settings) {
       std::string flag = "--" + setting;
       std::ranges::replace(flag, '_', '-');
-      // Whether a model draws maps depends on its features too, which HeatMapFolder looks at.
+      // Whether a model draws maps depends on its features too, so HeatMapFolder checks --maps.
       if (!arguments.has(flag) || model.task().settings.contains(setting) || setting == "maps") continue;
       throw UsageError(
           fmt::format("{} does not apply to {}", flag, model.task().model_noun),

@@ -26,7 +26,7 @@
 namespace svmtool::cli {
 namespace {
 
-/// For a second reading of the same data, of which all has been said.
+/// Shows progress, but no notes or warnings. A second reading of the same data would repeat the first one's.
 class ProgressOnly : public Observer {
  public:
   explicit ProgressOnly(Terminal& terminal) : terminal_(terminal) {}
@@ -39,8 +39,8 @@ class ProgressOnly : public Observer {
   Terminal& terminal_;
 };
 
-Inspection inspect(const Model& model, const std::optional<Model>& other, const LoadOptions& loading,
-                   const Arguments& arguments, Terminal& terminal) {
+Inspection score_good_parts(const Model& model, const std::optional<Model>& other, const LoadOptions& loading,
+                            const Arguments& arguments, Terminal& terminal) {
   if (arguments.operands().size() > 2) throw UsageError("a good-parts model takes one folder, or one table of paths");
   InspectionOptions options{
       .masks = arguments.text("--masks"), .unseen_only = !arguments.has("--include-seen"), .loading = loading};
@@ -66,7 +66,7 @@ PixelEvaluation score_pixels(const Model& model, const std::optional<Model>& oth
                          !arguments.has("--include-seen"), terminal);
 }
 
-/// Reads DATA as `model` takes it. Of two models, --network is for any that has one.
+/// The options for reading DATA as `model` takes it. If only its `rival` has a network, --network is meant for that.
 LoadOptions suited_to(const Model& model, const Model& rival, LoadOptions loading) {
   loading.target = model.space();
   loading.memory = evaluation_budget(model, loading.memory);
@@ -74,7 +74,7 @@ LoadOptions suited_to(const Model& model, const Model& rival, LoadOptions loadin
   return loading;
 }
 
-/// The model of --against, if there is one. A wrong kind is refused before the long work.
+/// The model of --against, if there is one. A model for another task is refused before the long work.
 std::optional<Model> load_other(const Model& model, const Arguments& arguments, LoadOptions& loading) {
   const std::optional<std::string> path = arguments.text("--against");
   if (!path) return std::nullopt;
@@ -106,7 +106,7 @@ void run_eval(const Arguments& arguments, Terminal& terminal) {
     return publish([&](Format format) { return report(result, format); }, arguments, terminal);
   }
   if (model.task().sees_images) {
-    const Inspection inspection = inspect(model, other, loading, arguments, terminal);
+    const Inspection inspection = score_good_parts(model, other, loading, arguments, terminal);
     return publish([&](Format format) { return report(inspection, format); }, arguments, terminal);
   }
   require_support_for(options.abstention, model);

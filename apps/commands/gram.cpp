@@ -21,7 +21,7 @@ namespace {
 
 constexpr const char* kGramKernel = "log";
 
-/// The flags of `kernel_options`, as they are where nothing is searched.
+/// `kernel_options`, reworded for a command that searches nothing.
 OptionGroup fixed_kernel_options() {
   OptionGroup group = kernel_options(kGramKernel);
   group.title = "Kernel (one value each; a parameter left out gets its usual value, which is printed)";
@@ -47,9 +47,8 @@ Features load_columns(const Arguments& arguments, LoadOptions loading, Terminal&
     if (arguments.has("--against-labels")) throw UsageError("--against-labels goes only with --against");
     return load_data(arguments.operands(), loading, terminal);
   }
-  loading.part.reset();  // That is for DATA.
+  loading.part.reset();  // --part applies to DATA, not to TRAIN.
   loading.labels_file = arguments.text("--against-labels").value_or("");
-
   return load_data({*against}, loading, terminal);
 }
 

@@ -18,7 +18,8 @@ namespace {
 
 using Settings = std::map<std::string, std::string>;
 
-/// These say how to read a sheet, and would be refused for a folder.
+// The options that a model records, since its report does not show them otherwise. The first kind says how to read a
+// sheet, and would be refused for a folder.
 constexpr std::string_view kSheetOptions = "label-column group-column path-column ignore-columns keep-columns";
 constexpr std::string_view kOtherOptions =
     "group-pattern independent split ignore-label blank solver good background per-class layer";
@@ -33,14 +34,14 @@ std::string typed(const nlohmann::json& value) {
 }
 
 /// Reads settings off the JSON report of a model.
-class Likeness {
+class SettingsReader {
  public:
-  Likeness(const Model& model, const Arguments& given)
+  SettingsReader(const Model& model, const Arguments& given)
       : model_(model), given_(given), info_(nlohmann::json::parse(report(model, Format::Json))) {
     take("--task", "/task");
     if (info_.at("seed") != 0) take("--seed", "/seed");
     if (info_.contains("good_only")) settings["--good-only"];
-    if (!given.has("--task") || given.text("--task") == model.task().name) take_aims();
+    if (!given.has("--task") || given.text("--task") == model.task().name) take_task_settings();
     if (model.space().extractor) take_features();
     if (!model.task().sees_images) take_kernel();
     take_recorded();
@@ -50,6 +51,7 @@ class Likeness {
   Settings settings;
 
  private:
+  /// Sets `flag` to the value at the JSON pointer `place`, if the report has one there.
   void take(const std::string& flag, const char* place) {
     const nlohmann::json::json_pointer pointer(place);
     if (info_.contains(pointer) && !info_[pointer].is_null()) settings[flag] = typed(info_[pointer]);
@@ -64,7 +66,7 @@ class Likeness {
     return tuning_of(given_.text("--features").value_or(own_features())) != Tuning::Never;
   }
 
-  void take_aims() {
+  void take_task_settings() {
     if (info_.value("class_weight", "") == "balanced") settings["--class-weight"] = "balanced";
     if (!info_.contains("good_only")) take("--positive", "/positive");
     take("--miss-rate", "/miss_rate");
@@ -94,7 +96,7 @@ class Likeness {
     if (given_.has("--masks")) take("--tile", "/tile");
   }
 
-  /// A tuned network has a side of its own, which suits no other.
+  /// A tuned network has its own input size, so --network-side carries over only to the same or to frozen features.
   void take_network(bool has_same_features) {
     const nlohmann::json& network = info_["network"];
     if (network["self_contained"]) settings["--self-contained"];
@@ -153,7 +155,7 @@ Settings options_to_record(const Arguments& arguments) {
   for (const std::string& name : split(fmt::format("{} {}", kSheetOptions, kOtherOptions), ' ')) {
     if (arguments.has("--" + name)) options[name] = name == "independent" ? "" : *arguments.text("--" + name);
   }
-  // A model of pixels does not show it.
+  // The report of a model of pixels does not show the class weights.
   if (arguments.has("--masks") && arguments.has("--class-weight"))
     options["class-weight"] = *arguments.text("--class-weight");
   return options;
@@ -166,7 +168,7 @@ Arguments with_settings_of_model(const Arguments& given, Terminal& terminal) {
     throw UsageError("--like names " + model.task().model_noun + ", whose settings do not apply with --good-only");
   if (!model.space().extractor && std::filesystem::is_directory(given.operands().front()))
     throw UsageError("--like names a model of a table, whose settings do not suit pictures");
-  const Settings settings = Likeness(model, given).settings;
+  const Settings settings = SettingsReader(model, given).settings;
   std::string words;
   for (const auto& [flag, value] : settings) words += ' ' + flag + (value.empty() ? "" : ' ' + shell_word(value));
   if (!words.empty()) terminal.note(printable(fmt::format("as {}:{}", model.source(), words)));

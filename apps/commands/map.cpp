@@ -31,7 +31,7 @@ struct Job {
   std::string map;
 };
 
-/// Each image, with its path below the folder that it was found in, where its map will be.
+/// A job for each image. Its `map` is only the image's path below its input folder, which `plan_jobs` completes.
 std::vector<Job> list_inputs(const Arguments& arguments, Terminal& terminal) {
   std::vector<Job> images;
   for (const std::string& input : std::span(arguments.operands()).subspan(1)) {
@@ -39,7 +39,7 @@ std::vector<Job> list_inputs(const Arguments& arguments, Terminal& terminal) {
       images.push_back({input, fs::path(input).filename()});
       continue;
     }
-    // Earlier maps are no pictures to map, and neither is anything else in a folder of maps below this one.
+    // Earlier maps are left out. So is all else in the output folder, if that lies below the input folder.
     const fs::path maps = fs::weakly_canonical(fs::path(*arguments.text("--output")) / "");
     const auto is_in_maps = [&](const fs::path& path) {
       return (fs::weakly_canonical(path) / "").string().starts_with((maps / "").string());

@@ -28,7 +28,7 @@
 namespace svmtool::cli {
 namespace {
 
-/// A copy that cannot be made is the failure of that input alone.
+/// Copies the image into the folder of each of its labels. If a copy cannot be made, only that input fails.
 void sort_into(SortedCopies& copies, Answer& answer, const Model& model, const Abstention& abstention) {
   const Prediction& prediction = answer.prediction;
   if (prediction.failure) return;
@@ -46,16 +46,16 @@ void sort_into(SortedCopies& copies, Answer& answer, const Model& model, const A
   }
 }
 
-/// What is said after the last row.
+/// Counts failed and unfamiliar inputs, for the messages after the last row.
 class Summary {
  public:
-  /// Also words the answer's failure, if it has one.
+  /// Also rewrites the answer's failure, if it has one, as the one line that its row gives.
   void count(Answer& answer) {
     ++answered_;
     far_ += answer.prediction.novelty > kFarNovelty ? 1 : 0;
     std::optional<Error>& failure = answer.prediction.failure;
     if (!failure) return;
-    // Of the inputs that need more memory, the largest names a budget that does for all.
+    // Among the inputs that need more memory, the largest is reported, since its budget is enough for all.
     const bool is_largest = failure->diagnosis().bytes > most_bytes_;
     most_bytes_ = std::max(most_bytes_, failure->diagnosis().bytes);
     failure = in_one_line(*failure);
@@ -84,18 +84,18 @@ class Summary {
   std::string failure_;
 };
 
-/// Answers for the pictures of `folder`, except the copies that sorting has put there.
+/// Answers the images of `folder`, except the copies that sorting has put there.
 void feed_originals(PredictionStream& prediction, const std::string& folder, const SortedCopies& copies,
                     bool is_only_input, const Model& model, Terminal& terminal) {
-  std::vector<Sample> pictures = read_dataset(folder, {.need_labels = false}, terminal).samples;
-  if (pictures.empty()) return prediction.answer(std::span(&folder, 1));  // The folder gets a row that says so.
-  std::vector<std::string> files(pictures.size());
-  std::ranges::transform(pictures, files.begin(), &Sample::path);
+  std::vector<Sample> images = read_dataset(folder, {.need_labels = false}, terminal).samples;
+  if (images.empty()) return prediction.answer(std::span(&folder, 1));  // The folder gets a row that says so.
+  std::vector<std::string> files(images.size());
+  std::ranges::transform(images, files.begin(), &Sample::path);
   const std::set<std::string> sorted = copies.copies_among(files, folder, is_only_input, model.classes());
-  const std::size_t count = std::erase_if(pictures, [&](const Sample& one) { return sorted.contains(one.path); });
+  const std::size_t count = std::erase_if(images, [&](const Sample& one) { return sorted.contains(one.path); });
   if (count > 0)
     terminal.note(fmt::format("{}: left out the copies of an earlier --sort-into ({})", printable(folder), count));
-  prediction.answer(pictures);
+  prediction.answer(images);
 }
 
 /// Gives `prediction` the inputs in their order, with the lines of stdin in the place of "-".
@@ -117,13 +117,13 @@ void feed(PredictionStream& prediction, std::span<const std::string> inputs, con
   prediction.finish();
 }
 
-/// Inputs are not all known beforehand, so it is the name that keeps the page from replacing a picture.
+/// Inputs are not all known beforehand, so only the ending .html keeps the page from replacing an image.
 void check_page_path(const std::string& path, const Arguments& arguments) {
   if (!path.ends_with(".html") && !path.ends_with(".htm")) arguments.refuse("--report", "a name that ends in .html");
   check_output_path(path, arguments.operands(), OutputKind::Report);
 }
 
-/// A row ends a watch's interest in its picture. So if a copy or a map cannot be written, the watch stops before that.
+/// A watch never returns to an image that has a row. So if its copy or map cannot be written, this throws instead.
 void require_delivered(const Answer& given, const Answer& delivered) {
   std::error_code ignored;
   const std::optional<Error>& failure = delivered.prediction.failure;
@@ -229,8 +229,7 @@ Command predict_command() {
       .operands = {{"MODEL", "A file from svmtool train"},
                    {"INPUT",
                     "An image, a video, a folder (its images, at every depth), a sheet that names images, a feature "
-                    "file, or - for paths on "
-                    "stdin, one on each line, each answered as it arrives",
+                    "file, or - for paths on stdin, one on each line, each answered as it arrives",
                     /*repeats=*/true}},
       .groups = {output, threshold_options(), abstention_options(), stored_network_options(), input},
       .examples = {{"Label a folder", "photos.model new-photos"},

@@ -35,7 +35,7 @@ Abstention read_abstention(const Arguments& arguments);
 
 /// --top, --probabilities and --scores, which add to each answer.
 std::vector<Option> answer_options();
-/// Reads those, and the options for abstaining.
+/// Reads `answer_options` and `abstention_options`.
 PredictionWriter::Options read_answer_options(const Arguments& arguments, Format format);
 /// Throws if `options` ask for a figure that `model` cannot give.
 void require_support_for(const PredictionWriter::Options& options, const Model& model);

@@ -23,7 +23,7 @@ std::optional<IntensityRange> read_range(const Arguments& arguments);
 std::optional<std::array<int, 3>> read_rgb_bands(const Arguments& arguments);
 RegionOptions read_region_options(const Arguments& arguments);
 
-/// For the options of features, and those of a map.
+/// Reads --range, --rgb-bands and --pages into FeatureOptions or MapOptions.
 template <class Options>
 void read_colour_options(const Arguments& arguments, Options& options) {
   options.range = read_range(arguments);

@@ -23,7 +23,7 @@ using server::Turns;
 constexpr int kUsualPort = 8080;
 constexpr std::size_t kLeastTokenLength = 16;
 
-/// It comes from the environment, since other users can read a command line.
+/// The token comes from the environment, since other users can read a command line.
 std::string read_token(const std::string& host) {
   constexpr const char* kAdvice = "make one with:  export SVMTOOL_TOKEN=$(openssl rand -hex 16)";
   std::string token = environment("SVMTOOL_TOKEN");
@@ -109,9 +109,8 @@ Command serve_command() {
           "POST /predict takes the bytes of an image file, and answers with the JSON that predict prints; a form of "
           "several files gets a list. GET /info, /health and /openapi.json describe the server, and / is a page to "
           "drop a picture on. A bad picture gets the status 422 and the reason. A request may have {} MiB and {} "
-          "files, or "
-          "gets 413. {} requests may wait, for {} s, or get 503. When MODEL is replaced, the new one takes over. "
-          "Ctrl+C or SIGTERM stops, after the requests that have begun.",
+          "files, or gets 413. {} requests may wait, for {} s, or get 503. When MODEL is replaced, the new one takes "
+          "over. Ctrl+C or SIGTERM stops, after the requests that have begun.",
           PredictionApi::kMaxRequestBytes >> 20U, server::kMostFormParts, Turns::kMostWaiting,
           Turns::kLongestWait.count()),
       .operands = {{"MODEL", "A file from svmtool train, which was trained on images"}},

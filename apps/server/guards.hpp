@@ -10,7 +10,7 @@
 // What keeps other sites and other people from the pages of label and serve.
 namespace svmtool::server {
 
-/// It takes the same time wherever the two differ.
+/// Compares in constant time, so that timing does not reveal where the two differ.
 bool starts_with_secret(std::string_view path, std::string_view secret);
 
 /// Whether a Host header names this machine. Any port will do, so that a tunnel may use another.
@@ -22,7 +22,7 @@ HttpResponse guarded(HttpResponse response);
 /// The text of each file in page/, by its name. CMake writes the definition.
 const std::map<std::string, std::string>& page_files();
 
-/// The guarded file of that name in page/, if there is one.
+/// The file of that name in page/ as a guarded response, if there is one.
 std::optional<HttpResponse> page_file(const std::string& name);
 
 }  // namespace svmtool::server

@@ -28,17 +28,18 @@ HttpResponse refusal(int status, const std::string& reason, const std::map<std::
   return response;
 }
 
-/// A name is only echoed: no file is opened by it. Beside files, the other fields of a form are passed over.
-std::vector<Sample> pictures_in(HttpRequest request) {
+/// The images in a request's body or form. A file's name is only echoed, never opened. If a form has files, its other
+/// fields are ignored.
+std::vector<Sample> images_in(HttpRequest request) {
   if (!request.is_form) request.parts = {{"image", "", std::move(request.body)}};
   const auto is_file = [](const FormPart& part) { return !part.file_name.empty(); };
   if (std::ranges::any_of(request.parts, is_file)) std::erase_if(request.parts, std::not_fn(is_file));
-  std::vector<Sample> pictures;
+  std::vector<Sample> images;
   for (FormPart& part : request.parts) {
-    pictures.push_back({.path = is_file(part) ? part.file_name : part.field,
-                        .encoded = std::make_shared<const std::string>(std::move(part.content))});
+    images.push_back({.path = is_file(part) ? part.file_name : part.field,
+                      .encoded = std::make_shared<const std::string>(std::move(part.content))});
   }
-  return pictures;
+  return images;
 }
 
 int status_for(const Error& failure) {
@@ -87,19 +88,19 @@ HttpResponse PredictionApi::admit(const HttpRequest& request) const {
   if (!request.origin.empty() && request.origin != "http://" + request.host &&
       request.origin != "https://" + request.host)
     return refusal(403, "the pages of other sites may not use this server");
-  const bool takes_pictures = request.path == "/predict" || request.path == "/explain";
+  const bool takes_images = request.path == "/predict" || request.path == "/explain";
   const std::string secret = "Bearer " + options_.token;
   const bool has_token =
       starts_with_secret(request.authorization, secret) && request.authorization.size() == secret.size();
-  if (!options_.token.empty() && !has_token && (takes_pictures || request.path == "/info"))
+  if (!options_.token.empty() && !has_token && (takes_images || request.path == "/info"))
     return refusal(401, "send the server's token in the header Authorization: Bearer TOKEN",
                    {{"WWW-Authenticate", "Bearer"}});
   constexpr std::array kOthers{"/",          "/info",   "/health",    "/openapi.json", "/serve.js",
                                "/serve.css", "/dom.js", "/theme.css", "/icon.svg"};
-  const bool is_known = takes_pictures || std::ranges::count(kOthers, request.path) > 0;
+  const bool is_known = takes_images || std::ranges::count(kOthers, request.path) > 0;
   if (!is_known) return refusal(404, "there is no such address; /openapi.json lists them");
-  const char* allowed = takes_pictures ? "POST" : "GET, HEAD";
-  if (takes_pictures ? request.method != "POST" : request.method != "GET" && request.method != "HEAD")
+  const char* allowed = takes_images ? "POST" : "GET, HEAD";
+  if (takes_images ? request.method != "POST" : request.method != "GET" && request.method != "HEAD")
     return refusal(405, fmt::format("{} takes {}", request.path, allowed), {{"Allow", allowed}});
   return {};
 }
@@ -118,8 +119,8 @@ HttpResponse PredictionApi::answer(HttpRequest request) {
 
 HttpResponse PredictionApi::predict(HttpRequest request, bool explains) {
   const bool is_form = request.is_form;
-  const std::vector<Sample> pictures = pictures_in(std::move(request));
-  if (pictures.empty() || (!is_form && pictures.front().encoded->empty()))
+  const std::vector<Sample> images = images_in(std::move(request));
+  if (images.empty() || (!is_form && images.front().encoded->empty()))
     return refusal(400, "send the bytes of an image file as the body, or a form of such files");
   const Turns::Turn turn(turns_);
   if (!turn.is_held()) {
@@ -142,12 +143,12 @@ HttpResponse PredictionApi::predict(HttpRequest request, bool explains) {
       }
       std::string& row = rows.emplace_back((explains ? current->explainer : current->writer).line(answer));
       row.pop_back();
-      // The address needs no escaping.
+      // The preview is a data URL, which needs no escaping in JSON.
       if (explains && !failure)
         row.insert(row.size() - 1, R"(,"picture":")" + preview_address(current->model, answer) + '"');
     }
   };
-  PredictionStream(current->model, reading, receive).answer(pictures);
+  PredictionStream(current->model, reading, receive).answer(images);
   return json_response(status, is_form ? '[' + cli::join(rows, ",\n") + "]\n" : rows.front() + '\n');
 }
 

@@ -19,17 +19,17 @@ class PredictionApi {
   struct Options {
     PredictionStream::Options reading;
     PredictionWriter::Options writing;
-    std::string token;        ///< If set, all but the page and /health needs it. If not, only this machine is answered.
+    std::string token;        ///< Needed for all but the page and /health. Without one, only loopback is answered.
     std::size_t at_once = 1;  ///< How many requests are worked on together.
   };
 
   explicit PredictionApi(Options options) : options_(std::move(options)), turns_(options_.at_once) {}
 
-  /// Later requests get `model`, once its network is loaded. Those under way keep theirs. `held` is its memory. If this
-  /// throws, the earlier model stays.
+  /// Loads the network of `model`, which takes `held` bytes, and answers later requests with it. Requests under way
+  /// keep their model. If this throws, the earlier model stays.
   void use(const Model& model, std::size_t held, Observer& observer);
 
-  /// See HttpService. There must be a model.
+  /// These two are as in HttpService. `use` must have been called.
   [[nodiscard]] HttpResponse admit(const HttpRequest& request) const;
   [[nodiscard]] HttpResponse answer(HttpRequest request);
 

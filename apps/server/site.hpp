@@ -18,19 +18,20 @@ struct Page {
   std::function<std::optional<HttpResponse>(const std::string& folder, std::size_t id)> picture;
 };
 
-/// A page and all that it fetches, and who may have that.
+/// Serves a page and all that it fetches, to those who know its token.
 ///
-/// Every address starts with a random token. It is no cookie, since a browser would send that to every other port of
-/// this machine too. No address holds the name of a file: pictures go by id, and are encoded anew.
+/// Every address starts with that random token. A cookie would not do, since a browser sends cookies to every other
+/// port of this machine too. No address holds the name of a file: images go by id, and are encoded anew.
 class Site {
  public:
   Site(Page page, int port);
 
   [[nodiscard]] std::string address() const;
-  /// An address that leads there just once. It can be given to a browser on its command line, which others can read.
+  /// An address that redirects to the page just once, and so is safe on a browser's command line, which others can
+  /// read.
   [[nodiscard]] std::string invitation() const;
 
-  /// See HttpService.
+  /// These two are as in HttpService.
   [[nodiscard]] HttpResponse admit(const HttpRequest& request);
   [[nodiscard]] HttpResponse answer(const HttpRequest& request);
 

@@ -15,7 +15,7 @@ class Turns {
 
   explicit Turns(std::size_t at_once) : free_(at_once) {}
 
-  /// Holds a turn for as long as it lives, if it got one.
+  /// Waits for a turn, and gives it back when it is destroyed.
   class Turn {
    public:
     explicit Turn(Turns& turns) : turns_(turns), is_held_(turns.take()) {}

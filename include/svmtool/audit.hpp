@@ -32,11 +32,11 @@ struct SuspectLabel {
   }
 };
 
-/// Something that should not tell the class, and does.
+/// A property of the images that should not predict their class, but does.
 struct Shortcut {
   std::string source;   ///< "borders", "sizes" or "formats".
-  double accuracy = 0;  ///< How often it alone gives the class, as the mean over the classes.
-  double chance = 0;    ///< What guessing would give.
+  double accuracy = 0;  ///< The balanced accuracy of predicting the class from that property alone.
+  double chance = 0;    ///< The balanced accuracy of guessing.
 };
 
 struct Audit {

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -34,26 +32,26 @@ struct SVMTOOL_API FixedKernelOptions {
 };
 
 /// One kernel, with the scale and the block weights that training on `columns` would fit. Nothing is searched or
-/// trained. Its members take `rows` that are the same samples, or others with the same features.
+/// trained. The `rows` that its members take are the same samples, or others with the same features.
 class SVMTOOL_API FixedKernel {
  public:
   FixedKernel(const Features& columns, const FixedKernelOptions& options);
 
   [[nodiscard]] const FeatureSpace& space() const;
 
-  /// Judges the kernel by its matrix between every two of `rows`.
+  /// Checks whether the kernel is positive definite, by the eigenvalues of its matrix among `rows`.
   [[nodiscard]] Definiteness check(const Features& rows) const;
 
   /// The kernel between each of `rows` and each of the columns.
   [[nodiscard]] Matrix<float> matrix(const Features& rows) const;
 
-  /// Writes that matrix, of which only a band is in memory at a time. A name that ends in .npy gets single-precision
-  /// values. Any other gets the text that `svm-train -t 4` reads:
+  /// Writes `matrix(rows)`, holding only a band of it in memory at a time. A name that ends in .npy gets
+  /// single-precision values. Any other gets the text that `svm-train -t 4` reads:
   ///
   ///     <label> 0:<row, from 1> 1:<K(x, x1)> 2:<K(x, x2)> ...
   void write(const Features& rows, const std::string& path, Observer& observer = Observer::none()) const;
 
-  /// The memory that any of this takes, for `FeatureBudget::work`.
+  /// The most memory that `check` or `write` takes, for `FeatureBudget::work`.
   [[nodiscard]] static std::size_t work_bytes(const DataSize& size);
 
   /// The files that `write` makes for `path`: a .npy matrix has a table of labels beside it.

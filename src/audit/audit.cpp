@@ -10,10 +10,10 @@
 namespace svmtool {
 namespace {
 
-/// Folds do well to keep whole chains of look-alikes together, but only images that are close to one and the same are
-/// called its duplicates. Returns that first image for each.
-Indices tighten(std::span<const Sample> samples, Indices families) {
-  constexpr std::size_t kFew = 4;  // So few are no chain.
+/// A family of copies may be a chain of look-alikes whose ends differ. Folds keep such a chain together, but duplicates
+/// must all be close to one image. This splits large families accordingly, and returns that image for each sample.
+Indices split_chains(std::span<const Sample> samples, Indices families) {
+  constexpr std::size_t kFew = 4;  // A family of at most this size is not split.
   Indices sizes(samples.size());
   for (const std::size_t family : families) ++sizes[family];
   std::map<std::size_t, Indices> firsts;
@@ -33,7 +33,7 @@ Indices tighten(std::span<const Sample> samples, Indices families) {
 
 /// Groups that cross classes come first.
 std::vector<DuplicateGroup> find_duplicates(const Features& data, const Copies& copies) {
-  const Indices families = tighten(data.samples, copies.families);
+  const Indices families = split_chains(data.samples, copies.families);
   std::vector<DuplicateGroup> groups(data.samples.size(), {.exact = true});
   for (std::size_t i = 0; i < data.samples.size(); ++i) {
     const Sample& first = data.samples[families[i]];
@@ -48,9 +48,10 @@ std::vector<DuplicateGroup> find_duplicates(const Features& data, const Copies& 
 }
 
 /// A model that is wrong more often than this doubts more right labels than wrong ones.
-constexpr double kMostJudgeError = 0.4;
-/// A label is doubted only below this probability, and only for a class that has at least the next.
+constexpr double kMostModelError = 0.4;
+/// A label is doubted only if its probability is at most this.
 constexpr double kMostDoubtedProbability = 0.15;
+/// The class that is suggested instead must have at least this probability.
 constexpr double kLeastConfidence = 0.7;
 
 /// The samples that cross-validation confidently puts in another class, by ascending probability of their given label.
@@ -65,7 +66,7 @@ std::vector<SuspectLabel> find_suspect_labels(const Features& data, CvOptions op
   if (sets.empty() && tuning_of(data.space.name) != Tuning::Never) sets = {parse_feature_set(data.space.name)};
   std::ranges::transform(sets, sets.begin(), frozen_set);
   const CvResult result = cross_validate(data, options, observer);
-  if (const CvRow& best = result.rows[result.best]; best.test_error.mean > kMostJudgeError) {
+  if (const CvRow& best = result.rows[result.best]; best.test_error.mean > kMostModelError) {
     throw Error(fmt::format("with the features {}, the model itself is wrong on {} % of the {}s{}", best.features,
                             percent(best.test_error.mean, 0), data.noun(),
                             data.space.extractor && !data.space.has_network() ? "; use `features` deep" : ""));
@@ -102,7 +103,7 @@ Audit audit(const Features& data, const CvOptions& options, Observer& observer) 
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
-    // A set that is too small or too odd to learn from is just the kind whose duplicates people want to see.
+    // The duplicates are still worth reporting for a set that is too small or too odd to learn from.
     found.why_unjudged = error.what();
     observer.warning({"the labels were not judged: " + found.why_unjudged});
   }

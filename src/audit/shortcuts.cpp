@@ -14,8 +14,8 @@
 #include "learning/folds.hpp"
 #include "platform/files.hpp"
 
-// Each clue is a few numbers for an image. Its nearest unrelated images vote on its class, and a clue is a shortcut if
-// that is right far more often than chance.
+// A clue, such as an image's size, is a few numbers. Each image is classified by its nearest unrelated neighbours in
+// those numbers. The clue is a shortcut if that is right far more often than chance.
 namespace svmtool {
 namespace {
 
@@ -48,14 +48,14 @@ Clues clues_of(const Sample& sample, const DecodeOptions& options) {
   return {border_colours(image.pixels), {octaves(image.full_size.width), octaves(image.full_size.height)}, {format}};
 }
 
-struct Electorate {
+struct LabelledImages {
   std::vector<ClassId> labels;
-  Indices units;
-  Indices sizes;  ///< Of the classes.
+  Indices units;  ///< Each image's group of related images.
+  Indices sizes;  ///< The number of images in each class.
 };
 
-/// The class that the nearest voters give to `sample`, with all classes weighing alike. All who tie with them vote too.
-ClassId vote_on(std::size_t sample, std::span<const float> distances, const Electorate& all) {
+/// The k-nearest-neighbour class of `sample`, with balanced class weights. Images that tie with the k-th vote too.
+ClassId vote_on(std::size_t sample, std::span<const float> distances, const LabelledImages& all) {
   Indices voters = all_indices(distances.size());
   std::erase_if(voters, [&](std::size_t i) { return all.units[i] == all.units[sample]; });
   std::vector<double> votes(all.sizes.size());
@@ -69,7 +69,7 @@ ClassId vote_on(std::size_t sample, std::span<const float> distances, const Elec
   return static_cast<ClassId>(argmax(votes));
 }
 
-std::optional<Shortcut> shortcut_in(const char* name, const Matrix<float>& clues, const Electorate& all) {
+std::optional<Shortcut> shortcut_in(const char* name, const Matrix<float>& clues, const LabelledImages& all) {
   const Matrix<float> distances = measure_matrix(Measure::SquaredDistance, clues);
   std::vector<ClassId> voted(clues.rows());
   parallel_for(voted.size(), [&](std::size_t i) { voted[i] = vote_on(i, distances.row(i), all); });
@@ -113,7 +113,7 @@ std::vector<Shortcut> find_shortcuts(const Features& data, const Indices& units,
   Indices read = all_indices(rows.size());
   std::erase_if(read, [&](std::size_t i) { return clues[i].front().empty(); });
   if (read.empty()) return {};
-  Electorate all{select(labels.ids, select(rows, read)), select(units, select(rows, read)), {}};
+  LabelledImages all{select(labels.ids, select(rows, read)), select(units, select(rows, read)), {}};
   all.sizes = class_sizes(all.labels, labels.classes.size());
 
   std::vector<Shortcut> found;

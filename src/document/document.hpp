@@ -45,11 +45,11 @@ struct Tile {
   std::size_t sample = 0;
   std::string caption;
   std::string detail;
-  /// If set, it draws what is shown in the place of the plain image, at the given largest side.
+  /// If set, draws the thumbnail in the place of the plain image. Its argument is the longest side allowed.
   std::function<cv::Mat(int)> draw{};
   /// If set, it draws the image with marks on it, which the page's switch shows.
   std::function<cv::Mat(int)> marked{};
-  std::string about_marks{};
+  std::string about_marks{};   ///< A caption that goes with the marks.
   std::vector<Tile> beside{};  ///< Other samples to compare it with. They do not count towards a gallery's budget.
 };
 
@@ -66,13 +66,13 @@ struct Galleries {
     Stacked,
     SideBySide,
     HeatMaps,  ///< Larger tiles, under the scale of their colours. Their marks show from the start.
-    Large,     ///< The same tiles without that scale.
+    Large,     ///< Like HeatMaps, without the colour scale.
     Linked,    ///< Each gallery is hidden until a link in the plot above is followed.
   };
 
   std::vector<Gallery> galleries;
-  std::size_t budget = kListTiles;  ///< The tiles of all together. Every gallery shows one before any shows two.
-  std::size_t most_each = budget;
+  std::size_t budget = kListTiles;  ///< The most tiles in all. Every gallery shows one before any shows two.
+  std::size_t most_each = budget;   ///< The most tiles of one gallery.
   Layout layout = Stacked;
 };
 
@@ -83,7 +83,7 @@ struct ShellCommand {
 
 using Element = std::variant<Paragraph, Figures, Table, Plot, Galleries, ShellCommand>;
 
-/// Only a page shows the heading and the lead, and it leaves out a section that has nothing to show.
+/// Only an HTML page shows the heading and the lead. It leaves out a section that has nothing to show.
 struct Section {
   /// A page has its sections in this order, after the headlines. Text has them as they were added.
   enum Part { Mistakes, NextSteps, Details };
@@ -95,7 +95,7 @@ struct Section {
 };
 
 struct Document {
-  /// The form that it will be given: Html, Svg for its plots as files, or any format of text.
+  /// The format that the document will be rendered in: Html, Svg for its plots as files, or any format of text.
   Format format = Format::Table;
   std::string title;
   std::string model_name;
@@ -114,7 +114,7 @@ struct Document {
   void illustrate(const std::function<Element()>& make) {
     if (is_illustrated()) add(make());
   }
-  /// Adds what text has in the place of an illustration.
+  /// Adds an element that only text formats have, in the place of an illustration.
   void add_to_text(Element element) {
     if (!is_illustrated()) add(std::move(element));
   }

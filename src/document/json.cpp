@@ -12,7 +12,8 @@ namespace svmtool {
 
 std::string json_text(const OrderedJson& value, int indent) {
   const auto escape = [](std::uint32_t code, std::string_view /*bytes*/) {
-    return code == '\n' ? std::string("\n") : fmt::format("\\u{:04x}", code);  // Those in strings are escaped already.
+    // A raw newline is indentation, since `dump` has escaped those in strings.
+    return code == '\n' ? std::string("\n") : fmt::format("\\u{:04x}", code);
   };
   return replace_controls(value.dump(indent), escape) + '\n';
 }

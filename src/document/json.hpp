@@ -12,7 +12,7 @@ namespace svmtool {
 
 using OrderedJson = nlohmann::ordered_json;
 
-/// With its newline, and with every control character escaped. Without an `indent`, on one line.
+/// `value` as text with a final newline, and every control character escaped. Without an `indent`, it is one line.
 std::string json_text(const OrderedJson& value, int indent = -1);
 
 /// {"path": ...}, with "path_base64" too if it is not UTF-8; or {"row": ...} if there is no path.

@@ -146,7 +146,7 @@ std::vector<Section> in_page_order(std::vector<Section> sections) {
   return sections;
 }
 
-/// What the page's switch shows, if there is anything.
+/// The name and first state of the switch that shows the tiles' marks. Null if no tile has marks.
 View switch_view(const Document& document, std::span<const Tile* const> tiles) {
   if (std::ranges::none_of(tiles, [](const Tile* tile) { return tile->marked != nullptr; })) return nullptr;
   for (const Section& section : document.sections) {

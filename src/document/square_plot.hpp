@@ -22,13 +22,13 @@ struct SquarePlot {
   double high = 100;
   std::vector<cv::Point2d> line{};
   std::vector<Dot> dots{};
-  double opacity = 1;  ///< Of the dots.
-  std::string note{};  ///< It stands in the lower right corner.
+  double opacity = 1;  ///< The opacity of the dots.
+  std::string note{};  ///< Text for the lower right corner.
 };
 
 std::string square_plot_svg(const SquarePlot& plot);
 
-/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `least`.
 double round_step(double least);
 
 }  // namespace svmtool

@@ -20,7 +20,7 @@ struct Table {
   std::string folded{};                      ///< If set, a page shows only this title until it is clicked.
 };
 
-/// As Table, Csv, Markdown or Latex. CSV leaves out the caption.
+/// `format` is Table, Csv, Markdown or Latex. CSV leaves out the caption.
 std::string render(const Table& table, Format format);
 
 /// Running text, with its last newline. For a terminal it is wrapped.

@@ -19,7 +19,7 @@ std::string terminal_text(const Element& element) {
   return text;
 }
 
-/// A blank line parts the elements, but notes that follow each other stay together.
+/// A blank line separates the elements, but notes that follow each other stay together.
 std::string render_for_terminal(const Document& document) {
   std::string text;
   bool follows_note = false;

@@ -36,7 +36,7 @@ cv::Mat pixels_of(const Sample& sample, SampleReader& reader) {
   return pixels;
 }
 
-/// `bands` has no range of its own, so one is taken from a few of the pictures.
+/// The features `bands` have no intensity range, so one for display is taken from a few of the images.
 IntensityRanges range_to_show(const Features& source, const DecodeOptions& options) {
   SampleReader reader(options);
   IntensityRanges seen;
@@ -44,7 +44,7 @@ IntensityRanges range_to_show(const Features& source, const DecodeOptions& optio
     try {
       seen = widest(seen, reader.read(source.samples[i]).seen);
     } catch (const Error&) {
-      continue;  // It is reported if it is to be shown.
+      continue;  // An unreadable image is reported later, if a tile shows it.
     }
   }
   const auto is_flat = [](const std::optional<IntensityRange>& range) { return range && range->low == range->high; };
@@ -64,7 +64,7 @@ std::string jpeg_within(const cv::Mat& pixels, std::size_t bytes) {
 Thumbnails read_thumbnails(const Features& data, std::span<const Tile* const> tiles) {
   Thumbnails thumbnails;
   std::vector<std::pair<std::size_t, std::function<cv::Mat(int)>>> jobs;
-  std::size_t shown = 0;  // A page has a thumbnail's bytes wherever it shows it.
+  std::size_t shown = 0;  // Repeats count, since a page embeds a thumbnail each time that it shows it.
   const auto ask = [&](std::size_t sample, const std::function<cv::Mat(int)>& draw) {
     ++shown;
     if (thumbnails.try_emplace({sample, draw != nullptr}).second) jobs.emplace_back(sample, draw);

@@ -14,11 +14,11 @@ struct Thumbnail {
   std::string failure{};  ///< A feature file outlives its images, and a missing one is no reason to lose the report.
 };
 
-/// Thumbnails are shared: the key is the sample, and whether it is drawn on.
+/// Thumbnails are shared: the key is the sample, and whether the thumbnail has marks or a map drawn on it.
 using Thumbnails = std::map<std::pair<std::size_t, bool>, Thumbnail>;
 
-/// Reads the images of `tiles` on all cores, with the levels that the model saw. The fewer they are, the larger they
-/// come. A labelled pixel is shown in its surroundings.
+/// Reads the images of `tiles` on all cores, with the model's intensity range. The fewer the tiles, the larger the
+/// thumbnails. A labelled pixel is shown in its surroundings.
 Thumbnails read_thumbnails(const Features& data, std::span<const Tile* const> tiles);
 
 }  // namespace svmtool

@@ -13,7 +13,7 @@
 // Numbers and data as people read them, the same in every report.
 namespace svmtool {
 
-/// A fraction in percent, without the sign: "17.9". It gets more decimals rather than pass for 0.
+/// A fraction in percent, without the sign: "17.9". A value that would round to 0 gets more decimals.
 std::string percent(double fraction, int decimals = 1);
 
 /// "the map explains 55 % of the decision"
@@ -23,7 +23,7 @@ inline std::string evidence_text(double share) {
 
 inline std::string short_number(double value) { return fmt::format("{:.4g}", value); }
 
-/// With every digit, as CSV has it. Empty for none.
+/// `value` with every digit, for CSV. Empty if there is no value.
 inline std::string exact(const std::optional<double>& value) { return value ? fmt::to_string(*value) : ""; }
 
 inline std::string p_text(double p_value) { return p_value < 0.001 ? "p<0.001" : fmt::format("p={:.2g}", p_value); }
@@ -46,7 +46,7 @@ Figures in_brief(Figures figures);
 /// Adds the space's network, if it has one. `side` says which side of an image its size refers to.
 void add_network_figures(const FeatureSpace& space, std::string_view side, Figures& figures);
 
-/// Which samples were kept together, and why. `split_was_found` if the user left the kind of folds open.
+/// Which samples were kept together, and why. `split_was_found` says that the split was chosen automatically.
 std::string grouping_text(const Grouping& grouping, std::string_view noun, bool split_was_found);
 
 }  // namespace svmtool

@@ -16,7 +16,7 @@ struct FixedKernel::Contents {
   Kernel kernel;
   FeatureSpace space;
   Weighting weighting;
-  Vectors columns;  ///< Weighted.
+  Vectors columns;  ///< The weighted features of the samples that are the columns.
   std::vector<std::string> classes;
   std::uint64_t seed = 0;
 };
@@ -52,10 +52,10 @@ struct DecisionPlane {
   std::vector<DecisionMap> maps;  ///< One for each kernel.
 };
 
-/// More could not be told apart in a picture.
+/// More classes could not be told apart in a figure.
 constexpr std::size_t kMostMappedClasses = 28;
 
-/// A legend, and a panel for each kernel. It has no ids, so that several can be nested in one document.
+/// A legend, and a panel for each kernel. The SVG has no ids, so that several can be nested in one document.
 std::string boundary_svg(const Features& points, const DecisionPlane& plane);
 
 }  // namespace svmtool

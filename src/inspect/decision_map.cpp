@@ -38,14 +38,15 @@ Matrix<float> lattice_nodes(const std::array<MapAxis, 2>& axes, bool non_negativ
     nodes(i, 0) = static_cast<float>(axes[0].value_at(i % MapAxis::kNodes));
     nodes(i, 1) = static_cast<float>(axes[1].value_at(i / MapAxis::kNodes));
   }
-  // The room around the points may reach below 0, where such a kernel has no value. It shows the decisions at 0.
+  // The margin around the points may reach below 0, where some kernels are undefined. It then shows the decision at 0.
   if (non_negative) {
     for (float& value : nodes.values()) value = std::max(value, 0.0F);
   }
   return nodes;
 }
 
-Matrix<float> in_own_units(Matrix<float> points, const Weighting& weighting) {
+/// Undoes any standardisation of `points`.
+Matrix<float> unstandardized(Matrix<float> points, const Weighting& weighting) {
   for (std::size_t i = 0; i < points.rows(); ++i) {
     for (std::size_t j = 0; j < weighting.centres.size(); ++j) {
       const double factor = weighting.factors[j];
@@ -61,7 +62,7 @@ DecisionMap map_one_kernel(const Features& points, const DecisionPlane& plane, c
   const KernelHead& head = kernel_head(model);
   const TrainingRecord& record = model.contents().record;
   DecisionMap map{.chosen = {head.kernel, record.cost, record.validation_error},
-                  .support_vectors = in_own_units(head.support_vectors.dense(), head.weighting)};
+                  .support_vectors = unstandardized(head.support_vectors.dense(), head.weighting)};
   const auto predict_all = [&](const Matrix<float>& rows) {
     return head.predict(rows, all_indices(rows.rows()), whole_space(model.space()));
   };

@@ -18,6 +18,7 @@
 namespace svmtool {
 namespace {
 
+/// Throws the search's own error if the kernel needs non-negative features, and some are negative.
 void require_suitable_signs(const KernelType& type, VectorsView features) {
   if (type.needs_non_negative() && has_negative_value(features)) {
     KernelGrid grid{{&type}};
@@ -25,7 +26,7 @@ void require_suitable_signs(const KernelType& type, VectorsView features) {
   }
 }
 
-/// `data` are in the space of `fixed`.
+/// The weighted features of some `rows` of `data`, which must be in the space of `fixed`.
 Vectors weighted_rows(const FixedKernel::Contents& fixed, const Features& data, std::span<const std::size_t> rows) {
   Vectors features = fixed.weighting.apply(data.vectors, rows, whole_space(fixed.space));
   require_suitable_signs(*fixed.kernel.type, features);

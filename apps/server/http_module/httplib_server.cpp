@@ -30,11 +30,12 @@ HttpResponse too_large(const HttpService& service) {
                           " MiB, or of " + std::to_string(kMostFormParts) + " parts in a form");
 }
 
-/// Judges a request by its headers. One that states a length of over `most` is refused too.
-HttpResponse verdict_on(const HttpService& service, const httplib::Request& request, std::size_t most) {
-  // The library would compress with Brotli at its slowest, for answers that are small. This object is not const.
+/// Admits or refuses a request by its headers. A stated length of over `most` bytes is refused too.
+HttpResponse check_headers(const HttpService& service, const httplib::Request& request, std::size_t most) {
+  // The library would compress with Brotli at its slowest, for answers that are small.
+  // The cast is safe, since the request itself is not const.
   const_cast<httplib::Request&>(request).headers.erase("Accept-Encoding");
-  const_cast<httplib::Request&>(request).ranges.clear();  // A part of an answer is of no use.
+  const_cast<httplib::Request&>(request).ranges.clear();  // Ranges are ignored: a part of an answer is of no use.
   HttpResponse verdict = service.admit(request_of(request));
   if (verdict.status != 200) return verdict;
   return std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) > most ? too_large(service)
@@ -88,13 +89,13 @@ void configure(httplib::Server& server, const HttpService& service, socket_t& li
   server.set_keep_alive_max_count(1);  // The body of a refused request is not read, and must not pass for another.
   server.set_payload_max_length(service.max_body_bytes);
   server.set_expect_100_continue_handler([&](const httplib::Request& request, httplib::Response& response) {
-    const HttpResponse verdict = verdict_on(service, request, service.max_body_bytes);
+    const HttpResponse verdict = check_headers(service, request, service.max_body_bytes);
     if (verdict.status == 200) return 100;
     send(verdict, response);
     return verdict.status;
   });
   server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
-    const HttpResponse verdict = verdict_on(service, request, kDrained * service.max_body_bytes);
+    const HttpResponse verdict = check_headers(service, request, kDrained * service.max_body_bytes);
     if (verdict.status == 200 && request.method == "POST") return httplib::Server::HandlerResponse::Unhandled;
     send(verdict.status == 200 ? service.answer(request_of(request)) : verdict, response);
     return httplib::Server::HandlerResponse::Handled;
@@ -103,12 +104,12 @@ void configure(httplib::Server& server, const HttpService& service, socket_t& li
                               const httplib::ContentReader& read) { answer_post(service, request, read, response); });
 }
 
-/// Answers for as long as it lives.
+/// Runs the server on a thread of its own until it is destroyed.
 class Listener {
  public:
   explicit Listener(httplib::Server& server)
       : server_(server), done_(std::async(std::launch::async, [&server] { server.listen_after_bind(); })) {
-    // Until it runs, it could not be stopped.
+    // Wait until the server runs, since `stop` has no effect before that.
     while (!server.is_running() && done_.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
     }
   }

@@ -68,7 +68,7 @@ function actionFor(event) {
   const key = event.key.toLowerCase();
   if (event.altKey || ((event.ctrlKey || event.metaKey) && key !== 'z' && key !== 'a')) return null;
   if (pageKeys[key] || !grid.cursor) return pageKeys[key];
-  // By its place, since some keyboards need Shift for a digit.
+  // A digit is known by its physical key, since some keyboards need Shift for a digit.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
   const name = digit && !cardKeys[key] && classNames().find(one => keyOf(one) === digit[1]);
   return name ? () => label(targets(), () => name) : cardKeys[key];

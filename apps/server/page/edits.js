@@ -4,13 +4,13 @@ import {markPending, refreshCards} from './grid.js';
 
 export const edits = {
   pending: 0,
-  /** Those that did not reach the disk, each with its `reason`. */
+  /** The edits that did not reach the disk, each with its `reason`. */
   failed: [],
-  /** Why the last one was refused, if trying again would not help. */
+  /** Why the last edit was refused, if trying again would not help. */
   refusal: '',
   /** What this tab can undo. It outlives a reload, and another tab has its own. */
   done: JSON.parse(sessionStorage.getItem(location.pathname) || '[]'),
-  /** What it can redo. */
+  /** What this tab can redo. */
   undone: [],
   /** What the last Undo or Redo did, until the next edit. */
   reversal: '',

@@ -2,7 +2,7 @@
 import {byId, number, percent, redraw} from './dom.js';
 import {onChange, store} from './server.js';
 
-/** A range that is wider than this says more than its middle does. */
+/** An interval that is wider than this is shown in the place of the point estimate. */
 const NARROW = 0.1;
 
 /** The estimates that this tab has seen, as [labels, the top of the range]. */

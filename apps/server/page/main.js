@@ -1,4 +1,4 @@
-// Starts the page, and keeps it abreast of the server: of the model, of other tabs, and of the sheet.
+// Starts the page, and polls the server for changes from the model, from other tabs and in the sheet.
 import {startCommands} from './commands.js';
 import {startEstimate} from './estimate.js';
 import {startFrame} from './frame.js';

@@ -1,4 +1,4 @@
-// The server's side of things. It holds the only copy of the labels: the page shows what it says.
+// Calls to the server, and its status. The server holds the only copy of the labels: the page shows what it says.
 
 export const store = {status: null, lost: false};
 

@@ -50,12 +50,12 @@ const keepHidden = card => ({...card, isTest: tests.has(card.id)});
 async function suggested() {
   const cards = await call('next', {count: BATCH});
   const chosen = cards.filter(card => card.reason !== 'random');
-  // An odd one out is easy to see among its like.
+  // Sorted by guess, since a wrong guess stands out among right ones of the same class.
   chosen.sort((a, b) => classNames().indexOf(a.guess) - classNames().indexOf(b.guess) || b.confidence - a.confidence);
   return [{cards: [...cards.filter(card => card.reason === 'random').map(asTest), ...chosen]}];
 }
 
-/** To the last view that has a tab, as it was left. */
+/** Returns to the last view that has a tab, as it was left. */
 async function goBack() {
   await show(current.tab, {}, current.tabSections);
   await refreshCards();
@@ -144,7 +144,7 @@ const views = {
   },
 };
 
-/** `tab` is the last view that has one. `wasOpen` says whether anything was left to label in it. */
+/** `tab` is the last view that has a tab. `wasOpen` says whether the view ever had a card left to label. */
 export const current = {name: '', view: {}, values: {}, tab: 'groups', revision: -1, wasOpen: false, isLeaving: false};
 let asked = 0;
 let settled = 0;
