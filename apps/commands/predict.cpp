@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cli/advice.hpp"
@@ -164,6 +165,8 @@ void run_predict(const Arguments& arguments, Terminal& terminal) {
   if (page_file) check_page_path(*page_file, arguments);
   PredictionPage page(model, output.abstention, {inputs.begin(), inputs.end()});
 
+  // The header waits for the first rows, so that an error that stops all work leaves stdout empty.
+  std::string header = writer.header();
   Summary summary;
   const auto receive = [&](std::span<const Answer> given) {
     std::vector<Answer> answers(given.begin(), given.end());
@@ -176,14 +179,16 @@ void run_predict(const Arguments& arguments, Terminal& terminal) {
       lines += writer.line(answer);
       if (page_file) page.add(answer);
     }
-    terminal.print(lines);
+    terminal.print(std::exchange(header, "") + lines);
   };
   if (arguments.has("--watch")) {
-    watch(model, options, arguments, writer.header(), receive, terminal);
+    watch(model, options, arguments, std::exchange(header, ""), receive, terminal);
   } else {
-    terminal.print(writer.header());
+    // A program that writes paths to stdin may read the header first.
+    if (std::ranges::count(inputs, "-") > 0) terminal.print(std::exchange(header, ""));
     PredictionStream prediction(model, options, receive, terminal);
     feed(prediction, inputs, copies, model, terminal);
+    terminal.print(header);  // In case there were no rows.
   }
   if (page_file) write_file(*page_file, page.html(), OutputKind::Report);
   summary.close(output.abstention, terminal);

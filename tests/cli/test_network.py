@@ -98,6 +98,10 @@ class Models(NetworkTest):
         for words in (("predict", "m", "data"), ("eval", "m", "data", "--network", "net")):
             self.assertIn("other weights", self.refused(1, *words))
 
+    def test_missing_weights_leave_no_header_on_stdout(self):
+        shutil.rmtree(self.dir / "net")
+        self.assertEqual(self.svmtool("predict", "m", "data", "--format", "csv", status=1).stdout, "")
+
     def test_a_self_contained_model_needs_no_other_file(self):
         self.svmtool("train", "data", *DEEP, "--self-contained", "-o", "whole")
         shutil.rmtree(self.dir / "net")
