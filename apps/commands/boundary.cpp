@@ -6,9 +6,6 @@
 #include <string_view>
 #include <system_error>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/training_options.hpp"
@@ -38,7 +35,7 @@ Features load_points(const std::string& path, const LoadOptions& loading, Termin
   return points;
 }
 
-int run_boundary(const Arguments& arguments, Terminal& terminal) {
+void run_boundary(const Arguments& arguments, Terminal& terminal) {
   const TrainingOptions options = read_training_options(arguments, kBoundaryKernels);
   const std::string output = arguments.text("--output").value_or("");
   if (::strcasecmp(std::filesystem::path(output).extension().c_str(), ".svg") != 0)
@@ -52,7 +49,6 @@ int run_boundary(const Arguments& arguments, Terminal& terminal) {
   const DecisionMaps plane = map_decisions(points, options, terminal);
   write_file(output, report(points, plane, Format::Svg), OutputKind::Figure);
   terminal.print(fmt::format("{}\nWrote {}\n", report(points, plane, Format::Table), printable(output)));
-  return 0;
 }
 
 }  // namespace
@@ -64,8 +60,7 @@ Command boundary_command() {
               "Trains each kernel on the points, as train would, and draws a panel for it: the boundary solid, the "
               "margins dotted, support vectors circled and mistakes crossed.",
           .operands = {{"POINTS", "A table with a label column and two features, or such libsvm text"}},
-          .groups = {{"Output",
-                      {{"--output", Value::File, "FILE.svg", "The picture to write", {}, "-o", /*required=*/true}}},
+          .groups = {{"Output", {output_option("FILE.svg", "The picture to write")}},
                      kernel_options(kBoundaryKernels),
                      without(training_options(), {"--epsilon"}),
                      without(data_options(), {"--task", "--images"})},

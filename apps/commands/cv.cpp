@@ -6,13 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
-#include "commands/detection_options.hpp"
-#include "commands/pixel_options.hpp"
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
 #include "svmtool/cross_validation.hpp"
@@ -28,7 +23,7 @@ namespace {
 
 constexpr const char* kDefaultKernels = "rbf,laplace,power,log";
 
-/// The other figures' names depend on the result, so only those of the first can be checked before the long work.
+/// Only the error plot can be checked before the long work: the names of the other figures depend on the result.
 void prepare_figure_folder(const std::string& folder, const std::vector<std::string>& inputs) {
   prepare_output_folder(folder);
   check_output_path(folder + "/errors.svg", inputs, OutputKind::Figure);
@@ -41,8 +36,8 @@ void write_figures(std::vector<Output> files, const std::string& folder, const s
 }
 
 /// Writes the page and the figures that were asked for, and prints the result.
-void publish(const std::function<std::string(Format)>& text, const std::function<std::vector<Output>()>& figures,
-             const Arguments& arguments, Terminal& terminal) {
+void publish_with_figures(const Report& text, const std::function<std::vector<Output>()>& figures,
+                          const Arguments& arguments, Terminal& terminal) {
   // Files come first: a reader that closes stdout early ends the program.
   try {
     if (const auto page = arguments.text("--report")) write_file(*page, text(Format::Html), OutputKind::Report);
@@ -54,7 +49,7 @@ void publish(const std::function<std::string(Format)>& text, const std::function
   terminal.print(text(read_format(arguments)));
 }
 
-int run_cv(const Arguments& arguments, Terminal& terminal) {
+void run_cv(const Arguments& arguments, Terminal& terminal) {
   CvOptions options{read_training_options(arguments, kDefaultKernels)};
   options.folds = arguments.whole_number("--folds", 2, INT32_MAX).value_or(options.folds);
   options.repeats = arguments.whole_number("--repeats", 1, 1000).value_or(options.repeats);
@@ -64,24 +59,22 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
   options.validate();
   read_format(arguments);                                              // A wrong one is refused before the long work.
   if (figures) prepare_figure_folder(*figures, arguments.operands());  // First, because the page may go there too.
-  const std::optional<std::string> page = report_name(arguments);
-  const std::vector<std::string> outputs = page ? std::vector{*page} : std::vector<std::string>();
+  const std::vector<std::string> outputs = report_outputs(arguments);
   if (learns_pixels(arguments, terminal)) {
     refuse_flags(arguments, {"--curve"}, "to pixels");
     const PixelEvaluation result = cross_validate_pixels(arguments.operands(), read_pixel_options(arguments, outputs),
                                                          options.folds, options.repeats, terminal);
-    publish([&](Format format) { return report(result, format); }, [&] { return figure_files(result); }, arguments,
-            terminal);
-    hint_at_patches(arguments, terminal);
-    return 0;
+    publish_with_figures([&](Format format) { return report(result, format); }, [&] { return figure_files(result); },
+                         arguments, terminal);
+    return hint_at_deep_features(arguments, terminal);
   }
   LoadOptions loading = read_load_options(arguments, outputs, /*trains=*/true);
   loading.memory = cv_budget(options);
 
   const Features data = load_data(arguments.operands(), loading, terminal);
   const CvResult result = cross_validate(data, options, terminal);
-  publish([&](Format format) { return report(data, result, format, data_words(arguments)); },
-          [&] { return figure_files(data, result); }, arguments, terminal);
+  publish_with_figures([&](Format format) { return report(data, result, format, data_words(arguments)); },
+                       [&] { return figure_files(data, result); }, arguments, terminal);
   warn_of_idle_options(arguments, data, terminal);
   const CvRow& best = result.rows[result.best];
   const auto balanced = best.metrics.figures.find("balanced_accuracy");
@@ -89,7 +82,6 @@ int run_cv(const Arguments& arguments, Terminal& terminal) {
       balanced->second < 0.9 - best.test_error.mean) {
     terminal.note("the rare classes fare much worse than the error suggests; try --class-weight balanced");
   }
-  return 0;
 }
 
 }  // namespace

@@ -6,14 +6,6 @@
 
 namespace svmtool::cli {
 
-OptionGroup miss_rate_options() {
-  return {"Two classes",
-          {{"--positive", Value::Text, "CLASS", "The class to look out for, such as the defects"},
-           {"--miss-rate", Value::Text, "P",
-            "Set the threshold so that this share of that class is missed, such as 0.02. It is chosen on out-of-fold "
-            "decisions"}}};
-}
-
 OptionGroup threshold_options() {
   return {"Threshold (for a good-parts model, or one of two classes; svmtool eval shows what each would do)",
           {{"--threshold", Value::Text, "X",
@@ -29,7 +21,7 @@ Model load_model(const Arguments& arguments, FeatureBudget& memory) {
     for (const std::string& setting : task->settings) {
       std::string flag = "--" + setting;
       std::ranges::replace(flag, '_', '-');
-      // Whether a model draws maps depends on its features too, which HeatMapFolder looks at.
+      // Whether a model draws maps depends on its features too, so HeatMapFolder checks --maps.
       if (!arguments.has(flag) || model.task().settings.contains(setting) || setting == "maps") continue;
       throw UsageError(
           fmt::format("{} does not apply to {}", flag, model.task().model_noun),
@@ -37,12 +29,6 @@ Model load_model(const Arguments& arguments, FeatureBudget& memory) {
     }
   }
   return threshold.empty() ? model : model.with_threshold(threshold.front(), arguments.text("--positive"));
-}
-
-void refuse_flags(const Arguments& arguments, const std::vector<std::string>& flags, std::string_view where) {
-  for (const std::string& flag : flags) {
-    if (arguments.has(flag)) throw UsageError(fmt::format("{} does not apply {}", flag, where));
-  }
 }
 
 }  // namespace svmtool::cli

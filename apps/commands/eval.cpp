@@ -8,9 +8,6 @@
 #include <vector>
 
 #include "cli/advice.hpp"
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/detection_options.hpp"
@@ -29,7 +26,7 @@
 namespace svmtool::cli {
 namespace {
 
-/// For a second reading of the same data, of which all has been said.
+/// Shows progress, but no notes or warnings. A second reading of the same data would repeat the first one's.
 class ProgressOnly : public Observer {
  public:
   explicit ProgressOnly(Terminal& terminal) : terminal_(terminal) {}
@@ -42,8 +39,8 @@ class ProgressOnly : public Observer {
   Terminal& terminal_;
 };
 
-Inspection inspect(const Model& model, const std::optional<Model>& other, const LoadOptions& loading,
-                   const Arguments& arguments, Terminal& terminal) {
+Inspection score_good_parts(const Model& model, const std::optional<Model>& other, const LoadOptions& loading,
+                            const Arguments& arguments, Terminal& terminal) {
   if (arguments.operands().size() > 2) throw UsageError("a good-parts model takes one folder, or one table of paths");
   InspectionOptions options{
       .masks = arguments.text("--masks"), .unseen_only = !arguments.has("--include-seen"), .loading = loading};
@@ -69,17 +66,15 @@ PixelEvaluation score_pixels(const Model& model, const std::optional<Model>& oth
                          !arguments.has("--include-seen"), terminal);
 }
 
-bool has_network(const Model& model) { return model.space().has_network(); }
-
-/// Reads DATA as `model` takes it. Of two models, --network is for any that has one.
+/// The options for reading DATA as `model` takes it. If only its `rival` has a network, --network is meant for that.
 LoadOptions suited_to(const Model& model, const Model& rival, LoadOptions loading) {
   loading.target = model.space();
   loading.memory = evaluation_budget(model, loading.memory);
-  if (!has_network(model) && has_network(rival)) loading.features.network.reset();
+  if (!model.space().has_network() && rival.space().has_network()) loading.features.network.reset();
   return loading;
 }
 
-/// The model of --against, if there is one. A wrong kind is refused before the long work.
+/// The model of --against, if there is one. A model for another task is refused before the long work.
 std::optional<Model> load_other(const Model& model, const Arguments& arguments, LoadOptions& loading) {
   const std::optional<std::string> path = arguments.text("--against");
   if (!path) return std::nullopt;
@@ -90,35 +85,29 @@ std::optional<Model> load_other(const Model& model, const Arguments& arguments, 
                                printable(*path), other.task().name));
 }
 
-int run_eval(const Arguments& arguments, Terminal& terminal) {
+void run_eval(const Arguments& arguments, Terminal& terminal) {
   const EvaluationOptions options{read_abstention(arguments), !arguments.has("--include-seen"),
                                   arguments.text("--positive")};
   if (arguments.has("--against")) refuse_flags(arguments, {"--include-seen"}, "with --against, which would be unfair");
   if (arguments.has("--unseen-only")) refuse_flags(arguments, {"--include-seen"}, "with --unseen-only");
-  const Format format = read_format(arguments);
-  const std::optional<std::string> page = report_name(arguments);
-  LoadOptions loading = read_load_options(arguments, page ? std::vector{*page} : std::vector<std::string>());
+  read_format(arguments);  // A wrong one is refused before the long work.
+  LoadOptions loading = read_load_options(arguments, report_outputs(arguments));
   loading.usual_part = Part::Test;
   const Model model = load_model(arguments, loading.memory);
-  const bool names_other_marks =
-      arguments.has("--task") && !loading.targets && arguments.choice("--task") != model.task().name;
-  if (names_other_marks || loading.targets.value_or(model.task().targets) != model.task().targets)
-    throw UsageError(
-        fmt::format("the model is for {}, so --task {} does not apply", model.task().name, arguments.choice("--task")));
+  // Tasks on pixels have no kind of target to compare, so they are told apart by name.
+  const std::optional<std::string> task = arguments.choice("--task");
+  if (task && (loading.targets ? loading.targets != model.task().targets : task != model.task().name))
+    throw UsageError(fmt::format("the model is for {}, so --task {} does not apply", model.task().name, *task));
   if (!model.task().sees_pixels) loading.targets = model.task().targets;
   loading.usual_label_column = model.target_column();
   const std::optional<Model> other = load_other(model, arguments, loading);
   if (model.task().sees_pixels) {
     const PixelEvaluation result = score_pixels(model, other, loading, arguments, terminal);
-    if (page) write_file(*page, report(result, Format::Html), OutputKind::Report);
-    terminal.print(report(result, format));
-    return 0;
+    return publish([&](Format format) { return report(result, format); }, arguments, terminal);
   }
   if (model.task().sees_images) {
-    const Inspection inspection = inspect(model, other, loading, arguments, terminal);
-    if (page) write_file(*page, report(inspection, Format::Html), OutputKind::Report);
-    terminal.print(report(inspection, format));
-    return 0;
+    const Inspection inspection = score_good_parts(model, other, loading, arguments, terminal);
+    return publish([&](Format format) { return report(inspection, format); }, arguments, terminal);
   }
   require_support_for(options.abstention, model);
   loading.classes = model.classes();
@@ -133,10 +122,7 @@ int run_eval(const Arguments& arguments, Terminal& terminal) {
   } else {
     evaluation = evaluate(model, data, options, terminal);
   }
-
-  if (page) write_file(*page, report(data, evaluation, Format::Html), OutputKind::Report);
-  terminal.print(report(data, evaluation, format));
-  return 0;
+  publish([&](Format format) { return report(data, evaluation, format); }, arguments, terminal);
 }
 
 }  // namespace

@@ -2,10 +2,7 @@
 
 #include <string>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/lists.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/labelling_options.hpp"
@@ -17,18 +14,16 @@
 namespace svmtool::cli {
 namespace {
 
-int run_extract(const Arguments& arguments, Terminal& terminal) {
+void run_extract(const Arguments& arguments, Terminal& terminal) {
   const std::string output = *arguments.text("--output");
   LoadOptions options = read_load_options(arguments);
   allow_no_labels(arguments, options, terminal);
   if (arguments.has("--list")) {
     check_output_path(output, arguments.operands(), OutputKind::PictureList);
-    write_file(output, list_pictures(arguments.operands(), options, terminal), OutputKind::PictureList);
-    return 0;
+    return write_file(output, list_pictures(arguments.operands(), options, terminal), OutputKind::PictureList);
   }
   const Features data = extract_to_file(arguments.operands(), output, options, terminal);
   terminal.print(fmt::format("Wrote {}: {}\n", printable(join(feature_file_paths(output), " and ")), report(data)));
-  return 0;
 }
 
 }  // namespace
@@ -42,13 +37,7 @@ Command extract_command() {
           "command, and a model trained from it still predicts on images. The other formats are for other tools.",
       .operands = {any_data_operand()},
       .groups = {{"Output",
-                  {{"--output",
-                    Value::File,
-                    "FILE",
-                    "Its ending chooses the format: .features, .csv, .tsv, .libsvm or .npy",
-                    {},
-                    "-o",
-                    /*required=*/true},
+                  {output_option("FILE", "Its ending chooses the format: .features, .csv, .tsv, .libsvm or .npy"),
                    {"--shard", Value::Text, "K/N",
                     "Extract only the K-th of N parts, K from 1. Give all N files to train or cv together"},
                    {.flag = "--list", .help = "Write only a list of DATA's pictures, with the size and time of each"},

@@ -3,9 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/network.hpp"
@@ -13,10 +10,9 @@
 namespace svmtool::cli {
 namespace {
 
-int run_fetch(const Arguments& arguments, Terminal& terminal) {
+void run_fetch(const Arguments& arguments, Terminal& terminal) {
   const std::vector<std::string>& names = arguments.operands();
   terminal.print(printable(fetch_network(names.empty() ? kDefaultNetwork : names.front(), terminal)) + '\n');
-  return 0;
 }
 
 }  // namespace

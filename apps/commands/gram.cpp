@@ -1,14 +1,10 @@
 #include <fmt/format.h>
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/lists.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/result_options.hpp"
@@ -25,7 +21,7 @@ namespace {
 
 constexpr const char* kGramKernel = "log";
 
-/// The flags of `kernel_options`, as they are where nothing is searched.
+/// `kernel_options`, reworded for a command that searches nothing.
 OptionGroup fixed_kernel_options() {
   OptionGroup group = kernel_options(kGramKernel);
   group.title = "Kernel (one value each; a parameter left out gets its usual value, which is printed)";
@@ -51,16 +47,15 @@ Features load_columns(const Arguments& arguments, LoadOptions loading, Terminal&
     if (arguments.has("--against-labels")) throw UsageError("--against-labels goes only with --against");
     return load_data(arguments.operands(), loading, terminal);
   }
-  loading.part.reset();  // That is for DATA.
+  loading.part.reset();  // --part applies to DATA, not to TRAIN.
   loading.labels_file = arguments.text("--against-labels").value_or("");
-
   return load_data({*against}, loading, terminal);
 }
 
-int run_gram(const Arguments& arguments, Terminal& terminal) {
+void run_gram(const Arguments& arguments, Terminal& terminal) {
   const FixedKernelOptions options{read_kernel_grid(arguments, kGramKernel), read_frozen_sets(arguments),
-                                   arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
-                                   arguments.number("--mix", 0, 1).value_or(kUsualMix), arguments.has("--standardize")};
+                                   read_seed(arguments), arguments.number("--mix", 0, 1).value_or(kUsualMix),
+                                   arguments.has("--standardize")};
   const Format format = read_format(arguments);
   const std::optional<std::string> output = arguments.text("--output");
   LoadOptions loading =
@@ -95,7 +90,6 @@ int run_gram(const Arguments& arguments, Terminal& terminal) {
   if (output) fixed.write(data, *output, terminal);
   terminal.print(report(data, fixed, check, loading.outputs, format));
   if (arguments.has("--mix")) warn_of_idle_options(arguments, data, terminal);
-  return 0;
 }
 
 }  // namespace

@@ -2,9 +2,6 @@
 #include <string>
 
 #include "cli/advice.hpp"
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/labelling_options.hpp"
@@ -16,14 +13,13 @@
 namespace svmtool::cli {
 namespace {
 
-int run_info(const Arguments& arguments, Terminal& terminal) {
+void run_info(const Arguments& arguments, Terminal& terminal) {
   const Format format = read_format(arguments);
   const std::string& path = arguments.operands().front();
   LoadOptions options = read_load_options(arguments);
   allow_no_labels(arguments, options, terminal);
   const std::optional<std::string> data = report_data(path, options, format, terminal);
   terminal.print(data ? with_flags(*data) : report(Model::load(path, options.memory), format));
-  return 0;
 }
 
 }  // namespace

@@ -6,13 +6,9 @@
 #include <set>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "cli/advice.hpp"
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
 #include "commands/detection_options.hpp"
@@ -35,7 +31,7 @@ struct Job {
   std::string map;
 };
 
-/// Each image, with its path below the folder that it was found in, where its map will be.
+/// A job for each image. Its `map` is only the image's path below its input folder, which `plan_jobs` completes.
 std::vector<Job> list_inputs(const Arguments& arguments, Terminal& terminal) {
   std::vector<Job> images;
   for (const std::string& input : std::span(arguments.operands()).subspan(1)) {
@@ -43,7 +39,7 @@ std::vector<Job> list_inputs(const Arguments& arguments, Terminal& terminal) {
       images.push_back({input, fs::path(input).filename()});
       continue;
     }
-    // Earlier maps are no pictures to map, and neither is anything else in a folder of maps below this one.
+    // Earlier maps are left out. So is all else in the output folder, if that lies below the input folder.
     const fs::path maps = fs::weakly_canonical(fs::path(*arguments.text("--output")) / "");
     const auto is_in_maps = [&](const fs::path& path) {
       return (fs::weakly_canonical(path) / "").string().starts_with((maps / "").string());
@@ -90,7 +86,7 @@ std::vector<Job> plan_jobs(const Arguments& arguments, Terminal& terminal) {
   return jobs;
 }
 
-int run_map(const Arguments& arguments, Terminal& terminal) {
+void run_map(const Arguments& arguments, Terminal& terminal) {
   MapOptions options;
   read_extractor_options(arguments, options);
   read_colour_options(arguments, options);
@@ -124,7 +120,6 @@ int run_map(const Arguments& arguments, Terminal& terminal) {
   if (!maps.empty()) terminal.print(report(maps, format));
   if (maps.size() < jobs.size())
     throw Error(fmt::format("{} of {} images were not mapped", jobs.size() - maps.size(), jobs.size()));
-  return 0;
 }
 
 }  // namespace
@@ -143,13 +138,7 @@ Command map_command() {
       .operands = {{"MODEL", "A file from svmtool train"},
                    {"IMAGE", "An image, or a folder of them", /*repeats=*/true}},
       .groups = {{"Map",
-                  {{"--output",
-                    Value::File,
-                    "MAP",
-                    "NAME.tif or NAME.png; or a folder, which gets NAME.map.tif for each image",
-                    {},
-                    "-o",
-                    /*required=*/true},
+                  {output_option("MAP", "NAME.tif or NAME.png; or a folder, which gets NAME.map.tif for each image"),
                    {.flag = "--overlays", .help = "Fill that folder with NAME.map.png instead"},
                    {.flag = "--label-images",
                     .help = "Write NAME.png with one channel, the image's size and the masks' own values, which any "

@@ -8,14 +8,9 @@
 #include <filesystem>
 #include <utility>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/lists.hpp"
 #include "svmtool/error.hpp"
-#include "svmtool/model.hpp"
 #include "svmtool/output.hpp"
-#include "svmtool/prediction.hpp"
-#include "svmtool/report.hpp"
 
 namespace svmtool::cli {
 
@@ -25,11 +20,9 @@ Option format_option(std::vector<std::string> formats) {
 }
 
 Format read_format(const Arguments& arguments) {
-  const std::string name = arguments.choice("--format");
-  if (name == "json" || name == "jsonl") return Format::Json;
-  if (name == "csv") return Format::Csv;
-  if (name == "markdown") return Format::Markdown;
-  return name == "latex" ? Format::Latex : Format::Table;
+  const Choices<Format> formats{{"table", Format::Table}, {"json", Format::Json},         {"jsonl", Format::Json},
+                                {"csv", Format::Csv},     {"markdown", Format::Markdown}, {"latex", Format::Latex}};
+  return arguments.choice("--format", formats).value_or(Format::Table);
 }
 
 std::optional<std::string> output_name(const Arguments& arguments, const std::string& flag,
@@ -42,10 +35,16 @@ std::optional<std::string> output_name(const Arguments& arguments, const std::st
   arguments.refuse(flag, "a name that ends in " + join(endings, " or "));
 }
 
-std::optional<std::string> report_name(const Arguments& arguments) {
-  std::optional<std::string> name = output_name(arguments, "--report", {".html"});
-  if (name) check_output_path(*name, arguments.operands(), OutputKind::Report);
-  return name;
+std::vector<std::string> report_outputs(const Arguments& arguments) {
+  const std::optional<std::string> page = output_name(arguments, "--report", {".html"});
+  if (!page) return {};
+  check_output_path(*page, arguments.operands(), OutputKind::Report);
+  return {*page};
+}
+
+void publish(const Report& text, const Arguments& arguments, Terminal& terminal) {
+  if (const auto page = arguments.text("--report")) write_file(*page, text(Format::Html), OutputKind::Report);
+  terminal.print(text(read_format(arguments)));
 }
 
 OptionGroup abstention_options() {
@@ -68,8 +67,7 @@ std::vector<Option> answer_options() {
 }
 
 PredictionWriter::Options read_answer_options(const Arguments& arguments, Format format) {
-  if (arguments.has("--positive") && !arguments.has("--threshold"))
-    throw UsageError("--positive does not apply without --threshold");
+  if (!arguments.has("--threshold")) refuse_flags(arguments, {"--positive"}, "without --threshold");
   return {format, arguments.whole_number("--top", 1, INT32_MAX).value_or(0), arguments.has("--scores"),
           read_abstention(arguments), arguments.has("--probabilities")};
 }

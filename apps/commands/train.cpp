@@ -1,21 +1,13 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/lists.hpp"
-#include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
-#include "commands/detection_options.hpp"
 #include "commands/like.hpp"
-#include "commands/pixel_options.hpp"
 #include "commands/training_options.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/features.hpp"
@@ -49,29 +41,25 @@ void deliver(Model model, const std::string& summary, const Arguments& arguments
   const std::string output = *arguments.text("--output");
   if (arguments.has("--self-contained")) model = model.self_contained(terminal);
   model.with_recorded_options(options_to_record(arguments)).save(output);
-  const bool draws_maps = model.task().settings.contains("tile")
-                              ? arguments.has("--masks")
-                              : model.task().sees_pixels && !model.task().settings.contains("maps");
+  const RegionOptions regions = read_region_options(arguments);
+  const bool draws_maps = !regions.masks.empty() && !regions.dots;
+  const char* inputs = draws_maps ? "NEW-IMAGES -o maps" : model.space().extractor ? "NEW-IMAGES" : "NEW-DATA";
   terminal.print(fmt::format("{}\nWrote {}\nTo use it:  svmtool {} {} {}\n", summary, printable(output),
-                             draws_maps ? "map" : "predict", printable(shell_word(output)),
-                             draws_maps                ? "NEW-IMAGES -o maps"
-                             : model.space().extractor ? "NEW-IMAGES"
-                                                       : "NEW-DATA"));
+                             draws_maps ? "map" : "predict", printable(shell_word(output)), inputs));
 }
 
-int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
+void run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
   std::vector<std::string> others{"--features", "--bins", "--mix", "--labels", "--task"};
-  for (const OptionGroup& group :
-       {kernel_options(""), tuning_options(), training_options(), miss_rate_options(), region_options()}) {
-    for (const Option& option : group.options) others.push_back(option.flag);
-  }
+  for (const Option& option :
+       options_in({kernel_options(""), tuning_options(), training_options(), miss_rate_options(), region_options()}))
+    others.push_back(option.flag);
   refuse_flags(arguments, others, "with --good-only, which trains no SVM");
   if (arguments.operands().size() > 1) throw UsageError("--good-only takes one folder, or one table of paths");
   const std::string output = *arguments.text("--output");
   GoodPartsOptions options{.loading = read_load_options(arguments, {output})};
   check_output_path(output, arguments.operands(), OutputKind::Model);
   options.false_alarms = arguments.number("--false-alarms", 0, 1).value_or(options.false_alarms);
-  options.seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(options.seed);
+  options.seed = read_seed(arguments);
   if (const std::optional<std::string> good = arguments.text("--good")) options.good = split(*good, ',');
   options.loading.classes = options.good;
   options.validate();
@@ -79,20 +67,18 @@ int run_on_good_parts(const Arguments& arguments, Terminal& terminal) {
   const TrainedOnGoodParts trained =
       train_on_good_parts(read_good_parts(arguments.operands().front(), options.loading, terminal), options, terminal);
   deliver(trained.model, report(trained), arguments, terminal);
-  return 0;
 }
 
-int run_on_pixels(const Arguments& arguments, Terminal& terminal) {
+void run_on_pixels(const Arguments& arguments, Terminal& terminal) {
   const std::string output = *arguments.text("--output");
   const PixelOptions options = read_pixel_options(arguments, {output});
   check_output_path(output, arguments.operands(), OutputKind::Model);
   const TrainedOnPixels trained = train_on_pixels(arguments.operands(), options, terminal);
   deliver(trained.model, report(trained), arguments, terminal);
-  hint_at_patches(arguments, terminal);
-  return 0;
+  hint_at_deep_features(arguments, terminal);
 }
 
-int run_train(const Arguments& given, Terminal& terminal) {
+void run_train(const Arguments& given, Terminal& terminal) {
   const Arguments arguments = given.has("--like") ? with_settings_of_model(given, terminal) : given;
   if (arguments.has("--good-only")) return run_on_good_parts(arguments, terminal);
   refuse_flags(arguments, {"--false-alarms", "--good"},
@@ -113,7 +99,6 @@ int run_train(const Arguments& given, Terminal& terminal) {
   const Trained trained = train(data, options, terminal);
   deliver(trained.model, report(data, trained), arguments, terminal);
   warn_of_idle_options(arguments, data, terminal);
-  return 0;
 }
 
 }  // namespace
@@ -129,7 +114,7 @@ Command train_command() {
           "least validation error. That error is a little hopeful: svmtool cv and svmtool eval give honest ones.",
       .operands = {data_operand()},
       .groups = {{"Output",
-                  {{"--output", Value::File, "MODEL", "The model file to write", {}, "-o", /*required=*/true},
+                  {output_option("MODEL", "The model file to write"),
                    {.flag = "--self-contained",
                     .help = "Put the network's weights inside the model, for a machine that is offline"},
                    {"--like", Value::File, "MODEL",

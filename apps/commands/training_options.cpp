@@ -2,37 +2,37 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <climits>
-#include <cstdint>
-#include <vector>
+#include <optional>
+#include <utility>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
 #include "cli/lists.hpp"
 #include "commands/data_options.hpp"
 #include "svmtool/error.hpp"
-#include "svmtool/kernel.hpp"
-#include "svmtool/training.hpp"
 
 namespace svmtool::cli {
 namespace {
 
+const Choices<Flips> kFlips{{"none", Flips::None}, {"mirror", Flips::Mirror}, {"all", Flips::All}};
+const Choices<Split> kSplits{{"auto", Split::Auto}, {"shuffled", Split::Shuffled}, {"ordered", Split::Ordered}};
+const Choices<Solver> kSolvers{{"fast", Solver::Fast}, {"libsvm", Solver::Libsvm}};
+
 std::string flag_of(const ParameterInfo& parameter) { return fmt::format("--{}", parameter.name); }
 
-Split read_split(const Arguments& arguments) {
-  if (arguments.choice("--split") == "ordered") return Split::Ordered;
-  return arguments.choice("--split") == "shuffled" ? Split::Shuffled : Split::Auto;
-}
-
-TuningOptions read_tuning(const Arguments& arguments) {
-  TuningOptions tuning{.epochs = arguments.whole_number("--epochs", 1, kMostEpochs),
-                       .side = read_int(arguments, "--network-side", 1, INT_MAX),
-                       .resumable = !arguments.has("--no-cache")};
-  if (arguments.has("--flips")) {
-    const std::string flips = arguments.choice("--flips");
-    tuning.flips = flips == "all" ? Flips::All : flips == "mirror" ? Flips::Mirror : Flips::None;
+/// The first option that only an SVM on tiles has a use for.
+std::optional<std::string> option_for_tiles(const Arguments& arguments) {
+  std::vector<std::string> flags{"--tile", "--per-class", "--bins", "--max-side", "--range", "--network-side", "--mix"};
+  const OptionGroup svm_training = without(training_options(), {"--class-weight"});
+  for (const Option& option : options_in({kernel_options(""), tuning_options(), svm_training, miss_rate_options()}))
+    flags.push_back(option.flag);
+  for (const std::string& flag : flags) {
+    if (arguments.has(flag)) return flag;
   }
-  return tuning;
+  for (const FeatureSet& set : read_feature_sets(arguments)) {
+    if (!describes_pixels(set)) return "--features " + set.name;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -69,12 +69,10 @@ OptionGroup tuning_options() {
             fmt::format("How often the network is shown each image, 1 to {} (default: about 8 for 1,000 images, more "
                         "for fewer, and fewer for more)",
                         kMostEpochs)},
-           {"--flips",
-            Value::Text,
-            "WHICH",
+           {"--flips", Value::Text, "WHICH",
             "none; mirror, if left and right may be swapped; or all, if any side may be up too (default: those under "
             "which every class looks the same)",
-            {"none", "mirror", "all"}}}};
+            words_of(kFlips)}}};
 }
 
 OptionGroup training_options() {
@@ -92,17 +90,20 @@ OptionGroup training_options() {
        {"--epsilon", Value::Text, "X",
         fmt::format("For a regression: errors of up to X standard deviations of the targets cost nothing (default: {})",
                     kUsualEpsilon)},
-       {"--split",
-        Value::Text,
-        "MODE",
+       {"--split", Value::Text, "MODE",
         "How folds are made. ordered: runs of each class in name order. shuffled: at random. auto (the default): "
         "ordered if neighbouring shots are alike. Copies and stated groups always stay together",
-        {"auto", "shuffled", "ordered"}},
-       {"--solver",
-        Value::Text,
-        "NAME",
-        "What runs the search: fast (the default), or libsvm as a check on it",
-        {"fast", "libsvm"}}}};
+        words_of(kSplits)},
+       {"--solver", Value::Text, "NAME", "What runs the search: fast (the default), or libsvm as a check on it",
+        words_of(kSolvers)}}};
+}
+
+OptionGroup miss_rate_options() {
+  return {"Two classes",
+          {{"--positive", Value::Text, "CLASS", "The class to look out for, such as the defects"},
+           {"--miss-rate", Value::Text, "P",
+            "Set the threshold so that this share of that class is missed, such as 0.02. It is chosen on out-of-fold "
+            "decisions"}}};
 }
 
 KernelGrid read_kernel_grid(const Arguments& arguments, const std::string& default_kernels) {
@@ -118,13 +119,16 @@ KernelGrid read_kernel_grid(const Arguments& arguments, const std::string& defau
 
 TrainingOptions read_training_options(const Arguments& arguments, const std::string& default_kernels) {
   TrainingOptions options{.grid = read_kernel_grid(arguments, default_kernels),
-                          .solver = arguments.choice("--solver") == "libsvm" ? Solver::Libsvm : Solver::Fast,
-                          .split = read_split(arguments),
+                          .solver = arguments.choice("--solver", kSolvers).value_or(Solver::Fast),
+                          .split = arguments.choice("--split", kSplits).value_or(Split::Auto),
                           .balanced = arguments.choice("--class-weight") == "balanced",
-                          .seed = arguments.whole_number("--seed", 0, UINT64_MAX).value_or(0),
+                          .seed = read_seed(arguments),
                           .memory = memory_budget(arguments),
                           .feature_sets = read_feature_sets(arguments),
-                          .tuning = read_tuning(arguments)};
+                          .tuning = {.epochs = arguments.whole_number("--epochs", 1, kMostEpochs),
+                                     .flips = arguments.choice("--flips", kFlips),
+                                     .side = read_int(arguments, "--network-side", 1, INT_MAX),
+                                     .resumable = !arguments.has("--no-cache")}};
   if (arguments.has("--standardize") && arguments.has("--no-standardize"))
     throw UsageError("--standardize and --no-standardize contradict each other", "give only one of them");
   if (arguments.has("--standardize")) options.standardize = true;
@@ -136,6 +140,40 @@ TrainingOptions read_training_options(const Arguments& arguments, const std::str
   options.miss_rate = arguments.number("--miss-rate", 0, 1);
   options.validate();
   return options;
+}
+
+bool learns_pixels(const Arguments& arguments, Terminal& terminal) {
+  const std::string task = arguments.text("--task").value_or("");
+  const auto is_named = [&](const TaskInfo* one) { return one->sees_pixels && one->name == task; };
+  const bool is_asked = std::ranges::any_of(tasks(), is_named);
+  if (is_asked && !arguments.has("--masks")) {
+    throw UsageError(fmt::format("--task {} needs --masks, which say what is where in the images", task),
+                     "svmtool label FOLDER --paint makes those; a table of counts alone is for --task regression");
+  }
+  if (!arguments.has("--masks")) return false;
+  const std::optional<std::string> option = option_for_tiles(arguments);
+  if (!option) return true;
+  if (is_asked || std::ranges::count(arguments.list("--features"), "filters") > 0) {
+    throw UsageError(fmt::format("{} is for an SVM on tiles, and does not apply to {}", *option,
+                                 is_asked ? "--task " + task : "--features filters"));
+  }
+  if (!arguments.has("--tile")) {
+    terminal.note(
+        *option +
+        " asks for an SVM on tiles; without it, every pixel is learned from its surroundings, which is usually better");
+  }
+  return false;
+}
+
+PixelOptions read_pixel_options(const Arguments& arguments, std::vector<std::string> outputs) {
+  return {read_load_options(arguments, std::move(outputs)), arguments.choice("--class-weight") == "balanced",
+          read_seed(arguments)};
+}
+
+void hint_at_deep_features(const Arguments& arguments, Terminal& terminal) {
+  if (!arguments.has("--features"))
+    terminal.hint(
+        "this used filters alone; --features deep adds a pretrained network, and usually makes fewer mistakes");
 }
 
 }  // namespace svmtool::cli
