@@ -45,11 +45,7 @@ void ContainerWriter::write(const std::string& path, const ContainerKind& kind, 
   header["arrays"] = directory_;
   const std::string text = header.dump();
 
-  // A checkpoint has a name of our own, and may replace whatever is there.
-  const std::optional<OutputKind> output = kind.magic == kModelFile.magic     ? std::optional(OutputKind::Model)
-                                           : kind.magic == kFeatureFile.magic ? std::optional(OutputKind::Features)
-                                                                              : std::nullopt;
-  OutputFile file(path, output);
+  OutputFile file(path, kind.output);
   Hasher checksum;
   const auto write_bytes = [&](std::string_view bytes) {
     checksum.add(bytes);
@@ -108,9 +104,13 @@ std::size_t ContainerReader::length(const std::string& name, const std::string& 
   return size;
 }
 
+void ContainerReader::require_size(bool is_right, const std::string& name) const {
+  if (!is_right) damaged("the array " + name + " has the wrong size");
+}
+
 void ContainerReader::read(const std::string& name, std::span<char> bytes) const {
   for (const StoredArray::Piece& piece : arrays_.at(name).pieces) {
-    require(piece.size <= bytes.size(), "the array " + name + " has the wrong size");
+    require_size(piece.size <= bytes.size(), name);
     file_.read(piece.offset, bytes.first(piece.size));
     bytes = bytes.subspan(piece.size);
   }
@@ -123,7 +123,7 @@ std::vector<double> ContainerReader::finite_numbers(const std::string& name, std
 }
 
 Vectors ContainerReader::dense_vectors(const std::string& name, std::size_t rows, std::size_t cols) const {
-  require(length(name, "f32") / (cols * sizeof(float)) == rows, "the array " + name + " has the wrong size");
+  require_size(length(name, "f32") / (cols * sizeof(float)) == rows, name);
   Vectors vectors(rows, cols);
   read(name, {reinterpret_cast<char*>(vectors.values().data()), vectors.values().size_bytes()});
   return vectors;
@@ -166,17 +166,16 @@ std::string ContainerReader::bytes(const std::string& name, const std::string& t
 
 std::vector<std::string> ContainerReader::texts(const std::string& name, std::size_t count) const {
   const std::string content = bytes(name, "text");
-  const std::string fault = "the array " + name + " has the wrong size";
-  require(count <= content.size() / sizeof(std::uint32_t), fault);
+  require_size(count <= content.size() / sizeof(std::uint32_t), name);
   std::string_view rest = std::string_view(content).substr(count * sizeof(std::uint32_t));
   std::vector<std::string> strings;
   for (std::size_t i = 0; i < count; ++i) {
     std::uint32_t size = 0;
     std::memcpy(&size, &content[i * sizeof size], sizeof size);
-    require(size <= rest.size(), fault);
+    require_size(size <= rest.size(), name);
     rest.remove_prefix(strings.emplace_back(rest.substr(0, size)).size());
   }
-  require(rest.empty(), fault);
+  require_size(rest.empty(), name);
   return strings;
 }
 

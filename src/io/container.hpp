@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,7 @@
 #include "base/hash.hpp"
 #include "platform/files.hpp"
 #include "svmtool/matrix.hpp"
+#include "svmtool/output.hpp"
 #include "svmtool/vectors.hpp"
 
 // The frame of our own files, the same in every version:
@@ -29,13 +31,14 @@ constexpr std::size_t kFormatVersion = 2;
 
 struct ContainerKind {
   std::string_view magic;
-  std::string_view name;  ///< For messages.
+  std::string_view name;               ///< For messages.
+  std::optional<OutputKind> output{};  ///< Unset for a file whose name we choose, which may replace any other.
 
   [[nodiscard]] bool matches(const InputFile& file) const { return file.read_up_to(0, magic.size()) == magic; }
 };
 
-constexpr ContainerKind kModelFile{"SVMTOOLM", "model"};
-constexpr ContainerKind kFeatureFile{"SVMTOOLF", "feature file"};
+constexpr ContainerKind kModelFile{"SVMTOOLM", "model", OutputKind::Model};
+constexpr ContainerKind kFeatureFile{"SVMTOOLF", "feature file", OutputKind::Features};
 
 /// The type of an array as the header spells it: "f32", "u64".
 template <class T>
@@ -106,7 +109,7 @@ class ContainerReader {
   /// Each of these throws unless the array is there, with that type and size.
   template <class T>
   [[nodiscard]] std::vector<T> numbers(const std::string& name, std::size_t count) const {
-    require(length(name, array_type<T>()) / sizeof(T) == count, "the array " + name + " has the wrong size");
+    require_size(length(name, array_type<T>()) / sizeof(T) == count, name);
     std::vector<T> values(count);
     read(name, {reinterpret_cast<char*>(values.data()), count * sizeof(T)});
     return values;
@@ -115,7 +118,7 @@ class ContainerReader {
   template <class Row>
   [[nodiscard]] std::vector<Row> rows(const std::string& name) const {
     const std::size_t size = length(name, array_type<typename Row::value_type>());
-    require(size % sizeof(Row) == 0, "the array " + name + " has the wrong size");
+    require_size(size % sizeof(Row) == 0, name);
     std::vector<Row> values(size / sizeof(Row));
     read(name, {reinterpret_cast<char*>(values.data()), size});
     return values;
@@ -145,6 +148,7 @@ class ContainerReader {
   [[nodiscard]] std::map<std::string, StoredArray> listed_arrays(std::size_t start, std::size_t end) const;
   /// The size of an array in bytes.
   [[nodiscard]] std::size_t length(const std::string& name, const std::string& type) const;
+  void require_size(bool is_right, const std::string& name) const;
   void read(const std::string& name, std::span<char> bytes) const;
   [[nodiscard]] Vectors dense_vectors(const std::string& name, std::size_t rows, std::size_t cols) const;
   [[nodiscard]] Vectors sparse_vectors(const std::string& name, std::size_t rows, std::size_t cols) const;

@@ -103,7 +103,7 @@ std::map<std::string, StoredArray> migrate_version_1(const ContainerReader& read
   reader.require(dimensions > 0, "its blocks are invalid");
   if (header["features"].at("named_columns").get<bool>()) cursor.texts("columns", dimensions);
 
-  if (kind.magic == kModelFile.magic) {
+  if (kind.output == OutputKind::Model) {
     header["head"] = "classifier";
     name_model_arrays(header, dimensions, reader, cursor);
   } else {
