@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
 #include <span>
 
 #include "base/limits.hpp"
@@ -26,22 +25,13 @@ std::vector<TableCell> row_of_grid(const CellGrid& grid, std::size_t row) {
   return cells;
 }
 
-class GridRecords : public TableRecords {
- public:
-  GridRecords(const CellGrid& grid, std::size_t first) : grid_(grid), next_(first) {}
-
-  bool next(std::vector<TableCell>& cells) override {
-    if (next_ >= grid_.rows()) return false;
-    cells = row_of_grid(grid_, next_++);
-    return true;
-  }
-
-  [[nodiscard]] std::size_t line() const override { return grid_.lines.empty() ? next_ : grid_.lines[next_ - 1]; }
-
- private:
-  const CellGrid& grid_;
-  std::size_t next_;
-};
+RowSource grid_rows(const CellGrid& grid, std::size_t first) {
+  return [&grid, next = first](std::vector<TableCell>& cells) mutable -> std::size_t {
+    if (next >= grid.rows()) return 0;
+    cells = row_of_grid(grid, next++);
+    return grid.lines.empty() ? next : grid.lines[next - 1];
+  };
+}
 
 }  // namespace
 
@@ -78,13 +68,13 @@ TableCell CellGrid::at(std::size_t row, std::size_t column) const {
 std::size_t CellGrid::bytes() const { return grid_bytes(texts_.size(), rows_.size(), columns_); }
 
 TableReader CellGrid::reader(const HeaderJudge& judge) const {
-  if (!lines.empty()) return {std::make_unique<GridRecords>(*this, 0), {}, judge};
+  if (!lines.empty()) return {grid_rows(*this, 0), {}, judge};
   std::vector<OpeningLine> opening;
   for (std::size_t i = 0; i < rows_.size() && opening.size() <= kMaxTitleLines; ++i) {
     if (!rows_[i].empty()) opening.push_back({i + 1, [this, i](char /*separator*/) { return row_of_grid(*this, i); }});
   }
   const HeaderPlace place = find_header(opening, ",", judge);
-  return {std::make_unique<GridRecords>(*this, place.line - 1), place, judge};
+  return {grid_rows(*this, place.line - 1), place, judge};
 }
 
 }  // namespace svmtool

@@ -41,14 +41,14 @@ class RecordParser {
   static constexpr std::size_t kMaxColumns = kMaxDimensions + 3;
 
   void start_cell(std::string_view& line) {
-    if (cells_.size() == kMaxColumns) {
+    if (cells_.size() == kMaxColumns)
       throw Error(fmt::format("a row has more than the limit of {} feature columns", kMaxDimensions));
-    }
     cells_.emplace_back();
     const std::size_t first = line.find_first_not_of(separator_ == '\t' ? " " : " \t");
     open_ = first != std::string_view::npos && line[first] == '"';
-    if (open_) cells_.back().type = TableCell::Quoted;
-    if (open_) line.remove_prefix(first + 1);
+    if (!open_) return;
+    cells_.back().type = TableCell::Quoted;
+    line.remove_prefix(first + 1);
   }
 
   bool read_quoted(std::string_view& line) {
@@ -93,34 +93,22 @@ std::vector<OpeningLine> opening_lines(const TextFile& file) {
   return lines;
 }
 
-class CsvRecords : public TableRecords {
- public:
-  CsvRecords(const TextFile& file, const HeaderPlace& header) : lines_(file), header_(header) {
-    std::string title;
-    while (lines_.number() + 1 < header.line && lines_.next(title)) title.clear();
+/// Reads the next record, as a RowSource does.
+std::size_t read_record(LineReader& lines, const HeaderPlace& header, std::vector<TableCell>& cells) {
+  std::string text;
+  do {
+    if (!lines.next(text)) return 0;
+  } while (lines.number() < header.line);
+  const std::size_t start = lines.number();
+  if (header.is_comment && start == header.line) text.erase(0, text.find('#') + 1);
+  RecordParser parser(header.separator, cells);
+  for (std::size_t length = text.size(); !parser.feed(text); length += text.size() + 1) {
+    cells.back().text += lines.ending();
+    if (length > kMaxLineBytes || !lines.next(text))
+      throw Error(fmt::format("line {}, column {}: a quote is opened and never closed", start, cells.size()));
   }
-
-  bool next(std::vector<TableCell>& cells) override {
-    std::string text;
-    if (!lines_.next(text)) return false;
-    line_ = lines_.number();
-    if (header_.is_comment && line_ == header_.line) text.erase(0, text.find('#') + 1);
-    RecordParser parser(header_.separator, cells);
-    for (std::size_t length = text.size(); !parser.feed(text); length += text.size() + 1) {
-      cells.back().text += lines_.ending();
-      if (length > kMaxLineBytes || !lines_.next(text))
-        throw Error(fmt::format("line {}, column {}: a quote is opened and never closed", line_, cells.size()));
-    }
-    return true;
-  }
-
-  [[nodiscard]] std::size_t line() const override { return line_; }
-
- private:
-  LineReader lines_;
-  HeaderPlace header_;
-  std::size_t line_ = 0;
-};
+  return start;
+}
 
 /// A spreadsheet may trim the spaces before a formula. Text that merely looks guarded is guarded too, so that the guard
 /// can always be undone.
@@ -151,7 +139,8 @@ std::string unspell_bytes(std::string_view text) {
 
 TableReader read_csv(const TextFile& file, const HeaderJudge& judge) {
   const HeaderPlace place = find_header(opening_lines(file), ",;\t| ", judge);
-  return {std::make_unique<CsvRecords>(file, place), place, judge};
+  const auto lines = std::make_shared<LineReader>(file);
+  return {[lines, place](std::vector<TableCell>& cells) { return read_record(*lines, place, cells); }, place, judge};
 }
 
 bool CsvReader::next(std::vector<std::string>& texts) {

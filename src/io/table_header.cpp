@@ -77,8 +77,10 @@ bool tops_named_rows(const RowShape& header, std::span<const OpeningLine> rows, 
          (is_quoted || (header.cells > 1 && (header.signs > 0 || are_numbered)));
 }
 
+enum class Certainty { None, LastResort, Weak, FitsNextRow, Likely, HasKey };
+
 struct HeaderRank {
-  std::pair<int, std::size_t> order{};  ///< How surely the line is the header, and its width.
+  std::pair<Certainty, std::size_t> order{};  ///< How surely the line is the header, and its width.
   bool has_row_names = false;
 };
 
@@ -90,33 +92,35 @@ HeaderRank rank_as_header(std::span<const OpeningLine> lines, char separator, co
   const bool may_split = separator != ' ' || lines[0].is_plain;  // Spaces part cells only where nothing else does.
   if (may_split && !lines[0].is_comment && next.cells == row.cells + 1 &&
       tops_named_rows(row, lines.subspan(1), separator, judge))
-    return {{row.has_key ? 5 : 4, next.cells}, true};
+    return {{row.has_key ? Certainty::HasKey : Certainty::Likely, next.cells}, true};
 
   const bool fits = row.width > 1 && next.width <= row.width && next.cells >= row.width &&
                     (next.width > 1 || (next.width == 1 && row.signs > 0));
   // A comment is a header only right above a row of data.
   if (lines[0].is_comment && !(fits && next.signs == 0 && (row.signs >= 2 || next.numbers == next.width))) return {};
-  if (separator == ' ') return {{fits && may_split ? 2 : 0, row.width}};
-  if (row.has_key && (row.width > 1 || next.width <= 1)) return {{5, row.width}};
-  if ((fits && next.has_datum && !row.has_datum) || (row.signs >= 2 && row.width > 1)) return {{4, row.width}};
-  if (fits) return {{3, row.width}};
-  return {{row.has_key ? 2 : 1, row.width}};
+  if (separator == ' ') return {{fits && may_split ? Certainty::Weak : Certainty::None, row.width}};
+  if (row.has_key && (row.width > 1 || next.width <= 1)) return {{Certainty::HasKey, row.width}};
+  if ((fits && next.has_datum && !row.has_datum) || (row.signs >= 2 && row.width > 1))
+    return {{Certainty::Likely, row.width}};
+  if (fits) return {{Certainty::FitsNextRow, row.width}};
+  return {{row.has_key ? Certainty::Weak : Certainty::LastResort, row.width}};
 }
 
 }  // namespace
 
 HeaderPlace find_header(std::span<const OpeningLine> lines, std::string_view separators, const HeaderJudge& judge) {
   HeaderPlace place;
-  std::pair<int, std::size_t> best;
-  for (std::size_t i = 0; i < lines.size() && best.first < 5; ++i) {
+  std::pair<Certainty, std::size_t> best;
+  for (std::size_t i = 0; i < lines.size() && best.first < Certainty::HasKey; ++i) {
     for (const char separator : separators) {
       const auto [own, has_row_names] = rank_as_header(lines.subspan(i), separator, judge);
-      if (own.first == 0 || (place.line == lines[i].number ? own <= best : own.first <= best.first)) continue;
+      if (own.first == Certainty::None || (place.line == lines[i].number ? own <= best : own.first <= best.first))
+        continue;
       best = own;
       place = {lines[i].number, separator, lines[i].is_comment, has_row_names};
     }
     // No header comes after data.
-    if (best.first >= 3 && shape_of_row(lines[i].cells(place.separator), judge).has_datum) break;
+    if (best.first >= Certainty::FitsNextRow && shape_of_row(lines[i].cells(place.separator), judge).has_datum) break;
   }
   if (place.line == 0) throw Error("the table has no header row", "add a first row that names the columns");
   return place;

@@ -12,9 +12,9 @@
 
 namespace svmtool {
 
-TableReader::TableReader(std::unique_ptr<TableRecords> records, const HeaderPlace& place, const HeaderJudge& judge)
-    : records_(std::move(records)), separator_(place.separator) {
-  records_->next(first_row_);
+TableReader::TableReader(RowSource source, const HeaderPlace& place, const HeaderJudge& judge)
+    : source_(std::move(source)), separator_(place.separator) {
+  line_ = source_(first_row_);
   if (place.has_row_names) first_row_.emplace(first_row_.begin());
   const std::size_t least = !first_row_.empty() && judge(trim(first_row_[0].text)) == HeaderSign::Datum ? 2 : 0;
   while (first_row_.size() > least && first_row_.back().is_gap()) first_row_.pop_back();
@@ -34,7 +34,9 @@ bool TableReader::next(std::vector<TableCell>& cells) {
   }
   const auto is_empty = [](const TableCell& cell) { return cell.text.empty(); };
   do {
-    if (!records_->next(cells)) return false;
+    const std::size_t start = source_(cells);
+    if (start == 0) return false;
+    line_ = start;
     while (cells.size() > header_.size() && is_empty(cells.back())) cells.pop_back();
     // Tables that were joined end to end repeat their header.
   } while (std::ranges::all_of(cells, is_empty) || std::ranges::equal(cells, header_, {}, &TableCell::text));

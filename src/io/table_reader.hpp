@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,21 +9,14 @@
 
 namespace svmtool {
 
-/// The rows of one container, from its header on, each with as many cells as it has there.
-class TableRecords {
- public:
-  virtual ~TableRecords() = default;
-
-  /// Replaces `cells` with the next row. False at the end.
-  virtual bool next(std::vector<TableCell>& cells) = 0;
-  /// The line at which the last row starts.
-  [[nodiscard]] virtual std::size_t line() const = 0;
-};
+/// Replaces `cells` with the next row of a file, the header first, and returns the line at which that row starts.
+/// Returns 0 at the end of the file. Rows may differ in length.
+using RowSource = std::function<std::size_t(std::vector<TableCell>& cells)>;
 
 /// Reads a table of typed cells, row by row. Whoever reads it need not know whether it is CSV, a workbook or JSON.
 class TableReader {
  public:
-  TableReader(std::unique_ptr<TableRecords> records, const HeaderPlace& place, const HeaderJudge& judge);
+  TableReader(RowSource source, const HeaderPlace& place, const HeaderJudge& judge);
 
   /// For a table that turns out to have no header, before any row is read. The columns become column1, column2...
   void take_header_as_row();
@@ -37,13 +30,14 @@ class TableReader {
   bool next(std::vector<TableCell>& cells);
 
   /// The line at which the last row starts.
-  [[nodiscard]] std::size_t line() const { return records_->line(); }
+  [[nodiscard]] std::size_t line() const { return line_; }
   /// `line 7, column 3 ("width")`: where a cell of the last row is, or of the row at `at_line`, for messages.
   [[nodiscard]] std::string place(std::size_t column) const { return place(line(), column); }
   [[nodiscard]] std::string place(std::size_t at_line, std::size_t column) const;
 
  private:
-  std::unique_ptr<TableRecords> records_;
+  RowSource source_;
+  std::size_t line_ = 0;
   char separator_;
   std::vector<std::string> header_;
   std::vector<TableCell> first_row_;
