@@ -5,13 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <variant>
 
 #include "base/limits.hpp"
 #include "base/tokens.hpp"
-#include "svmtool/dataset.hpp"
 #include "svmtool/error.hpp"
-#include "svmtool/matrix.hpp"
-#include "svmtool/names.hpp"
 
 namespace svmtool {
 
@@ -27,23 +25,19 @@ Labels number_classes(std::span<const Sample> samples) {
   return labels;
 }
 
+std::span<const std::string> names_in(const Target& target) {
+  if (const auto* name = std::get_if<std::string>(&target)) return {name, 1};
+  if (const auto* set = std::get_if<std::vector<std::string>>(&target)) return *set;
+  return {};
+}
+
 std::size_t count_classes(std::span<const Sample> samples) {
   std::unordered_set<std::string_view> names;
   for (const Sample& sample : samples) {
     names.insert(sample.label());
-    if (const auto* set = std::get_if<std::vector<std::string>>(&sample.target)) names.insert(set->begin(), set->end());
+    for (const std::string& name : names_in(sample.target)) names.insert(name);
   }
   return names.size();
-}
-
-void require_classes(std::span<const Sample> samples) {
-  if (samples.empty()) throw Error("there are no samples");
-  ClassLimit limit;
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    if (samples[i].label().empty())
-      throw Error(fmt::format("sample {} ({}) has no class", i + 1, in_quotes(samples[i].name())));
-    limit.add(samples[i].label());
-  }
 }
 
 std::optional<ClassId> find_class(std::span<const std::string> classes, const std::string& name) {

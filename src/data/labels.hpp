@@ -19,11 +19,11 @@ struct Labels {
 
 Labels number_classes(std::span<const Sample> samples);
 
+/// The class of a target, or the labels of its set. A number has no names.
+std::span<const std::string> names_in(const Target& target);
+
 /// For a budget of memory, so each label of a set counts too.
 std::size_t count_classes(std::span<const Sample> samples);
-
-/// Throws, naming the first, if a sample has no class; or if there are no samples, or too many classes.
-void require_classes(std::span<const Sample> samples);
 
 std::optional<ClassId> find_class(std::span<const std::string> classes, const std::string& name);
 

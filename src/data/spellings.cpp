@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/tokens.hpp"
+#include "data/labels.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool {
@@ -70,10 +71,7 @@ std::string respelt(std::string_view name, Spelling spelling) {
 NameCounts count_names(std::span<const Sample> samples) {
   NameCounts counts;
   for (const Sample& sample : samples) {
-    if (const auto* name = std::get_if<std::string>(&sample.target)) ++counts[*name];
-    if (const auto* set = std::get_if<std::vector<std::string>>(&sample.target)) {
-      for (const std::string& label : *set) ++counts[label];
-    }
+    for (const std::string& name : names_in(sample.target)) ++counts[name];
   }
   return counts;
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <utility>
-#include <variant>
 
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
@@ -134,10 +133,8 @@ Target TargetReader::read(const std::vector<TableCell>& cells) {
   Target found = kind_ == TargetKind::Class ? one_class(cells)
                  : are_flags_               ? flagged_labels(cells)
                                             : listed_labels(cells[columns_[0]]);
-  if (const auto* name = std::get_if<std::string>(&found); name != nullptr && options_.need_labels) classes_.add(*name);
-  if (const auto* set = std::get_if<LabelSet>(&found)) {
-    for (const std::string& name : *set) classes_.add(name);
-  }
+  if (!options_.need_labels) return found;
+  for (const std::string& name : names_in(found)) classes_.add(name);
   return found;
 }
 

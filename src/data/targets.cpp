@@ -9,6 +9,7 @@
 #include <utility>
 #include <variant>
 
+#include "base/indices.hpp"
 #include "base/limits.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
@@ -94,6 +95,21 @@ void require_plain_classes(std::span<const Sample> samples) {
   }
 }
 
+/// "cat 50, dog 40"
+std::string sizes_text(const NameCounts& counts) {
+  constexpr std::size_t kMostShown = 12;
+  std::vector<std::string> shown;
+  Indices others;
+  for (const auto& [name, size] : counts) {
+    if (shown.size() == kMostShown) others.push_back(size);
+    if (shown.size() < kMostShown) shown.push_back(fmt::format("{} {}", printable(name.substr(0, 60)), size));
+  }
+  if (others.empty()) return join(shown, ", ");
+  const auto [least, most] = std::ranges::minmax(others);
+  return fmt::format("{}, and {} more of {}", join(shown, ", "), others.size(),
+                     least == most ? std::to_string(least) : fmt::format("{} to {}", least, most));
+}
+
 }  // namespace
 
 bool holds_labels(std::string_view cell) { return joins_labels(cell) || list_in(cell); }
@@ -105,6 +121,18 @@ std::vector<std::string> target_names(std::span<const Sample> samples) {
 std::string targets_phrase(TargetKind kind, std::size_t names) {
   if (kind == TargetKind::Number) return "with a number each";
   return kind == TargetKind::Set ? "with " + count_of(names, "label") : "in " + count_of(names, "class");
+}
+
+std::string describe_targets(std::span<const Sample> samples, const NameCounts& counts) {
+  std::vector<double> numbers;
+  for (const Sample& sample : samples) {
+    if (const auto* number = std::get_if<double>(&sample.target)) numbers.push_back(*number);
+  }
+  if (!numbers.empty())
+    return fmt::format(" with numbers from {:.7g} to {:.7g}", std::ranges::min(numbers), std::ranges::max(numbers));
+  const std::size_t bare = std::ranges::count(samples, Target(LabelSet()), &Sample::target);
+  return fmt::format(" {} ({}){}", targets_phrase(target_kind(samples), counts.size()), sizes_text(counts),
+                     bare == 0 ? "" : fmt::format(", {} of them with none", bare));
 }
 
 const char* targets_noun(TargetKind kind) {
@@ -119,24 +147,22 @@ TargetKind target_kind(std::span<const Sample> samples) {
 }
 
 void require_targets(std::span<const Sample> samples, TargetKind kind) {
-  if (!samples.empty() && target_kind(samples) != kind) {
+  if (samples.empty()) throw Error("there are no samples");
+  if (target_kind(samples) != kind) {
     throw Error(
         fmt::format("the data hold {}, where {} are needed", targets_noun(target_kind(samples)), targets_noun(kind)));
   }
-  if (kind == TargetKind::Class || samples.empty()) return require_classes(samples);
   ClassLimit limit;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const Target& target = samples[i].target;
     const auto fail = [&](std::string_view fault) {
       throw Error(fmt::format("sample {} ({}) has {}", i + 1, in_quotes(samples[i].name()), fault));
     };
+    if (kind == TargetKind::Class && samples[i].label().empty()) fail("no class");
     if (target_kind(target) != kind) fail(kind == TargetKind::Number ? "no number" : "no set of labels");
-    if (kind == TargetKind::Number) {
-      if (!(std::abs(std::get<double>(target)) <= kMaxFeatureMagnitude))
-        fail(fmt::format("the target {}, and the limit is {:g}", target_text(target), kMaxFeatureMagnitude));
-      continue;
-    }
-    for (const std::string& label : std::get<LabelSet>(target)) {
+    if (kind == TargetKind::Number && !(std::abs(std::get<double>(target)) <= kMaxFeatureMagnitude))
+      fail(fmt::format("the target {}, and the limit is {:g}", target_text(target), kMaxFeatureMagnitude));
+    for (const std::string& label : names_in(target)) {
       if (label.empty()) fail("a label without a name");
       limit.add(label);
     }
@@ -150,9 +176,7 @@ void require_class_targets(std::span<const Sample> samples, std::string_view wor
 
 std::string target_text(const Target& target) {
   if (const auto* number = std::get_if<double>(&target)) return fmt::to_string(*number);
-  if (const auto* set = std::get_if<LabelSet>(&target)) return join(*set, ";");
-  const auto* name = std::get_if<std::string>(&target);
-  return name == nullptr ? "" : *name;
+  return join(names_in(target), ";");
 }
 
 LabelSet split_labels(std::string_view cell, std::string_view separators) {
@@ -210,6 +234,14 @@ Indices unite_labels(std::span<Sample> samples, std::span<const std::string> key
     sort_unique(all);
   }
   return firsts;
+}
+
+bool unite_labels_by_path(std::vector<Sample>& samples) {
+  if (target_kind(samples) != TargetKind::Set) return false;
+  std::vector<std::string> paths(samples.size());
+  std::ranges::transform(samples, paths.begin(), &Sample::path);
+  samples = select(samples, unite_labels(samples, paths));
+  return samples.size() < paths.size();
 }
 
 }  // namespace svmtool

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "data/labels.hpp"
+#include "data/spellings.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/matrix.hpp"
 
@@ -32,6 +33,9 @@ std::vector<std::string> target_names(std::span<const Sample> samples);
 
 /// "in 10 classes", "with 4 labels" or "with a number each", where there are that many `names`.
 std::string targets_phrase(TargetKind kind, std::size_t names);
+
+/// " in 2 classes (cat 50, dog 40)" or " with numbers from 1 to 9". `counts` are the `count_names` of the samples.
+std::string describe_targets(std::span<const Sample> samples, const NameCounts& counts);
 
 /// "classes", "numbers" or "sets of labels", for messages.
 const char* targets_noun(TargetKind kind);
@@ -65,5 +69,8 @@ void settle_targets(std::span<Sample> samples, std::optional<TargetKind> kind);
 
 /// Gives the first of the samples that share one of `keys` the labels of them all. Returns those first ones.
 Indices unite_labels(std::span<Sample> samples, std::span<const std::string> keys);
+
+/// Where the targets are sets, leaves one sample for each path, with all its labels. True if any were joined.
+bool unite_labels_by_path(std::vector<Sample>& samples);
 
 }  // namespace svmtool

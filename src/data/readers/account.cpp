@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 #include <utility>
-#include <variant>
 
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
@@ -15,33 +14,6 @@
 
 namespace svmtool {
 namespace {
-
-/// "cat 50, dog 40"
-std::string sizes_text(const NameCounts& counts) {
-  constexpr std::size_t kMostShown = 12;
-  std::vector<std::string> shown;
-  Indices others;
-  for (const auto& [name, size] : counts) {
-    if (shown.size() == kMostShown) others.push_back(size);
-    if (shown.size() < kMostShown) shown.push_back(fmt::format("{} {}", printable(name.substr(0, 60)), size));
-  }
-  if (others.empty()) return join(shown, ", ");
-  const auto [least, most] = std::ranges::minmax(others);
-  return fmt::format("{}, and {} more of {}", join(shown, ", "), others.size(),
-                     least == most ? std::to_string(least) : fmt::format("{} to {}", least, most));
-}
-
-std::string targets_text(std::span<const Sample> samples, const NameCounts& counts) {
-  std::vector<double> numbers;
-  for (const Sample& sample : samples) {
-    if (const auto* number = std::get_if<double>(&sample.target)) numbers.push_back(*number);
-  }
-  if (!numbers.empty())
-    return fmt::format(" with numbers from {:.7g} to {:.7g}", std::ranges::min(numbers), std::ranges::max(numbers));
-  const std::size_t bare = std::ranges::count(samples, Target(LabelSet()), &Sample::target);
-  return fmt::format(" {} ({}){}", targets_phrase(target_kind(samples), counts.size()), sizes_text(counts),
-                     bare == 0 ? "" : fmt::format(", {} of them with none", bare));
-}
 
 /// "1" and "1.0", or "a" and "A", are most likely one class, typed in two ways.
 void warn_of_similar_classes(const NameCounts& counts, Observer& observer) {
@@ -74,7 +46,7 @@ void Account::unite_names(std::span<Sample> samples, const ReadOptions& options)
 std::vector<std::string> Account::take_facts(std::span<const Sample> samples, std::string_view noun, bool labelled) {
   const NameCounts counts = labelled ? count_names(samples) : NameCounts();
   warn_of_similar_classes(counts, observer_);
-  facts_.insert(facts_.begin(), count_of(samples.size(), noun) + (labelled ? targets_text(samples, counts) : ""));
+  facts_.insert(facts_.begin(), count_of(samples.size(), noun) + (labelled ? describe_targets(samples, counts) : ""));
   return std::exchange(facts_, {});
 }
 

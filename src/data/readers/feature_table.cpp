@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <optional>
@@ -21,7 +22,6 @@
 #include "data/readers/number_reader.hpp"
 #include "data/readers/provenance.hpp"
 #include "data/readers/readers.hpp"
-#include "data/readers/row_numbers.hpp"
 #include "data/readers/sample_rows.hpp"
 #include "data/targets.hpp"
 #include "svmtool/dataset.hpp"
@@ -111,6 +111,46 @@ Indices settle_columns(const SampleTable& table, Roles& roles, const ReadOptions
   if (features.size() > kMaxDimensions)
     throw Error(fmt::format("the table has more than the limit of {} feature columns", kMaxDimensions));
   return features;
+}
+
+/// Whether the numeric targets only rise or only fall along `order`, but for one step in twenty. True if no
+/// target is a number.
+bool has_sorted_targets(std::span<const Sample> samples, const Indices& order) {
+  std::size_t rises = 0;
+  std::size_t falls = 0;
+  const double* before = nullptr;
+  for (const std::size_t row : order) {
+    const double* number = std::get_if<double>(&samples[row].target);
+    if (number == nullptr) continue;
+    if (before != nullptr && *number != *before) ++(*number > *before ? rises : falls);
+    before = number;
+  }
+  return 20 * std::min(rises, falls) <= rises + falls;
+}
+
+/// Whether a column of `values`, which has a row for each of `samples`, numbers the rows. Rows are often numbered class
+/// by class, so such a column gives the labels away. In a regression it may be a dose or a year, and counts only if the
+/// targets are sorted along it.
+bool numbers_the_rows(const Matrix<float>& values, std::size_t column, std::span<const Sample> samples) {
+  constexpr std::size_t kFewestNumbered = 10;
+  if (values.rows() < kFewestNumbered) return false;
+  std::vector<float> numbers;
+  for (std::size_t i = 0; i < values.rows(); ++i) {
+    const float number = values(i, column);
+    if (number != std::floor(number) || (i > 0 && number == numbers.back())) return false;
+    numbers.push_back(number);
+  }
+  Indices order = all_indices(numbers.size());
+  std::ranges::sort(order, {}, [&](std::size_t row) { return numbers[row]; });
+  std::vector<float> steps(order.size() - 1);
+  for (std::size_t k = 0; k < steps.size(); ++k) steps[k] = numbers[order[k + 1]] - numbers[order[k]];
+  const float least = std::ranges::min(steps);
+  if (least == 0) return false;
+  // Rows may have been removed since they were numbered. Once they are shuffled too, few gaps may be left, or a
+  // measurement in whole units would pass.
+  const bool is_in_order = std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater<>());
+  if (10 * std::ranges::count(steps, least) < (is_in_order ? 5 : 9) * std::ssize(steps)) return false;
+  return has_sorted_targets(samples, order);
 }
 
 /// Rows are numbered from 0 or 1. A column that steps evenly from elsewhere may be a measurement, such as a series of

@@ -6,11 +6,8 @@
 #include <map>
 #include <set>
 #include <system_error>
-#include <unordered_map>
 #include <utility>
-#include <variant>
 
-#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "data/nearby_photographs.hpp"
@@ -188,16 +185,9 @@ class SheetReader {
     if (options_.images.empty() && (rule_.dropped || column(*roles_.path).all(is_bare)))
       require_no_masks_for_photographs(root_, list.samples);
     account_.unite_names(list.samples, options_);
-    if (!list.samples.empty() && std::holds_alternative<LabelSet>(list.samples[0].target)) unite_rows(list.samples);
+    // A sheet may give an image one row for each of its labels.
+    if (unite_labels_by_path(list.samples)) account_.add("the rows of one picture are joined");
     return list;
-  }
-
-  /// A sheet may give a picture one row for each of its labels.
-  void unite_rows(std::vector<Sample>& samples) const {
-    std::vector<std::string> paths(samples.size());
-    std::ranges::transform(samples, paths.begin(), &Sample::path);
-    samples = select(samples, unite_labels(samples, paths));
-    if (samples.size() < paths.size()) account_.add("the rows of one picture are joined");
   }
 
   SampleTable& table_;
