@@ -1,9 +1,14 @@
 #include "data/groups.hpp"
 
 #include <fmt/format.h>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <memory>
+#include <new>
 #include <optional>
 #include <set>
 #include <string>
@@ -13,16 +18,67 @@
 
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
-#include "data/name_pattern.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool {
 namespace {
 
+std::string pcre_message(int code) {
+  std::array<char, 256> text{};
+  pcre2_get_error_message(code, reinterpret_cast<PCRE2_UCHAR*>(text.data()), text.size());
+  return text.data();
+}
+
+/// The regular expression of `group_pattern`. PCRE2 bounds the work of a search, where std::regex overflows the stack.
+class GroupPattern {
+ public:
+  explicit GroupPattern(const std::string& text) {
+    constexpr unsigned kMostSteps = 1'000'000;
+    constexpr unsigned kMostKibibytes = 16'384;
+    int fault = 0;
+    PCRE2_SIZE place = 0;
+    code_.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.c_str()), text.size(),
+                              PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF, &fault, &place, nullptr));
+    if (!code_) {
+      throw UsageError(fmt::format("`group_pattern` {} is no regular expression: {}, at offset {}", in_quotes(text),
+                                   pcre_message(fault), place));
+    }
+    match_.reset(pcre2_match_data_create_from_pattern(code_.get(), nullptr));
+    if (!match_ || !limits_) throw std::bad_alloc();
+    pcre2_set_match_limit(limits_.get(), kMostSteps);
+    pcre2_set_heap_limit(limits_.get(), kMostKibibytes);
+  }
+
+  /// The first capture that took part in the match, or else the whole match. Nothing if `name` does not match.
+  std::optional<std::string> find(const std::string& name) {
+    const int count = pcre2_match(code_.get(), reinterpret_cast<PCRE2_SPTR>(name.data()), name.size(), 0, 0,
+                                  match_.get(), limits_.get());
+    if (count == PCRE2_ERROR_NOMATCH) return std::nullopt;
+    if (count < 0) {
+      throw UsageError(
+          fmt::format("`group_pattern` cannot be matched with {}: {}", in_quotes(name), pcre_message(count)),
+          "simplify it, and avoid a repetition inside another, as in (a+)+");
+    }
+    // Each capture has a start and an end, and those of the whole match come first.
+    const PCRE2_SIZE* bounds = pcre2_get_ovector_pointer(match_.get());
+    std::size_t capture = count > 1 ? 1 : 0;
+    while (bounds[2 * capture] == PCRE2_UNSET) ++capture;
+    return name.substr(bounds[2 * capture], bounds[2 * capture + 1] - bounds[2 * capture]);
+  }
+
+ private:
+  template <class T>
+  using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+  Owned<pcre2_code> code_{nullptr, pcre2_code_free};
+  Owned<pcre2_match_data> match_{nullptr, pcre2_match_data_free};
+  Owned<pcre2_match_context> limits_{pcre2_match_context_create(nullptr), pcre2_match_context_free};
+};
+
 /// A name that does not match is an error: it may be the original of copies that do, and would then be tested on them.
 void group_by_names(std::span<Sample> samples, const std::string& text, Account& account) {
-  NamePattern pattern(text, "group_pattern");
+  GroupPattern pattern(text);
   std::set<std::string> groups;
   std::set<std::string> unmatched;
   for (Sample& sample : samples) {
