@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "data/readers/naming.hpp"
+#include "data/readers/walk.hpp"
 #include "image/decode.hpp"
 #include "platform/files.hpp"
 #include "svmtool/error.hpp"
@@ -42,13 +43,12 @@ std::vector<fs::path> first_folders_in(const fs::path& folder) {
 /// `example` that was found has a word for masks in its path.
 std::vector<fs::path> folders_near(const fs::path& root, const fs::path& example) {
   constexpr std::size_t kMostFolders = 200;
-  const fs::path own_name = fs::absolute(root / ".").lexically_normal().parent_path().filename();
-  const bool has_mask_word =
-      std::ranges::any_of(words_of((own_name / example.lexically_relative(root)).string()), is_mask_word);
+  const fs::path own_name = own_name_of(root);
+  const bool are_masks = has_mask_word((own_name / example.lexically_relative(root)).string());
   std::vector<fs::path> folders{root};
   for (const fs::path& folder : first_folders_in((root / "..").lexically_normal())) {
     const std::string name = folder.filename().string();
-    if (name != own_name.string() && (has_mask_word || suggests_photographs(name)))
+    if (name != own_name.string() && (are_masks || suggests_photographs(name)))
       folders.push_back(folder.lexically_normal());
   }
   for (std::size_t i = 0; i < folders.size() && folders.size() < kMostFolders; ++i) {

@@ -20,7 +20,6 @@
 #include "base/tokens.hpp"
 #include "data/readers/naming.hpp"
 #include "data/readers/number_reader.hpp"
-#include "data/readers/provenance.hpp"
 #include "data/readers/readers.hpp"
 #include "data/readers/sample_rows.hpp"
 #include "data/targets.hpp"

@@ -139,8 +139,7 @@ Dataset list_class_folders(const std::string& folder, const ReadOptions& options
   const std::vector<std::string> masks = leave_out_strays(folder, listing.images, account);
   Layout layout = naming_file(folder, [&] { return find_layout(folder, {"", listing.images}, options); });
 
-  const std::string own_name = fs::absolute(fs::path(folder) / "").lexically_normal().parent_path().filename().string();
-
+  const std::string own_name = own_name_of(folder);
   ClassLevel& first = layout.levels.front();
   const bool is_class = (may_be_class || std::ranges::count(options.classes, own_name) > 0) && first.classes.empty() &&
                         !layout.part && !listing.images.empty() && !plain_part(own_name);

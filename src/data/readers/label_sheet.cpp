@@ -13,7 +13,6 @@
 #include "data/nearby_photographs.hpp"
 #include "data/readers/naming.hpp"
 #include "data/readers/picture_finder.hpp"
-#include "data/readers/provenance.hpp"
 #include "data/readers/readers.hpp"
 #include "data/readers/row_pictures.hpp"
 #include "data/readers/sample_rows.hpp"
@@ -25,6 +24,9 @@ namespace svmtool {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Whether the name of a column suggests that its cells identify images.
+bool is_named_as_key(const Column& column) { return suggests_ids(column.name) || suggests_pictures(column.name); }
 
 class SheetReader {
  public:
@@ -60,7 +62,7 @@ class SheetReader {
     std::erase_if(found, [&](std::size_t j) { return !column(j).holds_file_names(); });
     if (!found.empty()) return found;
     std::ranges::copy_if(roles_.open, std::back_inserter(found), [&](std::size_t j) {
-      const bool is_named = suggests_ids(column(j).name) || suggests_pictures(column(j).name);
+      const bool is_named = is_named_as_key(column(j));
       const bool leads = j == roles_.open.front() && (roles_.labels.empty() || roles_.open.size() == 1);
       return (is_named || column(j).tells_rows_apart()) &&
              (is_named || leads || !column(j).is_numeric() || !options_.images.empty());
@@ -95,11 +97,9 @@ class SheetReader {
       most = std::max(most, (rules[j] = finder_.rule_for(column(j), table_.lines())).found);
     if (most == 0 && !columns.empty() && column(columns[0]).holds_file_names()) refuse_absent(columns);
     if (most == 0) {
-      const auto is_feature = [&](std::size_t j) {
-        return column(j).is_numeric() && !suggests_ids(column(j).name) && !suggests_pictures(column(j).name);
-      };
-      const bool lacks_features = std::ranges::all_of(
-          roles_.open, [&](std::size_t j) { return !is_feature(j) || suggests_labels(column(j).name); });
+      const bool lacks_features = std::ranges::none_of(roles_.open, [&](std::size_t j) {
+        return column(j).is_numeric() && !is_named_as_key(column(j)) && !suggests_labels(column(j).name);
+      });
       if (!options_.images.empty() || (lacks_features && !columns.empty())) refuse_absent(columns);
       return false;
     }
@@ -110,9 +110,7 @@ class SheetReader {
 
   /// Several columns may name the same pictures, or pictures and their masks.
   void settle(std::map<std::size_t, PictureFinder::Rule> rules) {
-    const auto names_masks = [&](const auto& entry) {
-      return std::ranges::any_of(words_of(column(entry.first).name), is_mask_word);
-    };
+    const auto names_masks = [&](const auto& entry) { return has_mask_word(column(entry.first).name); };
     if (!std::ranges::all_of(rules, names_masks)) std::erase_if(rules, names_masks);
     std::set<std::vector<std::string>> meanings;
     std::vector<std::string> choices;
@@ -148,8 +146,7 @@ class SheetReader {
     const Column& pictures = column(*roles_.path);
     const std::string name = in_quotes(pictures.name);
     const bool are_features = !roles_.open.empty() && numeric_columns() == roles_.open.size();
-    const bool is_named = suggests_ids(pictures.name) || suggests_pictures(pictures.name);
-    if (pictures.is_numeric() && options_.images.empty() && (are_features || !is_named)) {
+    if (pictures.is_numeric() && options_.images.empty() && (are_features || !is_named_as_key(pictures))) {
       throw Error(
           fmt::format("the numbers in the column {} match pictures, but the table could as well hold features", name),
           fmt::format("learn from the pictures with `path_column` {}, or from the numbers with `path_column` {}", name,
@@ -181,8 +178,7 @@ class SheetReader {
     if (!roles_.open.empty() && options_.need_labels)
       account_.add("not used: " + list_some(names_of(table_, roles_.open)));
     // A cell that spells its picture's folder leaves no doubt which is meant.
-    const auto is_bare = [](const std::string& cell) { return cell.find_first_of("/\\") == std::string::npos; };
-    if (options_.images.empty() && (rule_.dropped || column(*roles_.path).all(is_bare)))
+    if (options_.images.empty() && (rule_.dropped || column(*roles_.path).lacks_folders()))
       require_no_masks_for_photographs(root_, list.samples);
     account_.unite_names(list.samples, options_);
     // A sheet may give an image one row for each of its labels.

@@ -91,6 +91,14 @@ std::optional<Part> plain_part(std::string_view name) {
   return named && named->rest.empty() ? std::optional(named->part) : std::nullopt;
 }
 
+std::optional<Part> innermost_part(std::string_view folders) {
+  std::optional<Part> part;
+  for (const std::string& name : split(folders, '/')) {
+    if (const std::optional<Part> named = plain_part(name)) part = named;
+  }
+  return part;
+}
+
 const char* name_of(Part part) { return std::array{"train", "val", "test", "all"}[static_cast<std::size_t>(part)]; }
 
 Part choose_part(const std::set<Part>& present, const ReadOptions& options) {
@@ -148,5 +156,7 @@ bool suggests_good(std::string_view name) { return is_among(lower_case(name), " 
 bool suggests_remarks(std::string_view name) { return is_about(name, " note notes comment comments remark remarks "); }
 
 bool is_mask_word(std::string_view word) { return is_among(word, kMaskWords); }
+
+bool has_mask_word(std::string_view name) { return std::ranges::any_of(words_of(name), is_mask_word); }
 
 }  // namespace svmtool

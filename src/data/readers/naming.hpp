@@ -24,6 +24,9 @@ std::optional<PartName> part_named(std::string_view name);
 /// The same, if `name` has no other words: "train2017" names a part plainly, and "train_station" does not.
 std::optional<Part> plain_part(std::string_view name);
 
+/// The `plain_part` of the innermost folder in a path that has one.
+std::optional<Part> innermost_part(std::string_view folders);
+
 /// The part to read, of those that the data have. Throws, listing them, if it is not there.
 Part choose_part(const std::set<Part>& present, const ReadOptions& options);
 
@@ -53,5 +56,6 @@ bool names_a_model(std::string_view cell);
 bool suggests_good(std::string_view name);
 
 bool is_mask_word(std::string_view word);
+bool has_mask_word(std::string_view name);
 
 }  // namespace svmtool

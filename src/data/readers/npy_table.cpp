@@ -11,7 +11,6 @@
 #include "base/tokens.hpp"
 #include "data/labels.hpp"
 #include "data/readers/naming.hpp"
-#include "data/readers/provenance.hpp"
 #include "data/readers/readers.hpp"
 #include "data/readers/sample_rows.hpp"
 #include "io/cell.hpp"

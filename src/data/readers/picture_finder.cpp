@@ -99,7 +99,7 @@ void PictureFinder::index_pictures() {
   pictures_ = walk(root_.string(), Recognition::ByName, observer_).images;
   take_masks(root_.string(), pictures_);
   // A cell may well start with the name of the root itself.
-  const std::string own_name = fs::absolute(root_ / ".").lexically_normal().parent_path().filename().string();
+  const std::string own_name = own_name_of(root_);
   for (std::uint32_t i = 0; i < pictures_.size(); ++i) {
     std::vector<std::string> folders = split(own_name + '/' + pictures_[i], '/');
     const std::string name = folders.back();
@@ -118,10 +118,8 @@ std::span<const PictureFinder::Entry> PictureFinder::look_up(const std::string& 
     if (steps.empty()) break;
     const auto folders = std::span(steps).first(steps.size() - 1).subspan(std::min(dropped, steps.size() - 1));
     for (const std::string_view name : {std::string_view(steps.back()), without_upload_prefix(steps.back())}) {
-      const std::uint64_t key = key_of(folders, name);
-      const auto first = std::ranges::lower_bound(index_, key, {}, &Entry::first);
-      const auto last = std::ranges::upper_bound(index_, key, {}, &Entry::first);
-      if (first != last) return {first, last};
+      const std::span<const Entry> found = std::ranges::equal_range(index_, key_of(folders, name), {}, &Entry::first);
+      if (!found.empty()) return found;
     }
   }
   return {};
@@ -135,8 +133,7 @@ PictureFinder::Rule PictureFinder::rule_for(const Column& column, const LineRead
   const auto is_there = [&](const std::string& cell) { return is_file(as_written(cell, lines)); };
   const Rule written{count(is_there)};
   const bool is_mostly_there = 2 * written.found >= column.values.size();
-  const auto is_bare = [](const std::string& cell) { return cell.find_first_of("/\\") == std::string::npos; };
-  if (written.found == column.values.size() || (is_mostly_there && !column.all(is_bare))) return written;
+  if (written.found == column.values.size() || (is_mostly_there && !column.lacks_folders())) return written;
 
   index_pictures();
   // Where those that are there have namesakes, such as thumbnails, a namesake is no missing picture.

@@ -1,5 +1,4 @@
-#include "data/readers/provenance.hpp"
-
+// Which columns say where a row comes from: its group, and who gave its label.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "data/readers/naming.hpp"
+#include "data/readers/roles.hpp"
 #include "svmtool/error.hpp"
 
 namespace svmtool {

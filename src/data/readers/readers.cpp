@@ -68,6 +68,19 @@ ReadOptions without_absent_columns(ReadOptions options, const SampleTable& table
   return options;
 }
 
+Dataset list_folder_or_sheet(const std::string& path, const ReadOptions& options, Account& account) {
+  const Form form = naming_file(path, [&] { return detect_form(path, options); });
+  if (form == Form::Folder) {
+    return options.need_labels ? list_class_folders(path, options, /*may_be_class=*/false, account)
+                               : list_images(path, account.observer());
+  }
+  return naming_file(path, [&] {
+    auto table = form == Form::Table ? read_table(path, options, {}, account) : VectorTable();
+    if (auto* sheet = std::get_if<Dataset>(&table)) return std::move(*sheet);
+    throw Error("neither a folder nor a table of pictures", kExpectedLayout);
+  });
+}
+
 }  // namespace
 
 Form detect_form(const std::string& path, const ReadOptions& options) {
@@ -79,11 +92,10 @@ Form detect_form(const std::string& path, const ReadOptions& options) {
   if (NpyReader::recognises(file)) return Form::Npy;
   if (is_workbook(file)) return Form::Table;
   refuse_archives(file);
-  if (extension_of(path).find("json") != std::string::npos && is_json_table({file, options.encoding}))
-    return Form::Table;
+  const std::string extension = extension_of(path);
+  if (extension.find("json") != std::string::npos && is_json_table({file, options.encoding})) return Form::Table;
   if (looks_like_libsvm({file, options.encoding})) return Form::Libsvm;
 
-  const std::string extension = extension_of(path);
   if (extension == ".features") return Form::Features;
   if (extension == ".npy") return Form::Npy;
   if (extension == ".libsvm" || extension == ".svm") return Form::Libsvm;
@@ -133,26 +145,13 @@ std::variant<Dataset, VectorTable> read_table(const std::string& path, const Rea
 }
 
 Dataset read_dataset(const std::string& path, const ReadOptions& options, Observer& observer) {
-  if (!options.regions.masks.empty()) {
-    Account account(observer);
-    Dataset tiles = read_regions({&path, 1}, options, account);
-    settle_groups(tiles.samples, options, /*for_model=*/false, account);
-    account.tell({&path, 1}, tiles.samples, noun_of(tiles.samples), /*labelled=*/true);
-    return tiles;
-  }
-  const Form form = naming_file(path, [&] { return detect_form(path, options); });
   Account account(observer);
-  Dataset images = form == Form::Folder
-                       ? (options.need_labels ? list_class_folders(path, options, /*may_be_class=*/false, account)
-                                              : list_images(path, observer))
-                       : naming_file(path, [&] {
-                           auto table = form == Form::Table ? read_table(path, options, {}, account) : VectorTable();
-                           if (auto* sheet = std::get_if<Dataset>(&table)) return std::move(*sheet);
-                           throw Error("neither a folder nor a table of pictures", kExpectedLayout);
-                         });
-  if (options.need_labels) settle_targets(images.samples, options.targets);
+  const bool has_masks = !options.regions.masks.empty();
+  Dataset images =
+      has_masks ? read_regions({&path, 1}, options, account) : list_folder_or_sheet(path, options, account);
+  if (options.need_labels && !has_masks) settle_targets(images.samples, options.targets);
   settle_groups(images.samples, options, /*for_model=*/!options.classes.empty(), account);
-  account.tell({&path, 1}, images.samples, "image", options.need_labels);
+  account.tell({&path, 1}, images.samples, noun_of(images.samples), has_masks || options.need_labels);
   return images;
 }
 

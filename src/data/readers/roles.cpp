@@ -118,8 +118,9 @@ Indices find_numbers(const SampleTable& table, const Roles& roles) {
     throw Error("a regression needs a column of numbers; the columns are " + table.column_names(),
                 "name it with `label_column`");
   }
-  if ((named.empty() ? numbers : named).size() > 1) ask_for_labels(table, named.empty() ? numbers : named, false);
-  return named.empty() ? numbers : named;
+  const Indices& rivals = named.empty() ? numbers : named;
+  if (rivals.size() > 1) ask_for_labels(table, rivals, /*has_flags=*/false);
+  return rivals;
 }
 
 /// The one column whose cells join labels, or else the columns of 0 and 1. Among features, those may be features too.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "data/readers/account.hpp"
 #include "data/readers/sample_table.hpp"
 #include "svmtool/dataset.hpp"
 #include "svmtool/matrix.hpp"
@@ -39,6 +40,10 @@ Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer
 
 /// Settles the labels among the open columns, unless they are named. Throws, listing the choices, if there is doubt.
 void find_labels(const SampleTable& table, Roles& roles, bool is_sheet, std::optional<TargetKind> kind);
+
+/// Settles the open columns that say where a row comes from: its group, such as a patient, and whether a model gave its
+/// label. The labels must be settled. Throws, listing the choices, if the groups are in doubt and labels are read.
+void find_provenance(const SampleTable& table, Roles& roles, const ReadOptions& options, Account& account);
 
 /// Whether the one column of labels says yes or no to a label of its own name.
 bool labels_are_flags(const SampleTable& table, const Roles& roles);

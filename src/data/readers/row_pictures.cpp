@@ -21,14 +21,9 @@ namespace fs = std::filesystem;
 
 std::string folder_in(const std::string& path) { return path.substr(0, path.find_last_of("/\\") + 1); }
 
-/// That of the innermost folder which names one.
 std::optional<Part> part_of_folder(std::string folder) {
   std::ranges::replace(folder, '\\', '/');
-  std::optional<Part> part;
-  for (const std::string& name : split(folder, '/')) {
-    if (const std::optional<Part> named = plain_part(name)) part = named;
-  }
-  return part;
+  return innermost_part(folder);
 }
 
 }  // namespace

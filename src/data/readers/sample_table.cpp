@@ -52,6 +52,10 @@ bool Column::holds_file_names() const {
   });
 }
 
+bool Column::lacks_folders() const {
+  return all([](const std::string& cell) { return cell.find_first_of("/\\") == std::string::npos; });
+}
+
 bool Column::tells_rows_apart() const {
   return 10 * values.size() >= 9 * filled && 2 * filled > cells.size() && (!is_numeric() || mostly(is_whole_number));
 }

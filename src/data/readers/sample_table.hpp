@@ -43,6 +43,8 @@ struct Column {
 
   [[nodiscard]] bool is_numeric() const;
   [[nodiscard]] bool holds_file_names() const;
+  /// Whether no cell has a slash or a backslash.
+  [[nodiscard]] bool lacks_folders() const;
   /// Nearly every row has a value of its own, and that is no fraction.
   [[nodiscard]] bool tells_rows_apart() const;
   /// Its values come twice on average, or more often.

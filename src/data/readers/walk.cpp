@@ -68,13 +68,10 @@ class Walk {
     const fs::path target = fs::canonical(root_ / link, ignored);
     const bool loops = contains(target, fs::canonical((root_ / link).parent_path(), ignored)) ||
                        contains(target, fs::canonical(root_, ignored));
-    if (loops || visited_.contains(target)) {
-      if (recognition_ == Recognition::ByName) return;
-      observer_.warning({fmt::format("not following the link {}: {}", printable((root_ / link).string()),
-                                     loops ? "it makes a loop" : "its folder is already read")});
-    } else {
-      visit(link);
-    }
+    if (!loops && !visited_.contains(target)) return visit(link);
+    if (recognition_ == Recognition::ByName) return;
+    observer_.warning({fmt::format("not following the link {}: {}", printable((root_ / link).string()),
+                                   loops ? "it makes a loop" : "its folder is already read")});
   }
 
   void visit(const fs::path& folder) {
@@ -87,11 +84,7 @@ class Walk {
       if (!is_clutter(it->path().filename().string())) entries.push_back(*it);
     }
     if (error && folder.empty()) throw Error(fmt::format("{}: {}", printable(root_.string()), error.message()));
-    if (error) {
-      found.unreadable_folders.push_back(folder.string());
-    } else {
-      found.folders.push_back(folder.string());
-    }
+    (error ? found.unreadable_folders : found.folders).push_back(folder.string());
     if ((entries_ += entries.size()) > kMaxFolderEntries) {
       throw Error(
           fmt::format("{} holds more than the limit of {} files", printable(root_.string()), kMaxFolderEntries));
@@ -126,6 +119,10 @@ class Walk {
 Listing walk(const std::string& folder, Recognition recognition, Observer& observer) {
   Walk done(folder.empty() ? "." : folder, recognition, observer);
   return std::move(done.found);
+}
+
+std::string own_name_of(const fs::path& folder) {
+  return fs::absolute(folder / ".").lexically_normal().parent_path().filename();
 }
 
 }  // namespace svmtool

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -23,5 +24,8 @@ enum class Recognition {
 };
 
 Listing walk(const std::string& folder, Recognition recognition, Observer& observer);
+
+/// The last part of a folder's absolute path, so that "." and "photos/" have a name too.
+std::string own_name_of(const std::filesystem::path& folder);
 
 }  // namespace svmtool

@@ -146,7 +146,7 @@ std::map<std::string, std::string> pair_rasters(std::vector<Sample>& pictures, c
   // Where the folder holds the pictures too, only a name can tell a mask.
   if (std::ranges::includes(files_of(masks), files_of(pictures))) {
     std::erase_if(masks, [&](const Sample& file) {
-      return std::ranges::none_of(words_of(fs::path(file.path).lexically_relative(folder).string()), is_mask_word);
+      return !has_mask_word(fs::path(file.path).lexically_relative(folder).string());
     });
   }
   const std::set<fs::path> mask_files = files_of(masks);

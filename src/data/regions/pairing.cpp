@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "base/phrases.hpp"
 #include "data/readers/naming.hpp"
-#include "data/regions/parts.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool {
@@ -22,6 +22,18 @@ std::string bare_name(const fs::path& file) {
   std::vector<std::string> words = words_of(file.stem().string());
   std::erase_if(words, [](const std::string& word) { return is_mask_word(word) || suggests_pictures(word); });
   return join(words, " ");
+}
+
+/// Whether two files lie in different parts, as train/masks/0.png and test/images/0.png do. The folders that they share
+/// do not count.
+bool lie_in_different_parts(const fs::path& a, const fs::path& b) {
+  const auto part_of = [](const fs::path& file, const fs::path& other) {
+    return innermost_part(
+        fs::absolute(file).lexically_relative(fs::absolute(other).parent_path()).parent_path().string());
+  };
+  const std::optional<Part> of_a = part_of(a, b);
+  const std::optional<Part> of_b = part_of(b, a);
+  return of_a && of_b && of_a != of_b;
 }
 
 /// How many folders a picture and a mask share, and then whether their names are the very same.

@@ -66,18 +66,4 @@ void keep_marked_part(std::vector<Sample>& pictures, std::span<const std::string
   pictures = select(pictures, kept);
 }
 
-bool lie_in_different_parts(const std::string& a, const std::string& b) {
-  const auto part_of = [](const std::filesystem::path& file, const std::filesystem::path& other) {
-    std::optional<Part> part;
-    const auto way = std::filesystem::absolute(file).lexically_relative(std::filesystem::absolute(other).parent_path());
-    for (const auto& folder : way.parent_path()) {
-      if (const std::optional<Part> named = plain_part(folder.string())) part = named;
-    }
-    return part;
-  };
-  const std::optional<Part> of_a = part_of(a, b);
-  const std::optional<Part> of_b = part_of(b, a);
-  return of_a && of_b && of_a != of_b;
-}
-
 }  // namespace svmtool

@@ -15,8 +15,4 @@ namespace svmtool {
 void keep_marked_part(std::vector<Sample>& pictures, std::span<const std::string> folders, const Masks& masks,
                       const ReadOptions& options, Account& account);
 
-/// Whether two files lie in different parts, as train/masks/0.png and test/images/0.png do. The folders that they share
-/// do not count.
-bool lie_in_different_parts(const std::string& a, const std::string& b);
-
 }  // namespace svmtool
