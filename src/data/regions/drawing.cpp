@@ -80,7 +80,7 @@ void Canvas::add_area(std::span<const std::vector<cv::Point2d>> rings) {
     }
   }
   std::vector<Run> crossings = std::move(found).take();
-  std::ranges::sort(crossings, {}, [](const Run& crossing) { return std::pair(crossing.y, crossing.first); });
+  sort_runs(crossings);
   for (std::size_t i = 0; i + 1 < crossings.size(); i += 2)
     add_pixels(crossings[i].y, crossings[i].first, crossings[i + 1].first);
 }
@@ -117,7 +117,7 @@ void Canvas::flatten(std::span<const Run> row, DisjointSets& joined, std::vector
 Marking Canvas::finish() && {
   std::vector<Run> runs = std::move(runs_).take();
   std::vector<std::uint64_t> areas(marking_.class_of.size());
-  for (const Run& run : runs) areas[run.region] += run.end - run.first;
+  for (const Run& run : runs) areas[run.region] += run.length();
   std::ranges::sort(runs, {},
                     [&](const Run& run) { return std::tuple(run.y, areas[run.region], run.region, run.first); });
 

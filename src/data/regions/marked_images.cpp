@@ -31,7 +31,7 @@ void take_runs(const Marking& marking, std::span<const ClassId> labels, MarkedIm
 void take_dots(const Marking& marking, std::span<const ClassId> labels, MarkedImage& image) {
   std::vector<cv::Point3d> sums(marking.class_of.size());
   for (const Run& run : marking.runs)
-    sums[run.region] += cv::Point3d((run.first + run.end - 1) / 2.0, run.y, 1) * (run.end - run.first);
+    sums[run.region] += cv::Point3d((run.first + run.end - 1) / 2.0, run.y, 1) * run.length();
   for (std::size_t region = 0; region < sums.size(); ++region) {
     const cv::Point3d& sum = sums[region];
     if (sum.z > 0) image.dots.push_back({cv::Point2d(sum.x, sum.y) / sum.z, labels[marking.class_of[region]]});

@@ -20,8 +20,25 @@ std::vector<Run> RunList::take() && {
               "", {Diagnosis::OverBudget, format_size(needed + kGdalBytes), kCounted, needed + kGdalBytes});
 }
 
-void for_each_touching(std::vector<Run>& runs, const std::function<void(std::size_t, std::size_t)>& visit) {
+void sort_runs(std::vector<Run>& runs) {
   std::ranges::sort(runs, {}, [](const Run& run) { return std::pair(run.y, run.first); });
+}
+
+void for_each_gap(std::vector<Run>& runs, cv::Size size, const std::function<void(const Run&)>& visit) {
+  sort_runs(runs);
+  const std::size_t count = runs.size();
+  std::size_t next = 0;
+  for (int y = 0; y < size.height; ++y) {
+    int x = 0;
+    for (; next < count && runs[next].y == y; x = runs[next++].end) {
+      if (x < runs[next].first) visit({y, x, runs[next].first});
+    }
+    if (x < size.width) visit({y, x, size.width});
+  }
+}
+
+void for_each_touching(std::vector<Run>& runs, const std::function<void(std::size_t, std::size_t)>& visit) {
+  sort_runs(runs);
   for (std::size_t i = 0, above = 0; i < runs.size(); ++i) {
     const Run& run = runs[i];
     if (i > 0 && runs[i - 1].y == run.y && runs[i - 1].end == run.first) visit(i, i - 1);
@@ -37,21 +54,13 @@ void mark_background(Marking& marking, cv::Size size, const std::string& label, 
   marking.class_of.resize(first_block + kBlocks * kBlocks, static_cast<std::uint32_t>(marking.classes.size()));
   marking.classes.push_back(label);
   std::vector<Run>& runs = marking.runs;
-  std::ranges::sort(runs, {}, [](const Run& run) { return std::pair(run.y, run.first); });
-  const std::size_t marked = runs.size();
-  runs.reserve(2 * marked + static_cast<std::size_t>(size.height) * kBlocks);
-  const auto fill = [&](int y, int first, int end) {
-    for (int x = first; x < end; x = runs.back().end) {
-      runs.push_back({y, x, std::min(end, x - x % side + side),
-                      static_cast<std::uint32_t>(first_block + y / side * kBlocks + x / side)});
+  runs.reserve(2 * runs.size() + static_cast<std::size_t>(size.height) * kBlocks);
+  for_each_gap(runs, size, [&](const Run& gap) {
+    for (int x = gap.first; x < gap.end; x = runs.back().end) {
+      runs.push_back({gap.y, x, std::min(gap.end, x - x % side + side),
+                      static_cast<std::uint32_t>(first_block + gap.y / side * kBlocks + x / side)});
     }
-  };
-  std::size_t next = 0;
-  for (int y = 0; y < size.height; ++y) {
-    int x = 0;
-    for (; next < marked && runs[next].y == y; x = runs[next++].end) fill(y, x, runs[next].first);
-    fill(y, x, size.width);
-  }
+  });
 }
 
 }  // namespace svmtool

@@ -19,6 +19,8 @@ struct Run {
   int first = 0;
   int end = 0;
   std::uint32_t region = 0;
+
+  [[nodiscard]] int length() const { return end - first; }
 };
 
 /// What is marked in one picture. Every kind of mask is read into this form, whose size follows the regions' edges and
@@ -31,6 +33,12 @@ struct Marking {
   /// Each shape that has become part of another's region, and that region.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> merged{};
 };
+
+/// Sorts by row, and then by column.
+void sort_runs(std::vector<Run>& runs);
+
+/// Sorts `runs`, and calls `visit` with each stretch of a row that none of them covers. `visit` may append to `runs`.
+void for_each_gap(std::vector<Run>& runs, cv::Size size, const std::function<void(const Run&)>& visit);
 
 /// Sorts `runs`, which must not overlap, by row and column. Calls `visit` with the positions of each two that touch at
 /// a side or a corner.

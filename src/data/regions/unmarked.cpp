@@ -16,22 +16,6 @@ namespace {
 constexpr std::size_t kMostFrames = 32;
 constexpr std::size_t kLooksPerFrame = 500;
 
-double run_length(const Run& run) { return run.end - run.first; }
-
-/// The runs between `marked` ones, which are sorted.
-std::vector<Run> gaps_between(std::span<const Run> marked, cv::Size size) {
-  std::vector<Run> gaps;
-  for (int y = 0; y < size.height; ++y) {
-    int x = 0;
-    for (; !marked.empty() && marked.front().y == y; marked = marked.subspan(1)) {
-      if (x < marked.front().first) gaps.push_back({y, x, marked.front().first});
-      x = marked.front().end;
-    }
-    if (x < size.width) gaps.push_back({y, x, size.width});
-  }
-  return gaps;
-}
-
 /// Adds a row to `looks` for each of a few pixels that are spread evenly over `runs`, unless they lie near no-data.
 void look_along(std::span<const Run> runs, double pixels, Scene& scene, cv::Mat_<float>& looks) {
   constexpr int kSide = 5;
@@ -42,7 +26,7 @@ void look_along(std::span<const Run> runs, double pixels, Scene& scene, cv::Mat_
   double cell = 0;
   double passed = 0;
   for (const Run& run : runs) {
-    while (next < passed + run_length(run)) {
+    while (next < passed + run.length()) {
       const cv::Rect around = tile_around({run.first + static_cast<int>(next - passed), run.y}, kSide, scene.size());
       next = (++cell + random.uniform()) * step;
       const cv::Mat values = scene.read(around).bands.reshape(1, around.area());
@@ -56,7 +40,7 @@ void look_along(std::span<const Run> runs, double pixels, Scene& scene, cv::Mat_
       }
       if (cv::checkRange(look)) looks.push_back(look);
     }
-    passed += run_length(run);
+    passed += run.length();
   }
 }
 
@@ -91,19 +75,19 @@ double share_apart(const cv::Mat_<float>& marked, const cv::Mat_<float>& unmarke
 void UnmarkedGround::add(const MarkedFrame& frame, const Marking& marking, const std::vector<bool>& is_void) {
   const double pixels = static_cast<double>(frame.size.width) * frame.size.height;
   double covered = 0;
-  for (const Run& run : marking.runs) covered += run_length(run);
+  for (const Run& run : marking.runs) covered += run.length();
   // A few marks on a large scene are plainly a sample, and reading all over it would take long.
   const bool is_sample = pixels > 16e6 && covered < pixels / 100;
   if (covered == 0 || is_sample || frames_++ >= kMostFrames) return;
 
   std::vector<Run> runs = marking.runs;
-  std::ranges::sort(runs, {}, [](const Run& run) { return std::pair(run.y, run.first); });
-  const std::vector<Run> gaps = gaps_between(runs, frame.size);
+  std::vector<Run> gaps;
+  for_each_gap(runs, frame.size, [&](const Run& gap) { gaps.push_back(gap); });
   std::erase_if(runs, [&](const Run& run) { return is_void[marking.class_of[run.region]]; });
   double marked = 0;
   for (const Run& run : runs) {
-    marked += run_length(run);
-    class_pixels_[marking.classes[marking.class_of[run.region]]] += run_length(run);
+    marked += run.length();
+    class_pixels_[marking.classes[marking.class_of[run.region]]] += run.length();
   }
   all_pixels_ += pixels;
   unmarked_pixels_ += pixels - covered;
