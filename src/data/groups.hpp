@@ -7,8 +7,8 @@
 
 namespace svmtool {
 
-/// Settles the groups once all of DATA is read. It takes them from the files' names if `group_pattern` is set. Groups
-/// that a reader has inferred must leave something to fold, unless the samples are a test `for_model`.
+/// Settles the groups once all of DATA is read, and takes them from the files' names if `group_pattern` is set.
+/// Inferred groups must allow cross-validation, unless the samples are only a test `for_model`.
 void settle_groups(std::span<Sample> samples, const ReadOptions& options, bool for_model, Account& account);
 
 /// Applies `options.independent`. `settle_groups` does so too.

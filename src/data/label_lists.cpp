@@ -11,9 +11,9 @@
 namespace svmtool {
 namespace {
 
-/// What the words between one separator say about it.
+/// The evidence on a possible separator, from the words that it would split the cells into.
 struct WordEvidence {
-  bool joins = false;      ///< Some word stands alone, and four in five do or recur; or all are numbers.
+  bool joins = false;      ///< Some word stands alone, and four in five stand alone or recur; or all are numbers.
   bool is_shared = false;  ///< Some word is in two different cells.
 };
 

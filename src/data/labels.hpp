@@ -22,7 +22,7 @@ Labels number_classes(std::span<const Sample> samples);
 /// The class of a target, or the labels of its set. A number has no names.
 std::span<const std::string> names_in(const Target& target);
 
-/// For a budget of memory, so each label of a set counts too.
+/// The number of classes for a memory budget, in which each label of a set counts as one.
 std::size_t count_classes(std::span<const Sample> samples);
 
 std::optional<ClassId> find_class(std::span<const std::string> classes, const std::string& name);

@@ -22,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The sub-folders among the first entries of `folder`. One that has more entries holds pictures, and not folders.
+/// The sub-folders among the first entries of `folder`. A folder with more entries holds images, and not folders.
 std::vector<fs::path> first_folders_in(const fs::path& folder) {
   constexpr std::size_t kMostEntries = 2000;
   std::vector<fs::path> found;
@@ -69,9 +69,9 @@ std::optional<fs::path> namesake_in(const fs::path& folder, const fs::path& file
 }
 
 struct PictureLook {
-  cv::Size size{};  ///< Empty if it cannot be read.
-  /// Three pixels in four equal their neighbour, and so do half of those that are not the ground. A photograph that was
-  /// cut out has a flat ground too.
+  cv::Size size{};  ///< Empty if the image cannot be read.
+  /// Three pixels in four equal their neighbour, and so do half of those outside the background. The second test is for
+  /// photographs that were cut out, whose background is flat too.
   bool is_flat = false;
 };
 
@@ -88,7 +88,7 @@ PictureLook look_at(const fs::path& file) {
     const auto marked = static_cast<std::size_t>(cv::countNonZero(off_ground.reshape(1)));
     return {pixels.size(), 4 * changes < values.total() && 2 * changes <= marked};
   } catch (const Error&) {
-    return {};  // Reading it in earnest will say why.
+    return {};  // The error is reported when the image is read as a sample.
   }
 }
 

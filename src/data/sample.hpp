@@ -18,8 +18,8 @@ class Scene;
 /// The class `label`; no target if that is empty.
 inline Target class_target(std::string label) { return label.empty() ? Target() : Target(std::move(label)); }
 
-/// Gets the pixels that samples refer to. Safe to use from several threads. It keeps the last few frames open from
-/// which regions were cut, so the regions of one frame should follow each other, and near ones most closely.
+/// Gets the pixels that samples refer to. Safe to use from several threads. The last few frames from which regions were
+/// cut stay open, so read the regions of one frame together, and neighbours one after another.
 class SampleReader {
  public:
   explicit SampleReader(const DecodeOptions& options) : options_(options) {}
@@ -27,10 +27,10 @@ class SampleReader {
   /// Throws an Error that leaves out the sample's name.
   Image read(const Sample& sample);
 
-  /// A window of the sample's whole frame, with its bands arranged, and as deep as it is.
+  /// A window of the sample's whole frame, with its bands arranged, at its own bit depth.
   Raster read_window(const Sample& sample, const cv::Rect& window);
 
-  /// What `Sample::content` is for the `image` that was read of `sample`. A labelled pixel is known by its place.
+  /// The `Sample::content` of `sample`, whose pixels are `image`. A labelled pixel is hashed by its position.
   std::uint64_t content_of(const Sample& sample, const Image& image);
 
   /// The size of the picture from which the sample's region is cut.

@@ -16,7 +16,7 @@ enum class Spelling {
   Folded,      ///< NFC without letter case, for comparing.
 };
 
-/// Bytes that are not UTF-8 stay as they are, but for the case of ASCII.
+/// A name that is not UTF-8 stays as it is, except that folding lowers its ASCII letters.
 std::string respelt(std::string_view name, Spelling spelling);
 
 /// How many samples have each class or label.
@@ -24,11 +24,11 @@ using NameCounts = std::map<std::string, std::size_t>;
 
 NameCounts count_names(std::span<const Sample> samples);
 
-/// Gives the classes or labels that are one name the same spelling: one that is `known`, or else the commonest. Known
-/// names never change, and gain those of `samples`. Returns the new spelling of each name that has changed.
+/// Gives all spellings of one class or label the same one: that in `known`, or else the commonest. Known names never
+/// change, and `known` gains the names of `samples`. Returns the new spelling of each name that has changed.
 ///
-/// Case tells single letters apart, as in an alphabet, and pairs such as "AA" and "Aa" unless one of them is rare. It
-/// also tells names such as "AaBb" from their other spellings, and all names if `keeps_case`.
+/// Letter case keeps names apart if `keeps_case`, and also in single letters, in pairs such as "AA" and "Aa" unless one
+/// of them is rare, and in mixed names such as "AaBb".
 std::map<std::string, std::string> unite_spellings(std::span<Sample> samples, NameCounts& known, bool keeps_case);
 
 }  // namespace svmtool

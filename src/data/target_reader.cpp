@@ -34,7 +34,7 @@ TargetReader::TargetReader(const SampleTable& table, const Roles& roles, const T
   }
 }
 
-/// A column of two values says yes with 1, and no with the other. -1 is no such value if some column has it as a third.
+/// Finds how the columns say no. -1 means no, unless some column has it beside another way to say no.
 void TargetReader::study_flags() {
   for (const auto& [j, column] : table_.whole_columns(columns_)) {
     const bool has_no =
@@ -107,7 +107,7 @@ Target TargetReader::flagged_labels(const std::vector<TableCell>& cells) {
   return labels;
 }
 
-/// A blank cell says that no label applies, unless the column has a way of its own to say so.
+/// A blank cell says that no label applies, unless the column writes empty lists for that.
 Target TargetReader::listed_labels(const TableCell& cell) const {
   if (cell.is_gap()) {
     const bool is_absent = cell.type == TableCell::Blank && !lists_.writes_empty_lists();
@@ -138,7 +138,7 @@ Target TargetReader::read(const std::vector<TableCell>& cells) {
   return found;
 }
 
-/// A few rows with gaps are left out. Where many have one, the gaps may as well mean "not mentioned".
+/// Throws on ambiguous flags. A few rows with gaps are left out, but many gaps may as well mean "no".
 void TargetReader::require_clear_flags() const {
   const bool has_open_gaps = !options_.blank_is_absent && rows_with_gaps_ > 0;
   const std::string gaps = fmt::format("{} of {} have a blank cell in a column that also says no, first at {}",

@@ -26,7 +26,7 @@ class TargetReader {
   Target read(const std::vector<TableCell>& cells);
   [[nodiscard]] std::size_t class_count() const { return classes_.count(); }
 
-  /// Once all rows are read: throws if their cells leave a doubt, and else says what was inferred.
+  /// Call it once all rows are read. Throws if their cells are ambiguous, and else notes what was inferred.
   void finish(Account& account) const;
 
  private:
@@ -48,10 +48,10 @@ class TargetReader {
   LabelLists lists_;
   ClassLimit classes_;
 
-  std::map<std::size_t, bool> writes_no_;  ///< By column. Where it is false, a gap is the way to say no.
+  std::map<std::size_t, bool> writes_no_;  ///< Whether each column ever spells out "no". If not, a gap means no.
   bool minus_says_no_ = true;
   std::size_t row_count_ = 0;
-  std::size_t rows_with_gaps_ = 0;  ///< Those that have a flag, and a gap where a no would have been written.
+  std::size_t rows_with_gaps_ = 0;  ///< Rows that have a flag, and a gap in a column that spells out "no".
   std::string first_gap_;
   std::string stray_;  ///< The first flag that says neither yes nor no.
   std::string stray_place_;

@@ -41,14 +41,14 @@ Target converted(const Sample& sample, TargetKind kind) {
     sort_unique(*list);
     return std::move(*list);
   }
-  if (kind == TargetKind::Set) return split_labels(text == "_none" ? "" : text);  // A folder, as predict sorts them.
+  if (kind == TargetKind::Set) return split_labels(text == "_none" ? "" : text);  // predict names a folder so.
   if (const std::optional<double> value = parse_number(trim(text))) return *value;
   throw Error(
       fmt::format("a regression needs numbers, but the label of {} is {}", in_quotes(sample.name()), in_quotes(text)),
       "write numbers with a decimal point, or give a sheet with a column of them, and name that with `label_column`");
 }
 
-/// Many different numbers, which are fractions or seldom recur. The numbers of classes are whole, and each is common.
+/// Whether the labels look like measurements: many different numbers, which have fractions or seldom recur.
 bool look_continuous(const Labels& labels) {
   constexpr std::size_t kLeastValues = 10;
   constexpr std::size_t kFewEach = 3;
@@ -66,7 +66,7 @@ bool look_continuous(const Labels& labels) {
   // Numbered classes may have a rare one among them, or have been collected with the same few samples each.
   const bool is_even = std::ranges::min(sizes) > 1 && std::ranges::min(sizes) == std::ranges::max(sizes);
   const bool seldom_recur = rare >= std::max<std::size_t>(2, sizes.size() / 20) && !is_even;
-  // Or they are numbered without a gap, and most of them recur.
+  // Numbered classes may also show themselves by having no gaps, with most numbers recurring.
   const bool are_numbered = largest <= static_cast<double>(sizes.size()) && 2 * rare < sizes.size();
   return has_fractions || (seldom_recur && !are_numbered);
 }

@@ -11,7 +11,7 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/matrix.hpp"
 
-// Targets other than one class: numbers, and sets of labels.
+// The kinds of target: a class, a number or a set of labels.
 namespace svmtool {
 
 using LabelSet = std::vector<std::string>;
@@ -40,16 +40,16 @@ std::string describe_targets(std::span<const Sample> samples, const NameCounts& 
 /// "classes", "numbers" or "sets of labels", for messages.
 const char* targets_noun(TargetKind kind);
 
-/// Throws, naming the first, if a sample lacks a sound target of that `kind`; or if there are no samples.
+/// Throws if there are no samples, or too many classes, or if a sample lacks a valid target of that `kind`.
 void require_targets(std::span<const Sample> samples, TargetKind kind);
 
 /// Throws a UsageError that names the `work` if the targets are numbers or sets.
 void require_class_targets(std::span<const Sample> samples, std::string_view work);
 
-/// As a cell of a table holds it.
+/// The target as a cell of a table spells it.
 std::string target_text(const Target& target);
 
-/// The labels of such a cell, sorted and each once.
+/// The labels that `separators` join in a cell, sorted and each once.
 LabelSet split_labels(std::string_view cell, std::string_view separators = kLabelSeparators);
 
 /// The labels that the samples' sets have, sorted, and the ascending positions of each sample's own.
@@ -63,11 +63,11 @@ NumberedSets number_sets(std::span<const Sample> samples);
 /// The names at the positions `labels`.
 LabelSet label_names(std::span<const std::string> names, std::span<const ClassId> labels);
 
-/// Reads targets that came as names as `kind` asks. Without one they stay classes, and it throws if they look like
-/// numbers to be estimated, or like several labels.
+/// Converts the targets to `kind`. Without a kind they stay classes, and this throws if they look like measurements, or
+/// like lists of labels.
 void settle_targets(std::span<Sample> samples, std::optional<TargetKind> kind);
 
-/// Gives the first of the samples that share one of `keys` the labels of them all. Returns those first ones.
+/// Where several samples have the same key, the first gets the labels of them all. Returns the first of each key.
 Indices unite_labels(std::span<Sample> samples, std::span<const std::string> keys);
 
 /// Where the targets are sets, leaves one sample for each path, with all its labels. True if any were joined.

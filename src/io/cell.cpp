@@ -68,7 +68,7 @@ std::optional<std::string> take_quoted(std::string_view& text) {
   return item;
 }
 
-/// The items of what stands between the brackets of a list.
+/// Splits the text between the brackets of a list into its items.
 std::optional<std::vector<std::string>> items_in(std::string_view text, bool allows_bare_words) {
   std::vector<std::string> items;
   const bool has_commas = text.find(',') != std::string_view::npos;
@@ -179,7 +179,7 @@ std::optional<std::vector<std::string>> list_in(std::string_view text, bool is_e
     value = trim(value.substr(1));
     return value.starts_with('[') ? list_in(value, is_expected) : std::nullopt;
   }
-  // Remarks stand in parentheses too, so only a tuple's quotes or commas make those a list.
+  // A remark may stand in parentheses too, so those make a list only with a tuple's quotes or commas.
   const bool is_remark = text.front() == '(' && !inner.empty() && inner.find_first_of(",'\"") == std::string_view::npos;
   return is_remark ? std::nullopt : items_in(inner, is_expected);
 }

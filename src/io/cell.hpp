@@ -5,27 +5,26 @@
 #include <string_view>
 #include <vector>
 
-// What a cell of a table holds. Missing values, numbers, lists and ticks are understood here, for every container.
+// What a cell of a table holds. Missing values, numbers, lists and ticks are parsed here, for every file format.
 namespace svmtool {
 
 struct TableCell {
   enum Type : char {
     Blank,
     Missing,  ///< Nobody knows the value: a word such as NA, a spreadsheet's error, or JSON's null, which has no text.
-    Text,     ///< It may still spell a number or a list.
+    Text,     ///< Text, which may still spell a number or a list.
     Quoted,   ///< Text that CSV has in quotes, where even NA is a name.
-    Number,   ///< The container stores it as a number, so its point is a decimal point.
+    Number,   ///< The file stores it as a number, so its point is a decimal point.
   };
 
   Type type = Blank;
   std::string text{};
 
   [[nodiscard]] bool has_value() const { return type != Blank && type != Missing; }
-  /// Whether nothing is written in it.
+  /// Whether nothing is written in the cell, not even NA.
   [[nodiscard]] bool is_gap() const { return type == Blank || text.empty(); }
 };
 
-/// The type of a cell that holds `text`.
 TableCell::Type type_of_text(std::string_view text, bool is_quoted = false);
 
 /// The cell for a text of a workbook or of JSON. Spaces around it do not show, and do not count.
@@ -34,7 +33,7 @@ TableCell text_cell(std::string_view text);
 /// Whether `text` is what R, pandas, spreadsheets or databases write for a missing value.
 bool means_missing(std::string_view text);
 
-/// The same where a number is due. There a dash or a word such as "none" can name nothing else.
+/// Like `means_missing`, for a cell that should hold a number. There a dash or "none" also means a missing value.
 bool means_no_number(std::string_view text);
 
 /// A number as people write it, such as "1,077.70", "2.611,05" or "2 611,05".

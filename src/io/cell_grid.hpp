@@ -29,8 +29,8 @@ class CellGrid {
   /// A reader at the first row below the header. The grid must outlive it.
   [[nodiscard]] TableReader reader(const HeaderJudge& judge) const;
 
-  std::string name;  ///< That of a workbook's sheet.
-  /// For JSON, the line of each row. Its first row is then the header, and what it leaves out is null.
+  std::string name;  ///< The name of a workbook's sheet.
+  /// For JSON, the line of each row. Row 0 is then the header, and a cell that was never put is null.
   std::vector<std::size_t> lines;
 
  private:

@@ -19,7 +19,7 @@
 #include "svmtool/output.hpp"
 #include "svmtool/vectors.hpp"
 
-// The frame of our own files, the same in every version:
+// The layout of our own files, the same in every version:
 //   8 bytes of magic | u64 header length | JSON header, with "version" | raw arrays | u64 XXH3 of all before it
 // The header lists the arrays by name, so a new kind of content needs no new version. docs/formats.md lists them.
 namespace svmtool {
@@ -59,8 +59,8 @@ class ContainerWriter {
     add(name, array_type<T>(), {rows.size(), kLength}, {copies_.emplace_back(bytes_of(std::span(rows)))});
   }
   void put(const std::string& name, const std::vector<std::string>& texts);
-  /// Dense vectors are one array. Sparse ones add NAME_sizes and NAME_columns. Their values are not copied, and must
-  /// last until `write`. The same holds for `bytes`.
+  /// Dense vectors are one array. Sparse ones add NAME_sizes and NAME_columns. These two functions keep a view: the
+  /// values or bytes must last until `write`.
   void put_vectors(const std::string& name, const Vectors& vectors);
   void put_bytes(const std::string& name, std::string_view bytes) { add(name, "u8", {bytes.size()}, {bytes}); }
 
@@ -76,7 +76,7 @@ class ContainerWriter {
   std::size_t size_ = 0;
 };
 
-/// Where an array lies in its file. Those of format 1 may be in several pieces.
+/// Where an array lies in its file. An array of version 1 may be in several pieces.
 struct StoredArray {
   struct Piece {
     std::size_t offset = 0;
@@ -87,8 +87,8 @@ struct StoredArray {
   std::vector<Piece> pieces;
 };
 
-/// Shows a file of any version as one of the newest. It trusts no count: none makes it allocate more than the file
-/// could fill.
+/// Reads a file of any version as if it were of the newest. No count in the file can make the reader allocate more than
+/// the file could fill.
 class ContainerReader {
  public:
   /// Checks the magic, the version and the checksum.
@@ -106,7 +106,7 @@ class ContainerReader {
 
   [[nodiscard]] bool has(const std::string& name) const { return arrays_.contains(name); }
 
-  /// Each of these throws unless the array is there, with that type and size.
+  /// Each reader of an array throws unless the array is there, with that type and size.
   template <class T>
   [[nodiscard]] std::vector<T> numbers(const std::string& name, std::size_t count) const {
     require_size(length(name, array_type<T>()) / sizeof(T) == count, name);
@@ -114,7 +114,7 @@ class ContainerReader {
     read(name, {reinterpret_cast<char*>(values.data()), count * sizeof(T)});
     return values;
   }
-  /// As many rows as the array has. `Row` is a std::array of numbers.
+  /// Reads all the rows that the array has. `Row` is a std::array of numbers.
   template <class Row>
   [[nodiscard]] std::vector<Row> rows(const std::string& name) const {
     const std::size_t size = length(name, array_type<typename Row::value_type>());
@@ -129,7 +129,7 @@ class ContainerReader {
   [[nodiscard]] std::string bytes(const std::string& name, const std::string& type = "u8") const;
   /// The memory that `vectors` would take.
   [[nodiscard]] std::size_t vector_bytes(const std::string& name) const;
-  /// `count` sizes of the parts of other arrays, and their sum.
+  /// Reads `count` sizes, which say how another array is divided. Returns them and their sum.
   [[nodiscard]] std::pair<Indices, std::size_t> sizes(const std::string& name, std::size_t count) const;
 
   /// Header fields, checked for type and range.

@@ -110,8 +110,8 @@ std::size_t read_record(LineReader& lines, const HeaderPlace& header, std::vecto
   return start;
 }
 
-/// A spreadsheet may trim the spaces before a formula. Text that merely looks guarded is guarded too, so that the guard
-/// can always be undone.
+/// Whether `text` needs an apostrophe so that no spreadsheet runs it, even after trimming its spaces. A formula behind
+/// an apostrophe gets another, so that the guard can always be undone.
 bool needs_formula_guard(std::string_view text) {
   constexpr std::string_view kNoBreak = "\u00A0";
   while (text.starts_with('\'') || text.starts_with(' ') || text.starts_with('\n') || text.starts_with(kNoBreak))

@@ -14,7 +14,7 @@ namespace svmtool {
 /// with empty rows, padded cells and quoted line ends.
 TableReader read_csv(const TextFile& file, const HeaderJudge& judge);
 
-/// The same as plain text, for the files that we keep for ourselves, whose cells need no types.
+/// Reads such a table as plain strings. It is for the files that we keep for ourselves, whose cells need no types.
 class CsvReader {
  public:
   CsvReader(const TextFile& file, const HeaderJudge& judge) : table_(read_csv(file, judge)) {}

@@ -30,14 +30,15 @@ const Library& curl() {
 
 #define SVMTOOL_CURL(name) SVMTOOL_FUNCTION(curl(), name)
 
-/// What libcurl's callbacks share. No exception may pass through it, so one is kept here, and the transfer stopped.
+/// What libcurl's callbacks share. No exception may pass through libcurl, so one is kept here, and the transfer
+/// stopped.
 struct Transfer {
   const std::function<void(std::string_view, std::size_t)>& take;
   Observer& observer;
   CURL* handle;
   std::size_t taken = 0;  ///< The bytes that `take` has had, in all attempts.
 
-  // These describe one attempt.
+  // The next three start afresh with each attempt.
   HttpHeaders headers{};
   std::size_t received = 0;
   std::exception_ptr failure{};
@@ -64,7 +65,7 @@ struct Transfer {
     return number;
   }
 
-  /// A server that is asked for the rest may send the whole, and what `take` has had is then passed over.
+  /// Gives `take` the new bytes of `piece`. A server that is asked for the rest may send the whole again.
   void pass_on(std::string_view piece) {
     const std::size_t start = status() == 206 ? number_in("content-range", "bytes ") : 0;
     if (start > taken) throw Error("the server sent another part than was asked for");

@@ -13,7 +13,7 @@ namespace svmtool {
 /// A response's headers, by their names in lower case. Where redirects repeat a name, the first counts.
 using HttpHeaders = std::map<std::string, std::string>;
 
-/// The server was reached, and said no.
+/// The server was reached, and refused the request.
 struct HttpRefusal : Error {
   HttpRefusal(const std::string& reason, long code) : Error(reason), status(code) {}
   long status;

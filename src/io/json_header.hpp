@@ -7,8 +7,8 @@
 
 namespace svmtool {
 
-/// Parses a JSON object that nobody vouches for. If it is not one, or is past the limits on headers, calls `fail` with
-/// words that complete "it ...". `fail` throws.
+/// Parses an untrusted JSON object. If `text` is no object, or is past the limits on headers, this calls `fail` with
+/// words that complete "it ...". `fail` must throw.
 nlohmann::json parse_json_header(std::string_view text, const std::function<void(const std::string&)>& fail);
 
 }  // namespace svmtool

@@ -19,7 +19,7 @@
 namespace svmtool {
 namespace {
 
-constexpr std::string_view kJsonSpace = " \t\r\n\xEF\xBB\xBF";  // With the bytes of a byte-order mark.
+constexpr std::string_view kJsonSpace = " \t\r\n\xEF\xBB\xBF";  // White space, and the bytes of a byte-order mark.
 constexpr const char* kJsonRows =
     "a sheet has an object for each picture, on lines of their own or in one list; COCO and other shapes go with "
     "`masks`";
@@ -44,7 +44,7 @@ class JsonObjects {
     return false;
   }
 
-  /// The text of the object that `find` has found. Python writes NaN, which is no JSON, where this has null.
+  /// The text of the object that `find` has found. Python's NaN, which is no JSON, is replaced by null.
   std::string read() {
     const std::size_t first_line = line;
     std::string text = "{";

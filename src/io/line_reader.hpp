@@ -23,14 +23,14 @@ class LineReader {
   /// Replaces `line` with the next one, without its ending. False at the end of the file.
   bool next(std::string& line);
 
-  /// For text whose lines mean nothing: the next bytes, which last until the next call. Empty at the end of the file.
+  /// The next bytes, whatever lines they hold. The view lasts until the next call, and is empty at the end of the file.
   std::string_view next_piece();
 
   /// The number of the line last read, from 1, and the characters that ended that line.
   [[nodiscard]] std::size_t number() const { return number_; }
   [[nodiscard]] std::string_view ending() const { return ending_; }
 
-  /// The bytes that the file would hold for `utf8`, if it is not UTF-8 itself.
+  /// `utf8` in the file's own encoding. Nothing if that is UTF-8, or cannot spell the text.
   [[nodiscard]] std::optional<std::string> as_saved(std::string_view utf8) const;
 
  private:

@@ -87,7 +87,7 @@ void NpyReader::parse_shape(std::string_view shape) {
   for (const std::string& size : split(shape.substr(1, end - 1), ',')) {
     if (!trim(size).empty()) sizes.push_back(parse_size(trim(size)));
   }
-  // A batch of one, or pooled maps of 1 x 1, add axes that say nothing.
+  // A batch of one, or pooled maps of 1 x 1, add axes of length 1, which are dropped.
   for (std::size_t axis = sizes.size(); axis-- > 0 && sizes.size() > 2;) {
     if (sizes[axis] == 1) sizes.erase(sizes.begin() + static_cast<std::ptrdiff_t>(axis));
   }

@@ -21,7 +21,7 @@ class NpyReader {
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t cols() const { return cols_; }
 
-  /// A vector is a column, unless this makes it a row.
+  /// Makes a vector one row. Otherwise it is read as one column.
   void lay_vector_flat() {
     if (std::exchange(is_vector_, false)) std::swap(rows_, cols_);
   }

@@ -57,8 +57,8 @@ std::string stored_stamp(const InputFile& file) {
   return fs::exists(hidden, ignored) ? InputFile(hidden).read_up_to(0, kMaxStampBytes) : "";
 }
 
-/// Some files have no signature alone, and are known by the file that was written with them. If only that one has a
-/// stamp, the two were not written together.
+/// Some files have no signature of their own, and are recognised by the partner that was written with them. If only the
+/// partner has a stamp, the two were not written together.
 bool is_part_of_unstamped_pair(const InputFile& file, OutputKind kind) {
   fs::path other = file.path();
   if (kind == OutputKind::FigureNumbers) {

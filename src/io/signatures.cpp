@@ -14,9 +14,9 @@ using namespace std::string_view_literals;
 constexpr std::size_t kHeadBytes = 4096;
 constexpr std::size_t kScanBytes = std::size_t{1} << 20U;
 
-/// A PNG's own signature and its header chunk take this much.
+/// The size of a PNG's own signature and its header chunk.
 constexpr std::size_t kPngHeaderBytes = 33;
-/// The length, the type, the text and the checksum.
+/// A PNG chunk: its length, type, text and checksum.
 constexpr std::string_view kSoftwareChunk = "\0\0\0\x10tEXtSoftware\0svmtool\xD5\xE0\xCF\x45"sv;
 
 bool head_starts_with(const InputFile& file, std::string_view text) { return file.read_up_to(0, text.size()) == text; }
@@ -63,8 +63,8 @@ bool has_map_signature(const InputFile& file) {
   if (head_starts_with(file, "\x89PNG")) {
     const bool has_our_name = file.path().ends_with(".map.png");
     const std::string chunk = file.read_up_to(kPngHeaderBytes, kSoftwareChunk.size());
-    // A stored map may lack the text chunk, and start with the colour space. So may other programs' pictures, so the
-    // name counts too.
+    // An older map has no text chunk, and starts with the colour space. Other programs' images may start so too, so the
+    // name must also match.
     return chunk == kSoftwareChunk || (has_our_name && chunk.starts_with("\0\0\0\1sRGB"sv));
   }
   // GDAL puts the bands' descriptions before the pixels.

@@ -14,7 +14,7 @@ struct OutputType {
   OutputKind kind;
   std::string_view name;                    ///< For messages, and part of the stamp.
   bool (*has_signature)(const InputFile&);  ///< Null for a format that has none.
-  /// Off where the signature is proof enough, or where other programs rewrite the file unasked.
+  /// False where the signature is proof enough, or where other programs rewrite the file unasked.
   bool stamped = true;
 };
 

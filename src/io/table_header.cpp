@@ -14,7 +14,7 @@ namespace {
 /// What the cells of a line say about its being the header.
 struct RowShape {
   std::size_t cells = 0;
-  std::size_t width = 0;  ///< Up to the last cell that is not empty.
+  std::size_t width = 0;  ///< The number of cells up to the last that is not empty.
   std::size_t numbers = 0;
   std::size_t quoted = 0;
   int signs = 0;
@@ -41,7 +41,7 @@ RowShape shape_of_row(const std::vector<TableCell>& cells, const HeaderJudge& ju
   return row;
 }
 
-/// Whether two neighbours could be the halves of one number with a decimal comma.
+/// Whether two neighbouring cells could be the halves of one number with a decimal comma.
 bool may_split_a_number(const std::vector<TableCell>& cells) {
   const auto are_halves = [](const TableCell& a, const TableCell& b) {
     return !b.text.empty() && b.text.find_first_not_of("0123456789") == std::string::npos &&

@@ -7,10 +7,10 @@
 
 #include "io/cell.hpp"
 
-// Finding the header of a table below any title, in whichever container.
+// Finding the header of a table below any title, in any file format.
 namespace svmtool {
 
-/// How much the text of a cell speaks for its row being the header.
+/// How strongly the text of a cell suggests that its row is the header. A datum shows that the row is data.
 enum class HeaderSign { Datum = -1, None = 0, Hint = 1, Key = 2 };
 using HeaderJudge = std::function<HeaderSign(std::string_view cell)>;
 
@@ -22,7 +22,7 @@ struct OpeningLine {
   std::size_t number = 0;
   std::function<std::vector<TableCell>(char separator)> cells;
   bool is_comment = false;
-  bool is_plain = false;  ///< It has no separator but spaces.
+  bool is_plain = false;  ///< The line has no separator but spaces.
 };
 
 struct HeaderPlace {

@@ -18,12 +18,12 @@ class TableReader {
  public:
   TableReader(RowSource source, const HeaderPlace& place, const HeaderJudge& judge);
 
-  /// For a table that turns out to have no header, before any row is read. The columns become column1, column2...
+  /// Makes the header the first row of data, and names the columns column1, column2... Call it before any row is read.
   void take_header_as_row();
 
   /// A column of row names has an empty name.
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
-  /// A comma, unless the table is text with another.
+  /// The separator of a text file, and a comma for other formats.
   [[nodiscard]] char separator() const { return separator_; }
 
   /// Replaces `cells` with the next row that is not empty, one for each column. False at the end of the table.

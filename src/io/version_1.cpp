@@ -26,7 +26,7 @@ class Cursor {
     pass(name, array_type<T>(), rows, cols * sizeof(T));
   }
 
-  /// Passes one u64, and returns it.
+  /// Steps over one u64, and returns it.
   std::size_t size(const std::string& name) {
     numbers<std::uint64_t>(name, 1);
     return reader_.file().read_number<std::uint64_t>(next_ - sizeof(std::uint64_t));

@@ -33,12 +33,12 @@ bool is_named(xml_node node, std::string_view name) { return node.name() == name
 /// What an error, or a formula without a saved result, stands for.
 TableCell failed_cell() { return {TableCell::Missing, "#N/A"}; }
 
-/// Meets the sheets of a workbook in turn, and keeps the one that is to be read.
+/// Is given the sheets of a workbook in turn, and keeps the one that is to be read.
 class SheetChoice {
  public:
   SheetChoice(const std::string& wanted, FeatureBudget memory) : wanted_(wanted), memory_(std::move(memory)) {}
 
-  /// Ends the sheet before, and says whether this one must be read. `held` is the memory that its reader takes.
+  /// Ends the previous sheet, and says whether this one must be read. `held` is the memory that the caller holds.
   bool start(const std::string& name, bool is_hidden, std::size_t held = 0) {
     end_sheet();
     names_.push_back(in_quotes(name));
@@ -84,7 +84,7 @@ class SheetChoice {
   }
 
  private:
-  /// Notes and titles have one column; a list of paths does too, and counts only where there is nothing else.
+  /// Ranks a sheet as a table. A single column may be notes or a list of paths, so it counts only if no sheet has more.
   static int tableness(const CellGrid& grid) { return grid.rows() < 2 ? 0 : grid.columns() < 2 ? 1 : 2; }
 
   void end_sheet() {
@@ -137,7 +137,7 @@ class ExcelReader {
       : archive_(archive), memory_(memory), choice_(choice) {}
 
   void read() {
-    std::map<std::string, std::string> entries;  // By the id of their link, and by the last word of its type.
+    std::map<std::string, std::string> entries;  // Keyed by a link's id, and by the last word of its type.
     archive_.for_each("xl/_rels/workbook.xml.rels", {"Relationship"}, [&](xml_node link) {
       const std::string target = link.attribute("Target").value();
       const std::string entry = target.starts_with('/') ? target.substr(1) : "xl/" + target;
@@ -176,7 +176,7 @@ class ExcelReader {
     });
   }
 
-  /// Only its format tells a date from a number.
+  /// Only a cell's number format tells a date from a number.
   void read_styles(const std::string& entry) {
     std::map<unsigned, NumberStyle> custom;
     archive_.for_each(entry, {"numFmts", "cellXfs"}, [&](xml_node list) {
@@ -201,7 +201,7 @@ class ExcelReader {
       std::size_t column = 0;
       for (const xml_node cell : part.children("c")) {
         if (const pugi::xml_attribute place = cell.attribute("r")) column = excel_place(place.value()).second;
-        // Libraries ask for that in every workbook that they write, and save a 0 or nothing for each formula.
+        // Libraries ask for recalculation in every workbook that they write, and save 0 or nothing for a formula.
         if (asks_for_calculation_ && cell.child("f")) choice_.mark_stale();
         choice_.put(row - 1, column++, cell_of(cell));
       }

@@ -153,7 +153,7 @@ void ZippedXml::for_each(const std::string& entry, std::initializer_list<std::st
   open(entry);
   TagScanner scanner(archive_.get(), entry);
   int depth = 0;
-  int wanted_depth = -1;  // That at which the element that is being gathered began.
+  int wanted_depth = -1;  // The depth at which the element being gathered began.
   for (std::string_view tag = scanner.next(); !tag.empty(); tag = scanner.next()) {
     const bool is_end = tag.starts_with("</");
     if (!is_end && wanted_depth < 0 && std::ranges::count(elements, local_name(tag)) > 0) wanted_depth = depth;
@@ -167,7 +167,7 @@ void ZippedXml::for_each(const std::string& entry, std::initializer_list<std::st
     }
     if (wanted_depth < 0) scanner.text.clear();
   }
-  if (unzCloseCurrentFile(archive_.get()) != UNZ_OK || depth != 0) damaged_entry(entry);  // Closing checks the sum.
+  if (unzCloseCurrentFile(archive_.get()) != UNZ_OK || depth != 0) damaged_entry(entry);  // Closing tests the CRC.
 }
 
 }  // namespace svmtool

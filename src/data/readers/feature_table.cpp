@@ -35,7 +35,7 @@ namespace {
 /// Spreadsheets often end with a row of totals, which would otherwise become a class of one sample, or a huge target.
 class TotalRow {
  public:
-  /// Such a row says so in its label or, where that is a number, in its first cell.
+  /// Notes a row that is named as a total: in its label or, where the target is a number, in its first cell.
   void watch(const Sample& sample, const std::string& first_cell) {
     constexpr std::array<std::string_view, 6> kNames{"total", "totals", "grand total", "sum", "mean", "average"};
     const std::string name = std::holds_alternative<double>(sample.target) ? first_cell : target_text(sample.target);
@@ -57,7 +57,7 @@ class TotalRow {
   std::map<std::string, std::size_t> first_rows_;
 };
 
-/// Takes the features out of the open columns: those that a model expects.
+/// Takes the columns that a model expects out of the open ones, and returns them.
 Indices take_known_features(const SampleTable& table, Roles& roles, const Expected& target) {
   std::unordered_set<std::string> wanted;
   for (const std::string& name : target.columns) wanted.insert(lower_case(name));
@@ -162,7 +162,7 @@ void require_plain_row_numbers(const VectorTable& data, std::size_t column) {
               fmt::format("use `ignore_columns` {0} if it does, or `keep_columns` {0} if it is a measurement", name));
 }
 
-/// `columns` are the positions in the table of the features of `data`. Some must be left, or all stay.
+/// Drops the features that number the rows, unless none would be left. `columns` are their positions in the table.
 void leave_out_row_numbers(VectorTable& data, const Indices& columns, const Roles& roles, Account& account) {
   Indices features;
   std::vector<std::string> names;

@@ -85,7 +85,7 @@ void warn_of_leftovers(const fs::path& folder, const Listing& listing, const std
   if (!empty.empty()) observer.warning({"without images, and so not classes: " + list_some(empty)});
 }
 
-/// Drops what is no sample wherever it lies, and returns the masks among that.
+/// Drops masks, and the images in any folder _unsure. Returns the masks.
 std::vector<std::string> leave_out_strays(const std::string& folder, std::vector<std::string>& images,
                                           Account& account) {
   const std::size_t unsure = std::erase_if(images, [](const std::string& image) {

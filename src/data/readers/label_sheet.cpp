@@ -56,7 +56,8 @@ class SheetReader {
  private:
   [[nodiscard]] const Column& column(std::size_t j) const { return table_.columns()[j]; }
 
-  /// The columns whose cells could name pictures. Whole numbers are more often features, so they need a reason.
+  /// The columns whose cells could name images. Whole numbers are more often features, so a column of them counts only
+  /// if its name, its position or `images` suggests it.
   [[nodiscard]] Indices candidates() const {
     Indices found = roles_.open;
     std::erase_if(found, [&](std::size_t j) { return !column(j).holds_file_names(); });
@@ -82,7 +83,7 @@ class SheetReader {
       return true;
     }
     const Indices columns = candidates();
-    // Beside features, the first rows must show the pictures. It would cost much to survey all of such a table.
+    // In a table that may hold features, the first rows must name images, since to survey all rows would be slow.
     const bool may_be_features = options_.images.empty() && numeric_columns() > 2;
     const auto shows_pictures = [&](std::size_t j) {
       return column(j).holds_file_names() ||
@@ -108,7 +109,7 @@ class SheetReader {
     return true;
   }
 
-  /// Several columns may name the same pictures, or pictures and their masks.
+  /// Chooses among the columns that name images. They may name the same images, or images and their masks.
   void settle(std::map<std::size_t, PictureFinder::Rule> rules) {
     const auto names_masks = [&](const auto& entry) { return has_mask_word(column(entry.first).name); };
     if (!std::ranges::all_of(rules, names_masks)) std::erase_if(rules, names_masks);
@@ -140,7 +141,7 @@ class SheetReader {
                                    : ""));
   }
 
-  /// Numbers that match pictures may do so by chance, and numbers beside them may be what is to be learned from.
+  /// Numeric ids may match images by chance, in a table of features. Throws on that doubt, or notes the alternative.
   void mind_numbers() const {
     if (!options_.need_labels || !options_.path_column.empty()) return;
     const Column& pictures = column(*roles_.path);

@@ -27,7 +27,7 @@ struct PartFolder {
 };
 
 /// Folders with the names of parts may still be classes, such as "train" among vehicles. They are parts if a training
-/// one and another share a class or are named alike, or if there are no others and one holds classes.
+/// folder and another share a class or are named alike, or if all folders have such names and one holds classes.
 bool are_parts(const std::vector<PartFolder>& parts, std::size_t folder_count) {
   for (const PartFolder& a : parts) {
     if (parts.size() == folder_count && (a.level.classes.size() > 1 || (parts.size() > 2 && a.name.rest.empty())))
@@ -73,8 +73,8 @@ class LayoutFinder {
  private:
   [[nodiscard]] bool is_class(const std::string& name) const { return std::ranges::count(options_.classes, name) > 0; }
 
-  /// Whether nearly all of `inner` is also in two or more other folders of `outer`, by name and size, and in
-  /// some files by content.
+  /// Whether `inner` repeats `outer`: it has two folders or more, and nearly all its files have a twin there of the
+  /// same name and size. A sample of the twins is compared by content too.
   [[nodiscard]] bool is_copy(const Tree& inner, const Tree& outer) const {
     const Folders own = inner.folders();
     if (own.size() == 1 && inner.loose().empty()) return is_copy(own.begin()->second, outer);
@@ -93,7 +93,7 @@ class LayoutFinder {
     return 10 * same >= 9 * inner.files.size();
   }
 
-  /// A wrapper is a lone folder whose pictures are mostly in folders of their own.
+  /// Descends through wrappers. A wrapper is a lone folder whose images are mostly in sub-folders.
   ClassLevel unwrap(const Tree& tree, bool past_parts) {
     Folders folders = tree.folders();
     std::erase_if(folders, [&](const auto& entry) {
@@ -116,7 +116,7 @@ class LayoutFinder {
                                  [](const auto& entry) { return part_named(entry.first).has_value(); }) > 1;
   }
 
-  /// The other way round: cats/train, cats/test, dogs/train, dogs/test. False unless every class is divided so.
+  /// Reads parts that lie inside the classes, as in cats/train and cats/test. False unless every class is divided so.
   bool choose_inside_classes(const ClassLevel& top) {
     std::map<Part, Folders> parts;
     std::set<Part> present;

@@ -12,21 +12,21 @@
 
 namespace svmtool {
 
-/// A folder, as a run of a sorted list of paths.
+/// A folder, as a stretch of a sorted list of paths.
 struct Tree {
-  std::string prefix;  ///< Empty, or its path and a slash.
+  std::string prefix;  ///< The folder's path and a slash; empty for the root.
   std::span<const std::string> files;
 
   /// The sub-folders that hold any of the files.
   [[nodiscard]] std::map<std::string, Tree> folders() const;
-  /// The files that are in none of them.
+  /// The files that are in no sub-folder.
   [[nodiscard]] std::vector<std::string> loose() const;
 };
 
 /// A folder whose sub-folders are classes.
 struct ClassLevel {
   Tree tree;
-  std::map<std::string, Tree> classes;  ///< Empty if its pictures lie loose.
+  std::map<std::string, Tree> classes;  ///< Empty if the images lie directly in the folder.
 };
 
 /// Where the classes are in a tree of pictures.
@@ -37,7 +37,8 @@ struct Layout {
   std::optional<Part> part;         ///< Set if there are parts.
 };
 
-/// Looks through wrappers, past nested copies, and into the wanted part. The paths of `tree` start at `root`.
+/// Finds the class folders: inside any wrapping folder, beside any nested copy, and in the wanted part. The paths of
+/// `tree` are relative to `root`.
 Layout find_layout(const std::filesystem::path& root, const Tree& tree, const ReadOptions& options);
 
 }  // namespace svmtool

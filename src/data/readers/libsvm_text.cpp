@@ -192,7 +192,7 @@ VectorTable read_libsvm(const std::string& path, const ReadOptions& options, con
   });
   if (rows == 0) throw Error("the file has no samples");
   if (declared == 1 && first == 0) throw Error("its comment says that the indices are one-based, but 0 occurs");
-  // Where the first index is certain, a model's last columns can only have been left out as zeros.
+  // Where the first index is certain, a file narrower than the model has left out its last columns as zeros.
   const std::size_t least = (declared || first == 0) && !expected.first_index ? expected.dimensions : 0;
   const std::size_t dimensions = std::max(std::max(end, first + 1) - first, least);
   if (dimensions > kMaxDimensions)
@@ -201,10 +201,10 @@ VectorTable read_libsvm(const std::string& path, const ReadOptions& options, con
   options.memory.require({rows, dimensions, class_limit.count(), sparse ? 8 * values : 4 * rows * dimensions});
 
   VectorTable data{.vectors = sparse ? Vectors::sparse(dimensions) : Vectors(rows, dimensions), .first_index = first};
-  // Declared indices name the columns by their place, wherever a model's began.
+  // Where the file declares its first index, its columns match the model's by position.
   const bool is_alike = declared == 1 || (declared == 0 && dimensions == expected.dimensions);
   if (is_alike && expected.first_index) data.first_index = expected.first_index;
-  data.vectors.resize_rows(0);  // The room stays.
+  data.vectors.resize_rows(0);  // The capacity stays.
   for_each_sample(second_pass, options, [&](const Sample& sample, const std::vector<Entry>& entries) {
     throw_if_cancelled(observer);
     data.vectors.resize_rows(data.samples.size() + 1);

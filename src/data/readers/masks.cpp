@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 struct Name {
   std::string bare;  ///< Its stem up to a word for masks, or after one at its start: "7" of "7_mask_2" and "mask_7".
   std::size_t words_in_folder = 0;
-  std::size_t mask_words = 0;  ///< In folder and stem.
+  std::size_t mask_words = 0;  ///< In the folder and the stem together.
 };
 
 Name analyse(const fs::path& image) {
@@ -59,7 +59,7 @@ bool is_flat(const fs::path& file) {
     }
     return colours.size() <= kFewColours || 4 * changes < all.size();
   } catch (const Error&) {
-    return false;  // Reading it will say why.
+    return false;  // The error is reported when the image is read as a sample.
   }
 }
 
@@ -69,11 +69,11 @@ struct Suspect {
   fs::path original;
   bool is_twin = false;  ///< Its name is that of its neighbour `original`, and a word for masks.
 
-  /// With less to go on than that, two flat pictures may as well be two drawings.
+  /// Unless it is a twin, a flat image beside a flat original may as well be one of two drawings.
   [[nodiscard]] bool is_mask() const { return is_flat(file) && (is_twin || !is_flat(original)); }
 };
 
-/// Which of one folder's suspects are masks. If some that are spread over it agree, they speak for all.
+/// Which of one folder's suspects are masks. If an evenly spread sample of them agrees, the rest are not decoded.
 std::vector<bool> judge(const std::vector<Suspect>& suspects) {
   constexpr std::size_t kEnough = 20;
   const std::size_t step = suspects.size() / kEnough;
@@ -87,11 +87,11 @@ std::vector<bool> judge(const std::vector<Suspect>& suspects) {
 
 std::string folder_of(const std::string& image) { return image.substr(0, image.rfind('/') + 1); }
 
-/// By folder, the images whose names set them apart from another, which is not suspect itself.
+/// The images that may be masks, by folder. Each is named after another image, which has fewer words for masks.
 std::map<std::string, std::vector<Suspect>> find_suspects(const fs::path& root, const std::vector<std::string>& images,
                                                           const std::vector<Name>& names) {
   const auto stem_of = [](const std::string& image) { return image.substr(0, image.rfind('.')); };
-  // The plainest picture of a bare name in a folder, of a bare name anywhere, and of a folder.
+  // `plainest` holds the image with the fewest mask words for three keys: folder and bare name, bare name, folder.
   const auto keys = [&](std::size_t i) {
     return std::array{folder_of(images[i]) + '/' + names[i].bare, "?" + names[i].bare, folder_of(images[i])};
   };
@@ -110,7 +110,7 @@ std::map<std::string, std::vector<Suspect>> find_suspects(const fs::path& root, 
       const std::size_t other = plainest[keys(i)[k]];
       if (names[other].mask_words < names[i].mask_words) suspect = {i, root / images[i], root / images[other], k == 0};
     }
-    // Without any such word: "7_lesion.png" beside "7.png".
+    // A mask may also have just a suffix: "7_lesion.png" beside "7.png".
     const std::string shorter = stem_of(images[i]).substr(0, stem_of(images[i]).find_last_of("_-"));
     const auto other = std::ranges::lower_bound(images, shorter + '.');
     if (!suspect && shorter != stem_of(images[i]) && other != images.end() && stem_of(*other) == shorter)
@@ -127,10 +127,10 @@ std::vector<std::string> take_masks(const std::string& folder, std::vector<std::
   std::ranges::transform(images, names.begin(), analyse);
   const auto suspects = find_suspects(folder, images, names);
   std::vector<bool> is_mask(images.size());
-  std::set<std::string> mask_folders;  // A mask there may have lost its picture.
+  std::set<std::string> mask_folders;  // All in these is a mask, even if its image is missing.
   for (const auto& [name, some] : suspects) {
     const std::vector<bool> verdicts = judge(some);
-    // One flat variant of a photograph, with no word for masks, is no pattern.
+    // Without a word for masks, it takes three flat variants of photographs to make a pattern.
     const bool is_pattern = std::ranges::count(verdicts, true) >= 3;
     for (std::size_t k = 0; k < some.size(); ++k)
       is_mask[some[k].image] = verdicts[k] && (is_pattern || names[some[k].image].mask_words > 0);

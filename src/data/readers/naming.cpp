@@ -13,7 +13,7 @@
 namespace svmtool {
 namespace {
 
-/// `list` has a space around each of its words.
+/// Whether `word` is in `list`, which has a space around each of its words.
 bool is_among(std::string_view word, std::string_view list) {
   return list.find(fmt::format(" {} ", word)) != std::string_view::npos;
 }
@@ -29,7 +29,7 @@ constexpr std::string_view kPictureWords = " path filepath file filename fname i
 constexpr std::string_view kIdWords = " id uid uuid idx index nr ";
 constexpr std::string_view kNameWords = " name no nr number code ";
 constexpr std::string_view kGroupWords = " group patient subject participant slide video session batch ";
-/// Alone, these could as well be the classes.
+/// These name groups only with an id, as in "lesion_id". Alone, they could as well name the classes.
 constexpr std::string_view kNumberedGroupWords =
     " person individual animal lesion case specimen study series site plot lot ";
 constexpr std::string_view kSplitWords = " split set subset part partition usage ";

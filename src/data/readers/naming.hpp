@@ -8,7 +8,7 @@
 
 #include "svmtool/dataset.hpp"
 
-// Every word that the readers know. A name only suggests: the data must bear it out.
+// Every word that the readers know. A name is only a hint, which the data must confirm.
 namespace svmtool {
 
 /// "ClassId" and "class_id" are both {"class", "id"}. Digits are words of their own.
@@ -21,7 +21,7 @@ struct PartName {
 
 std::optional<PartName> part_named(std::string_view name);
 
-/// The same, if `name` has no other words: "train2017" names a part plainly, and "train_station" does not.
+/// The part that `name` names, if it has no other words: "train2017" does, and "train_station" does not.
 std::optional<Part> plain_part(std::string_view name);
 
 /// The `plain_part` of the innermost folder in a path that has one.
@@ -40,7 +40,7 @@ bool suggests_pictures(std::string_view name);
 bool suggests_photographs(std::string_view folder);
 bool suggests_ids(std::string_view name);
 bool suggests_groups(std::string_view name);
-/// "patient" and "clinic_patient_id" do. "price_per_lot" only suggests them.
+/// "patient" and "clinic_patient_id" plainly name groups. "price_per_lot" only suggests them.
 bool plainly_names_groups(std::string_view name);
 bool suggests_parts(std::string_view name);
 bool suggests_remarks(std::string_view name);

@@ -9,12 +9,12 @@
 
 namespace svmtool {
 
-/// Reads the numbers of one table. "1,234" may be a thousand and more, or one and a bit: the other numbers must say.
+/// Reads the numbers of one table. The comma in "1,234" may mark thousands or decimals, and the other numbers decide.
 class NumberReader {
  public:
   enum Role { Features, Targets };
 
-  /// It starts from what the table has surveyed of `columns`. `rows` says where a faulty cell is.
+  /// Starts from the cells that `table` has surveyed in `columns`. `rows` says where a faulty cell is.
   NumberReader(const TableReader& rows, Role role, const SampleTable& table, const Indices& columns);
 
   /// Throws, naming its place, unless the cell holds a number within the limit.

@@ -136,7 +136,7 @@ PictureFinder::Rule PictureFinder::rule_for(const Column& column, const LineRead
   if (written.found == column.values.size() || (is_mostly_there && !column.lacks_folders())) return written;
 
   index_pictures();
-  // Where those that are there have namesakes, such as thumbnails, a namesake is no missing picture.
+  // If the files that exist have namesakes, such as thumbnails, a search would put those in place of missing ones.
   const auto has_namesake = [&](const std::string& cell) { return look_up(cell, 0).size() > 1 && is_there(cell); };
   if (is_mostly_there && count(has_namesake) > 0) return written;
   std::size_t deepest = 0;

@@ -35,14 +35,14 @@ class PictureFinder {
   /// `lines` has read the sheet, and so knows its encoding.
   Rule rule_for(const Column& column, const LineReader& lines);
 
-  /// The files that `cell` may mean. Those that it spells exactly put the others out.
+  /// The files that `cell` may mean. If it spells some of their names exactly, only those are returned.
   [[nodiscard]] std::vector<std::string> find(const std::string& cell, const Rule& rule, const LineReader& lines) const;
 
   /// The path that `cell` spells, whether or not there is such a file.
   [[nodiscard]] std::string as_written(const std::string& cell, const LineReader& lines) const;
 
  private:
-  using Entry = std::pair<std::uint64_t, std::uint32_t>;  ///< The hash of an end of a path, and whose path.
+  using Entry = std::pair<std::uint64_t, std::uint32_t>;  ///< The hash of a path's tail, and the image's position.
 
   void index_pictures();
   [[nodiscard]] std::span<const Entry> look_up(const std::string& cell, std::size_t dropped) const;

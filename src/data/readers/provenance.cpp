@@ -37,8 +37,8 @@ bool may_hold_groups(const Column& column) {
   return (suggests_groups(column.name) || suggests_ids(column.name)) && !suggests_labels(column.name) && !is_measured;
 }
 
-/// Those of the `whole` columns that could be the groups. A plain name is enough, even where no value recurs, since a
-/// test sheet may name the same patients. Under another name the values must recur, and be more than the labels again.
+/// The `whole` columns that could hold the groups. A plain name is enough, even where no value recurs, since a test
+/// sheet may name the same patients. Under another name the values must recur, and must not just follow the labels.
 Indices rival_groups(const std::map<std::size_t, Column>& whole, const Roles& roles) {
   Indices rivals;
   for (const auto& entry : whole) {

@@ -44,7 +44,7 @@ void refuse_archives(const InputFile& file) {
     throw Error("an archive or a compressed file", "unpack it, and give what it holds");
 }
 
-/// Whether a text file that is not UTF-8 would be data if its encoding were named. That tells it from other files.
+/// Whether a file that is not UTF-8 would be data if its encoding were named. Any other such file is simply no data.
 bool needs_only_its_encoding(const std::string& path, ReadOptions options) {
   return std::ranges::any_of(std::array{"latin1", "utf-16le", "utf-16be"}, [&](const char* encoding) {
     options.encoding = encoding;

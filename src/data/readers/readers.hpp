@@ -27,11 +27,11 @@ Form detect_form(const std::string& path, const ReadOptions& options);
 struct VectorTable {
   std::vector<Sample> samples;
   Vectors vectors;
-  std::vector<std::string> columns;        ///< Their names, if they have any.
+  std::vector<std::string> columns;        ///< The names of the columns, if they have any.
   std::optional<std::size_t> first_index;  ///< For libsvm text: the index of the first column, 0 or 1.
 };
 
-/// The features of a model that is to meet the data, which settle some doubts. Empty if there is none.
+/// The features of the model that will be applied to the data, which settle some doubts. Empty without a model.
 struct Expected {
   std::size_t dimensions = 0;
   std::span<const std::string> columns{};
@@ -41,7 +41,7 @@ struct Expected {
 /// Why `value` cannot be a feature, or nothing if it can.
 std::optional<std::string> feature_value_fault(double value);
 
-/// Whether so few of so many values are not zero that the vectors are better kept sparse.
+/// Whether vectors of this shape, with so many non-zero `values`, are better kept sparse.
 bool suits_sparse(std::size_t rows, std::size_t dimensions, std::size_t values);
 
 /// Advice that shows how a folder of classes is laid out.
@@ -62,7 +62,7 @@ Dataset list_class_folders(const std::string& folder, const ReadOptions& options
 std::variant<Dataset, VectorTable> read_table(const std::string& path, const ReadOptions& asked,
                                               const Expected& expected, Account& account);
 
-/// The two halves of that. The first gives nothing if no column names pictures.
+/// The two halves of `read_table`. `read_label_sheet` gives nothing if no column names images.
 std::optional<Dataset> read_label_sheet(SampleTable& table, const Roles& roles, const ReadOptions& options,
                                         Account& account);
 VectorTable read_feature_table(const SampleTable& table, Roles roles, const ReadOptions& options,
@@ -71,7 +71,7 @@ VectorTable read_feature_table(const SampleTable& table, Roles roles, const Read
 /// Whether the first lines are libsvm's sparse text, as in "+1 3:0.5 7:-2 # comment".
 bool looks_like_libsvm(const TextFile& file);
 
-/// Indices start at 1, or at 0 if that occurs or a comment says so. A `qid:` is the sample's group.
+/// Reads libsvm text. Indices start at 1, or at 0 if that occurs or a comment says so. A `qid:` is the sample's group.
 VectorTable read_libsvm(const std::string& path, const ReadOptions& options, const Expected& expected,
                         Observer& observer);
 

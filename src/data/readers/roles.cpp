@@ -58,7 +58,8 @@ std::optional<std::size_t> one_meaning(const SampleTable& table, const Indices& 
   return std::ranges::min(columns, {}, [&](std::size_t j) { return table.columns()[j].is_numeric(); });
 }
 
-/// Yes and no, and perhaps -1 for "no" or "unsure". A stray cell does not change that: reading it will name it.
+/// Whether a column holds yes and no, and perhaps -1 for "no" or "unsure". One stray cell is allowed here, and is
+/// reported when its row is read.
 bool holds_flags(const SampleTable& table, const Column& column) {
   const auto is_flag = [&](const std::string& cell) {
     return truth_of(cell).has_value() || is_minus_one(cell) || table.is_ignored(cell);
@@ -69,7 +70,7 @@ bool holds_flags(const SampleTable& table, const Column& column) {
   return strays <= 1 && column.filled > 4 * strays;
 }
 
-/// Its values recur. Among features, numbers must also be few and whole.
+/// A column of classes has values that recur. In a table of features, numbers must also be few and whole.
 bool may_hold_classes(const Column& column, bool is_sheet) {
   constexpr std::size_t kFew = 30;
   if (column.filled == 0 || suggests_groups(column.name)) return false;
@@ -92,7 +93,7 @@ bool may_hold_classes(const Column& column, bool is_sheet) {
                              : ""));
 }
 
-/// Whether nine rows in ten say yes in just one of `columns`. The others are found out when they are read.
+/// Whether nine rows in ten say yes in just one of `columns`. The other rows are reported when they are read.
 bool is_one_hot(const SampleTable& table, const Indices& columns) {
   std::vector<std::size_t> yeses(table.columns().front().cells.size());
   for (const std::size_t j : columns) {
@@ -103,14 +104,14 @@ bool is_one_hot(const SampleTable& table, const Indices& columns) {
   return columns.size() > 1 && 10 * static_cast<std::size_t>(std::ranges::count(yeses, 1)) >= 9 * yeses.size();
 }
 
-/// The one column of numbers that has a name for it, or else the only one that is no id. Among features there are more.
+/// The numeric column that is named as the target, or else the only one that is no id. Throws if there are several.
 Indices find_numbers(const SampleTable& table, const Roles& roles) {
-  // Reading "31.2 kg" will say that it is no number, which is better than to learn another column.
+  // A column of "31.2 kg" counts, since an error on reading it is better than to learn another column.
   const Indices numbers = those(table, roles.open, [](const Column& one) {
     return one.mostly(spells_quantity) && !one.holds_file_names() && !suggests_ids(one.name) &&
            !suggests_groups(one.name);
   });
-  // A column of numbered classes is no likelier to be meant than any other.
+  // Only "target" and "label" count as names: "class" is no likelier to hold the numbers than any other column.
   const Indices named = those(table, numbers, [](const Column& one) {
     return suggests_labels(one.name) && (words_of(one.name).back() == "target" || words_of(one.name).back() == "label");
   });
@@ -123,9 +124,10 @@ Indices find_numbers(const SampleTable& table, const Roles& roles) {
   return rivals;
 }
 
-/// The one column whose cells join labels, or else the columns of 0 and 1. Among features, those may be features too.
+/// The one column whose cells join labels, or else the columns of 0 and 1, unless those could be features.
 Indices find_label_sets(const SampleTable& table, const Roles& roles, bool is_sheet) {
-  // A third value, such as "unsure", must be met when it is read, and not cost the whole label. is_valid is a part.
+  // A column with a third value, such as "unsure", still counts, so that reading it reports that value. A column such
+  // as is_valid names a part, and no label.
   Indices flags = those(table, roles.open, [&](const Column& one) {
     const bool has_third = one.values.size() == 3 &&
                            one.mostly([](const std::string& cell) { return truth_of(cell).has_value(); }) &&
@@ -155,7 +157,7 @@ Indices find_classes(const SampleTable& table, const Roles& roles, bool is_sheet
   Indices flags = those(table, roles.open, [&](const Column& one) { return holds_flags(table, one); });
   const Indices& rivals = named.empty() ? categories : named;
   const std::optional<std::size_t> column = one_meaning(table, rivals);
-  // Among features, any column may be one more. Without a name for it, only text at an end is taken for the labels.
+  // In a table of features, any column may be a feature. There, only text at either end is taken for unnamed labels.
   const bool is_text_at_an_end =
       column && !table.columns()[*column].is_numeric() && (column == roles.open.front() || column == roles.open.back());
 

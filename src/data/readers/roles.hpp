@@ -15,15 +15,15 @@ namespace svmtool {
 /// As `path_column`, this says that the table holds features; as `group_column`, that it has no groups.
 constexpr const char* kNoColumn = "none";
 
-/// What each column of a table is for. They are settled in turn: by name, then the pictures, then the labels.
+/// What each column of a table is for. Roles are settled in turn: by name, then the images, then the labels.
 struct Roles {
   std::optional<std::size_t> path;
-  Indices labels;  ///< One column of classes; or several of 0 and 1, which are named after theirs.
+  Indices labels;  ///< One column of labels; or several of 0 and 1, each named after its label.
   std::optional<std::size_t> group;
   std::optional<std::size_t> part;
-  std::optional<std::size_t> source;  ///< It says which labels are a model's guesses.
+  std::optional<std::size_t> source;  ///< The column that says which labels are a model's guesses.
   Indices kept;                       ///< Features by `keep_columns`, which no rule may take.
-  Indices open;                       ///< Those that have a name, and no role so far.
+  Indices open;                       ///< The columns that have a name, and no role so far.
 
   /// Takes `column` out of `open`, and returns it.
   std::size_t take(std::size_t column) {
@@ -32,7 +32,7 @@ struct Roles {
   }
 };
 
-/// By its exact name, or else in any letter case.
+/// Finds a column by its exact name, or else in any letter case.
 std::optional<std::size_t> find_column(const SampleTable& table, const std::string& name);
 
 /// The roles that `options` give, those of the columns named path, label and group, and the column of parts.

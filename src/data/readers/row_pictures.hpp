@@ -33,7 +33,7 @@ class RowPictures {
   PictureFinder::Rule rule_;
   bool is_root_given_;
   std::map<std::string, std::string> cells_;    ///< For each file that was searched for, the cell that named it.
-  std::map<std::string, std::string> folders_;  ///< The same for their folders.
+  std::map<std::string, std::string> folders_;  ///< For each folder of those files, the folder that the cell spelt.
 };
 
 }  // namespace svmtool

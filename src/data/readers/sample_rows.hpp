@@ -24,14 +24,15 @@ class SampleRows {
   [[nodiscard]] const TableReader& reader() const { return reader_; }
   [[nodiscard]] std::size_t class_count() const { return targets_.class_count(); }
 
-  /// Of the rows that were read, by position.
+  /// These two take the position of a row that was read.
   [[nodiscard]] std::optional<Part> part_of(std::size_t row) const { return rows_[row].part; }
   [[nodiscard]] std::string place(std::size_t row, std::size_t column) const {
     return reader_.place(rows_[row].line, column);
   }
 
-  /// Once all are read: the rows of the wanted part, without those whose label is missing or a model's guess. Says what
-  /// was read and left out. Among features, a label that is simply empty is an error, as any empty cell is.
+  /// Call it once all rows are read. Returns the rows of the wanted part, without those whose label is missing or a
+  /// model's guess, and notes what was left out. In a table of features, an empty label is an error, like any empty
+  /// cell.
   Indices chosen(bool is_sheet, Account& account) const;
 
  private:

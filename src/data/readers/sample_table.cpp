@@ -26,7 +26,7 @@ constexpr std::size_t kFirstCells = 100'000;
 
 using ValuePositions = std::unordered_map<std::string, std::uint32_t>;
 
-/// Returns about how many bytes that took.
+/// Adds `cell` to `column`, and returns about how many bytes that took.
 std::size_t add_cell(Column& column, ValuePositions& positions, const TableCell& cell) {
   column.cells.push_back(Column::kMissing);
   column.gaps += cell.is_gap() ? 1 : 0;
@@ -144,7 +144,7 @@ std::vector<Column> SampleTable::gather(const Indices& chosen, std::size_t most_
     if (row * chosen.size() > kMaxSheetCells)
       throw Error(fmt::format("the sheet has more than the limit of {} cells", kMaxSheetCells));
     for (std::size_t k = 0; k < chosen.size(); ++k) bytes += add_cell(found[k], positions[k], cells[chosen[k]]);
-    // What is asked for supposes that the rest of the file is like this, and goes on to the pictures.
+    // The amount to ask for allows for the rest of the file, and for the images that follow.
     if (most_rows == SIZE_MAX) require_memory("reading the sheet", bytes, options_.memory.bytes, 32 * file_.size());
   }
   return found;

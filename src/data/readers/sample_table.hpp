@@ -22,12 +22,12 @@ namespace svmtool {
 bool is_whole_number(const std::string& cell);
 inline bool is_minus_one(const std::string& cell) { return same_value(cell, "-1"); }
 
-/// The cells of one column, each different one held once.
+/// The cells of one column, with each distinct value held once.
 struct Column {
   static constexpr std::uint32_t kMissing = UINT32_MAX;
 
   std::string name;
-  std::vector<std::string> values{};   ///< In the order in which they first come.
+  std::vector<std::string> values{};   ///< The distinct values, in order of first appearance.
   std::vector<std::uint32_t> cells{};  ///< Positions in `values`.
   std::size_t filled = 0;
   std::size_t gaps = 0;  ///< The cells in which nothing is written, not even NA.
@@ -45,9 +45,9 @@ struct Column {
   [[nodiscard]] bool holds_file_names() const;
   /// Whether no cell has a slash or a backslash.
   [[nodiscard]] bool lacks_folders() const;
-  /// Nearly every row has a value of its own, and that is no fraction.
+  /// Whether nearly every row has a value of its own, which is no fraction: the column may be an id.
   [[nodiscard]] bool tells_rows_apart() const;
-  /// Its values come twice on average, or more often.
+  /// Whether the values occur at least twice on average.
   [[nodiscard]] bool repeats() const { return 2 * values.size() <= filled; }
 };
 
@@ -58,7 +58,7 @@ class SampleTable {
   SampleTable(const std::string& path, const ReadOptions& options, std::span<const std::string> known = {});
 
   [[nodiscard]] const std::string& path() const { return file_.path(); }
-  /// Empty for a text file.
+  /// The name of a workbook's sheet; empty for a text file.
   [[nodiscard]] std::string sheet_name() const { return grid_ ? grid_->name : ""; }
 
   /// A reader at the first row.
@@ -68,8 +68,7 @@ class SampleTable {
 
   /// Whether the header has names, or cells, that show this to be a table of samples.
   [[nodiscard]] bool is_recognised() const;
-  /// Whether what stands for the header is mostly numbers, and not 0, 1, 2... as pandas writes it. It is then
-  /// taken as a row.
+  /// Whether the supposed header is mostly numbers, and not 0, 1, 2... as pandas writes it. It is then taken as a row.
   [[nodiscard]] bool starts_with_numbers() const { return starts_with_numbers_; }
   [[nodiscard]] bool has_header() const { return has_header_; }
   void take_header_as_row();
@@ -77,12 +76,12 @@ class SampleTable {
   /// The evidence for what each column is: the first rows, until `survey_all` is called.
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   void survey_all();
-  /// Some of the columns with all their rows, by position. The others cost no memory.
+  /// The `chosen` columns with all their rows, by position. The other columns cost no memory.
   [[nodiscard]] std::map<std::size_t, Column> whole_columns(const Indices& chosen) const;
-  /// It knows the encoding of the cells.
+  /// A reader of the file, which knows the encoding of the cells.
   [[nodiscard]] const LineReader& lines() const { return lines_; }
 
-  /// "a", "b" and all the others, for an error.
+  /// The names of the columns in quotes, for an error.
   [[nodiscard]] std::string column_names() const;
 
  private:

@@ -18,9 +18,8 @@ struct Listing {
 };
 
 enum class Recognition {
-  ByName,     ///< An image is a file with such an extension. Nothing is opened, and nothing said.
-  ByContent,  ///< Its first bytes may say so too. A file that cannot be examined counts, so that reading it reports
-              ///< why.
+  ByName,     ///< An image is a file with an image's extension. No file is opened, and no warning given.
+  ByContent,  ///< Its first bytes count too. An unreadable file is listed, so that reading it reports why.
 };
 
 Listing walk(const std::string& folder, Recognition recognition, Observer& observer);

@@ -7,7 +7,7 @@
 // Label rasters hold only numbers. A classes.csv in their folder, with the columns value and name, can name them.
 namespace svmtool {
 
-/// 0 unless `name` is a whole number from 1 to 65535, written plainly.
+/// The number that `name` spells plainly, from 1 to 65535; or else 0.
 std::uint16_t value_named(const std::string& name);
 
 using ClassNames = std::map<int, std::string>;

@@ -25,8 +25,8 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 
-/// Five bits in each character from '0' up, the lowest first, and a sixth if more follow. From the fourth on, a count
-/// is the difference from the one before the last.
+/// Decodes COCO's compressed run lengths. Each character from '0' up holds five bits, the lowest first, and a sixth if
+/// more follow. From the fourth on, a count is stored as its difference from the one before the last.
 std::vector<std::int64_t> unpack_counts(std::string_view text) {
   std::vector<std::int64_t> counts;
   std::int64_t count = 0;
@@ -87,7 +87,7 @@ void add_polygon(const std::vector<double>& numbers, Shapes& all) {
   if (ring.size() >= 3) all.add_outline(ring, /*is_area=*/true);
 }
 
-/// Tools that draw only boxes fill "segmentation" with nothing in many ways, so the box counts wherever that is so.
+/// Adds the segmentation, or else the bounding box. Tools that draw only boxes leave the former empty in many ways.
 void add_annotation(const json& annotation, cv::Size size, Shapes& all) {
   const json none;
   const json& outline = annotation.contains("segmentation") ? annotation.at("segmentation") : none;
@@ -142,7 +142,8 @@ struct Coco {
     }
   }
 
-  /// The folders must agree too. A name that `is_unique` on both sides will do, unless they name different parts.
+  /// Whether the `listed` name means the file `whole`. Their folders must agree, unless the name `is_unique` on both
+  /// sides and the folders do not name different parts.
   static bool is_file(const fs::path& listed, const fs::path& whole, bool is_unique) {
     const auto part_of = [](const fs::path& file) { return plain_part(file.parent_path().filename().string()); };
     return whole.string().ends_with('/' + listed.string()) ||

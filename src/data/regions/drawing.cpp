@@ -53,7 +53,7 @@ class Canvas {
   RunList runs_;
   Marking marking_;
   std::map<std::string, std::uint32_t> numbers_;
-  std::vector<std::uint32_t> owners_;  ///< Of each pixel of the row that is being flattened.
+  std::vector<std::uint32_t> owners_;  ///< The region of each pixel of the row that is being flattened.
 };
 
 void Canvas::start(const std::string& label) {
@@ -69,7 +69,7 @@ void Canvas::add_pixels(int y, int first, int end) {
 }
 
 void Canvas::add_area(std::span<const std::vector<cv::Point2d>> rings) {
-  RunList found(memory_, held_);  // Of each edge with the middle of each row.
+  RunList found(memory_, held_);  // Where each edge crosses the middle of each row.
   for (const std::span<const cv::Point2d> ring : rings) {
     if (!std::ranges::all_of(ring, is_finite)) return;
     for (std::size_t i = 0; i < ring.size(); ++i) {
@@ -180,7 +180,7 @@ void add_centres(const Shape& shape, const std::function<cv::Point2d(std::size_t
 }  // namespace
 
 Marking draw_shapes(const Shapes& all, cv::Size size, const ReadOptions& options, const Placement& placement) {
-  constexpr std::size_t kRegionBytes = 80;  // Its class, its area, and the record of what it has merged with.
+  constexpr std::size_t kRegionBytes = 80;  // A region's class, area, and record of what it has merged with.
   const std::function<cv::Point2d(std::size_t)> pixel_of = [&](std::size_t vertex) {
     return placement.pixel_of ? placement.pixel_of(vertex) : all.vertices[vertex];
   };

@@ -16,17 +16,17 @@ namespace {
 
 /// With fewer pictures, a fold of whole ones would have too little to learn from.
 constexpr std::size_t kManyPictures = 5;
-/// Two for each of three folds. More would put more of the tested pixels next to learned ones.
+/// Two blocks for each of three folds. More would put more of the tested pixels next to learned ones.
 constexpr std::size_t kMostBlocks = 6;
 
-/// Tiles, filed under the cells of a grid of their own size.
+/// A spatial index of tiles, whose cells are as large as a tile.
 class TileGrid {
  public:
   TileGrid(std::span<const Spot> spots, int side) : spots_(spots), side_(side) {}
 
   void add(std::size_t i) { cells_[cell_of(spots_[i], {})].push_back(i); }
 
-  /// Those so far of other regions that share a pixel with tile `i`.
+  /// The tiles added so far that belong to another region, and share a pixel with tile `i`.
   [[nodiscard]] Indices overlapping(std::size_t i) const {
     Indices found;
     const Spot& spot = spots_[i];
@@ -99,8 +99,8 @@ void drop_overlapping(std::vector<Spot>& spots, int side) {
   spots = select(spots, kept);
 }
 
-/// The spots of one class in blocks, which are groups from `first_group` on, without the tiles that overlap another
-/// block's. Empty if the class is too small: three blocks of a few spots must remain, and half of its spots.
+/// Cuts the spots of one class into blocks, which become the groups from `first_group` on, and drops tiles that overlap
+/// another block's. Empty if the class is too small: three blocks of a few spots must remain, and half of its spots.
 std::vector<Spot> in_blocks(const std::vector<Spot>& whole, int side, std::size_t first_group) {
   constexpr std::size_t kFewestInBlock = 4;
   std::vector<cv::Point> pixels(whole.size());
@@ -140,7 +140,7 @@ RegionGroups group_spots(std::vector<Spot>& spots, int side) {
   if (collapses(spots, sets)) {
     std::vector<Spot> apart = spots;
     drop_overlapping(apart, side);
-    // A class that would be lost altogether is better learned from, and its error doubted.
+    // If dropping would lose a whole class, all tiles stay, although the error is then less sure.
     if (spread(apart, by_region(apart)).size() == spread(spots, sets).size()) {
       grouping.dropped = spots.size() - apart.size();
       spots = std::move(apart);

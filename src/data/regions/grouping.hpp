@@ -15,9 +15,10 @@ struct RegionGroups {
   std::vector<std::string> cut{};  ///< The classes that were a single group, and are now blocks of ground.
 };
 
-/// Gives each spot the group that no fold may divide. A region is within one group, and so is a picture where that
-/// leaves enough of them. Regions whose tiles overlap are joined; but where that would chain most of them into one, as
-/// in a picture that is labelled all over, the later of two such tiles is dropped. Tiles are at most `side` pixels.
+/// Gives each spot a group, which no fold may divide. A region lies within one group, and so does a whole image if
+/// there are enough images. Regions whose tiles overlap are joined. Where that would chain most regions into one, as in
+/// an image that is labelled all over, the later of two such tiles is dropped instead. Tiles are at most `side` pixels
+/// wide.
 RegionGroups group_spots(std::vector<Spot>& spots, int side);
 
 /// A class that is one group, which it shares with no other, could never be both learned and tested. This cuts it into

@@ -35,7 +35,7 @@ auto reading_json(const std::string& path, const std::string& tool, const Action
 /// The document in a .json file, if that is an object with `key`. GeoJSON is left to GDAL, and is not parsed.
 std::optional<nlohmann::json> json_with(const char* key, const std::string& path, const ReadOptions& options);
 
-/// The library's own conversion would cut off fractions, and overflow.
+/// A field as a whole number of pixels. nlohmann's own conversion would cut off fractions, and overflow.
 template <class Whole>
 Whole pixel_count(const nlohmann::json& field) {
   const auto number = field.get<double>();

@@ -36,7 +36,7 @@ constexpr std::int32_t kColourCode = 1 << 25;
 
 constexpr const char* kHowToLabel = "a label raster has one whole number or one colour for each class, and 0 elsewhere";
 
-/// 0 for no label.
+/// The code of a pixel; 0 if it has no label.
 std::int32_t code_of(const float* pixel, int colours) {
   if (std::isnan(pixel[0])) return 0;
   if (pixel[0] != std::floor(pixel[0]) || std::abs(pixel[0]) >= 0x1p24F)
@@ -46,7 +46,7 @@ std::int32_t code_of(const float* pixel, int colours) {
   return kColourCode + level(0) * 65536 + level(1) * 256 + level(2);
 }
 
-/// The runs of one chunk, each with its code for a region.
+/// Adds the runs of one chunk. Until `connect`, a run's `region` holds its code.
 void add_runs(const Raster& raster, cv::Point corner, RunList& runs) {
   const int count = raster.layers.bands;
   const int colours = count - (raster.alpha_band < 0 ? 0 : 1);
@@ -61,7 +61,7 @@ void add_runs(const Raster& raster, cv::Point corner, RunList& runs) {
   }
 }
 
-/// Turns the runs' codes into regions, each with its code for a class.
+/// Joins touching runs of one code into regions. Until `name_classes`, a region's `class_of` holds its code.
 void connect(Marking& marking) {
   std::vector<Run>& runs = marking.runs;
   DisjointSets patches(runs.size());
@@ -79,7 +79,7 @@ std::string value_name(std::int32_t code) {
   return code >= kColourCode ? fmt::format("#{:06x}", code - kColourCode) : std::to_string(code);
 }
 
-/// Turns the regions' codes into classes. Blends get the one without a name.
+/// Turns the regions' codes into classes. Blends get a class without a name.
 void name_classes(Marking& marking, const std::vector<bool>& is_blend) {
   std::map<std::int32_t, std::uint32_t> numbers;
   for (std::size_t region = 0; region < marking.class_of.size(); ++region) {
@@ -113,14 +113,14 @@ bool lies_between(std::int32_t before, std::int32_t code, std::int32_t after) {
   return code != before && code != after;
 }
 
-/// How many values are mostly found on ramps, by the middles of a sample of the runs.
+/// How many values are mostly found on ramps. It looks at the middles of a sample of the runs.
 std::size_t count_ramp_values(std::span<const Run> runs, std::span<const std::uint32_t> codes) {
   constexpr std::size_t kEnough = 50'000;
   const auto code_at = [&](int y, int x) {
     const Run* run = run_at(runs, y, x);
     return run == nullptr ? 0 : static_cast<std::int32_t>(codes[run->region]);
   };
-  std::map<std::int32_t, std::int64_t> leads;  // Of the pixels on ramps over the others.
+  std::map<std::int32_t, std::int64_t> leads;  // For each code, its pixels on ramps less its other pixels.
   for (std::size_t i = 0; i < runs.size(); i += runs.size() / kEnough + 1) {
     const Run& run = runs[i];
     const int x = (run.first + run.end) / 2;
@@ -154,7 +154,7 @@ std::vector<bool> find_blends(std::span<const Run> runs, std::span<const std::ui
   for (const Run& run : runs) {
     if (is_blend[run.region] && is_thick(runs, run)) is_blend[run.region] = false;
   }
-  std::array<std::int64_t, 2> pixels{};  // Of solid patches, and of thin ones.
+  std::array<std::int64_t, 2> pixels{};  // The pixels in solid patches, and those in thin ones.
   for (const Run& run : runs) pixels[is_blend[run.region] ? 1 : 0] += run.length();
   // Noise has ramps too, but next to nothing solid.
   if (20 * pixels[0] < pixels[1]) is_blend.assign(codes.size(), false);
@@ -166,7 +166,7 @@ std::vector<bool> find_blends(std::span<const Run> runs, std::span<const std::ui
 std::vector<bool> blends_among(const Marking& marking, const ReadOptions& options) {
   constexpr std::uint32_t kLargestCount = 31;
   const std::vector<std::uint32_t>& codes = marking.class_of;
-  // To ask for classes is to say that each value is one.
+  // `task` classes says that each value is a class.
   if (options.regions.dots || (options.targets && options.classes.empty())) return std::vector<bool>(codes.size());
   std::vector<bool> is_blend = find_blends(marking.runs, codes);
   std::set<std::uint32_t> thin(codes.begin(), codes.end());

@@ -92,8 +92,8 @@ void name_marks(std::span<const std::string> spellings, const MaskSurvey& survey
   }
 }
 
-/// An image on which one file of shapes has no dot may just not have been looked at. An empty mask of its own says
-/// more.
+/// Drops the images without marks. Under one file of dots for all images, an image without a dot may not have been
+/// looked at. An image whose own mask has no dots stays.
 void drop_unmarked(MarkedImages& data, Observer& observer) {
   std::vector<std::string> dropped;
   std::erase_if(data.images, [&](const MarkedImage& image) {

@@ -9,7 +9,7 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/matrix.hpp"
 
-// Images with all their marks, from which pixels are learned. The size of the marks follows their edges.
+// Images with all their marks, from which pixels are learned. Marks are run-length encoded.
 namespace svmtool {
 
 /// Consecutive marked pixels of one row.
@@ -29,16 +29,16 @@ struct Dot {
   ClassId label = 0;
 };
 
-/// Those of `dots`, which are sorted by row, in the rows from `top` to before `bottom`.
+/// The dots in the rows from `top` to before `bottom`. `dots` must be sorted by row.
 std::span<const Dot> dots_in_rows(std::span<const Dot> dots, int top, int bottom);
 
 /// Where the marks are dots, the runs cover the ground on which every object has one, and their labels mean nothing.
 struct MarkedImage {
   Sample sample;
   cv::Size size;
-  std::vector<MarkedRun> runs{};  ///< By row and column, like the dots.
+  std::vector<MarkedRun> runs{};  ///< Sorted by row and column, like the dots.
   std::vector<Dot> dots{};
-  std::size_t family = 0;  ///< Related images have the same.
+  std::size_t family = 0;  ///< Related images have the same number.
 
   /// Calls `visit` with the part of each run that lies in `area`.
   template <class Visit>
@@ -54,7 +54,7 @@ struct MarkedImage {
   }
   /// Null if the pixel is not marked.
   [[nodiscard]] const MarkedRun* run_at(cv::Point pixel) const;
-  /// Makes the whole image the ground of its dots, and sorts those.
+  /// Declares that every object in the image has a dot, and sorts the dots.
   void cover_with_dots();
 };
 

@@ -23,11 +23,11 @@ struct Run {
   [[nodiscard]] int length() const { return end - first; }
 };
 
-/// What is marked in one picture. Every kind of mask is read into this form, whose size follows the regions' edges and
-/// not their area.
+/// What is marked in one image. Every kind of mask is read into this run-length form, whose size follows the regions'
+/// edges and not their area.
 struct Marking {
-  std::vector<std::string> classes{};     ///< One with no name is for pixels that must give no samples.
-  std::vector<std::uint32_t> class_of{};  ///< For each region.
+  std::vector<std::string> classes{};     ///< A class without a name marks pixels that must give no samples.
+  std::vector<std::uint32_t> class_of{};  ///< The position in `classes` of each region's class.
   std::vector<Run> runs{};                ///< No two overlap, unless they are dots.
   std::size_t contested = 0;              ///< Pixels that shapes of different classes cover.
   /// Each shape that has become part of another's region, and that region.
@@ -44,13 +44,13 @@ void for_each_gap(std::vector<Run>& runs, cv::Size size, const std::function<voi
 /// a side or a corner.
 void for_each_touching(std::vector<Run>& runs, const std::function<void(std::size_t, std::size_t)>& visit);
 
-/// Gathers runs within a budget. Past that it only counts them, so that a refusal names the whole amount.
+/// Gathers runs within a memory budget. Past the budget it only counts them, so that a refusal names the whole amount.
 class RunList {
  public:
-  /// What a run takes until its pixels are drawn: itself, a copy of the list, and its share of the regions.
+  /// The memory of a run until its pixels are drawn: itself, a copy of the list, and its share of the regions.
   static constexpr std::size_t kBytesEach = 4 * sizeof(Run);
 
-  /// The `Diagnosis::setting` of its refusal, whose amount is exact.
+  /// The `Diagnosis::setting` of the Error from `take`. It shows that the amount is exact.
   static constexpr const char* kCounted = "masks";
 
   /// Of `memory`, `held` is taken already.
@@ -60,7 +60,7 @@ class RunList {
     if (held_ + ++count_ * kBytesEach <= memory_) runs_.push_back(run);
   }
   [[nodiscard]] std::size_t count() const { return count_; }
-  /// Throws an Error if they do not fit.
+  /// Returns the runs. Throws an Error if they did not fit.
   [[nodiscard]] std::vector<Run> take() &&;
 
  private:
@@ -70,8 +70,8 @@ class RunList {
   std::vector<Run> runs_;
 };
 
-/// Gives all that is not marked the class `label`. So that every fold can have some, that is cut into square regions:
-/// eight along the longer side, or fewer of four times `tile`.
+/// Gives all unmarked pixels the class `label`. So that every fold can have some, they are cut into square regions:
+/// eight along the longer side, or fewer if a square would be narrower than four times `tile`.
 void mark_background(Marking& marking, cv::Size size, const std::string& label, int tile);
 
 }  // namespace svmtool

@@ -18,17 +18,17 @@ namespace svmtool {
 
 /// What is known of the marks on some pictures.
 struct Masks {
-  /// Whether there may be any on a picture, which saves opening it.
+  /// Whether an image may have marks. If not, it need not be opened.
   std::function<bool(const std::string& picture)> covers;
   std::function<Marking(const std::string& picture, cv::Size size, StackPlane plane)> marking_of;
-  /// What to say if no pixel of any picture is marked.
+  /// The error for when no pixel of any image is marked.
   std::function<Error()> missed;
   bool is_shared = false;  ///< Whether a region's number means the same ground in every picture.
   /// Warns of what was odd, once all pictures have had their turn. It may be empty.
   std::function<void()> conclude{};
-  /// The planes of a stack that have marks. If it is empty, only the first has.
+  /// The planes of a stack that have marks. If this function is empty, only the first plane has.
   std::function<std::set<StackPlane>(const std::string& picture)> planes_of{};
-  /// The file that marks a picture, where the classes are the values of label rasters. Otherwise it is empty.
+  /// The label raster that marks an image. This function is empty for other kinds of mask.
   std::function<std::string(const std::string& picture)> raster_of{};
 };
 

@@ -45,7 +45,7 @@ Agreement agreement_of(const fs::path& picture, const fs::path& mask) {
   return {std::count_if(folders.begin(), folders.end(), is_shared), mask.stem() == picture.stem()};
 }
 
-/// Of the masks with a picture's name, that which agrees best. Throws if that leaves a doubt.
+/// The one of `masks` that agrees best with the image's path. Throws on a tie.
 std::string choose_mask(const fs::path& picture, const std::vector<std::string>& masks) {
   const auto agreement = [&](const fs::path& mask) { return agreement_of(picture, mask); };
   const std::string& best = *std::ranges::max_element(masks, {}, agreement);

@@ -24,7 +24,7 @@ namespace {
 
 bool names_classes(const std::string& name) { return suggests_labels(name) || name == "classification"; }
 
-/// The one that is `named`; or else the only one whose name suggests classes, or the only one that is not an id.
+/// The attribute that is `named`; or else the only one whose name suggests classes, or the only one that is not an id.
 std::size_t choose_attribute(const std::vector<std::string>& names, const std::string& named) {
   const auto those = [&](const auto& test) {
     Indices found = all_indices(names.size());
@@ -88,7 +88,7 @@ std::set<StackPlane> Projector::planes_of(const std::string& picture) const {
 
 Marking Projector::marking_of(const std::string& picture, cv::Size size, StackPlane plane) {
   const std::optional<Georeference> found = naming_file(picture, [&] { return find_georeference(picture); });
-  // Over a picture without a place, shapes are in pixels. QGIS draws such a picture below its x axis.
+  // Over an image without a georeference, shapes are in pixels. QGIS draws such an image below its x axis.
   const bool is_flipped = std::ranges::max(all_.vertices, {}, &cv::Point2d::y).y < 0.5;
   const Georeference place = found.value_or(Georeference{{0, 1, 0, 0, 0, is_flipped ? -1.0 : 1.0}});
   if (ground_.empty() || place.projection != projection_) {
@@ -105,7 +105,7 @@ Marking Projector::marking_of(const std::string& picture, cv::Size size, StackPl
                   found && all_.projection.empty() ? ", in no named projection" : "");
   if (!found) placeless_.insert(picture);
   const std::filesystem::path file = picture;
-  // Pixels mean something only in one picture, but the ground is the same in all.
+  // A shape in pixels belongs to one image, but a shape on the ground belongs to all.
   const auto belongs = [&](const Shape& shape) { return shape.plane == plane && (found || may_lie_on(shape, file)); };
   const auto pixel_of = [&](std::size_t vertex) { return place.to_pixel(ground_[vertex]); };
   return naming_file(path_, [&] { return draw_shapes(all_, size, options_, {belongs, pixel_of, &has_drawn_}); });

@@ -15,7 +15,7 @@ namespace svmtool {
 /// The shapes in a file that GDAL reads, labelled by the attribute that `options` name or that its names suggest.
 Shapes read_labelled_shapes(const std::string& path, const ReadOptions& options);
 
-/// Shapes as they fall on one picture after another. There must be at least one.
+/// Projects one list of shapes onto one image after another. The list must not be empty.
 class Projector {
  public:
   Projector(std::string path, Shapes shapes, const ReadOptions& options)
@@ -24,7 +24,7 @@ class Projector {
   [[nodiscard]] std::set<StackPlane> planes_of(const std::string& picture) const;
   Marking marking_of(const std::string& picture, cv::Size size, StackPlane plane);
   void warn(Observer& observer) const;
-  /// What to say if no shape has covered a pixel.
+  /// The error for when no shape has covered a pixel.
   [[nodiscard]] Error missed() const;
 
  private:
@@ -32,7 +32,7 @@ class Projector {
   Shapes all_;
   const ReadOptions& options_;
   std::string projection_;
-  std::vector<cv::Point2d> ground_;  ///< The vertices in that projection.
+  std::vector<cv::Point2d> ground_;  ///< The vertices in `projection_`.
   std::string miss_;
   std::vector<bool> has_drawn_ = std::vector<bool>(all_.shapes.size());
   std::set<std::string> placeless_;

@@ -14,11 +14,11 @@ namespace svmtool {
 
 /// A labelled pixel that may become a sample.
 struct Spot {
-  double rank = 0;  ///< The lowest are kept.
+  double rank = 0;  ///< The spots of lowest rank are kept.
   std::size_t picture = 0;
   cv::Point pixel;
   cv::Rect tile;
-  std::pair<std::size_t, std::uint32_t> region;  ///< With its picture, unless all pictures share their regions.
+  std::pair<std::size_t, std::uint32_t> region;  ///< Its image, or 0 if images share regions, and its number.
   const std::string* label = nullptr;
   std::size_t group = 0;
 };
@@ -35,7 +35,7 @@ class PixelDraw {
   void drop(const std::string& label);
 
   [[nodiscard]] std::uint64_t marked() const;
-  /// The lowest ranks first. Their labels live as long as this object.
+  /// The drawn spots, lowest rank first. Their labels live as long as this object.
   [[nodiscard]] std::vector<Spot> spots() const;
 
  private:

@@ -41,7 +41,7 @@ std::vector<Sample> list_shape_files(const std::string& folder, bool with_tables
   return files;
 }
 
-/// One of labelme's files is for the only picture, or for the one that is named as it is, or else as it says.
+/// Pairs a single labelme file with the only image, or with the image of its name, or else with its "imagePath".
 std::map<std::string, std::string> pair_lone_file(std::span<const Sample> pictures, const std::string& path,
                                                   const nlohmann::json& document) {
   if (pictures.size() == 1) return {{pictures[0].path, path}};
@@ -114,7 +114,7 @@ class ShapeFiles {
 
   std::map<std::string, std::string> files_;  ///< By the picture's path.
   const ReadOptions& options_;
-  std::string path_;  ///< The file in hand. Unless it has no shapes, one of the next two holds it.
+  std::string path_;  ///< The open file. Unless it has no shapes, one of the next two members holds it.
   std::optional<nlohmann::json> labelme_;
   std::unique_ptr<Projector> projector_;
   std::string attribute_;

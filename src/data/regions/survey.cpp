@@ -179,13 +179,13 @@ class Survey {
   const MarkingReceiver& receive_;
   UnmarkedGround unmarked_;
   std::size_t contested_ = 0;
-  std::size_t smoothed_ = 0;                                  ///< Label rasters with blends.
-  std::set<std::pair<std::uint32_t, std::uint32_t>> merged_;  ///< See `Marking`.
+  std::size_t smoothed_ = 0;                                  ///< How many label rasters have blends.
+  std::set<std::pair<std::uint32_t, std::uint32_t>> merged_;  ///< See `Marking::merged`.
   std::set<std::string> named_classes_;
   std::set<std::string> drawn_classes_;
 };
 
-/// Adds each marked plane of `scene`, and closes that first.
+/// Adds each marked plane of `scene` to the survey. The scene is closed first, to free its memory.
 void survey_picture(const std::string& path, std::unique_ptr<Scene> scene, const Masks& masks, std::size_t memory,
                     Survey& survey) {
   std::map<StackPlane, MarkedFrame> frames;
@@ -201,8 +201,8 @@ void survey_picture(const std::string& path, std::unique_ptr<Scene> scene, const
   for (const auto& [plane, frame] : frames) survey.add(frame, plane);
 }
 
-/// A refusal for want of memory, whose amount allows for what could not be counted. If a picture or its label raster
-/// cannot even be decoded, the size of the raster's file must tell its runs: one of noise has up to four in a byte.
+/// Raises the amount in a memory error by what the runs may take. Where those could not be counted, they are estimated
+/// from the size of the label raster's file: a raster of noise has up to four runs in a byte.
 Error with_room_for_runs(const Error& error, const std::string& picture, const Masks& masks) {
   std::size_t bytes = error.diagnosis().bytes;
   if (error.diagnosis().setting != RunList::kCounted) {
@@ -239,7 +239,7 @@ MaskSurvey survey_masks(std::span<const std::string> paths, const ReadOptions& o
   Survey survey(masks, options, receive);
   std::vector<Skipped> skipped;
   std::vector<std::string> unmasked;
-  std::optional<Error> refusal;  // The one that asks for the most memory, so that its advice serves all pictures.
+  std::optional<Error> refusal;  // The error that asks for the most memory, whose advice serves all images.
   Progress progress(account.observer(), "reading masks", pictures.size());
   for (const Sample& picture : pictures) {
     progress.advance();

@@ -19,8 +19,8 @@ struct MarkedFrame {
   std::string path;
   std::size_t frame = 0;
   cv::Size size;
-  cv::Size chunk;              ///< The shape in which it is best read.
-  std::uint64_t identity = 0;  ///< See `Scene`.
+  cv::Size chunk;              ///< The size of the pieces in which the frame is best read.
+  std::uint64_t identity = 0;  ///< See `Scene::identity`.
   bool is_shared = false;      ///< Whether a region's number means the same ground in every frame.
 };
 
@@ -29,7 +29,7 @@ struct MaskSurvey {
   std::vector<Skipped> skipped;
   bool has_rasters = false;               ///< The classes are the values of label rasters.
   std::optional<std::string> void_value;  ///< A class that was handed on, and turned out to mean "unlabelled".
-  /// Shapes that touch in one picture may not in another, whose pixels are finer. They are one region in all.
+  /// The region that each shape has merged into. Shapes that touch in any one image are one region in all.
   Indices united;
 
   [[nodiscard]] std::uint32_t region_of(std::uint32_t region) const {

@@ -44,7 +44,7 @@ void look_along(std::span<const Run> runs, double pixels, Scene& scene, cv::Mat_
   }
 }
 
-/// The share of the `unmarked` rows that have no `marked` one among their nearest neighbours, when both are as many.
+/// The share of `unmarked` rows that have no `marked` one among their nearest neighbours, in equal samples of both.
 double share_apart(const cv::Mat_<float>& marked, const cv::Mat_<float>& unmarked) {
   constexpr int kMostEach = 1000;
   constexpr int kNeighbours = 20;

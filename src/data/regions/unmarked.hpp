@@ -7,13 +7,13 @@
 
 namespace svmtool {
 
-/// Tells strokes from masks that have left their background out. Both leave most pixels unmarked. But the ground around
-/// strokes looks like the strokes, and a background looks like none of the classes.
+/// Tells sparse brush strokes from masks that have left their background out. Both leave most pixels unmarked, but the
+/// ground around strokes looks like the strokes, and a background looks like none of the classes.
 class UnmarkedGround {
  public:
   explicit UnmarkedGround(const ReadOptions& options) : options_(options) {}
 
-  /// Looks at some marked and unmarked pixels of the first few frames. The classes that are `void` count as neither.
+  /// Samples marked and unmarked pixels of the first few frames. Pixels of a class that `is_void` count as neither.
   void add(const MarkedFrame& frame, const Marking& marking, const std::vector<bool>& is_void);
 
   /// Throws an Error that asks what the unmarked pixels are, if they outnumber every class and most are unlike any.
@@ -25,7 +25,7 @@ class UnmarkedGround {
   double all_pixels_ = 0;
   double unmarked_pixels_ = 0;
   std::map<std::string, double> class_pixels_;
-  cv::Mat_<float> marked_;  ///< A row for each pixel that was looked at: each band's mean and deviation around it.
+  cv::Mat_<float> marked_;  ///< A row for each sampled pixel: each band's mean and deviation around it.
   cv::Mat_<float> unmarked_;
 };
 
