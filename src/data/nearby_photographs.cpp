@@ -39,7 +39,7 @@ std::vector<fs::path> first_folders_in(const fs::path& folder) {
   return found;
 }
 
-/// `root`, its neighbours, and the nearest folders in those. A neighbour counts if it is named for pictures, or if the
+/// `root`, its neighbours, and the nearest folders in those. A neighbour counts if it is named for images, or if the
 /// `example` that was found has a word for masks in its path.
 std::vector<fs::path> folders_near(const fs::path& root, const fs::path& example) {
   constexpr std::size_t kMostFolders = 200;
@@ -68,14 +68,14 @@ std::optional<fs::path> namesake_in(const fs::path& folder, const fs::path& file
   return std::nullopt;
 }
 
-struct PictureLook {
+struct ImageSummary {
   cv::Size size{};  ///< Empty if the image cannot be read.
   /// Three pixels in four equal their neighbour, and so do half of those outside the background. The second test is for
   /// photographs that were cut out, whose background is flat too.
   bool is_flat = false;
 };
 
-PictureLook look_at(const fs::path& file) {
+ImageSummary summarise_image(const fs::path& file) {
   try {
     const cv::Mat pixels = decode_image(FileBytes(file.string()).view(), {.max_side = 512}).pixels;
     if (pixels.cols < 2) return {};
@@ -107,9 +107,9 @@ void require_no_masks_for_photographs(const fs::path& root, std::span<const Samp
     if (others.size() < files.size()) continue;
     std::size_t photographs = 0;
     for (std::size_t i = 0; i < files.size(); ++i) {
-      const PictureLook found = look_at(files[i]);
+      const ImageSummary found = summarise_image(files[i]);
       if (!found.is_flat) return;
-      const PictureLook other = look_at(others[i]);
+      const ImageSummary other = summarise_image(others[i]);
       photographs += !other.is_flat && other.size == found.size ? 1 : 0;
     }
     if (2 * photographs <= files.size()) continue;

@@ -33,7 +33,7 @@ class SampleReader {
   /// The `Sample::content` of `sample`, whose pixels are `image`. A labelled pixel is hashed by its position.
   std::uint64_t content_of(const Sample& sample, const Image& image);
 
-  /// The size of the picture from which the sample's region is cut.
+  /// The size of the image from which the sample's region is cut.
   cv::Size frame_size(const Sample& sample);
 
  private:

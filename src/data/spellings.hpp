@@ -17,7 +17,7 @@ enum class Spelling {
 };
 
 /// A name that is not UTF-8 stays as it is, except that folding lowers its ASCII letters.
-std::string respelt(std::string_view name, Spelling spelling);
+std::string normalised_name(std::string_view name, Spelling spelling);
 
 /// How many samples have each class or label.
 using NameCounts = std::map<std::string, std::size_t>;

@@ -25,7 +25,7 @@ TargetReader::TargetReader(const SampleTable& table, const Roles& roles, const T
       are_flags_(columns_.size() != 1 || (kind_ == TargetKind::Set && labels_are_flags(table, roles))),
       numbers_(rows, NumberReader::Targets, table, kind_ == TargetKind::Number ? columns_ : Indices()) {
   if (are_flags_) {
-    study_flags();
+    find_negative_flags();
   } else if (kind_ == TargetKind::Set) {
     std::vector<std::string> cells = std::move(table.whole_columns(columns_).begin()->second.values);
     std::erase_if(cells, [&](const std::string& cell) { return table.is_ignored(cell); });
@@ -35,7 +35,7 @@ TargetReader::TargetReader(const SampleTable& table, const Roles& roles, const T
 }
 
 /// Finds how the columns say no. -1 means no, unless some column has it beside another way to say no.
-void TargetReader::study_flags() {
+void TargetReader::find_negative_flags() {
   for (const auto& [j, column] : table_.whole_columns(columns_)) {
     const bool has_no =
         std::ranges::any_of(column.values, [](const std::string& cell) { return truth_of(cell) == false; });

@@ -30,7 +30,7 @@ class TargetReader {
   void finish(Account& account) const;
 
  private:
-  void study_flags();
+  void find_negative_flags();
   [[nodiscard]] std::string text_of(const TableCell& cell) const;
   std::optional<bool> flag(const TableCell& cell, std::size_t column);
   Target one_class(const std::vector<TableCell>& cells);

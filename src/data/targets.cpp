@@ -56,7 +56,7 @@ bool look_continuous(const Labels& labels) {
   bool has_fractions = false;
   double largest = 0;
   for (const std::string& name : labels.classes) {
-    const std::optional<SpeltNumber> number = spelt_number(trim(name));
+    const std::optional<LocalisedNumber> number = parse_localised_number(trim(name));
     if (!number) return false;
     has_fractions = has_fractions || number->value != std::floor(number->value);
     largest = std::max(largest, std::abs(number->value));

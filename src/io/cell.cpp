@@ -116,13 +116,13 @@ bool means_no_number(std::string_view text) {
   return means_missing(text) || std::ranges::count(kWords, lower_case(text)) > 0;
 }
 
-std::optional<SpeltNumber> spelt_number(std::string_view text) {
+std::optional<LocalisedNumber> parse_localised_number(std::string_view text) {
   if (const std::optional<double> value = parse_number(text)) {
     const bool has_point = text.find('.') != std::string_view::npos;
-    return SpeltNumber{*value, has_point ? '.' : '\0', 0, has_point && groups_thousands(text, '.')};
+    return LocalisedNumber{*value, has_point ? '.' : '\0', 0, has_point && groups_thousands(text, '.')};
   }
   const std::string plain = with_ascii_signs(text);
-  SpeltNumber number;
+  LocalisedNumber number;
   // The last mark is the decimal one, unless it comes twice.
   std::size_t last = plain.find_last_of(".,");
   if (last != std::string::npos && plain.find(plain[last]) != last) last = std::string::npos;
@@ -149,12 +149,12 @@ bool spells_quantity(std::string_view text) {
     if (text.starts_with(sign)) text = trim(text.substr(sign.size()));
   }
   const std::size_t end = text.find_last_of(kDecimalDigits) + 1;
-  return trim(text.substr(end)).size() <= kLongestUnit && spelt_number(text.substr(0, end));
+  return trim(text.substr(end)).size() <= kLongestUnit && parse_localised_number(text.substr(0, end));
 }
 
 bool same_value(std::string_view a, std::string_view b) {
-  const std::optional<SpeltNumber> x = spelt_number(a);
-  const std::optional<SpeltNumber> y = spelt_number(b);
+  const std::optional<LocalisedNumber> x = parse_localised_number(a);
+  const std::optional<LocalisedNumber> y = parse_localised_number(b);
   return a == b || (x && y && x->value == y->value);
 }
 
@@ -164,7 +164,7 @@ std::optional<bool> truth_of(std::string_view text) {
   const std::string word = lower_case(text);
   if (std::ranges::count(kYes, word) > 0) return true;
   if (std::ranges::count(kNo, word) > 0) return false;
-  const std::optional<SpeltNumber> number = spelt_number(word);
+  const std::optional<LocalisedNumber> number = parse_localised_number(word);
   return number && (number->value == 0 || number->value == 1) ? std::optional(number->value == 1) : std::nullopt;
 }
 

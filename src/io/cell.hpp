@@ -37,14 +37,14 @@ bool means_missing(std::string_view text);
 bool means_no_number(std::string_view text);
 
 /// A number as people write it, such as "1,077.70", "2.611,05" or "2 611,05".
-struct SpeltNumber {
+struct LocalisedNumber {
   double value = 0;
   char decimal_mark = 0;    ///< A point or a comma, if it has one.
   char thousands_mark = 0;  ///< A point, a comma or a space, if it has one.
   bool in_doubt = false;    ///< Its one mark is read as a decimal mark, but could group thousands, as in "1,234".
 };
 
-std::optional<SpeltNumber> spelt_number(std::string_view text);
+std::optional<LocalisedNumber> parse_localised_number(std::string_view text);
 
 /// Whether `text` is a number, perhaps with a unit or a currency, as "31.2 kg" and "$12" are.
 bool spells_quantity(std::string_view text);

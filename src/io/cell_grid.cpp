@@ -67,14 +67,14 @@ TableCell CellGrid::at(std::size_t row, std::size_t column) const {
 
 std::size_t CellGrid::bytes() const { return grid_bytes(texts_.size(), rows_.size(), columns_); }
 
-TableReader CellGrid::reader(const HeaderJudge& judge) const {
-  if (!lines.empty()) return {grid_rows(*this, 0), {}, judge};
+TableReader CellGrid::reader(const HeaderScorer& scorer) const {
+  if (!lines.empty()) return {grid_rows(*this, 0), {}, scorer};
   std::vector<OpeningLine> opening;
   for (std::size_t i = 0; i < rows_.size() && opening.size() <= kMaxTitleLines; ++i) {
     if (!rows_[i].empty()) opening.push_back({i + 1, [this, i](char /*separator*/) { return row_of_grid(*this, i); }});
   }
-  const HeaderPlace place = find_header(opening, ",", judge);
-  return {grid_rows(*this, place.line - 1), place, judge};
+  const HeaderPlace place = find_header(opening, ",", scorer);
+  return {grid_rows(*this, place.line - 1), place, scorer};
 }
 
 }  // namespace svmtool

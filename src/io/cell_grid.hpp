@@ -27,7 +27,7 @@ class CellGrid {
   [[nodiscard]] std::size_t bytes() const;
 
   /// A reader at the first row below the header. The grid must outlive it.
-  [[nodiscard]] TableReader reader(const HeaderJudge& judge) const;
+  [[nodiscard]] TableReader reader(const HeaderScorer& scorer) const;
 
   std::string name;  ///< The name of a workbook's sheet.
   /// For JSON, the line of each row. Row 0 is then the header, and a cell that was never put is null.

@@ -137,10 +137,10 @@ std::string unspell_bytes(std::string_view text) {
 
 }  // namespace
 
-TableReader read_csv(const TextFile& file, const HeaderJudge& judge) {
-  const HeaderPlace place = find_header(opening_lines(file), ",;\t| ", judge);
+TableReader read_csv(const TextFile& file, const HeaderScorer& scorer) {
+  const HeaderPlace place = find_header(opening_lines(file), ",;\t| ", scorer);
   const auto lines = std::make_shared<LineReader>(file);
-  return {[lines, place](std::vector<TableCell>& cells) { return read_record(*lines, place, cells); }, place, judge};
+  return {[lines, place](std::vector<TableCell>& cells) { return read_record(*lines, place, cells); }, place, scorer};
 }
 
 bool CsvReader::next(std::vector<std::string>& texts) {

@@ -12,12 +12,12 @@ namespace svmtool {
 
 /// Reads a table as spreadsheets save it: separated by commas, semicolons, tabs, bars or spaces, perhaps below a title,
 /// with empty rows, padded cells and quoted line ends.
-TableReader read_csv(const TextFile& file, const HeaderJudge& judge);
+TableReader read_csv(const TextFile& file, const HeaderScorer& scorer);
 
 /// Reads such a table as plain strings. It is for the files that we keep for ourselves, whose cells need no types.
 class CsvReader {
  public:
-  CsvReader(const TextFile& file, const HeaderJudge& judge) : table_(read_csv(file, judge)) {}
+  CsvReader(const TextFile& file, const HeaderScorer& scorer) : table_(read_csv(file, scorer)) {}
 
   [[nodiscard]] const std::vector<std::string>& header() const { return table_.header(); }
   bool next(std::vector<std::string>& texts);

@@ -69,7 +69,7 @@ class JsonObjects {
   }
 
   /// The next character that is no space; zero at the end of the file.
-  char next_sign() {
+  char next_character() {
     for (char c = 0; take(c);) {
       if (kJsonSpace.find(c) == std::string_view::npos) return c;
     }
@@ -208,9 +208,9 @@ void add_json_row(std::span<const JsonField> fields, JsonColumns& columns, CellG
 
 bool is_json_table(const TextFile& file) {
   JsonObjects text(file);
-  char sign = text.next_sign();
-  if (sign == '[') sign = text.next_sign();
-  return sign == '{' && text.next_sign() == '"';
+  char first = text.next_character();
+  if (first == '[') first = text.next_character();
+  return first == '{' && text.next_character() == '"';
 }
 
 CellGrid read_json_table(const TextFile& file, const FeatureBudget& memory) {

@@ -17,7 +17,7 @@ constexpr std::size_t kMaxStampBytes = 64;
 
 std::atomic<int> forcing = 0;
 
-constexpr std::string_view kPictureEndings =
+constexpr std::string_view kImageEndings =
     ".avif .bmp .gif .heic .heif .jpeg .jpg .pbm .pfm .pgm .png .pnm .ppm .tif .tiff .webp ";
 constexpr std::string_view kModelEndings =
     ".ckpt .gguf .h5 .hdf5 .joblib .keras .mlmodel .onnx .ort .pb .pickle .pkl .pmml .pt .pth .rds .safetensors .skops "
@@ -143,7 +143,7 @@ ForcedOutputs::ForcedOutputs() { ++forcing; }
 ForcedOutputs::~ForcedOutputs() { --forcing; }
 
 bool names_a_format(const std::string& path) {
-  return ends_in_one_of(path, kPictureEndings) || ends_in_one_of(path, kModelEndings) ||
+  return ends_in_one_of(path, kImageEndings) || ends_in_one_of(path, kModelEndings) ||
          ends_in_one_of(path, kDataEndings);
 }
 
@@ -176,8 +176,8 @@ void check_not_an_input(const std::string& path, const std::string& input) {
 }
 
 void check_output_path(const std::string& path, std::span<const std::string> inputs, std::optional<OutputKind> kind) {
-  // Every picture in a folder of inputs is read. Only maps are pictures, and `map` passes over its own.
-  const bool would_be_read = kind && kind != OutputKind::Map && ends_in_one_of(path, kPictureEndings);
+  // Every image in a folder of inputs is read. Only maps are images, and `map` passes over its own.
+  const bool would_be_read = kind && kind != OutputKind::Map && ends_in_one_of(path, kImageEndings);
   for (const std::string& input : inputs)
     check_not_an_input(path, would_be_read && lies_in(path, input) ? path : input);
   if (!is_device_or_pipe(path)) const OutputFile trial(path, kind);

@@ -22,20 +22,20 @@ struct RowShape {
   bool has_datum = false;
 };
 
-RowShape shape_of_row(const std::vector<TableCell>& cells, const HeaderJudge& judge) {
+RowShape shape_of_row(const std::vector<TableCell>& cells, const HeaderScorer& scorer) {
   RowShape row;
   for (const TableCell& cell : cells) {
     ++row.cells;
     if (cell.text.empty()) continue;
     row.width = row.cells;
-    const HeaderSign sign = judge(trim(cell.text));
+    const HeaderSign sign = scorer(trim(cell.text));
     row.numbers += parse_number(cell.text) ? 1 : 0;
     row.quoted += cell.type == TableCell::Quoted ? 1 : 0;
     row.signs += std::max(0, static_cast<int>(sign));
     row.has_key = row.has_key || sign == HeaderSign::Key;
     row.has_datum = row.has_datum || sign == HeaderSign::Datum;
   }
-  // The cell beside a picture's name counts even if it is empty: that picture has no label.
+  // The cell beside an image's name counts even if it is empty: that image has no label.
   if (row.has_datum)
     row = {.cells = row.cells, .width = std::max(row.width, std::min<std::size_t>(row.cells, 2)), .has_datum = true};
   return row;
@@ -52,8 +52,8 @@ bool may_split_a_number(const std::vector<TableCell>& cells) {
 
 /// Whether the `rows` below `header` are all one cell longer, and start with names of their own. A title above the real
 /// header looks much the same, and so do rows with a stray separator.
-bool tops_named_rows(const RowShape& header, std::span<const OpeningLine> rows, char separator,
-                     const HeaderJudge& judge) {
+bool is_above_named_rows(const RowShape& header, std::span<const OpeningLine> rows, char separator,
+                         const HeaderScorer& scorer) {
   const bool is_quoted = header.quoted == header.cells;
   if (header.has_datum || header.width < header.cells || (!is_quoted && (header.numbers > 0 || rows.size() < 2)))
     return false;
@@ -64,7 +64,7 @@ bool tops_named_rows(const RowShape& header, std::span<const OpeningLine> rows, 
   for (const OpeningLine& line : rows) {
     const std::vector<TableCell> cells = line.cells(separator);
     if (cells.size() != header.cells + 1 || !names.insert(cells[0].text).second) return false;
-    shapes.push_back(shape_of_row(cells, judge));
+    shapes.push_back(shape_of_row(cells, scorer));
     are_numbered = are_numbered && parse_number(cells[0].text);
     may_be_decimals = may_be_decimals && may_split_a_number(cells);
   }
@@ -85,13 +85,13 @@ struct HeaderRank {
 };
 
 /// The rank of the first of `lines`, split at `separator`.
-HeaderRank rank_as_header(std::span<const OpeningLine> lines, char separator, const HeaderJudge& judge) {
-  const RowShape row = shape_of_row(lines[0].cells(separator), judge);
+HeaderRank rank_as_header(std::span<const OpeningLine> lines, char separator, const HeaderScorer& scorer) {
+  const RowShape row = shape_of_row(lines[0].cells(separator), scorer);
   const RowShape next =
-      lines.size() == 1 || lines[1].is_comment ? RowShape() : shape_of_row(lines[1].cells(separator), judge);
+      lines.size() == 1 || lines[1].is_comment ? RowShape() : shape_of_row(lines[1].cells(separator), scorer);
   const bool may_split = separator != ' ' || lines[0].is_plain;  // Spaces part cells only where nothing else does.
   if (may_split && !lines[0].is_comment && next.cells == row.cells + 1 &&
-      tops_named_rows(row, lines.subspan(1), separator, judge))
+      is_above_named_rows(row, lines.subspan(1), separator, scorer))
     return {{row.has_key ? Certainty::HasKey : Certainty::Likely, next.cells}, true};
 
   const bool fits = row.width > 1 && next.width <= row.width && next.cells >= row.width &&
@@ -108,19 +108,19 @@ HeaderRank rank_as_header(std::span<const OpeningLine> lines, char separator, co
 
 }  // namespace
 
-HeaderPlace find_header(std::span<const OpeningLine> lines, std::string_view separators, const HeaderJudge& judge) {
+HeaderPlace find_header(std::span<const OpeningLine> lines, std::string_view separators, const HeaderScorer& scorer) {
   HeaderPlace place;
   std::pair<Certainty, std::size_t> best;
   for (std::size_t i = 0; i < lines.size() && best.first < Certainty::HasKey; ++i) {
     for (const char separator : separators) {
-      const auto [own, has_row_names] = rank_as_header(lines.subspan(i), separator, judge);
+      const auto [own, has_row_names] = rank_as_header(lines.subspan(i), separator, scorer);
       if (own.first == Certainty::None || (place.line == lines[i].number ? own <= best : own.first <= best.first))
         continue;
       best = own;
       place = {lines[i].number, separator, lines[i].is_comment, has_row_names};
     }
     // No header comes after data.
-    if (best.first >= Certainty::FitsNextRow && shape_of_row(lines[i].cells(place.separator), judge).has_datum) break;
+    if (best.first >= Certainty::FitsNextRow && shape_of_row(lines[i].cells(place.separator), scorer).has_datum) break;
   }
   if (place.line == 0) throw Error("the table has no header row", "add a first row that names the columns");
   return place;

@@ -12,7 +12,7 @@ namespace svmtool {
 
 /// How strongly the text of a cell suggests that its row is the header. A datum shows that the row is data.
 enum class HeaderSign { Datum = -1, None = 0, Hint = 1, Key = 2 };
-using HeaderJudge = std::function<HeaderSign(std::string_view cell)>;
+using HeaderScorer = std::function<HeaderSign(std::string_view cell)>;
 
 /// The most lines that may stand above a header.
 constexpr std::size_t kMaxTitleLines = 30;
@@ -34,6 +34,6 @@ struct HeaderPlace {
 
 /// The header is the first row with a key, with two hints, or above a datum; or else the first that is as wide as the
 /// row after it, which may also be the first row of a table that has no header. Throws if no line can be one.
-HeaderPlace find_header(std::span<const OpeningLine> lines, std::string_view separators, const HeaderJudge& judge);
+HeaderPlace find_header(std::span<const OpeningLine> lines, std::string_view separators, const HeaderScorer& scorer);
 
 }  // namespace svmtool

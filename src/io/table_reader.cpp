@@ -12,11 +12,11 @@
 
 namespace svmtool {
 
-TableReader::TableReader(RowSource source, const HeaderPlace& place, const HeaderJudge& judge)
+TableReader::TableReader(RowSource source, const HeaderPlace& place, const HeaderScorer& scorer)
     : source_(std::move(source)), separator_(place.separator) {
   line_ = source_(first_row_);
   if (place.has_row_names) first_row_.emplace(first_row_.begin());
-  const std::size_t least = !first_row_.empty() && judge(trim(first_row_[0].text)) == HeaderSign::Datum ? 2 : 0;
+  const std::size_t least = !first_row_.empty() && scorer(trim(first_row_[0].text)) == HeaderSign::Datum ? 2 : 0;
   while (first_row_.size() > least && first_row_.back().is_gap()) first_row_.pop_back();
   header_.reserve(first_row_.size());
   for (const TableCell& cell : first_row_) header_.emplace_back(trim(cell.text));

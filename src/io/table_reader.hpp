@@ -16,7 +16,7 @@ using RowSource = std::function<std::size_t(std::vector<TableCell>& cells)>;
 /// Reads a table of typed cells, row by row. Whoever reads it need not know whether it is CSV, a workbook or JSON.
 class TableReader {
  public:
-  TableReader(RowSource source, const HeaderPlace& place, const HeaderJudge& judge);
+  TableReader(RowSource source, const HeaderPlace& place, const HeaderScorer& scorer);
 
   /// Makes the header the first row of data, and names the columns column1, column2... Call it before any row is read.
   void take_header_as_row();

@@ -67,17 +67,17 @@ class SheetChoice {
 
   CellGrid chosen() {
     end_sheet();
-    if (rivals_.size() > 1)
-      throw Error("the workbook has tables in the sheets " + list_some(rivals_), "choose one with `worksheet`");
-    if (rivals_.empty()) {
+    if (candidates_.size() > 1)
+      throw Error("the workbook has tables in the sheets " + list_some(candidates_), "choose one with `worksheet`");
+    if (candidates_.empty()) {
       throw Error(wanted_.empty() ? "the workbook holds no table"
                                   : "the workbook has no table in a sheet named " + in_quotes(wanted_),
                   "its sheets are " + list_some(names_));
     }
-    if (stale_.contains(rivals_[0])) {
+    if (stale_.contains(candidates_[0])) {
       throw Error(
           fmt::format("the workbook asks to be recalculated, so the formulas in the sheet {} have no results yet",
-                      rivals_[0]),
+                      candidates_[0]),
           "open it in a spreadsheet, recalculate it and save it; or write values in the place of the formulas");
     }
     return std::move(best_);
@@ -85,14 +85,14 @@ class SheetChoice {
 
  private:
   /// Ranks a sheet as a table. A single column may be notes or a list of paths, so it counts only if no sheet has more.
-  static int tableness(const CellGrid& grid) { return grid.rows() < 2 ? 0 : grid.columns() < 2 ? 1 : 2; }
+  static int table_rank(const CellGrid& grid) { return grid.rows() < 2 ? 0 : grid.columns() < 2 ? 1 : 2; }
 
   void end_sheet() {
     std::optional<CellGrid> grid = std::exchange(open_, std::nullopt);
-    if (!grid || tableness(*grid) < std::max(1, tableness(best_))) return;
-    if (tableness(*grid) > tableness(best_)) rivals_.clear();
-    if (rivals_.empty()) best_ = std::move(*grid);
-    rivals_.push_back(names_.back());
+    if (!grid || table_rank(*grid) < std::max(1, table_rank(best_))) return;
+    if (table_rank(*grid) > table_rank(best_)) candidates_.clear();
+    if (candidates_.empty()) best_ = std::move(*grid);
+    candidates_.push_back(names_.back());
   }
 
   const std::string& wanted_;
@@ -100,7 +100,7 @@ class SheetChoice {
   std::optional<CellGrid> open_;
   CellGrid best_;
   std::vector<std::string> names_;
-  std::vector<std::string> rivals_;
+  std::vector<std::string> candidates_;
   std::set<std::string> stale_;
 };
 

@@ -26,7 +26,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Whether the name of a column suggests that its cells identify images.
-bool is_named_as_key(const Column& column) { return suggests_ids(column.name) || suggests_pictures(column.name); }
+bool is_named_as_key(const Column& column) { return suggests_ids(column.name) || suggests_images(column.name); }
 
 class SheetReader {
  public:
@@ -39,8 +39,8 @@ class SheetReader {
         finder_(root_, account.observer()) {}
 
   std::optional<Dataset> read() {
-    if (!find_pictures()) return std::nullopt;
-    // Without a header, the first row stands in its place, and names a picture too.
+    if (!find_images()) return std::nullopt;
+    // Without a header, the first row stands in its place, and names an image too.
     const std::string& name = column(*roles_.path).name;
     if (table_.has_header() && !table_.is_recognised() && !finder_.find(name, rule_, table_.lines()).empty())
       table_.take_header_as_row();
@@ -48,7 +48,7 @@ class SheetReader {
       if (rule_.found == 0 && column(*roles_.path).filled > 0) refuse_absent({*roles_.path});
       find_labels(table_, roles_, /*is_sheet=*/true, options_.targets);
     }
-    mind_numbers();
+    check_numeric_ids();
     find_provenance(table_, roles_, options_, account_);
     return samples();
   }
@@ -75,8 +75,8 @@ class SheetReader {
     return std::ranges::count_if(roles_.open, [&](std::size_t j) { return column(j).is_numeric(); });
   }
 
-  /// Settles the column of pictures. False if the table has none.
-  bool find_pictures() {
+  /// Settles the column of images. False if the table has none.
+  bool find_images() {
     if (roles_.path) {
       table_.survey_all();
       rule_ = finder_.rule_for(column(*roles_.path), table_.lines());
@@ -85,11 +85,11 @@ class SheetReader {
     const Indices columns = candidates();
     // In a table that may hold features, the first rows must name images, since to survey all rows would be slow.
     const bool may_be_features = options_.images.empty() && numeric_columns() > 2;
-    const auto shows_pictures = [&](std::size_t j) {
+    const auto shows_images = [&](std::size_t j) {
       return column(j).holds_file_names() ||
              2 * finder_.rule_for(column(j), table_.lines()).found > column(j).values.size();
     };
-    if (may_be_features && std::ranges::none_of(columns, shows_pictures)) return false;
+    if (may_be_features && std::ranges::none_of(columns, shows_images)) return false;
     if (!columns.empty()) table_.survey_all();
 
     std::map<std::size_t, PictureFinder::Rule> rules;
@@ -142,12 +142,12 @@ class SheetReader {
   }
 
   /// Numeric ids may match images by chance, in a table of features. Throws on that doubt, or notes the alternative.
-  void mind_numbers() const {
+  void check_numeric_ids() const {
     if (!options_.need_labels || !options_.path_column.empty()) return;
-    const Column& pictures = column(*roles_.path);
-    const std::string name = in_quotes(pictures.name);
+    const Column& images = column(*roles_.path);
+    const std::string name = in_quotes(images.name);
     const bool are_features = !roles_.open.empty() && numeric_columns() == roles_.open.size();
-    if (pictures.is_numeric() && options_.images.empty() && (are_features || !is_named_as_key(pictures))) {
+    if (images.is_numeric() && options_.images.empty() && (are_features || !is_named_as_key(images))) {
       throw Error(
           fmt::format("the numbers in the column {} match pictures, but the table could as well hold features", name),
           fmt::format("learn from the pictures with `path_column` {}, or from the numbers with `path_column` {}", name,
@@ -166,19 +166,19 @@ class SheetReader {
       sample.path = cells[*roles_.path].text;
     }
     Dataset list;
-    RowPictures pictures(table_, finder_, rule_, options_);
+    RowPictures images(table_, finder_, rule_, options_);
     for (const std::size_t row : rows.chosen(/*is_sheet=*/true, account_)) {
       Sample& sample = list.samples.emplace_back(std::move(all[row]));
       try {
-        sample.path = pictures.file_of(sample.path, sample.label(), rows.part_of(row));
+        sample.path = images.file_of(sample.path, sample.label(), rows.part_of(row));
       } catch (const Error& error) {
         throw Error(rows.place(row, *roles_.path) + ": " + error.what(), error.advice());
       }
     }
-    if (!pictures.example().empty()) account_.add("found by name, as in " + printable(pictures.example()));
+    if (!images.example().empty()) account_.add("found by name, as in " + printable(images.example()));
     if (!roles_.open.empty() && options_.need_labels)
       account_.add("not used: " + list_some(names_of(table_, roles_.open)));
-    // A cell that spells its picture's folder leaves no doubt which is meant.
+    // A cell that spells its image's folder leaves no doubt which is meant.
     if (options_.images.empty() && (rule_.dropped || column(*roles_.path).lacks_folders()))
       require_no_masks_for_photographs(root_, list.samples);
     account_.unite_names(list.samples, options_);

@@ -29,7 +29,7 @@ struct ClassLevel {
   std::map<std::string, Tree> classes;  ///< Empty if the images lie directly in the folder.
 };
 
-/// Where the classes are in a tree of pictures.
+/// Where the classes are in a tree of images.
 struct Layout {
   std::vector<ClassLevel> levels;   ///< One, or one for each part if all are read.
   std::vector<std::string> unread;  ///< The folders beside the parts that are read.

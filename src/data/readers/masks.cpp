@@ -35,7 +35,7 @@ Name analyse(const fs::path& image) {
   name.mask_words = name.words_in_folder;
   for (const std::string& word : words_of(image.stem().string())) {
     if (!is_mask_word(word)) {
-      if (!suggests_pictures(word)) name.bare += word + ' ';
+      if (!suggests_images(word)) name.bare += word + ' ';
       continue;
     }
     ++name.mask_words;
@@ -74,7 +74,7 @@ struct Suspect {
 };
 
 /// Which of one folder's suspects are masks. If an evenly spread sample of them agrees, the rest are not decoded.
-std::vector<bool> judge(const std::vector<Suspect>& suspects) {
+std::vector<bool> confirm_masks(const std::vector<Suspect>& suspects) {
   constexpr std::size_t kEnough = 20;
   const std::size_t step = suspects.size() / kEnough;
   std::size_t masks = 0;
@@ -129,7 +129,7 @@ std::vector<std::string> take_masks(const std::string& folder, std::vector<std::
   std::vector<bool> is_mask(images.size());
   std::set<std::string> mask_folders;  // All in these is a mask, even if its image is missing.
   for (const auto& [name, some] : suspects) {
-    const std::vector<bool> verdicts = judge(some);
+    const std::vector<bool> verdicts = confirm_masks(some);
     // Without a word for masks, it takes three flat variants of photographs to make a pattern.
     const bool is_pattern = std::ranges::count(verdicts, true) >= 3;
     for (std::size_t k = 0; k < some.size(); ++k)

@@ -25,7 +25,7 @@ constexpr std::array<std::pair<Part, std::string_view>, 3> kPartWords{{
 }};
 constexpr std::string_view kFillers = " set data dataset split images imgs ";
 constexpr std::string_view kLabelWords = " label labels class classes classname category target choice ";
-constexpr std::string_view kPictureWords = " path filepath file filename fname image img picture photo ";
+constexpr std::string_view kImageWords = " path filepath file filename fname image img picture photo ";
 constexpr std::string_view kIdWords = " id uid uuid idx index nr ";
 constexpr std::string_view kNameWords = " name no nr number code ";
 constexpr std::string_view kGroupWords = " group patient subject participant slide video session batch ";
@@ -121,7 +121,7 @@ bool suggests_labels(std::string_view name) {
 }
 
 bool suggests_no_label(std::string_view name) { return is_among(lower_case(name), " unlabeled unlabelled "); }
-bool suggests_pictures(std::string_view name) { return is_about(name, kPictureWords); }
+bool suggests_images(std::string_view name) { return is_about(name, kImageWords); }
 
 bool suggests_photographs(std::string_view folder) {
   const std::string name = lower_case(folder);

@@ -36,7 +36,7 @@ const char* name_of(Part part);
 /// What the name of a column suggests that it holds.
 bool suggests_labels(std::string_view name);
 bool suggests_no_label(std::string_view name);
-bool suggests_pictures(std::string_view name);
+bool suggests_images(std::string_view name);
 bool suggests_photographs(std::string_view folder);
 bool suggests_ids(std::string_view name);
 bool suggests_groups(std::string_view name);

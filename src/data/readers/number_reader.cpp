@@ -27,11 +27,12 @@ std::string advice_on_text(NumberReader::Role role, const std::string& column) {
 NumberReader::NumberReader(const TableReader& rows, Role role, const SampleTable& table, const Indices& columns)
     : rows_(rows), role_(role) {
   for (const std::size_t j : columns) {
-    for (const std::string& cell : table.columns()[j].values) learn(spelt_number(trim(cell)).value_or(SpeltNumber()));
+    for (const std::string& cell : table.columns()[j].values)
+      learn(parse_localised_number(trim(cell)).value_or(LocalisedNumber()));
   }
 }
 
-void NumberReader::learn(const SpeltNumber& number) {
+void NumberReader::learn(const LocalisedNumber& number) {
   if (number.decimal_mark != 0 && !number.in_doubt) marks_[number.decimal_mark == ',' ? 1 : 0].is_decimal = true;
   if (number.thousands_mark == '.') marks_[0].groups = true;
   if (number.thousands_mark == ',') marks_[1].groups = true;
@@ -40,7 +41,7 @@ void NumberReader::learn(const SpeltNumber& number) {
 
 double NumberReader::read(const TableCell& cell, std::size_t column) {
   const std::string_view text = trim(cell.text);
-  std::optional<SpeltNumber> number = spelt_number(text);
+  std::optional<LocalisedNumber> number = parse_localised_number(text);
   if (!number) {
     const std::string cause = text.empty() ? "the cell is empty" : in_quotes(text) + " is not a number";
     throw Error(rows_.place(column) + ": " + cause, advice_on_text(role_, rows_.header()[column]));

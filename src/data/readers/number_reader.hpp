@@ -32,7 +32,7 @@ class NumberReader {
     bool was_read_as_grouping = false;
   };
 
-  void learn(const SpeltNumber& number);
+  void learn(const LocalisedNumber& number);
 
   const TableReader& rows_;
   Role role_;

@@ -38,7 +38,7 @@ std::string loose_name(std::string_view name) {
   if (name.ends_with(".0") && parse_number(name)) name.remove_suffix(2);
   if (!name.empty() && name.find_first_not_of("0123456789") == std::string_view::npos)
     name.remove_prefix(std::min(name.find_first_not_of('0'), name.size() - 1));
-  return respelt(name, Spelling::Folded);
+  return normalised_name(name, Spelling::Folded);
 }
 
 std::string without_url_escapes(std::string_view text) {
@@ -71,7 +71,7 @@ std::vector<std::string> steps_of(std::string path) {
 }
 
 std::uint64_t key_of(std::span<const std::string> folders, std::string_view name) {
-  return hash_bytes(respelt(join(folders, "/"), Spelling::Folded) + '/' + loose_name(name));
+  return hash_bytes(normalised_name(join(folders, "/"), Spelling::Folded) + '/' + loose_name(name));
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ std::string PictureFinder::as_written(const std::string& cell, const LineReader&
   if (saved && saved->find('\0') == std::string::npos) spellings.push_back(*saved);
   if (trim(forward) != forward) spellings.emplace_back(trim(forward));
   for (const Spelling form : {Spelling::Composed, Spelling::Decomposed}) {
-    if (std::string other = respelt(forward, form); other != forward) spellings.push_back(std::move(other));
+    if (std::string other = normalised_name(forward, form); other != forward) spellings.push_back(std::move(other));
   }
   for (const std::string& spelling : spellings) {
     if (spellings.size() == 1 || is_file(root_ / spelling)) return (root_ / spelling).string();
@@ -94,14 +94,14 @@ std::string PictureFinder::as_written(const std::string& cell, const LineReader&
   return (root_ / forward).string();
 }
 
-void PictureFinder::index_pictures() {
+void PictureFinder::index_images() {
   if (std::exchange(is_indexed_, true)) return;
-  pictures_ = walk(root_.string(), Recognition::ByName, observer_).images;
-  take_masks(root_.string(), pictures_);
+  images_ = walk(root_.string(), Recognition::ByName, observer_).images;
+  take_masks(root_.string(), images_);
   // A cell may well start with the name of the root itself.
   const std::string own_name = own_name_of(root_);
-  for (std::uint32_t i = 0; i < pictures_.size(); ++i) {
-    std::vector<std::string> folders = split(own_name + '/' + pictures_[i], '/');
+  for (std::uint32_t i = 0; i < images_.size(); ++i) {
+    std::vector<std::string> folders = split(own_name + '/' + images_[i], '/');
     const std::string name = folders.back();
     folders.pop_back();
     for (std::size_t kept = 0; kept <= folders.size(); ++kept) {
@@ -135,7 +135,7 @@ PictureFinder::Rule PictureFinder::rule_for(const Column& column, const LineRead
   const bool is_mostly_there = 2 * written.found >= column.values.size();
   if (written.found == column.values.size() || (is_mostly_there && !column.lacks_folders())) return written;
 
-  index_pictures();
+  index_images();
   // If the files that exist have namesakes, such as thumbnails, a search would put those in place of missing ones.
   const auto has_namesake = [&](const std::string& cell) { return look_up(cell, 0).size() > 1 && is_there(cell); };
   if (is_mostly_there && count(has_namesake) > 0) return written;
@@ -156,7 +156,7 @@ std::vector<std::string> PictureFinder::find(const std::string& cell, const Rule
   if (is_file(written)) return {written};
   if (!rule.dropped) return {};
   std::vector<std::string> files;
-  for (const Entry& entry : look_up(cell, *rule.dropped)) files.push_back((root_ / pictures_[entry.second]).string());
+  for (const Entry& entry : look_up(cell, *rule.dropped)) files.push_back((root_ / images_[entry.second]).string());
   const fs::path name = fs::path(with_slashes(cell)).filename();
   const auto is_loose = [&](const fs::path& file) { return file.filename() != name && file.stem() != name; };
   if (!std::ranges::all_of(files, is_loose)) std::erase_if(files, is_loose);

@@ -17,7 +17,7 @@ namespace svmtool {
 /// Finds the files that the cells of a label sheet name.
 ///
 /// A cell is first taken as a path from the root. If half of a column's paths are found so, the rest are missing.
-/// Otherwise the pictures below the root are searched by the end of their path, with or without extension. Every cell
+/// Otherwise the images below the root are searched by the end of their path, with or without extension. Every cell
 /// then loses the same number of leading folders, the fewest with which any is found: so where "cats/1.jpg" is found,
 /// "dogs/1.jpg" never becomes it.
 class PictureFinder {
@@ -28,7 +28,7 @@ class PictureFinder {
 
   /// How one column is looked up.
   struct Rule {
-    std::size_t found = 0;               ///< How many of its different cells name a picture.
+    std::size_t found = 0;               ///< How many of its different cells name an image.
     std::optional<std::size_t> dropped;  ///< Leading folders; unset if the cells are paths as written.
   };
 
@@ -44,13 +44,13 @@ class PictureFinder {
  private:
   using Entry = std::pair<std::uint64_t, std::uint32_t>;  ///< The hash of a path's tail, and the image's position.
 
-  void index_pictures();
+  void index_images();
   [[nodiscard]] std::span<const Entry> look_up(const std::string& cell, std::size_t dropped) const;
 
   std::filesystem::path root_;
   Observer& observer_;
   bool is_indexed_ = false;
-  std::vector<std::string> pictures_;
+  std::vector<std::string> images_;
   std::vector<Entry> index_;
 };
 

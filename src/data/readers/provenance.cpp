@@ -39,8 +39,8 @@ bool may_hold_groups(const Column& column) {
 
 /// The `whole` columns that could hold the groups. A plain name is enough, even where no value recurs, since a test
 /// sheet may name the same patients. Under another name the values must recur, and must not just follow the labels.
-Indices rival_groups(const std::map<std::size_t, Column>& whole, const Roles& roles) {
-  Indices rivals;
+Indices candidate_groups(const std::map<std::size_t, Column>& whole, const Roles& roles) {
+  Indices candidates;
   for (const auto& entry : whole) {
     const Column& column = entry.second;
     if (std::ranges::count(roles.open, entry.first) == 0 || !may_hold_groups(column) || column.filled == 0) continue;
@@ -49,17 +49,17 @@ Indices rival_groups(const std::map<std::size_t, Column>& whole, const Roles& ro
                                 lies_within(whole.at(roles.labels[0]), column);
     if (!plainly_names_groups(column.name) && (!recurs || follows_labels)) continue;
     const auto divides_alike = [&](std::size_t j) { return recurs && whole.at(j).cells == column.cells; };
-    if (std::ranges::none_of(rivals, divides_alike)) rivals.push_back(entry.first);
+    if (std::ranges::none_of(candidates, divides_alike)) candidates.push_back(entry.first);
   }
-  return rivals;
+  return candidates;
 }
 
-[[noreturn]] void ask_for_groups(const SampleTable& table, const Indices& rivals) {
-  std::vector<std::string> choices = names_of(table, rivals);
+[[noreturn]] void ask_for_groups(const SampleTable& table, const Indices& candidates) {
+  std::vector<std::string> choices = names_of(table, candidates);
   const std::string names = list_some(choices);
   for (std::string& choice : choices) choice.insert(0, "`group_column` ");
-  throw Error(rivals.size() > 1 ? "several columns could say which rows belong together: " + names
-                                : fmt::format("rows that share a value of {} may belong together", names),
+  throw Error(candidates.size() > 1 ? "several columns could say which rows belong together: " + names
+                                    : fmt::format("rows that share a value of {} may belong together", names),
               fmt::format("choose what folds must keep whole, as they must a patient: {}\nor `group_column` {}, if "
                           "the rows are independent",
                           list_some(choices), kNoColumn));
@@ -67,24 +67,24 @@ Indices rival_groups(const std::map<std::size_t, Column>& whole, const Roles& ro
 
 void find_groups(const SampleTable& table, const std::map<std::size_t, Column>& whole, Roles& roles, bool may_ask,
                  Account& account) {
-  Indices rivals = rival_groups(whole, roles);
+  Indices candidates = candidate_groups(whole, roles);
   if (roles.group) {
     // A column named "group" may be an arm of a study, and divide its patients.
-    std::erase_if(rivals, [&](std::size_t j) {
+    std::erase_if(candidates, [&](std::size_t j) {
       return !plainly_names_groups(whole.at(j).name) || whole.at(j).values.size() == 1 ||
              lies_within(whole.at(j), whole.at(*roles.group));
     });
-    rivals.insert(rivals.begin(), *roles.group);
-    if (rivals.size() > 1 && may_ask) ask_for_groups(table, rivals);
+    candidates.insert(candidates.begin(), *roles.group);
+    if (candidates.size() > 1 && may_ask) ask_for_groups(table, candidates);
     return;
   }
-  if (rivals.empty()) return;
-  const Column& first = whole.at(rivals[0]);
-  if (rivals.size() == 1 && (plainly_names_groups(first.name) || first.values.size() >= kManyGroups)) {
-    roles.group = roles.take(rivals[0]);
+  if (candidates.empty()) return;
+  const Column& first = whole.at(candidates[0]);
+  if (candidates.size() == 1 && (plainly_names_groups(first.name) || first.values.size() >= kManyGroups)) {
+    roles.group = roles.take(candidates[0]);
     account.inferred_group_column = first.name;
   } else if (may_ask) {
-    ask_for_groups(table, rivals);
+    ask_for_groups(table, candidates);
   }
 }
 

@@ -58,7 +58,7 @@ Dataset list_images(const std::string& folder, Observer& observer);
 /// a folder of loose images is one.
 Dataset list_class_folders(const std::string& folder, const ReadOptions& options, bool may_be_class, Account& account);
 
-/// A CSV file, a workbook or JSON: the pictures that it names, or else its features.
+/// A CSV file, a workbook or JSON: the images that it names, or else its features.
 std::variant<Dataset, VectorTable> read_table(const std::string& path, const ReadOptions& asked,
                                               const Expected& expected, Account& account);
 

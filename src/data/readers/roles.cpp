@@ -46,13 +46,13 @@ bool holds_parts(const Column& column) {
 }
 
 template <class Test>
-Indices those(const SampleTable& table, Indices columns, const Test& test) {
+Indices columns_where(const SampleTable& table, Indices columns, const Test& test) {
   std::erase_if(columns, [&](std::size_t j) { return !test(table.columns()[j]); });
   return columns;
 }
 
 /// One of `columns`, if all divide the rows alike, as a class's number and its name do. Names are preferred.
-std::optional<std::size_t> one_meaning(const SampleTable& table, const Indices& columns) {
+std::optional<std::size_t> common_column(const SampleTable& table, const Indices& columns) {
   const auto is_alike = [&](std::size_t j) { return table.columns()[j].cells == table.columns()[columns[0]].cells; };
   if (columns.empty() || !std::ranges::all_of(columns, is_alike)) return std::nullopt;
   return std::ranges::min(columns, {}, [&](std::size_t j) { return table.columns()[j].is_numeric(); });
@@ -79,12 +79,12 @@ bool may_hold_classes(const Column& column, bool is_sheet) {
          (is_sheet || (column.values.size() <= kFew && column.mostly(is_whole_number)));
 }
 
-[[noreturn]] void ask_for_labels(const SampleTable& table, const Indices& rivals, bool has_flags) {
+[[noreturn]] void ask_for_labels(const SampleTable& table, const Indices& candidates, bool has_flags) {
   const std::string columns = "; the columns are " + table.column_names();
-  if (rivals.empty())
+  if (candidates.empty())
     throw Error("the table has no \"label\" column" + columns,
                 "name the column of classes with `label_column`; for a column of numbers, add `task` regression");
-  std::vector<std::string> choices = names_of(table, rivals);
+  std::vector<std::string> choices = names_of(table, candidates);
   for (std::string& choice : choices) choice.insert(0, "`label_column` ");
   throw Error("it is unclear which column holds the labels" + columns,
               "choose one: " + list_some(choices) +
@@ -107,42 +107,43 @@ bool is_one_hot(const SampleTable& table, const Indices& columns) {
 /// The numeric column that is named as the target, or else the only one that is no id. Throws if there are several.
 Indices find_numbers(const SampleTable& table, const Roles& roles) {
   // A column of "31.2 kg" counts, since an error on reading it is better than to learn another column.
-  const Indices numbers = those(table, roles.open, [](const Column& one) {
+  const Indices numbers = columns_where(table, roles.open, [](const Column& one) {
     return one.mostly(spells_quantity) && !one.holds_file_names() && !suggests_ids(one.name) &&
            !suggests_groups(one.name);
   });
   // Only "target" and "label" count as names: "class" is no likelier to hold the numbers than any other column.
-  const Indices named = those(table, numbers, [](const Column& one) {
+  const Indices named = columns_where(table, numbers, [](const Column& one) {
     return suggests_labels(one.name) && (words_of(one.name).back() == "target" || words_of(one.name).back() == "label");
   });
   if (numbers.empty()) {
     throw Error("a regression needs a column of numbers; the columns are " + table.column_names(),
                 "name it with `label_column`");
   }
-  const Indices& rivals = named.empty() ? numbers : named;
-  if (rivals.size() > 1) ask_for_labels(table, rivals, /*has_flags=*/false);
-  return rivals;
+  const Indices& candidates = named.empty() ? numbers : named;
+  if (candidates.size() > 1) ask_for_labels(table, candidates, /*has_flags=*/false);
+  return candidates;
 }
 
 /// The one column whose cells join labels, or else the columns of 0 and 1, unless those could be features.
 Indices find_label_sets(const SampleTable& table, const Roles& roles, bool is_sheet) {
   // A column with a third value, such as "unsure", still counts, so that reading it reports that value. A column such
   // as is_valid names a part, and no label.
-  Indices flags = those(table, roles.open, [&](const Column& one) {
+  Indices flags = columns_where(table, roles.open, [&](const Column& one) {
     const bool has_third = one.values.size() == 3 &&
                            one.mostly([](const std::string& cell) { return truth_of(cell).has_value(); }) &&
                            std::ranges::count(one.values, "2") == 0;
     return (holds_flags(table, one) || has_third) && part_named(one.name).value_or(PartName()).rest != "is";
   });
-  Indices rivals = those(table, roles.open,
-                         [&](const Column& one) { return suggests_labels(one.name) && !holds_flags(table, one); });
+  Indices candidates = columns_where(
+      table, roles.open, [&](const Column& one) { return suggests_labels(one.name) && !holds_flags(table, one); });
   const auto holds_lists = [](const Column& one) { return std::ranges::any_of(one.values, holds_labels); };
   const bool has_flags = flags.size() > 1 && (is_sheet || flags == roles.open);
-  if (rivals.empty() && has_flags) return flags;
-  if (has_flags && rivals.size() == 1 && !holds_lists(table.columns()[rivals[0]])) rivals.push_back(flags[0]);
-  if (rivals.empty()) rivals = those(table, roles.open, holds_lists);
-  if (rivals.empty() && roles.open.size() == 1) rivals = roles.open;
-  if (rivals.size() == 1) return rivals;
+  if (candidates.empty() && has_flags) return flags;
+  if (has_flags && candidates.size() == 1 && !holds_lists(table.columns()[candidates[0]]))
+    candidates.push_back(flags[0]);
+  if (candidates.empty()) candidates = columns_where(table, roles.open, holds_lists);
+  if (candidates.empty() && roles.open.size() == 1) candidates = roles.open;
+  if (candidates.size() == 1) return candidates;
   throw Error(
       "it is unclear which columns hold the labels; the columns are " + table.column_names(),
       "name them with `label_column`: one whose cells join labels by ; or |, or several of 0 and 1, joined by commas");
@@ -150,13 +151,13 @@ Indices find_label_sets(const SampleTable& table, const Roles& roles, bool is_sh
 
 /// One column of classes, or several of which each row marks one.
 Indices find_classes(const SampleTable& table, const Roles& roles, bool is_sheet) {
-  const Indices named = those(table, roles.open, [](const Column& one) { return suggests_labels(one.name); });
+  const Indices named = columns_where(table, roles.open, [](const Column& one) { return suggests_labels(one.name); });
   const Indices categories =
-      those(table, roles.open, [&](const Column& one) { return may_hold_classes(one, is_sheet); });
-  const Indices texts = those(table, categories, [](const Column& one) { return !one.is_numeric(); });
-  Indices flags = those(table, roles.open, [&](const Column& one) { return holds_flags(table, one); });
-  const Indices& rivals = named.empty() ? categories : named;
-  const std::optional<std::size_t> column = one_meaning(table, rivals);
+      columns_where(table, roles.open, [&](const Column& one) { return may_hold_classes(one, is_sheet); });
+  const Indices texts = columns_where(table, categories, [](const Column& one) { return !one.is_numeric(); });
+  Indices flags = columns_where(table, roles.open, [&](const Column& one) { return holds_flags(table, one); });
+  const Indices& candidates = named.empty() ? categories : named;
+  const std::optional<std::size_t> column = common_column(table, candidates);
   // In a table of features, any column may be a feature. There, only text at either end is taken for unnamed labels.
   const bool is_text_at_an_end =
       column && !table.columns()[*column].is_numeric() && (column == roles.open.front() || column == roles.open.back());
@@ -166,7 +167,7 @@ Indices find_classes(const SampleTable& table, const Roles& roles, bool is_sheet
     return flags;
   if (column && (is_sheet || !named.empty() || is_text_at_an_end)) return {*column};
   if (is_sheet && roles.open.size() == 1 && !suggests_groups(table.columns()[roles.open[0]].name)) return roles.open;
-  ask_for_labels(table, rivals, flags.size() > 1);
+  ask_for_labels(table, candidates, flags.size() > 1);
 }
 
 /// `names` is one column's name, which may hold commas, or several that commas join.
@@ -176,7 +177,7 @@ std::vector<std::string> label_column_names(const SampleTable& table, const std:
 }
 
 void take_part_column(const SampleTable& table, Roles& roles) {
-  const Indices parts = those(table, roles.open, holds_parts);
+  const Indices parts = columns_where(table, roles.open, holds_parts);
   if (parts.size() > 1) {
     throw Error("several columns divide the rows into parts: " + list_some(names_of(table, parts)),
                 "name all but one in `ignore_columns`");
@@ -220,8 +221,8 @@ Roles named_roles(const SampleTable& table, const ReadOptions& options, Observer
   };
 
   for (const std::string& name : options.ignore_columns) take(name, "ignore_columns");
-  const bool has_pictures = options.path_column != kNoColumn || find_column(table, kNoColumn);
-  if (!options.path_column.empty() && has_pictures) roles.path = take(options.path_column, "path_column");
+  const bool has_images = options.path_column != kNoColumn || find_column(table, kNoColumn);
+  if (!options.path_column.empty() && has_images) roles.path = take(options.path_column, "path_column");
   for (const std::string& name : options.keep_columns) roles.kept.push_back(take(name, "keep_columns"));
   const bool has_groups = options.group_column != kNoColumn || find_column(table, kNoColumn);
   if (!options.group_column.empty() && has_groups) roles.group = take(options.group_column, "group_column");

@@ -55,9 +55,9 @@ std::string RowPictures::file_of(const std::string& cell, const std::string& lab
 }
 
 void RowPictures::require_consistent(const std::string& cell, const std::string& file, std::optional<Part> part) {
-  const std::string& rival = cells_.emplace(file, cell).first->second;
-  if (rival != cell) {
-    throw Error(fmt::format("{} and {} both match {}", in_quotes(rival), in_quotes(cell), printable(file)),
+  const std::string& earlier = cells_.emplace(file, cell).first->second;
+  if (earlier != cell) {
+    throw Error(fmt::format("{} and {} both match {}", in_quotes(earlier), in_quotes(cell), printable(file)),
                 "name a folder that has all the pictures with `images`");
   }
   if (is_root_given_) return;

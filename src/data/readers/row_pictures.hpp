@@ -10,7 +10,7 @@
 
 namespace svmtool {
 
-/// Gives each row of a label sheet its one picture. A search by name can go wrong in ways that no later step would
+/// Gives each row of a label sheet its one image. A search by name can go wrong in ways that no later step would
 /// notice, so this refuses whatever the sheet itself contradicts.
 class RowPictures {
  public:

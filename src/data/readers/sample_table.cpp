@@ -43,7 +43,7 @@ std::size_t add_cell(Column& column, ValuePositions& positions, const TableCell&
 bool is_whole_number(const std::string& cell) { return std::fmod(parse_number(cell).value_or(0.5), 1) == 0; }
 
 bool Column::is_numeric() const {
-  return mostly([](const std::string& cell) { return spelt_number(cell).has_value(); });
+  return mostly([](const std::string& cell) { return parse_localised_number(cell).has_value(); });
 }
 
 bool Column::holds_file_names() const {
@@ -85,13 +85,13 @@ HeaderSign SampleTable::sign_of(std::string_view cell) const {
   if (!cell.empty() && keys_.contains(lower_case(cell))) return HeaderSign::Key;
   if (has_image_extension(cell)) return HeaderSign::Datum;
   if (cell.size() > 40 || parse_number(cell)) return HeaderSign::None;
-  const bool hints = suggests_labels(cell) || suggests_pictures(cell) || suggests_ids(cell) || suggests_parts(cell);
+  const bool hints = suggests_labels(cell) || suggests_images(cell) || suggests_ids(cell) || suggests_parts(cell);
   return hints ? HeaderSign::Hint : HeaderSign::None;
 }
 
 TableReader SampleTable::rows() const {
-  const HeaderJudge judge = [this](std::string_view cell) { return sign_of(cell); };
-  TableReader reader = grid_ ? grid_->reader(judge) : read_csv({file_, options_.encoding}, judge);
+  const HeaderScorer scorer = [this](std::string_view cell) { return sign_of(cell); };
+  TableReader reader = grid_ ? grid_->reader(scorer) : read_csv({file_, options_.encoding}, scorer);
   if (!has_header_) reader.take_header_as_row();
   return reader;
 }
@@ -156,10 +156,10 @@ void SampleTable::survey(std::size_t most_rows) {
   if (columns_.empty()) throw Error("the table has no header row", "add a first row that names the columns");
   Column& first = columns_.front();
   is_whole_ = first.cells.size() < most_rows;
-  // R and pandas give the names of the rows no header, even where those are the pictures.
-  const auto names_pictures = [](const Column& column) { return suggests_pictures(column.name); };
+  // R and pandas give the names of the rows no header, even where those are the images.
+  const auto names_images = [](const Column& column) { return suggests_images(column.name); };
   if (first.name.empty() && (first.holds_file_names() || (columns_.size() == 2 && !first.is_numeric())) &&
-      std::ranges::none_of(columns_, names_pictures))
+      std::ranges::none_of(columns_, names_images))
     first.name = "row id";
 }
 

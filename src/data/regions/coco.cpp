@@ -113,31 +113,30 @@ std::string id_of(const json& id) {
 struct Coco {
   json document = json::object();
   std::map<std::string, std::string> categories{};
-  std::map<std::string, std::vector<const json*>> annotations{};  ///< By the image's id.
-  std::map<std::string, const json*> images{};                    ///< By the picture's path.
+  std::map<std::string, std::vector<const json*>> annotations{};  ///< By the id of the image.
+  std::map<std::string, const json*> records{};                   ///< The entry in "images" for each path.
 
-  void index(std::span<const Sample> pictures) {
+  void index(std::span<const Sample> images) {
     for (const json& category : document.at("categories"))
       categories[id_of(category.at("id"))] = trim(category.at("name").get<std::string>());
     for (const json& annotation : document.at("annotations"))
       annotations[id_of(annotation.at("image_id"))].push_back(&annotation);
     std::multimap<std::string, const json*> by_name;
-    for (const json& image : document.at("images")) by_name.emplace(file_of(image).filename(), &image);
+    for (const json& record : document.at("images")) by_name.emplace(file_of(record).filename(), &record);
     std::map<std::string, std::size_t> namesakes;
-    for (const Sample& picture : pictures) ++namesakes[fs::path(picture.path).filename()];
+    for (const Sample& image : images) ++namesakes[fs::path(image.path).filename()];
     std::map<const json*, std::string> owners;
-    for (const Sample& picture : pictures) {
-      const fs::path whole = fs::absolute(picture.path).lexically_normal();
+    for (const Sample& image : images) {
+      const fs::path whole = fs::absolute(image.path).lexically_normal();
       const auto [first, last] = by_name.equal_range(whole.filename());
       for (auto entry = first; entry != last; ++entry) {
         const bool is_unique = std::next(first) == last && namesakes[whole.filename()] == 1;
-        if (is_file(file_of(*entry->second), whole, is_unique)) images[picture.path] = entry->second;
+        if (is_file(file_of(*entry->second), whole, is_unique)) records[image.path] = entry->second;
       }
-      if (!images.contains(picture.path)) continue;
-      if (const auto [owner, is_new] = owners.emplace(images[picture.path], picture.path); !is_new) {
-        throw Error(
-            fmt::format("one of its images could be {} or {}", printable(owner->second), printable(picture.path)),
-            "give only the folder of the pictures that it describes");
+      if (!records.contains(image.path)) continue;
+      if (const auto [owner, is_new] = owners.emplace(records[image.path], image.path); !is_new) {
+        throw Error(fmt::format("one of its images could be {} or {}", printable(owner->second), printable(image.path)),
+                    "give only the folder of the pictures that it describes");
       }
     }
   }
@@ -150,15 +149,15 @@ struct Coco {
            (is_unique && (!part_of(listed) || !part_of(whole) || part_of(listed) == part_of(whole)));
   }
 
-  static fs::path file_of(const json& image) {
-    std::string name = image.at("file_name");
+  static fs::path file_of(const json& record) {
+    std::string name = record.at("file_name");
     std::ranges::replace(name, '\\', '/');
     return fs::path(name).lexically_normal();
   }
 
-  Shapes shapes_of(const json& image, cv::Size size) {
+  Shapes shapes_of(const json& record, cv::Size size) {
     Shapes all;
-    for (const json* annotation : annotations[id_of(image.at("id"))]) {
+    for (const json* annotation : annotations[id_of(record.at("id"))]) {
       const auto category = categories.find(id_of(annotation->at("category_id")));
       if (category == categories.end() || category->second.empty())
         throw Error("no category has a name for the id " + in_quotes(id_of(annotation->at("category_id"))));
@@ -171,24 +170,25 @@ struct Coco {
 
 }  // namespace
 
-std::optional<Masks> read_coco(std::span<const Sample> pictures, const ReadOptions& options) {
+std::optional<Masks> read_coco(std::span<const Sample> images, const ReadOptions& options) {
   const std::string& path = options.regions.masks;
   std::optional<json> document = json_with("annotations", path, options);
   if (!document) return std::nullopt;
   const auto coco = std::make_shared<Coco>();
   coco->document = std::move(*document);
   reading_json(path, "COCO", [&] {
-    coco->index(pictures);
-    if (coco->images.empty()) throw Error("none of its images has the file name of a picture");
+    coco->index(images);
+    if (coco->records.empty()) throw Error("none of its images has the file name of a picture");
   });
-  const auto marking_of = [coco, &path, &options](const std::string& picture, cv::Size size, StackPlane /*plane*/) {
-    const json& image = *coco->images.at(picture);
-    const cv::Size declared = reading_json(path, "COCO", [&] { return declared_size(image, "width", "height", size); });
-    require_same_size(path, declared, picture, size);
-    return reading_json(path, "COCO", [&] { return draw_shapes(coco->shapes_of(image, size), size, options); });
+  const auto marking_of = [coco, &path, &options](const std::string& image, cv::Size size, StackPlane /*plane*/) {
+    const json& record = *coco->records.at(image);
+    const cv::Size declared =
+        reading_json(path, "COCO", [&] { return declared_size(record, "width", "height", size); });
+    require_same_size(path, declared, image, size);
+    return reading_json(path, "COCO", [&] { return draw_shapes(coco->shapes_of(record, size), size, options); });
   };
   return Masks{
-      .covers = [coco](const std::string& picture) { return coco->images.contains(picture); },
+      .covers = [coco](const std::string& image) { return coco->records.contains(image); },
       .marking_of = marking_of,
       .missed = [path] { return Error(printable(path) + ": its annotations cover no pixel of the pictures"); }};
 }

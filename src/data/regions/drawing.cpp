@@ -28,7 +28,7 @@ class Canvas {
   Canvas(cv::Size size, std::size_t memory, std::size_t held)
       : size_(size), memory_(memory), held_(held), runs_(memory, held) {}
 
-  /// Starts a region, to which the next calls add. They leave out what lies outside the picture.
+  /// Starts a region, to which the next calls add. They leave out what lies outside the image.
   void start(const std::string& label);
   void add_pixels(int y, int first, int end);
   /// The pixels whose centres an odd number of `rings` enclose.

@@ -14,8 +14,8 @@
 namespace svmtool {
 namespace {
 
-/// With fewer pictures, a fold of whole ones would have too little to learn from.
-constexpr std::size_t kManyPictures = 5;
+/// With fewer images, a fold of whole ones would have too little to learn from.
+constexpr std::size_t kManyImages = 5;
 /// Two blocks for each of three folds. More would put more of the tested pixels next to learned ones.
 constexpr std::size_t kMostBlocks = 6;
 
@@ -43,7 +43,7 @@ class TileGrid {
  private:
   using Cell = std::tuple<std::size_t, int, int>;
   [[nodiscard]] Cell cell_of(const Spot& spot, cv::Point shift) const {
-    return {spot.picture, spot.tile.x / side_ + shift.x, spot.tile.y / side_ + shift.y};
+    return {spot.image, spot.tile.x / side_ + shift.x, spot.tile.y / side_ + shift.y};
   }
 
   std::span<const Spot> spots_;
@@ -126,11 +126,11 @@ RegionGroups group_spots(std::vector<Spot>& spots, int side) {
   DisjointSets sets = by_region(spots);
   RegionGroups grouping{.regions = assign(spots, sets)};
 
-  DisjointSets pictures = sets;
-  join_by(&Spot::picture, spots, pictures);
-  grouping.groups = assign(spots, pictures);
-  grouping.by_picture = grouping.groups >= kManyPictures;
-  if (grouping.by_picture) return grouping;
+  DisjointSets images = sets;
+  join_by(&Spot::image, spots, images);
+  grouping.groups = assign(spots, images);
+  grouping.by_image = grouping.groups >= kManyImages;
+  if (grouping.by_image) return grouping;
 
   TileGrid grid(spots, side);
   for (std::size_t i = 0; i < spots.size() && side > 1; ++i) {

@@ -10,7 +10,7 @@ namespace svmtool {
 struct RegionGroups {
   std::size_t regions = 0;
   std::size_t groups = 0;
-  bool by_picture = false;
+  bool by_image = false;
   std::size_t dropped = 0;         ///< Tiles that were left out, so that the regions could stay apart.
   std::vector<std::string> cut{};  ///< The classes that were a single group, and are now blocks of ground.
 };

@@ -192,22 +192,22 @@ Marking read_marking(Scene& scene, const ReadOptions& options) {
   return marking;
 }
 
-Marking marking_for(const std::string& mask, const std::string& picture, cv::Size size, const ReadOptions& options) {
+Marking marking_for(const std::string& mask, const std::string& image, cv::Size size, const ReadOptions& options) {
   const auto scene = naming_file(mask, [&] {
     if (codec_for(FileBytes(mask).view()) == decode_jpeg)
       throw Error("a JPEG blurs the values of a mask", "save it as PNG or TIFF");
     return std::make_unique<Scene>(mask, DecodeOptions{.memory = options.memory.bytes, .keep = Keep::Codes});
   });
-  require_same_size(mask, scene->size(), picture, size);
+  require_same_size(mask, scene->size(), image, size);
   return naming_file(mask, [&] {
-    require_same_ground(mask, picture, size);
+    require_same_ground(mask, image, size);
     add_stated_no_data(mask, *scene);
     return read_marking(*scene, options);
   });
 }
 
-/// The raster in `folder` of each picture that has one. If there are any, the rasters leave `pictures`.
-std::map<std::string, std::string> pair_rasters(std::vector<Sample>& pictures, const std::string& folder,
+/// The raster in `folder` of each image that has one. If there are any, the rasters leave `images`.
+std::map<std::string, std::string> pair_rasters(std::vector<Sample>& images, const std::string& folder,
                                                 Observer& observer) {
   std::vector<Sample> masks = list_images(folder, observer).samples;
   const auto real = [](const Sample& file) { return fs::weakly_canonical(file.path); };
@@ -216,43 +216,43 @@ std::map<std::string, std::string> pair_rasters(std::vector<Sample>& pictures, c
     for (const Sample& sample : samples) files.insert(real(sample));
     return files;
   };
-  // Where the folder holds the pictures too, only a name can tell a mask.
-  if (std::ranges::includes(files_of(masks), files_of(pictures))) {
+  // Where the folder holds the images too, only a name can tell a mask.
+  if (std::ranges::includes(files_of(masks), files_of(images))) {
     std::erase_if(masks, [&](const Sample& file) {
       return !has_mask_word(fs::path(file.path).lexically_relative(folder).string());
     });
   }
   const std::set<fs::path> mask_files = files_of(masks);
-  std::vector<Sample> others = pictures;
-  std::erase_if(others, [&](const Sample& picture) { return mask_files.contains(real(picture)); });
+  std::vector<Sample> others = images;
+  std::erase_if(others, [&](const Sample& image) { return mask_files.contains(real(image)); });
   std::map<std::string, std::string> pairs = pair_by_name(others, masks);
-  if (!pairs.empty()) pictures = std::move(others);
+  if (!pairs.empty()) images = std::move(others);
   return pairs;
 }
 
 }  // namespace
 
-std::optional<Masks> read_label_rasters(std::vector<Sample>& pictures, const ReadOptions& options, Account& account) {
+std::optional<Masks> read_label_rasters(std::vector<Sample>& images, const ReadOptions& options, Account& account) {
   const std::string& path = options.regions.masks;
   const bool is_folder = fs::is_directory(path);
   auto pairs = std::make_shared<std::map<std::string, std::string>>();
   if (is_folder) {
-    *pairs = pair_rasters(pictures, path, account.observer());
+    *pairs = pair_rasters(images, path, account.observer());
     if (pairs->empty()) return std::nullopt;
   } else {
     std::error_code ignored;
-    std::erase_if(pictures, [&](const Sample& picture) { return fs::equivalent(picture.path, path, ignored); });
-    for (const Sample& picture : pictures) pairs->emplace(picture.path, path);
+    std::erase_if(images, [&](const Sample& image) { return fs::equivalent(image.path, path, ignored); });
+    for (const Sample& image : images) pairs->emplace(image.path, path);
   }
   return Masks{
-      .covers = [pairs](const std::string& picture) { return pairs->contains(picture); },
+      .covers = [pairs](const std::string& image) { return pairs->contains(image); },
       .marking_of = [pairs, &options](
-                        const std::string& picture, cv::Size size,
-                        StackPlane /*plane*/) { return marking_for(pairs->at(picture), picture, size, options); },
+                        const std::string& image, cv::Size size,
+                        StackPlane /*plane*/) { return marking_for(pairs->at(image), image, size, options); },
       .missed =
           [path] { return Error(printable(path) + ": every pixel is 0 or no-data, and so unlabelled", kHowToLabel); },
       .is_shared = !is_folder,
-      .raster_of = [pairs](const std::string& picture) { return pairs->at(picture); }};
+      .raster_of = [pairs](const std::string& image) { return pairs->at(image); }};
 }
 
 }  // namespace svmtool

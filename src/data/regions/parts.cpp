@@ -17,13 +17,13 @@
 namespace svmtool {
 namespace {
 
-/// The names of parts among the folders between one of `roots` and `picture`, the outermost first.
-std::vector<PartName> parts_on_the_way(const std::string& picture, std::span<const std::string> roots) {
+/// The names of parts among the folders between one of `roots` and `image`, the outermost first.
+std::vector<PartName> parts_on_the_way(const std::string& image, std::span<const std::string> roots) {
   std::vector<PartName> names;
   for (const std::string& root : roots) {
     const std::string prefix = (std::filesystem::path(root) / "").string();
-    if (!picture.starts_with(prefix)) continue;
-    for (const auto& folder : std::filesystem::path(picture.substr(prefix.size())).parent_path()) {
+    if (!image.starts_with(prefix)) continue;
+    for (const auto& folder : std::filesystem::path(image.substr(prefix.size())).parent_path()) {
       if (const std::optional<PartName> name = part_named(folder.string())) names.push_back(*name);
     }
     break;
@@ -32,12 +32,11 @@ std::vector<PartName> parts_on_the_way(const std::string& picture, std::span<con
 }
 
 /// A folder is a part only if another part is named alike: "train_station" beside "test_site" is none.
-std::vector<std::optional<Part>> parts_of_pictures(std::span<const Sample> pictures,
-                                                   std::span<const std::string> roots) {
+std::vector<std::optional<Part>> parts_of_images(std::span<const Sample> images, std::span<const std::string> roots) {
   std::vector<std::vector<PartName>> names;
   std::map<std::string, std::set<Part>> named_alike;
-  for (const Sample& picture : pictures) {
-    for (const PartName& name : names.emplace_back(parts_on_the_way(picture.path, roots)))
+  for (const Sample& image : images) {
+    for (const PartName& name : names.emplace_back(parts_on_the_way(image.path, roots)))
       named_alike[name.rest].insert(name.part);
   }
   std::vector<std::optional<Part>> parts;
@@ -50,20 +49,20 @@ std::vector<std::optional<Part>> parts_of_pictures(std::span<const Sample> pictu
 
 }  // namespace
 
-void keep_marked_part(std::vector<Sample>& pictures, std::span<const std::string> folders, const Masks& masks,
+void keep_marked_part(std::vector<Sample>& images, std::span<const std::string> folders, const Masks& masks,
                       const ReadOptions& options, Account& account) {
-  const std::vector<std::optional<Part>> parts = parts_of_pictures(pictures, folders);
+  const std::vector<std::optional<Part>> parts = parts_of_images(images, folders);
   std::set<Part> present;
-  for (std::size_t i = 0; i < pictures.size(); ++i) {
-    if (const std::optional<Part> part = parts[i]; part && masks.covers(pictures[i].path)) present.insert(*part);
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    if (const std::optional<Part> part = parts[i]; part && masks.covers(images[i].path)) present.insert(*part);
   }
   const Part chosen = naming_file(list_some(folders), [&] { return choose_part(present, options); });
   if (chosen == Part::All) return;
-  Indices kept = all_indices(pictures.size());
+  Indices kept = all_indices(images.size());
   const std::size_t others = std::erase_if(kept, [&](std::size_t i) { return parts[i] != chosen; });
   account.add(fmt::format("`part` {}: {}, and not {}", name_of(chosen), count_of(kept.size(), "picture"),
                           count_of(others, "other")));
-  pictures = select(pictures, kept);
+  images = select(images, kept);
 }
 
 }  // namespace svmtool

@@ -10,9 +10,9 @@
 
 namespace svmtool {
 
-/// Keeps the `pictures` of the wanted part, where the `folders` in which they were found are divided, as in
+/// Keeps the `images` of the wanted part, where the `folders` in which they were found are divided, as in
 /// train/images/ or images/train/. A part that has no masks counts as absent.
-void keep_marked_part(std::vector<Sample>& pictures, std::span<const std::string> folders, const Masks& masks,
+void keep_marked_part(std::vector<Sample>& images, std::span<const std::string> folders, const Masks& masks,
                       const ReadOptions& options, Account& account);
 
 }  // namespace svmtool

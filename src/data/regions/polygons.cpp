@@ -26,18 +26,20 @@ bool names_classes(const std::string& name) { return suggests_labels(name) || na
 
 /// The attribute that is `named`; or else the only one whose name suggests classes, or the only one that is not an id.
 std::size_t choose_attribute(const std::vector<std::string>& names, const std::string& named) {
-  const auto those = [&](const auto& test) {
+  const auto positions_where = [&](const auto& test) {
     Indices found = all_indices(names.size());
     std::erase_if(found, [&](std::size_t i) { return !test(names[i]); });
     return found;
   };
   const std::vector<Indices> choices =
       named.empty()
-          ? std::vector{those(names_classes),
-                        those([](const std::string& name) { return !suggests_ids(name) && lower_case(name) != "fid"; }),
+          ? std::vector{positions_where(names_classes), positions_where([](const std::string& name) {
+                          return !suggests_ids(name) && lower_case(name) != "fid";
+                        }),
                         all_indices(names.size())}
-          : std::vector{those([&](const std::string& name) { return name == named; }),
-                        those([&](const std::string& name) { return lower_case(name) == lower_case(named); })};
+          : std::vector{
+                positions_where([&](const std::string& name) { return name == named; }),
+                positions_where([&](const std::string& name) { return lower_case(name) == lower_case(named); })};
   const auto choice = std::ranges::find_if(choices, [](const Indices& found) { return !found.empty(); });
   if (choice != choices.end() && choice->size() == 1) return choice->front();
   if (names.empty())
@@ -53,10 +55,10 @@ std::string extent_text(std::span<const cv::Point2d> points) {
   return fmt::format("x {:.7g} to {:.7g}, y {:.7g} to {:.7g}", left.x, right.x, bottom.y, top.y);
 }
 
-/// Whether `shape` names no other file than `picture`.
-bool may_lie_on(const Shape& shape, const std::filesystem::path& picture) {
+/// Whether `shape` names no other file than `image`.
+bool may_lie_on(const Shape& shape, const std::filesystem::path& image) {
   const std::string name = shape.picture.substr(shape.picture.find_last_of("/\\") + 1);
-  return name.empty() || name == picture.filename() || name == picture.stem();
+  return name.empty() || name == image.filename() || name == image.stem();
 }
 
 }  // namespace
@@ -66,17 +68,17 @@ Shapes read_labelled_shapes(const std::string& path, const ReadOptions& options)
     ChosenAttributes chosen;
     if (!options.regions.dots || !options.label_column.empty() || std::ranges::any_of(names, names_classes))
       chosen.label = choose_attribute(names, options.label_column);
-    const std::size_t picture = std::ranges::find_if(names, suggests_pictures) - names.begin();
-    if (picture < names.size() && picture != chosen.label) chosen.picture = picture;
+    const std::size_t image = std::ranges::find_if(names, suggests_images) - names.begin();
+    if (image < names.size() && image != chosen.label) chosen.picture = image;
     return chosen;
   };
   return naming_file(
       path, [&] { return read_shapes(path, options.regions.layer, choose, options.encoding, options.memory.bytes); });
 }
 
-std::set<StackPlane> Projector::planes_of(const std::string& picture) const {
+std::set<StackPlane> Projector::planes_of(const std::string& image) const {
   std::set<StackPlane> planes{StackPlane()};
-  const std::filesystem::path file = picture;
+  const std::filesystem::path file = image;
   for (const Shape& shape : all_.shapes) {
     if (shape.plane != StackPlane() && may_lie_on(shape, file)) planes.insert(shape.plane);
   }
@@ -86,8 +88,8 @@ std::set<StackPlane> Projector::planes_of(const std::string& picture) const {
   return planes;
 }
 
-Marking Projector::marking_of(const std::string& picture, cv::Size size, StackPlane plane) {
-  const std::optional<Georeference> found = naming_file(picture, [&] { return find_georeference(picture); });
+Marking Projector::marking_of(const std::string& image, cv::Size size, StackPlane plane) {
+  const std::optional<Georeference> found = naming_file(image, [&] { return find_georeference(image); });
   // Over an image without a georeference, shapes are in pixels. QGIS draws such an image below its x axis.
   const bool is_flipped = std::ranges::max(all_.vertices, {}, &cv::Point2d::y).y < 0.5;
   const Georeference place = found.value_or(Georeference{{0, 1, 0, 0, 0, is_flipped ? -1.0 : 1.0}});
@@ -98,13 +100,13 @@ Marking Projector::marking_of(const std::string& picture, cv::Size size, StackPl
   }
   const std::array corners{place.to_ground({0, 0}), place.to_ground(cv::Point(size.width, size.height))};
   miss_ =
-      fmt::format("{} spans {}{}, and they span {}{}", printable(picture), extent_text(corners),
+      fmt::format("{} spans {}{}, and they span {}{}", printable(image), extent_text(corners),
                   found ? "" : " in pixels, having no place on Earth",
                   std::isfinite(ground_[0].x) ? extent_text(ground_)
                                               : extent_text(all_.vertices) + ", which their projection does not allow",
                   found && all_.projection.empty() ? ", in no named projection" : "");
-  if (!found) placeless_.insert(picture);
-  const std::filesystem::path file = picture;
+  if (!found) placeless_.insert(image);
+  const std::filesystem::path file = image;
   // A shape in pixels belongs to one image, but a shape on the ground belongs to all.
   const auto belongs = [&](const Shape& shape) { return shape.plane == plane && (found || may_lie_on(shape, file)); };
   const auto pixel_of = [&](std::size_t vertex) { return place.to_pixel(ground_[vertex]); };
@@ -150,13 +152,13 @@ Masks read_polygons(const ReadOptions& options, Account& account) {
                                             count_of(shapes.unlabelled, "shape"))});
   }
   const auto projector = std::make_shared<Projector>(path, std::move(shapes), options);
-  return {.covers = [](const std::string& /*picture*/) { return true; },
-          .marking_of = [projector](const std::string& picture, cv::Size size,
-                                    StackPlane plane) { return projector->marking_of(picture, size, plane); },
+  return {.covers = [](const std::string& /*image*/) { return true; },
+          .marking_of = [projector](const std::string& image, cv::Size size,
+                                    StackPlane plane) { return projector->marking_of(image, size, plane); },
           .missed = [projector] { return projector->missed(); },
           .is_shared = true,
           .conclude = [projector, &account] { projector->warn(account.observer()); },
-          .planes_of = [projector](const std::string& picture) { return projector->planes_of(picture); }};
+          .planes_of = [projector](const std::string& image) { return projector->planes_of(image); }};
 }
 
 }  // namespace svmtool

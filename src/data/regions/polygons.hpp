@@ -21,8 +21,8 @@ class Projector {
   Projector(std::string path, Shapes shapes, const ReadOptions& options)
       : path_(std::move(path)), all_(std::move(shapes)), options_(options) {}
 
-  [[nodiscard]] std::set<StackPlane> planes_of(const std::string& picture) const;
-  Marking marking_of(const std::string& picture, cv::Size size, StackPlane plane);
+  [[nodiscard]] std::set<StackPlane> planes_of(const std::string& image) const;
+  Marking marking_of(const std::string& image, cv::Size size, StackPlane plane);
   void warn(Observer& observer) const;
   /// The error for when no shape has covered a pixel.
   [[nodiscard]] Error missed() const;

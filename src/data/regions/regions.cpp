@@ -24,9 +24,8 @@ void validate_tiles(const RegionOptions& regions) {
 }
 
 void tell_groups(const RegionGroups& grouping, Account& account) {
-  account.add(grouping.by_picture
-                  ? fmt::format("{} in {}, which folds keep whole", count_of(grouping.regions, "region"),
-                                count_of(grouping.groups, "picture"))
+  account.add(grouping.by_image ? fmt::format("{} in {}, which folds keep whole", count_of(grouping.regions, "region"),
+                                              count_of(grouping.groups, "picture"))
               : grouping.dropped == 0 && grouping.groups < grouping.regions
                   ? fmt::format("{}, which their overlapping tiles join into {} that folds keep whole",
                                 count_of(grouping.regions, "region"), count_of(grouping.groups, "group"))
@@ -49,16 +48,16 @@ void warn_of_cut_classes(std::span<const std::string> classes, Observer& observe
 Dataset read_regions(std::span<const std::string> paths, const ReadOptions& options, Account& account) {
   validate_tiles(options.regions);
   const int side = options.regions.tile.value_or(1);
-  PixelDraw draw(options.regions.per_class, side);
+  PixelSampler sampler(options.regions.per_class, side);
   std::vector<MarkedFrame> frames;
   const MaskSurvey survey = survey_masks(paths, options, account, [&](const MarkedFrame& frame, Marking marking) {
-    draw.add(std::move(marking), frames.size(), frame.size, frame.is_shared);
+    sampler.add(std::move(marking), frames.size(), frame.size, frame.is_shared);
     frames.push_back(frame);
   });
-  if (survey.void_value) draw.drop(*survey.void_value);
-  std::vector<Spot> spots = draw.spots();
+  if (survey.void_value) sampler.drop(*survey.void_value);
+  std::vector<Spot> spots = sampler.spots();
   for (Spot& spot : spots) spot.region.second = survey.region_of(spot.region.second);
-  if (spots.size() < draw.marked()) account.add(fmt::format("drawn from {} labelled pixels", draw.marked()));
+  if (spots.size() < sampler.marked()) account.add(fmt::format("drawn from {} labelled pixels", sampler.marked()));
   RegionGroups grouping = group_spots(spots, side);
   // A test set has no folds, and its blocks would pass for independent evidence.
   if (options.usual_part != Part::Test) cut_lone_classes(spots, side, grouping);
@@ -72,17 +71,16 @@ Dataset read_regions(std::span<const std::string> paths, const ReadOptions& opti
     account.observer().warning({std::string(kOneClassMarked) + "; " + kBackgroundAdvice});
 
   std::ranges::sort(spots, {}, [&](const Spot& spot) {
-    const cv::Size chunk = frames[spot.picture].chunk;
-    return std::tuple(spot.picture, spot.pixel.y / chunk.height, spot.pixel.x / chunk.width, spot.pixel.y,
-                      spot.pixel.x);
+    const cv::Size chunk = frames[spot.image].chunk;
+    return std::tuple(spot.image, spot.pixel.y / chunk.height, spot.pixel.x / chunk.width, spot.pixel.y, spot.pixel.x);
   });
   Dataset tiles{.skipped = survey.skipped};
   tiles.samples.reserve(spots.size());
   for (const Spot& spot : spots) {
-    tiles.samples.push_back({.path = frames[spot.picture].path,
+    tiles.samples.push_back({.path = frames[spot.image].path,
                              .target = *spot.label,
                              .group = fmt::format("group {}", spot.group + 1),
-                             .frame = frames[spot.picture].frame,
+                             .frame = frames[spot.image].frame,
                              .region = spot.tile,
                              .point = spot.pixel});
   }

@@ -8,7 +8,7 @@
 
 namespace svmtool {
 
-/// The tiles that `options.regions` mark in the pictures, or folders of pictures, that `paths` name. They come in the
+/// The tiles that `options.regions` mark in the images, or folders of images, that `paths` name. They come in the
 /// order in which they are best read, and their groups keep the folds honest.
 Dataset read_regions(std::span<const std::string> paths, const ReadOptions& options, Account& account);
 

@@ -15,7 +15,7 @@ namespace svmtool {
 /// A labelled pixel that may become a sample.
 struct Spot {
   double rank = 0;  ///< The spots of lowest rank are kept.
-  std::size_t picture = 0;
+  std::size_t image = 0;
   cv::Point pixel;
   cv::Rect tile;
   std::pair<std::size_t, std::uint32_t> region;  ///< Its image, or 0 if images share regions, and its number.
@@ -23,13 +23,13 @@ struct Spot {
   std::size_t group = 0;
 };
 
-/// Draws at most so many pixels of each class, from one picture after another. Neighbours are near-copies, so a region
+/// Draws at most so many pixels of each class, from one image after another. Neighbours are near-copies, so a region
 /// gets a share in proportion to the square root of its area, spread evenly over it. The draw is always the same.
-class PixelDraw {
+class PixelSampler {
  public:
-  PixelDraw(std::size_t per_class, int tile) : per_class_(per_class), tile_(tile) {}
+  PixelSampler(std::size_t per_class, int tile) : per_class_(per_class), tile_(tile) {}
 
-  void add(Marking marking, std::size_t picture, cv::Size size, bool is_shared);
+  void add(Marking marking, std::size_t image, cv::Size size, bool is_shared);
 
   /// Forgets all pixels of a class.
   void drop(const std::string& label);

@@ -1,4 +1,4 @@
-// A file of shapes for each picture, as labelme, QuPath and Fiji save them. Only the one in hand is kept in memory.
+// A file of shapes for each image, as labelme, QuPath and Fiji save them. Only the one in hand is kept in memory.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -42,14 +42,14 @@ std::vector<Sample> list_shape_files(const std::string& folder, bool with_tables
 }
 
 /// Pairs a single labelme file with the only image, or with the image of its name, or else with its "imagePath".
-std::map<std::string, std::string> pair_lone_file(std::span<const Sample> pictures, const std::string& path,
+std::map<std::string, std::string> pair_lone_file(std::span<const Sample> images, const std::string& path,
                                                   const nlohmann::json& document) {
-  if (pictures.size() == 1) return {{pictures[0].path, path}};
-  std::map<std::string, std::string> pairs = pair_by_name(pictures, std::vector{Sample{path}});
+  if (images.size() == 1) return {{images[0].path, path}};
+  std::map<std::string, std::string> pairs = pair_by_name(images, std::vector{Sample{path}});
   if (!pairs.empty() || !document.contains("imagePath") || !document.at("imagePath").is_string()) return pairs;
   std::string named = document.at("imagePath").get<std::string>();
   std::ranges::replace(named, '\\', '/');
-  pairs = pair_by_name(pictures, std::vector{Sample{named}});
+  pairs = pair_by_name(images, std::vector{Sample{named}});
   for (auto& pair : pairs) pair.second = path;
   return pairs;
 }
@@ -59,21 +59,21 @@ class ShapeFiles {
   ShapeFiles(std::map<std::string, std::string> files, const ReadOptions& options)
       : files_(std::move(files)), options_(options) {}
 
-  [[nodiscard]] bool covers(const std::string& picture) const { return files_.contains(picture); }
+  [[nodiscard]] bool covers(const std::string& image) const { return files_.contains(image); }
 
-  std::set<StackPlane> planes_of(const std::string& picture) {
-    open(picture);
-    return projector_ ? projector_->planes_of(picture) : std::set{StackPlane()};
+  std::set<StackPlane> planes_of(const std::string& image) {
+    open(image);
+    return projector_ ? projector_->planes_of(image) : std::set{StackPlane()};
   }
 
-  Marking marking_of(const std::string& picture, cv::Size size, StackPlane plane) {
-    open(picture);
-    if (projector_) return projector_->marking_of(picture, size, plane);
+  Marking marking_of(const std::string& image, cv::Size size, StackPlane plane) {
+    open(image);
+    if (projector_) return projector_->marking_of(image, size, plane);
     if (!labelme_) return {};
     const nlohmann::json& document = *labelme_;
     const cv::Size declared =
         reading_json(path_, "labelme", [&] { return declared_size(document, "imageWidth", "imageHeight", size); });
-    require_same_size(path_, declared, picture, size);
+    require_same_size(path_, declared, image, size);
     return reading_json(path_, "labelme", [&] {
       const Shapes shapes = labelme_shapes(document, options_.memory.bytes);
       unlabelled_ += shapes.unlabelled;
@@ -89,8 +89,8 @@ class ShapeFiles {
   }
 
  private:
-  void open(const std::string& picture) {
-    const std::string& path = files_.at(picture);
+  void open(const std::string& image) {
+    const std::string& path = files_.at(image);
     if (path == path_) return;
     path_.clear();
     projector_.reset();
@@ -112,7 +112,7 @@ class ShapeFiles {
     projector_ = std::make_unique<Projector>(path, std::move(shapes), options_);
   }
 
-  std::map<std::string, std::string> files_;  ///< By the picture's path.
+  std::map<std::string, std::string> files_;  ///< By the image's path.
   const ReadOptions& options_;
   std::string path_;  ///< The open file. Unless it has no shapes, one of the next two members holds it.
   std::optional<nlohmann::json> labelme_;
@@ -123,13 +123,13 @@ class ShapeFiles {
 
 }  // namespace
 
-std::optional<Masks> read_shape_files(std::span<const Sample> pictures, const ReadOptions& options, Account& account) {
+std::optional<Masks> read_shape_files(std::span<const Sample> images, const ReadOptions& options, Account& account) {
   const std::string& path = options.regions.masks;
   std::map<std::string, std::string> pairs;
   if (fs::is_directory(path)) {
-    pairs = pair_by_name(pictures, list_shape_files(path, options.regions.dots));
+    pairs = pair_by_name(images, list_shape_files(path, options.regions.dots));
   } else if (const std::optional<nlohmann::json> document = json_with("shapes", path, options)) {
-    pairs = pair_lone_file(pictures, path, *document);
+    pairs = pair_lone_file(images, path, *document);
   } else {
     return std::nullopt;
   }
@@ -139,12 +139,12 @@ std::optional<Masks> read_shape_files(std::span<const Sample> pictures, const Re
                 "that mark several pictures, give their file and not its folder");
   }
   const auto files = std::make_shared<ShapeFiles>(std::move(pairs), options);
-  return Masks{.covers = [files](const std::string& picture) { return files->covers(picture); },
-               .marking_of = [files](const std::string& picture, cv::Size size,
-                                     StackPlane plane) { return files->marking_of(picture, size, plane); },
+  return Masks{.covers = [files](const std::string& image) { return files->covers(image); },
+               .marking_of = [files](const std::string& image, cv::Size size,
+                                     StackPlane plane) { return files->marking_of(image, size, plane); },
                .missed = [path] { return Error(printable(path) + ": its shapes cover no pixel of the pictures"); },
                .conclude = [files, &account] { files->tell(account); },
-               .planes_of = [files](const std::string& picture) { return files->planes_of(picture); }};
+               .planes_of = [files](const std::string& image) { return files->planes_of(image); }};
 }
 
 }  // namespace svmtool

@@ -40,33 +40,33 @@ void validate(const ReadOptions& options) {
     throw UsageError("`background` does not apply to dots, around which all is background");
 }
 
-bool is_picture_or_folder(const std::string& path) {
+bool is_image_or_folder(const std::string& path) {
   return naming_file(path, [&] {
     return fs::is_directory(path) || has_image_signature(InputFile(path).read_up_to(0, kSignatureBytes));
   });
 }
 
-std::vector<Sample> list_pictures(std::span<const std::string> paths, Observer& observer) {
-  std::vector<Sample> pictures;
+std::vector<Sample> list_input_images(std::span<const std::string> paths, Observer& observer) {
+  std::vector<Sample> images;
   for (const std::string& path : paths) {
-    if (!is_picture_or_folder(path)) {
+    if (!is_image_or_folder(path)) {
       throw Error(printable(path) + ": with `masks`, the data must be pictures or folders of them",
                   "other rasters can be made GeoTIFFs with gdal_translate");
     }
     std::ranges::move(fs::is_directory(path) ? list_images(path, observer).samples : std::vector{Sample{path}},
-                      std::back_inserter(pictures));
+                      std::back_inserter(images));
   }
-  return pictures;
+  return images;
 }
 
-Masks open_masks(std::vector<Sample>& pictures, const ReadOptions& options, Account& account) {
+Masks open_masks(std::vector<Sample>& images, const ReadOptions& options, Account& account) {
   const std::string& path = options.regions.masks;
   if (extension_of(path) == ".gdb") return read_polygons(options, account);
   std::optional<Masks> masks =
-      is_picture_or_folder(path) ? read_label_rasters(pictures, options, account) : read_coco(pictures, options);
+      is_image_or_folder(path) ? read_label_rasters(images, options, account) : read_coco(images, options);
   if (masks && !(options.label_column + options.regions.layer).empty())
     throw UsageError("`label_column` and `layer` go only with masks that are polygons or points");
-  if (!masks) masks = read_shape_files(pictures, options, account);
+  if (!masks) masks = read_shape_files(images, options, account);
   return masks ? *masks : read_polygons(options, account);
 }
 
@@ -92,15 +92,15 @@ std::optional<std::string> void_value(const std::set<std::string>& values) {
   return std::ranges::all_of(values, is_counted) ? std::optional(highest) : std::nullopt;
 }
 
-/// Hands on the marks of each picture in turn, and notes what is to be said about them.
+/// Hands on the marks of each image in turn, and notes what is to be said about them.
 class Survey {
  public:
   Survey(const Masks& masks, const ReadOptions& options, const MarkingReceiver& receive)
       : masks_(masks), options_(options), receive_(receive), unmarked_(options) {}
 
-  void add(MarkedFrame picture, StackPlane plane) {
-    picture.is_shared = masks_.is_shared;
-    Marking marking = masks_.marking_of(picture.path, picture.size, plane);
+  void add(MarkedFrame frame, StackPlane plane) {
+    frame.is_shared = masks_.is_shared;
+    Marking marking = masks_.marking_of(frame.path, frame.size, plane);
     contested_ += marking.contested;
     if (masks_.is_shared) merged_.insert(marking.merged.begin(), marking.merged.end());
     std::vector<bool> is_drawn(marking.classes.size());
@@ -113,12 +113,12 @@ class Survey {
       if (!is_void[c]) named_classes_.insert(label);
       if (!is_void[c] && is_drawn[c]) drawn_classes_.insert(label);
     }
-    if (may_lack_background()) unmarked_.add(picture, marking, is_void);
+    if (may_lack_background()) unmarked_.add(frame, marking, is_void);
     // Void pixels are no background either.
     if (!options_.regions.background.empty())
-      mark_background(marking, picture.size, options_.regions.background, options_.regions.tile.value_or(1));
+      mark_background(marking, frame.size, options_.regions.background, options_.regions.tile.value_or(1));
     std::erase_if(marking.runs, [&](const Run& run) { return is_void[marking.class_of[run.region]]; });
-    receive_(picture, std::move(marking));
+    receive_(frame, std::move(marking));
   }
 
   MaskSurvey conclude(std::vector<Skipped> skipped, Account& account) {
@@ -171,7 +171,7 @@ class Survey {
                               drawn_classes_.size()),
                   "give each class one value, or say `task` classes if each value is one");
     }
-    if (drawn_classes_.size() > 1) unmarked_.require_like_marks();
+    if (drawn_classes_.size() > 1) unmarked_.require_similar_to_marks();
   }
 
   const Masks& masks_;
@@ -186,8 +186,8 @@ class Survey {
 };
 
 /// Adds each marked plane of `scene` to the survey. The scene is closed first, to free its memory.
-void survey_picture(const std::string& path, std::unique_ptr<Scene> scene, const Masks& masks, std::size_t memory,
-                    Survey& survey) {
+void survey_image(const std::string& path, std::unique_ptr<Scene> scene, const Masks& masks, std::size_t memory,
+                  Survey& survey) {
   std::map<StackPlane, MarkedFrame> frames;
   for (const StackPlane plane : masks.planes_of ? masks.planes_of(path) : std::set{StackPlane()}) {
     naming_file(path, [&] {
@@ -203,11 +203,11 @@ void survey_picture(const std::string& path, std::unique_ptr<Scene> scene, const
 
 /// Raises the amount in a memory error by what the runs may take. Where those could not be counted, they are estimated
 /// from the size of the label raster's file: a raster of noise has up to four runs in a byte.
-Error with_room_for_runs(const Error& error, const std::string& picture, const Masks& masks) {
+Error with_room_for_runs(const Error& error, const std::string& image, const Masks& masks) {
   std::size_t bytes = error.diagnosis().bytes;
   if (error.diagnosis().setting != RunList::kCounted) {
     std::error_code failure;
-    const std::size_t file_bytes = masks.raster_of ? fs::file_size(masks.raster_of(picture), failure) : 0;
+    const std::size_t file_bytes = masks.raster_of ? fs::file_size(masks.raster_of(image), failure) : 0;
     bytes += bytes + std::min(RunList::kBytesEach * bytes, failure ? 0 : 4 * RunList::kBytesEach * file_bytes);
   }
   return Error(error.what(), error.advice(), {Diagnosis::OverBudget, format_size(bytes), "", bytes});
@@ -215,15 +215,14 @@ Error with_room_for_runs(const Error& error, const std::string& picture, const M
 
 }  // namespace
 
-void require_same_size(const std::string& mask, cv::Size size, const std::string& picture, cv::Size picture_size) {
-  if (size == picture_size) return;
-  const std::string cause =
-      fmt::format("{}: the mask is for {}x{} pixels, but {} has {}x{}", printable(mask), size.width, size.height,
-                  printable(picture), picture_size.width, picture_size.height);
-  const bool is_swapped = size == cv::Size(picture_size.height, picture_size.width);
-  const int orientation = is_swapped ? Scene(picture, {}).orientation() : 1;
+void require_same_size(const std::string& mask, cv::Size size, const std::string& image, cv::Size image_size) {
+  if (size == image_size) return;
+  const std::string cause = fmt::format("{}: the mask is for {}x{} pixels, but {} has {}x{}", printable(mask),
+                                        size.width, size.height, printable(image), image_size.width, image_size.height);
+  const bool is_swapped = size == cv::Size(image_size.height, image_size.width);
+  const int orientation = is_swapped ? Scene(image, {}).orientation() : 1;
   if (orientation < 5) throw Error(cause, "a mask must have the size of its picture");
-  // Some tools state the stored size and draw on the upright picture, and some draw on the stored one.
+  // Some tools state the stored size and draw on the upright image, and some draw on the stored one.
   throw Error(fmt::format("{} once its EXIF orientation {} has turned it upright", cause, orientation),
               "if the marks were made on the picture as it is stored, remove that tag (exiftool -Orientation=); if on "
               "the upright one, swap the width and height that are stated");
@@ -232,36 +231,36 @@ void require_same_size(const std::string& mask, cv::Size size, const std::string
 MaskSurvey survey_masks(std::span<const std::string> paths, const ReadOptions& options, Account& account,
                         const MarkingReceiver& receive) {
   validate(options);
-  std::vector<Sample> pictures = list_pictures(paths, account.observer());
-  const Masks masks = open_masks(pictures, options, account);
-  if (pictures.empty()) throw Error(list_some(paths) + ": there is no picture here, apart from the masks");
-  keep_marked_part(pictures, paths, masks, options, account);
+  std::vector<Sample> images = list_input_images(paths, account.observer());
+  const Masks masks = open_masks(images, options, account);
+  if (images.empty()) throw Error(list_some(paths) + ": there is no picture here, apart from the masks");
+  keep_marked_part(images, paths, masks, options, account);
   Survey survey(masks, options, receive);
   std::vector<Skipped> skipped;
   std::vector<std::string> unmasked;
   std::optional<Error> refusal;  // The error that asks for the most memory, whose advice serves all images.
-  Progress progress(account.observer(), "reading masks", pictures.size());
-  for (const Sample& picture : pictures) {
+  Progress progress(account.observer(), "reading masks", images.size());
+  for (const Sample& image : images) {
     progress.advance();
-    if (!masks.covers(picture.path)) {
-      unmasked.push_back(picture.path);
+    if (!masks.covers(image.path)) {
+      unmasked.push_back(image.path);
       continue;
     }
     bool is_open = false;
     try {
-      auto scene = std::make_unique<Scene>(picture.path, DecodeOptions{.memory = options.memory.bytes});
+      auto scene = std::make_unique<Scene>(image.path, DecodeOptions{.memory = options.memory.bytes});
       is_open = true;
-      survey_picture(picture.path, std::move(scene), masks, options.memory.bytes, survey);
+      survey_image(image.path, std::move(scene), masks, options.memory.bytes, survey);
     } catch (const Error& error) {
-      const Error named(printable(picture.path) + ": " + error.what(), error.advice(), error.diagnosis());
+      const Error named(printable(image.path) + ": " + error.what(), error.advice(), error.diagnosis());
       if (error.diagnosis().kind == Diagnosis::OverBudget) {
-        const Error whole = with_room_for_runs(is_open ? error : named, picture.path, masks);
+        const Error whole = with_room_for_runs(is_open ? error : named, image.path, masks);
         if (!refusal || whole.diagnosis().bytes > refusal->diagnosis().bytes) refusal = whole;
         continue;
       }
       if (is_open) throw;
-      if (skipped.size() + unmasked.size() + 1 == pictures.size()) throw Error(named);
-      skipped.push_back({picture.path, error.what(), error.advice()});
+      if (skipped.size() + unmasked.size() + 1 == images.size()) throw Error(named);
+      skipped.push_back({image.path, error.what(), error.advice()});
     }
   }
   if (refusal) throw Error(*refusal);

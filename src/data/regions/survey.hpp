@@ -11,10 +11,10 @@
 #include "data/regions/marking.hpp"
 #include "svmtool/dataset.hpp"
 
-// One pass over pictures and their masks, of whatever kind. Tiles are drawn from it, and so are marked images.
+// One pass over images and their masks, of whatever kind. Tiles are drawn from it, and so are marked images.
 namespace svmtool {
 
-/// A frame of a picture that has a mask.
+/// A frame of an image that has a mask.
 struct MarkedFrame {
   std::string path;
   std::size_t frame = 0;
@@ -40,7 +40,7 @@ struct MaskSurvey {
 /// Receives a frame's marks, with any background, and without the pixels that are to be ignored.
 using MarkingReceiver = std::function<void(const MarkedFrame&, Marking)>;
 
-/// Reads the masks that `options.regions` name, for the pictures or folders of pictures in `paths`.
+/// Reads the masks that `options.regions` name, for the images or folders of images in `paths`.
 MaskSurvey survey_masks(std::span<const std::string> paths, const ReadOptions& options, Account& account,
                         const MarkingReceiver& receive);
 

@@ -14,13 +14,13 @@ namespace svmtool {
 namespace {
 
 constexpr std::size_t kMostFrames = 32;
-constexpr std::size_t kLooksPerFrame = 500;
+constexpr std::size_t kPixelsPerFrame = 500;
 
 /// Adds a row to `looks` for each of a few pixels that are spread evenly over `runs`, unless they lie near no-data.
-void look_along(std::span<const Run> runs, double pixels, Scene& scene, cv::Mat_<float>& looks) {
+void describe_pixels(std::span<const Run> runs, double pixels, Scene& scene, cv::Mat_<float>& descriptors) {
   constexpr int kSide = 5;
   constexpr int kMostBands = 16;
-  const double step = std::max(1.0, pixels / kLooksPerFrame);
+  const double step = std::max(1.0, pixels / kPixelsPerFrame);
   Random random(0);
   double next = random.uniform() * step;
   double cell = 0;
@@ -30,15 +30,15 @@ void look_along(std::span<const Run> runs, double pixels, Scene& scene, cv::Mat_
       const cv::Rect around = tile_around({run.first + static_cast<int>(next - passed), run.y}, kSide, scene.size());
       next = (++cell + random.uniform()) * step;
       const cv::Mat values = scene.read(around).bands.reshape(1, around.area());
-      cv::Mat_<float> look(1, 2 * kMostBands, 0.0F);
+      cv::Mat_<float> descriptor(1, 2 * kMostBands, 0.0F);
       for (int b = 0; b < std::min(values.cols, kMostBands); ++b) {
         cv::Scalar mean;
         cv::Scalar deviation;
         cv::meanStdDev(values.col(b * std::max(1, values.cols / kMostBands)), mean, deviation);
-        look(2 * b) = static_cast<float>(mean[0]);
-        look(2 * b + 1) = static_cast<float>(deviation[0]);
+        descriptor(2 * b) = static_cast<float>(mean[0]);
+        descriptor(2 * b + 1) = static_cast<float>(deviation[0]);
       }
-      if (cv::checkRange(look)) looks.push_back(look);
+      if (cv::checkRange(descriptor)) descriptors.push_back(descriptor);
     }
     passed += run.length();
   }
@@ -95,11 +95,11 @@ void UnmarkedGround::add(const MarkedFrame& frame, const Marking& marking, const
   Scene scene(frame.path, {.memory = options_.memory.bytes, .pages = Pages::Declared, .keep = Keep::Bands},
               frame.frame);
   if (frame.frame == 0) add_stated_no_data(frame.path, scene);
-  look_along(runs, marked, scene, marked_);
-  look_along(gaps, pixels - covered, scene, unmarked_);
+  describe_pixels(runs, marked, scene, marked_);
+  describe_pixels(gaps, pixels - covered, scene, unmarked_);
 }
 
-void UnmarkedGround::require_like_marks() const {
+void UnmarkedGround::require_similar_to_marks() const {
   const auto outnumbers = [&](const auto& entry) { return unmarked_pixels_ > entry.second; };
   if (!std::ranges::all_of(class_pixels_, outnumbers) || share_apart(marked_, unmarked_) <= 0.5) return;
   throw Error(fmt::format("the masks leave {:.0f} % of the pixels unmarked or 0, and those look like none of the "

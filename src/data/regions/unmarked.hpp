@@ -17,7 +17,7 @@ class UnmarkedGround {
   void add(const MarkedFrame& frame, const Marking& marking, const std::vector<bool>& is_void);
 
   /// Throws an Error that asks what the unmarked pixels are, if they outnumber every class and most are unlike any.
-  void require_like_marks() const;
+  void require_similar_to_marks() const;
 
  private:
   const ReadOptions& options_;
