@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <vector>
 
 #include "base/tokens.hpp"
 #include "io/cell.hpp"

@@ -25,7 +25,7 @@ Labels number_classes(std::span<const Sample> samples) {
   return labels;
 }
 
-std::span<const std::string> names_in(const Target& target) {
+std::span<const std::string> names_in_target(const Target& target) {
   if (const auto* name = std::get_if<std::string>(&target)) return {name, 1};
   if (const auto* set = std::get_if<std::vector<std::string>>(&target)) return *set;
   return {};
@@ -35,7 +35,7 @@ std::size_t count_classes(std::span<const Sample> samples) {
   std::unordered_set<std::string_view> names;
   for (const Sample& sample : samples) {
     names.insert(sample.label());
-    for (const std::string& name : names_in(sample.target)) names.insert(name);
+    for (const std::string& name : names_in_target(sample.target)) names.insert(name);
   }
   return names.size();
 }

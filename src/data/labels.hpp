@@ -20,7 +20,7 @@ struct Labels {
 Labels number_classes(std::span<const Sample> samples);
 
 /// The class of a target, or the labels of its set. A number has no names.
-std::span<const std::string> names_in(const Target& target);
+std::span<const std::string> names_in_target(const Target& target);
 
 /// The number of classes for a memory budget, in which each label of a set counts as one.
 std::size_t count_classes(std::span<const Sample> samples);

@@ -6,7 +6,6 @@
 #include <array>
 #include <filesystem>
 #include <opencv2/core/mat.hpp>
-#include <optional>
 #include <variant>
 #include <vector>
 

@@ -71,7 +71,7 @@ std::string normalised_name(std::string_view name, Spelling spelling) {
 NameCounts count_names(std::span<const Sample> samples) {
   NameCounts counts;
   for (const Sample& sample : samples) {
-    for (const std::string& name : names_in(sample.target)) ++counts[name];
+    for (const std::string& name : names_in_target(sample.target)) ++counts[name];
   }
   return counts;
 }

@@ -134,7 +134,7 @@ Target TargetReader::read(const std::vector<TableCell>& cells) {
                  : are_flags_               ? flagged_labels(cells)
                                             : listed_labels(cells[columns_[0]]);
   if (!options_.need_labels) return found;
-  for (const std::string& name : names_in(found)) classes_.add(name);
+  for (const std::string& name : names_in_target(found)) classes_.add(name);
   return found;
 }
 

@@ -162,7 +162,7 @@ void require_targets(std::span<const Sample> samples, TargetKind kind) {
     if (target_kind(target) != kind) fail(kind == TargetKind::Number ? "no number" : "no set of labels");
     if (kind == TargetKind::Number && !(std::abs(std::get<double>(target)) <= kMaxFeatureMagnitude))
       fail(fmt::format("the target {}, and the limit is {:g}", target_text(target), kMaxFeatureMagnitude));
-    for (const std::string& label : names_in(target)) {
+    for (const std::string& label : names_in_target(target)) {
       if (label.empty()) fail("a label without a name");
       limit.add(label);
     }
@@ -176,7 +176,7 @@ void require_class_targets(std::span<const Sample> samples, std::string_view wor
 
 std::string target_text(const Target& target) {
   if (const auto* number = std::get_if<double>(&target)) return fmt::to_string(*number);
-  return join(names_in(target), ";");
+  return join(names_in_target(target), ";");
 }
 
 LabelSet split_labels(std::string_view cell, std::string_view separators) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <memory>
-#include <utility>
 
 #include "base/limits.hpp"
 #include "base/phrases.hpp"

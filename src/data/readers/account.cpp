@@ -1,7 +1,5 @@
 #include "data/readers/account.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <utility>

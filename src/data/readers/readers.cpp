@@ -11,14 +11,12 @@
 #include <utility>
 
 #include "base/limits.hpp"
-#include "base/tokens.hpp"
 #include "data/groups.hpp"
 #include "data/regions/regions.hpp"
 #include "data/targets.hpp"
 #include "image/format.hpp"
 #include "io/container.hpp"
 #include "io/json_table.hpp"
-#include "io/line_reader.hpp"
 #include "io/npy.hpp"
 #include "io/workbook.hpp"
 #include "platform/files.hpp"

@@ -7,8 +7,6 @@
 #include <map>
 #include <memory>
 #include <nlohmann/json.hpp>
-
-#include <cmath>
 #include <utility>
 
 #include "base/tokens.hpp"
@@ -16,7 +14,6 @@
 #include "data/regions/drawing.hpp"
 #include "data/regions/json_shapes.hpp"
 #include "data/regions/mask_readers.hpp"
-#include "platform/files.hpp"
 #include "svmtool/names.hpp"
 
 namespace svmtool {

@@ -8,16 +8,13 @@
 namespace svmtool {
 
 std::optional<nlohmann::json> json_with(const char* key, const std::string& path, const ReadOptions& options) {
+  constexpr std::size_t kParsedJsonBytes = 8;  // What a parsed document takes for each byte of its file.
   if (extension_of(path) != ".json") return std::nullopt;
   return reading_json(path, "COCO or labelme", [&]() -> std::optional<nlohmann::json> {
     const FileBytes bytes(path);
     std::string_view text = bytes.view();
-    const auto starts_with_key = [&](const char* name) {
-      return text.substr(0, 4096).find(name) != std::string_view::npos;
-    };
-    if (starts_with_key("\"features\"") || starts_with_key("\"geometry\"")) {
-      if (starts_with_key("\"Feature")) return std::nullopt;
-    }
+    const auto head_has = [&](const char* word) { return text.substr(0, 4096).find(word) != std::string_view::npos; };
+    if ((head_has("\"features\"") || head_has("\"geometry\"")) && head_has("\"Feature")) return std::nullopt;
     if (text.size() > kMaxCocoBytes) throw Error("too large: the limit is " + format_size(kMaxCocoBytes));
     const std::size_t needed = kParsedJsonBytes * text.size();
     require_memory("reading it", needed, options.memory.bytes, needed);

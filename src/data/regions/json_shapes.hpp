@@ -15,9 +15,6 @@
 // What the readers of labelling tools' JSON share.
 namespace svmtool {
 
-/// What a parsed document takes in memory, for each byte of its file.
-constexpr std::size_t kParsedJsonBytes = 8;
-
 /// Runs `action`, and names `path` in its errors, also in those of JSON that is not as `tool` writes it.
 template <class Action>
 auto reading_json(const std::string& path, const std::string& tool, const Action& action) {

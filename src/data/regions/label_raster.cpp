@@ -1,4 +1,4 @@
-// Pictures whose values are classes. A region is a patch of one value, whose pixels touch at sides or corners.
+// Images whose values are classes. A region is a patch of one value, whose pixels touch at sides or corners.
 #include <fmt/format.h>
 
 #include <algorithm>

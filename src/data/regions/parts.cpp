@@ -7,7 +7,6 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <utility>
 
 #include "base/indices.hpp"
 #include "base/phrases.hpp"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <opencv2/core.hpp>
 
-#include "base/indices.hpp"
 #include "base/random.hpp"
 #include "geo/no_data.hpp"
 #include "image/scene.hpp"

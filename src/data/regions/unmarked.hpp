@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <opencv2/core/mat.hpp>
+#include <string>
 #include <vector>
 
 #include "data/regions/survey.hpp"
