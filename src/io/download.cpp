@@ -30,8 +30,7 @@ const Library& curl() {
 
 #define SVMTOOL_CURL(name) SVMTOOL_FUNCTION(curl(), name)
 
-/// What libcurl's callbacks share. No exception may pass through libcurl, so one is kept here, and the transfer
-/// stopped.
+/// What libcurl's callbacks share. No exception may pass through C, so one is kept here, and the transfer stopped.
 struct Transfer {
   const std::function<void(std::string_view, std::size_t)>& take;
   Observer& observer;

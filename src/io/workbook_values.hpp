@@ -23,8 +23,7 @@ TableCell serial_date_cell(std::string_view stored, NumberStyle style, bool coun
 /// The same kinds of text, made from ISO 8601: "2024-03-01T12:30:00", or the duration "PT12H30M00S".
 TableCell iso_date_cell(std::string_view stored);
 
-/// Decodes the _x000D_ by which Excel spells a character that XML cannot hold, and the _x005F_ that guards an
-/// underscore.
+/// Decodes the _x000D_ by which Excel spells a character that XML cannot hold, and the _x005F_ of an underscore.
 std::string without_excel_escapes(std::string_view text);
 
 }  // namespace svmtool

@@ -20,9 +20,8 @@ class ZippedXml {
 
   [[nodiscard]] bool has(const std::string& entry) const;
 
-  /// Calls `take` with each of the outermost `elements` of `entry`. An element named `parent` is also passed to `take`
-  /// as it opens, without its children. Names lose their prefixes. Throws if the entry is missing, damaged or too
-  /// large.
+  /// Calls `take` with each of the outermost `elements` of `entry`, and with each element named `parent` as it opens,
+  /// without its children. Names lose their prefixes. Throws if the entry is missing, damaged or too large.
   void for_each(const std::string& entry, std::initializer_list<std::string_view> elements,
                 const std::function<void(pugi::xml_node)>& take, std::string_view parent = {});
 

@@ -31,8 +31,7 @@ class SampleRows {
   }
 
   /// Call it once all rows are read. Returns the rows of the wanted part, without those whose label is missing or a
-  /// model's guess, and notes what was left out. In a table of features, an empty label is an error, like any empty
-  /// cell.
+  /// model's guess, and notes what was left out. In a table of features, an empty label is an error.
   Indices chosen(bool is_sheet, Account& account) const;
 
  private:

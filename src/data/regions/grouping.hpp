@@ -17,8 +17,7 @@ struct RegionGroups {
 
 /// Gives each spot a group, which no fold may divide. A region lies within one group, and so does a whole image if
 /// there are enough images. Regions whose tiles overlap are joined. Where that would chain most regions into one, as in
-/// an image that is labelled all over, the later of two such tiles is dropped instead. Tiles are at most `side` pixels
-/// wide.
+/// an image that is labelled all over, the later of two such tiles is dropped. Tiles are at most `side` pixels wide.
 RegionGroups group_spots(std::vector<Spot>& spots, int side);
 
 /// A class that is one group, which it shares with no other, could never be both learned and tested. This cuts it into
