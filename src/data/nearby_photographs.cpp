@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "data/readers/naming.hpp"
+#include "data/readers/walk.hpp"
 #include "image/decode.hpp"
 #include "platform/files.hpp"
 #include "svmtool/error.hpp"
@@ -21,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The sub-folders among the first entries of `folder`. One that has more entries holds pictures, and not folders.
+/// The sub-folders among the first entries of `folder`. A folder with more entries holds images, and not folders.
 std::vector<fs::path> first_folders_in(const fs::path& folder) {
   constexpr std::size_t kMostEntries = 2000;
   std::vector<fs::path> found;
@@ -38,17 +39,16 @@ std::vector<fs::path> first_folders_in(const fs::path& folder) {
   return found;
 }
 
-/// `root`, its neighbours, and the nearest folders in those. A neighbour counts if it is named for pictures, or if the
+/// `root`, its neighbours, and the nearest folders in those. A neighbour counts if it is named for images, or if the
 /// `example` that was found has a word for masks in its path.
 std::vector<fs::path> folders_near(const fs::path& root, const fs::path& example) {
   constexpr std::size_t kMostFolders = 200;
-  const fs::path own_name = fs::absolute(root / ".").lexically_normal().parent_path().filename();
-  const bool has_mask_word =
-      std::ranges::any_of(words_of((own_name / example.lexically_relative(root)).string()), is_mask_word);
+  const fs::path own_name = own_name_of(root);
+  const bool are_masks = has_mask_word((own_name / example.lexically_relative(root)).string());
   std::vector<fs::path> folders{root};
   for (const fs::path& folder : first_folders_in((root / "..").lexically_normal())) {
     const std::string name = folder.filename().string();
-    if (name != own_name.string() && (has_mask_word || suggests_photographs(name)))
+    if (name != own_name.string() && (are_masks || suggests_photographs(name)))
       folders.push_back(folder.lexically_normal());
   }
   for (std::size_t i = 0; i < folders.size() && folders.size() < kMostFolders; ++i) {
@@ -68,14 +68,14 @@ std::optional<fs::path> namesake_in(const fs::path& folder, const fs::path& file
   return std::nullopt;
 }
 
-struct PictureLook {
-  cv::Size size{};  ///< Empty if it cannot be read.
-  /// Three pixels in four equal their neighbour, and so do half of those that are not the ground. A photograph that was
-  /// cut out has a flat ground too.
+struct ImageSummary {
+  cv::Size size{};  ///< Empty if the image cannot be read.
+  /// Three pixels in four equal their neighbour, and so do half of those outside the background. The second test is for
+  /// photographs that were cut out, whose background is flat too.
   bool is_flat = false;
 };
 
-PictureLook look_at(const fs::path& file) {
+ImageSummary summarise_image(const fs::path& file) {
   try {
     const cv::Mat pixels = decode_image(FileBytes(file.string()).view(), {.max_side = 512}).pixels;
     if (pixels.cols < 2) return {};
@@ -88,7 +88,7 @@ PictureLook look_at(const fs::path& file) {
     const auto marked = static_cast<std::size_t>(cv::countNonZero(off_ground.reshape(1)));
     return {pixels.size(), 4 * changes < values.total() && 2 * changes <= marked};
   } catch (const Error&) {
-    return {};  // Reading it in earnest will say why.
+    return {};  // The error is reported when the image is read as a sample.
   }
 }
 
@@ -107,9 +107,9 @@ void require_no_masks_for_photographs(const fs::path& root, std::span<const Samp
     if (others.size() < files.size()) continue;
     std::size_t photographs = 0;
     for (std::size_t i = 0; i < files.size(); ++i) {
-      const PictureLook found = look_at(files[i]);
+      const ImageSummary found = summarise_image(files[i]);
       if (!found.is_flat) return;
-      const PictureLook other = look_at(others[i]);
+      const ImageSummary other = summarise_image(others[i]);
       photographs += !other.is_flat && other.size == found.size ? 1 : 0;
     }
     if (2 * photographs <= files.size()) continue;

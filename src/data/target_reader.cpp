@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <utility>
-#include <variant>
 
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
@@ -26,7 +25,7 @@ TargetReader::TargetReader(const SampleTable& table, const Roles& roles, const T
       are_flags_(columns_.size() != 1 || (kind_ == TargetKind::Set && labels_are_flags(table, roles))),
       numbers_(rows, NumberReader::Targets, table, kind_ == TargetKind::Number ? columns_ : Indices()) {
   if (are_flags_) {
-    study_flags();
+    find_negative_flags();
   } else if (kind_ == TargetKind::Set) {
     std::vector<std::string> cells = std::move(table.whole_columns(columns_).begin()->second.values);
     std::erase_if(cells, [&](const std::string& cell) { return table.is_ignored(cell); });
@@ -35,8 +34,8 @@ TargetReader::TargetReader(const SampleTable& table, const Roles& roles, const T
   }
 }
 
-/// A column of two values says yes with 1, and no with the other. -1 is no such value if some column has it as a third.
-void TargetReader::study_flags() {
+/// Finds how the columns say no. -1 means no, unless some column has it beside another way to say no.
+void TargetReader::find_negative_flags() {
   for (const auto& [j, column] : table_.whole_columns(columns_)) {
     const bool has_no =
         std::ranges::any_of(column.values, [](const std::string& cell) { return truth_of(cell) == false; });
@@ -108,7 +107,7 @@ Target TargetReader::flagged_labels(const std::vector<TableCell>& cells) {
   return labels;
 }
 
-/// A blank cell says that no label applies, unless the column has a way of its own to say so.
+/// A blank cell says that no label applies, unless the column writes empty lists for that.
 Target TargetReader::listed_labels(const TableCell& cell) const {
   if (cell.is_gap()) {
     const bool is_absent = cell.type == TableCell::Blank && !lists_.writes_empty_lists();
@@ -134,14 +133,12 @@ Target TargetReader::read(const std::vector<TableCell>& cells) {
   Target found = kind_ == TargetKind::Class ? one_class(cells)
                  : are_flags_               ? flagged_labels(cells)
                                             : listed_labels(cells[columns_[0]]);
-  if (const auto* name = std::get_if<std::string>(&found); name != nullptr && options_.need_labels) classes_.add(*name);
-  if (const auto* set = std::get_if<LabelSet>(&found)) {
-    for (const std::string& name : *set) classes_.add(name);
-  }
+  if (!options_.need_labels) return found;
+  for (const std::string& name : names_in_target(found)) classes_.add(name);
   return found;
 }
 
-/// A few rows with gaps are left out. Where many have one, the gaps may as well mean "not mentioned".
+/// Throws on ambiguous flags. A few rows with gaps are left out, but many gaps may as well mean "no".
 void TargetReader::require_clear_flags() const {
   const bool has_open_gaps = !options_.blank_is_absent && rows_with_gaps_ > 0;
   const std::string gaps = fmt::format("{} of {} have a blank cell in a column that also says no, first at {}",

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <span>
@@ -19,7 +18,7 @@
 namespace svmtool {
 namespace {
 
-constexpr std::string_view kJsonSpace = " \t\r\n\xEF\xBB\xBF";  // With the bytes of a byte-order mark.
+constexpr std::string_view kJsonSpace = " \t\r\n\xEF\xBB\xBF";  // White space, and the bytes of a byte-order mark.
 constexpr const char* kJsonRows =
     "a sheet has an object for each picture, on lines of their own or in one list; COCO and other shapes go with "
     "`masks`";
@@ -44,7 +43,7 @@ class JsonObjects {
     return false;
   }
 
-  /// The text of the object that `find` has found. Python writes NaN, which is no JSON, where this has null.
+  /// The text of the object that `find` has found. Python's NaN, which is no JSON, is replaced by null.
   std::string read() {
     const std::size_t first_line = line;
     std::string text = "{";
@@ -69,7 +68,7 @@ class JsonObjects {
   }
 
   /// The next character that is no space; zero at the end of the file.
-  char next_sign() {
+  char next_character() {
     for (char c = 0; take(c);) {
       if (kJsonSpace.find(c) == std::string_view::npos) return c;
     }
@@ -208,9 +207,9 @@ void add_json_row(std::span<const JsonField> fields, JsonColumns& columns, CellG
 
 bool is_json_table(const TextFile& file) {
   JsonObjects text(file);
-  char sign = text.next_sign();
-  if (sign == '[') sign = text.next_sign();
-  return sign == '{' && text.next_sign() == '"';
+  char first = text.next_character();
+  if (first == '[') first = text.next_character();
+  return first == '{' && text.next_character() == '"';
 }
 
 CellGrid read_json_table(const TextFile& file, const FeatureBudget& memory) {

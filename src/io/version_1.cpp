@@ -26,7 +26,7 @@ class Cursor {
     pass(name, array_type<T>(), rows, cols * sizeof(T));
   }
 
-  /// Passes one u64, and returns it.
+  /// Steps over one u64, and returns it.
   std::size_t size(const std::string& name) {
     numbers<std::uint64_t>(name, 1);
     return reader_.file().read_number<std::uint64_t>(next_ - sizeof(std::uint64_t));
@@ -103,7 +103,7 @@ std::map<std::string, StoredArray> migrate_version_1(const ContainerReader& read
   reader.require(dimensions > 0, "its blocks are invalid");
   if (header["features"].at("named_columns").get<bool>()) cursor.texts("columns", dimensions);
 
-  if (kind.magic == kModelFile.magic) {
+  if (kind.output == OutputKind::Model) {
     header["head"] = "classifier";
     name_model_arrays(header, dimensions, reader, cursor);
   } else {

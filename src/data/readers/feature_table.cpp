@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -19,9 +19,7 @@
 #include "base/tokens.hpp"
 #include "data/readers/naming.hpp"
 #include "data/readers/number_reader.hpp"
-#include "data/readers/provenance.hpp"
 #include "data/readers/readers.hpp"
-#include "data/readers/row_numbers.hpp"
 #include "data/readers/sample_rows.hpp"
 #include "data/targets.hpp"
 #include "svmtool/dataset.hpp"
@@ -36,7 +34,7 @@ namespace {
 /// Spreadsheets often end with a row of totals, which would otherwise become a class of one sample, or a huge target.
 class TotalRow {
  public:
-  /// Such a row says so in its label or, where that is a number, in its first cell.
+  /// Notes a row that is named as a total: in its label or, where the target is a number, in its first cell.
   void watch(const Sample& sample, const std::string& first_cell) {
     constexpr std::array<std::string_view, 6> kNames{"total", "totals", "grand total", "sum", "mean", "average"};
     const std::string name = std::holds_alternative<double>(sample.target) ? first_cell : target_text(sample.target);
@@ -58,7 +56,7 @@ class TotalRow {
   std::map<std::string, std::size_t> first_rows_;
 };
 
-/// Takes the features out of the open columns: those that a model expects.
+/// Takes the columns that a model expects out of the open ones, and returns them.
 Indices take_known_features(const SampleTable& table, Roles& roles, const Expected& target) {
   std::unordered_set<std::string> wanted;
   for (const std::string& name : target.columns) wanted.insert(lower_case(name));
@@ -113,6 +111,46 @@ Indices settle_columns(const SampleTable& table, Roles& roles, const ReadOptions
   return features;
 }
 
+/// Whether the numeric targets only rise or only fall along `order`, but for one step in twenty. True if no
+/// target is a number.
+bool has_sorted_targets(std::span<const Sample> samples, const Indices& order) {
+  std::size_t rises = 0;
+  std::size_t falls = 0;
+  const double* before = nullptr;
+  for (const std::size_t row : order) {
+    const double* number = std::get_if<double>(&samples[row].target);
+    if (number == nullptr) continue;
+    if (before != nullptr && *number != *before) ++(*number > *before ? rises : falls);
+    before = number;
+  }
+  return 20 * std::min(rises, falls) <= rises + falls;
+}
+
+/// Whether a column of `values`, which has a row for each of `samples`, numbers the rows. Rows are often numbered class
+/// by class, so such a column gives the labels away. In a regression it may be a dose or a year, and counts only if the
+/// targets are sorted along it.
+bool numbers_the_rows(const Matrix<float>& values, std::size_t column, std::span<const Sample> samples) {
+  constexpr std::size_t kFewestNumbered = 10;
+  if (values.rows() < kFewestNumbered) return false;
+  std::vector<float> numbers;
+  for (std::size_t i = 0; i < values.rows(); ++i) {
+    const float number = values(i, column);
+    if (number != std::floor(number) || (i > 0 && number == numbers.back())) return false;
+    numbers.push_back(number);
+  }
+  Indices order = all_indices(numbers.size());
+  std::ranges::sort(order, {}, [&](std::size_t row) { return numbers[row]; });
+  std::vector<float> steps(order.size() - 1);
+  for (std::size_t k = 0; k < steps.size(); ++k) steps[k] = numbers[order[k + 1]] - numbers[order[k]];
+  const float least = std::ranges::min(steps);
+  if (least == 0) return false;
+  // Rows may have been removed since they were numbered. Once they are shuffled too, few gaps may be left, or a
+  // measurement in whole units would pass.
+  const bool is_in_order = std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater<>());
+  if (10 * std::ranges::count(steps, least) < (is_in_order ? 5 : 9) * std::ssize(steps)) return false;
+  return has_sorted_targets(samples, order);
+}
+
 /// Rows are numbered from 0 or 1. A column that steps evenly from elsewhere may be a measurement, such as a series of
 /// temperatures, unless it is named as an id.
 void require_plain_row_numbers(const VectorTable& data, std::size_t column) {
@@ -123,7 +161,7 @@ void require_plain_row_numbers(const VectorTable& data, std::size_t column) {
               fmt::format("use `ignore_columns` {0} if it does, or `keep_columns` {0} if it is a measurement", name));
 }
 
-/// `columns` are the positions in the table of the features of `data`. Some must be left, or all stay.
+/// Drops the features that number the rows, unless none would be left. `columns` are their positions in the table.
 void leave_out_row_numbers(VectorTable& data, const Indices& columns, const Roles& roles, Account& account) {
   Indices features;
   std::vector<std::string> names;

@@ -6,17 +6,13 @@
 #include <map>
 #include <set>
 #include <system_error>
-#include <unordered_map>
 #include <utility>
-#include <variant>
 
-#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "data/nearby_photographs.hpp"
 #include "data/readers/naming.hpp"
 #include "data/readers/picture_finder.hpp"
-#include "data/readers/provenance.hpp"
 #include "data/readers/readers.hpp"
 #include "data/readers/row_pictures.hpp"
 #include "data/readers/sample_rows.hpp"
@@ -29,6 +25,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Whether the name of a column suggests that its cells identify images.
+bool is_named_as_key(const Column& column) { return suggests_ids(column.name) || suggests_images(column.name); }
+
 class SheetReader {
  public:
   SheetReader(SampleTable& table, Roles roles, const ReadOptions& options, Account& account)
@@ -40,8 +39,8 @@ class SheetReader {
         finder_(root_, account.observer()) {}
 
   std::optional<Dataset> read() {
-    if (!find_pictures()) return std::nullopt;
-    // Without a header, the first row stands in its place, and names a picture too.
+    if (!find_images()) return std::nullopt;
+    // Without a header, the first row stands in its place, and names an image too.
     const std::string& name = column(*roles_.path).name;
     if (table_.has_header() && !table_.is_recognised() && !finder_.find(name, rule_, table_.lines()).empty())
       table_.take_header_as_row();
@@ -49,7 +48,7 @@ class SheetReader {
       if (rule_.found == 0 && column(*roles_.path).filled > 0) refuse_absent({*roles_.path});
       find_labels(table_, roles_, /*is_sheet=*/true, options_.targets);
     }
-    mind_numbers();
+    check_numeric_ids();
     find_provenance(table_, roles_, options_, account_);
     return samples();
   }
@@ -57,13 +56,14 @@ class SheetReader {
  private:
   [[nodiscard]] const Column& column(std::size_t j) const { return table_.columns()[j]; }
 
-  /// The columns whose cells could name pictures. Whole numbers are more often features, so they need a reason.
+  /// The columns whose cells could name images. Whole numbers are more often features, so a column of them counts only
+  /// if its name, its position or `images` suggests it.
   [[nodiscard]] Indices candidates() const {
     Indices found = roles_.open;
     std::erase_if(found, [&](std::size_t j) { return !column(j).holds_file_names(); });
     if (!found.empty()) return found;
     std::ranges::copy_if(roles_.open, std::back_inserter(found), [&](std::size_t j) {
-      const bool is_named = suggests_ids(column(j).name) || suggests_pictures(column(j).name);
+      const bool is_named = is_named_as_key(column(j));
       const bool leads = j == roles_.open.front() && (roles_.labels.empty() || roles_.open.size() == 1);
       return (is_named || column(j).tells_rows_apart()) &&
              (is_named || leads || !column(j).is_numeric() || !options_.images.empty());
@@ -75,21 +75,21 @@ class SheetReader {
     return std::ranges::count_if(roles_.open, [&](std::size_t j) { return column(j).is_numeric(); });
   }
 
-  /// Settles the column of pictures. False if the table has none.
-  bool find_pictures() {
+  /// Settles the column of images. False if the table has none.
+  bool find_images() {
     if (roles_.path) {
       table_.survey_all();
       rule_ = finder_.rule_for(column(*roles_.path), table_.lines());
       return true;
     }
     const Indices columns = candidates();
-    // Beside features, the first rows must show the pictures. It would cost much to survey all of such a table.
+    // In a table that may hold features, the first rows must name images, since to survey all rows would be slow.
     const bool may_be_features = options_.images.empty() && numeric_columns() > 2;
-    const auto shows_pictures = [&](std::size_t j) {
+    const auto shows_images = [&](std::size_t j) {
       return column(j).holds_file_names() ||
              2 * finder_.rule_for(column(j), table_.lines()).found > column(j).values.size();
     };
-    if (may_be_features && std::ranges::none_of(columns, shows_pictures)) return false;
+    if (may_be_features && std::ranges::none_of(columns, shows_images)) return false;
     if (!columns.empty()) table_.survey_all();
 
     std::map<std::size_t, PictureFinder::Rule> rules;
@@ -98,11 +98,9 @@ class SheetReader {
       most = std::max(most, (rules[j] = finder_.rule_for(column(j), table_.lines())).found);
     if (most == 0 && !columns.empty() && column(columns[0]).holds_file_names()) refuse_absent(columns);
     if (most == 0) {
-      const auto is_feature = [&](std::size_t j) {
-        return column(j).is_numeric() && !suggests_ids(column(j).name) && !suggests_pictures(column(j).name);
-      };
-      const bool lacks_features = std::ranges::all_of(
-          roles_.open, [&](std::size_t j) { return !is_feature(j) || suggests_labels(column(j).name); });
+      const bool lacks_features = std::ranges::none_of(roles_.open, [&](std::size_t j) {
+        return column(j).is_numeric() && !is_named_as_key(column(j)) && !suggests_labels(column(j).name);
+      });
       if (!options_.images.empty() || (lacks_features && !columns.empty())) refuse_absent(columns);
       return false;
     }
@@ -111,11 +109,9 @@ class SheetReader {
     return true;
   }
 
-  /// Several columns may name the same pictures, or pictures and their masks.
+  /// Chooses among the columns that name images. They may name the same images, or images and their masks.
   void settle(std::map<std::size_t, PictureFinder::Rule> rules) {
-    const auto names_masks = [&](const auto& entry) {
-      return std::ranges::any_of(words_of(column(entry.first).name), is_mask_word);
-    };
+    const auto names_masks = [&](const auto& entry) { return has_mask_word(column(entry.first).name); };
     if (!std::ranges::all_of(rules, names_masks)) std::erase_if(rules, names_masks);
     std::set<std::vector<std::string>> meanings;
     std::vector<std::string> choices;
@@ -145,14 +141,13 @@ class SheetReader {
                                    : ""));
   }
 
-  /// Numbers that match pictures may do so by chance, and numbers beside them may be what is to be learned from.
-  void mind_numbers() const {
+  /// Numeric ids may match images by chance, in a table of features. Throws on that doubt, or notes the alternative.
+  void check_numeric_ids() const {
     if (!options_.need_labels || !options_.path_column.empty()) return;
-    const Column& pictures = column(*roles_.path);
-    const std::string name = in_quotes(pictures.name);
+    const Column& images = column(*roles_.path);
+    const std::string name = in_quotes(images.name);
     const bool are_features = !roles_.open.empty() && numeric_columns() == roles_.open.size();
-    const bool is_named = suggests_ids(pictures.name) || suggests_pictures(pictures.name);
-    if (pictures.is_numeric() && options_.images.empty() && (are_features || !is_named)) {
+    if (images.is_numeric() && options_.images.empty() && (are_features || !is_named_as_key(images))) {
       throw Error(
           fmt::format("the numbers in the column {} match pictures, but the table could as well hold features", name),
           fmt::format("learn from the pictures with `path_column` {}, or from the numbers with `path_column` {}", name,
@@ -171,33 +166,25 @@ class SheetReader {
       sample.path = cells[*roles_.path].text;
     }
     Dataset list;
-    RowPictures pictures(table_, finder_, rule_, options_);
+    RowPictures images(table_, finder_, rule_, options_);
     for (const std::size_t row : rows.chosen(/*is_sheet=*/true, account_)) {
       Sample& sample = list.samples.emplace_back(std::move(all[row]));
       try {
-        sample.path = pictures.file_of(sample.path, sample.label(), rows.part_of(row));
+        sample.path = images.file_of(sample.path, sample.label(), rows.part_of(row));
       } catch (const Error& error) {
         throw Error(rows.place(row, *roles_.path) + ": " + error.what(), error.advice());
       }
     }
-    if (!pictures.example().empty()) account_.add("found by name, as in " + printable(pictures.example()));
+    if (!images.example().empty()) account_.add("found by name, as in " + printable(images.example()));
     if (!roles_.open.empty() && options_.need_labels)
       account_.add("not used: " + list_some(names_of(table_, roles_.open)));
-    // A cell that spells its picture's folder leaves no doubt which is meant.
-    const auto is_bare = [](const std::string& cell) { return cell.find_first_of("/\\") == std::string::npos; };
-    if (options_.images.empty() && (rule_.dropped || column(*roles_.path).all(is_bare)))
+    // A cell that spells its image's folder leaves no doubt which is meant.
+    if (options_.images.empty() && (rule_.dropped || column(*roles_.path).lacks_folders()))
       require_no_masks_for_photographs(root_, list.samples);
     account_.unite_names(list.samples, options_);
-    if (!list.samples.empty() && std::holds_alternative<LabelSet>(list.samples[0].target)) unite_rows(list.samples);
+    // A sheet may give an image one row for each of its labels.
+    if (unite_labels_by_path(list.samples)) account_.add("the rows of one picture are joined");
     return list;
-  }
-
-  /// A sheet may give a picture one row for each of its labels.
-  void unite_rows(std::vector<Sample>& samples) const {
-    std::vector<std::string> paths(samples.size());
-    std::ranges::transform(samples, paths.begin(), &Sample::path);
-    samples = select(samples, unite_labels(samples, paths));
-    if (samples.size() < paths.size()) account_.add("the rows of one picture are joined");
   }
 
   SampleTable& table_;

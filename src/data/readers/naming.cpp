@@ -13,7 +13,7 @@
 namespace svmtool {
 namespace {
 
-/// `list` has a space around each of its words.
+/// Whether `word` is in `list`, which has a space around each of its words.
 bool is_among(std::string_view word, std::string_view list) {
   return list.find(fmt::format(" {} ", word)) != std::string_view::npos;
 }
@@ -25,11 +25,11 @@ constexpr std::array<std::pair<Part, std::string_view>, 3> kPartWords{{
 }};
 constexpr std::string_view kFillers = " set data dataset split images imgs ";
 constexpr std::string_view kLabelWords = " label labels class classes classname category target choice ";
-constexpr std::string_view kPictureWords = " path filepath file filename fname image img picture photo ";
+constexpr std::string_view kImageWords = " path filepath file filename fname image img picture photo ";
 constexpr std::string_view kIdWords = " id uid uuid idx index nr ";
 constexpr std::string_view kNameWords = " name no nr number code ";
 constexpr std::string_view kGroupWords = " group patient subject participant slide video session batch ";
-/// Alone, these could as well be the classes.
+/// These name groups only with an id, as in "lesion_id". Alone, they could as well name the classes.
 constexpr std::string_view kNumberedGroupWords =
     " person individual animal lesion case specimen study series site plot lot ";
 constexpr std::string_view kSplitWords = " split set subset part partition usage ";
@@ -91,6 +91,14 @@ std::optional<Part> plain_part(std::string_view name) {
   return named && named->rest.empty() ? std::optional(named->part) : std::nullopt;
 }
 
+std::optional<Part> innermost_part(std::string_view folders) {
+  std::optional<Part> part;
+  for (const std::string& name : split(folders, '/')) {
+    if (const std::optional<Part> named = plain_part(name)) part = named;
+  }
+  return part;
+}
+
 const char* name_of(Part part) { return std::array{"train", "val", "test", "all"}[static_cast<std::size_t>(part)]; }
 
 Part choose_part(const std::set<Part>& present, const ReadOptions& options) {
@@ -113,7 +121,7 @@ bool suggests_labels(std::string_view name) {
 }
 
 bool suggests_no_label(std::string_view name) { return is_among(lower_case(name), " unlabeled unlabelled "); }
-bool suggests_pictures(std::string_view name) { return is_about(name, kPictureWords); }
+bool suggests_images(std::string_view name) { return is_about(name, kImageWords); }
 
 bool suggests_photographs(std::string_view folder) {
   const std::string name = lower_case(folder);
@@ -148,5 +156,7 @@ bool suggests_good(std::string_view name) { return is_among(lower_case(name), " 
 bool suggests_remarks(std::string_view name) { return is_about(name, " note notes comment comments remark remarks "); }
 
 bool is_mask_word(std::string_view word) { return is_among(word, kMaskWords); }
+
+bool has_mask_word(std::string_view name) { return std::ranges::any_of(words_of(name), is_mask_word); }
 
 }  // namespace svmtool

@@ -8,7 +8,7 @@
 
 #include "svmtool/dataset.hpp"
 
-// Every word that the readers know. A name only suggests: the data must bear it out.
+// Every word that the readers know. A name is only a hint, which the data must confirm.
 namespace svmtool {
 
 /// "ClassId" and "class_id" are both {"class", "id"}. Digits are words of their own.
@@ -21,8 +21,11 @@ struct PartName {
 
 std::optional<PartName> part_named(std::string_view name);
 
-/// The same, if `name` has no other words: "train2017" names a part plainly, and "train_station" does not.
+/// The part that `name` names, if it has no other words: "train2017" does, and "train_station" does not.
 std::optional<Part> plain_part(std::string_view name);
+
+/// The `plain_part` of the innermost folder in a path that has one.
+std::optional<Part> innermost_part(std::string_view folders);
 
 /// The part to read, of those that the data have. Throws, listing them, if it is not there.
 Part choose_part(const std::set<Part>& present, const ReadOptions& options);
@@ -33,11 +36,11 @@ const char* name_of(Part part);
 /// What the name of a column suggests that it holds.
 bool suggests_labels(std::string_view name);
 bool suggests_no_label(std::string_view name);
-bool suggests_pictures(std::string_view name);
+bool suggests_images(std::string_view name);
 bool suggests_photographs(std::string_view folder);
 bool suggests_ids(std::string_view name);
 bool suggests_groups(std::string_view name);
-/// "patient" and "clinic_patient_id" do. "price_per_lot" only suggests them.
+/// "patient" and "clinic_patient_id" plainly name groups. "price_per_lot" only suggests them.
 bool plainly_names_groups(std::string_view name);
 bool suggests_parts(std::string_view name);
 bool suggests_remarks(std::string_view name);
@@ -53,5 +56,6 @@ bool names_a_model(std::string_view cell);
 bool suggests_good(std::string_view name);
 
 bool is_mask_word(std::string_view word);
+bool has_mask_word(std::string_view name);
 
 }  // namespace svmtool

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string>
 
 #include "data/readers/sample_table.hpp"
@@ -9,12 +8,12 @@
 
 namespace svmtool {
 
-/// Reads the numbers of one table. "1,234" may be a thousand and more, or one and a bit: the other numbers must say.
+/// Reads the numbers of one table. The comma in "1,234" may mark thousands or decimals, and the other numbers decide.
 class NumberReader {
  public:
   enum Role { Features, Targets };
 
-  /// It starts from what the table has surveyed of `columns`. `rows` says where a faulty cell is.
+  /// Starts from the cells that `table` has surveyed in `columns`. `rows` says where a faulty cell is.
   NumberReader(const TableReader& rows, Role role, const SampleTable& table, const Indices& columns);
 
   /// Throws, naming its place, unless the cell holds a number within the limit.
@@ -32,7 +31,7 @@ class NumberReader {
     bool was_read_as_grouping = false;
   };
 
-  void learn(const SpeltNumber& number);
+  void learn(const LocalisedNumber& number);
 
   const TableReader& rows_;
   Role role_;

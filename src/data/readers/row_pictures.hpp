@@ -10,7 +10,7 @@
 
 namespace svmtool {
 
-/// Gives each row of a label sheet its one picture. A search by name can go wrong in ways that no later step would
+/// Gives each row of a label sheet its one image. A search by name can go wrong in ways that no later step would
 /// notice, so this refuses whatever the sheet itself contradicts.
 class RowPictures {
  public:
@@ -33,7 +33,7 @@ class RowPictures {
   PictureFinder::Rule rule_;
   bool is_root_given_;
   std::map<std::string, std::string> cells_;    ///< For each file that was searched for, the cell that named it.
-  std::map<std::string, std::string> folders_;  ///< The same for their folders.
+  std::map<std::string, std::string> folders_;  ///< For each folder of those files, the folder that the cell spelt.
 };
 
 }  // namespace svmtool

@@ -26,7 +26,7 @@ constexpr std::size_t kFirstCells = 100'000;
 
 using ValuePositions = std::unordered_map<std::string, std::uint32_t>;
 
-/// Returns about how many bytes that took.
+/// Adds `cell` to `column`, and returns about how many bytes that took.
 std::size_t add_cell(Column& column, ValuePositions& positions, const TableCell& cell) {
   column.cells.push_back(Column::kMissing);
   column.gaps += cell.is_gap() ? 1 : 0;
@@ -43,13 +43,17 @@ std::size_t add_cell(Column& column, ValuePositions& positions, const TableCell&
 bool is_whole_number(const std::string& cell) { return std::fmod(parse_number(cell).value_or(0.5), 1) == 0; }
 
 bool Column::is_numeric() const {
-  return mostly([](const std::string& cell) { return spelt_number(cell).has_value(); });
+  return mostly([](const std::string& cell) { return parse_localised_number(cell).has_value(); });
 }
 
 bool Column::holds_file_names() const {
   return mostly([](std::string_view cell) {
     return has_image_extension(trim(cell)) || has_image_extension(cell.substr(0, cell.find('?')));
   });
+}
+
+bool Column::lacks_folders() const {
+  return all([](const std::string& cell) { return cell.find_first_of("/\\") == std::string::npos; });
 }
 
 bool Column::tells_rows_apart() const {
@@ -81,13 +85,13 @@ HeaderSign SampleTable::sign_of(std::string_view cell) const {
   if (!cell.empty() && keys_.contains(lower_case(cell))) return HeaderSign::Key;
   if (has_image_extension(cell)) return HeaderSign::Datum;
   if (cell.size() > 40 || parse_number(cell)) return HeaderSign::None;
-  const bool hints = suggests_labels(cell) || suggests_pictures(cell) || suggests_ids(cell) || suggests_parts(cell);
+  const bool hints = suggests_labels(cell) || suggests_images(cell) || suggests_ids(cell) || suggests_parts(cell);
   return hints ? HeaderSign::Hint : HeaderSign::None;
 }
 
 TableReader SampleTable::rows() const {
-  const HeaderJudge judge = [this](std::string_view cell) { return sign_of(cell); };
-  TableReader reader = grid_ ? grid_->reader(judge) : read_csv({file_, options_.encoding}, judge);
+  const HeaderScorer scorer = [this](std::string_view cell) { return sign_of(cell); };
+  TableReader reader = grid_ ? grid_->reader(scorer) : read_csv({file_, options_.encoding}, scorer);
   if (!has_header_) reader.take_header_as_row();
   return reader;
 }
@@ -140,7 +144,7 @@ std::vector<Column> SampleTable::gather(const Indices& chosen, std::size_t most_
     if (row * chosen.size() > kMaxSheetCells)
       throw Error(fmt::format("the sheet has more than the limit of {} cells", kMaxSheetCells));
     for (std::size_t k = 0; k < chosen.size(); ++k) bytes += add_cell(found[k], positions[k], cells[chosen[k]]);
-    // What is asked for supposes that the rest of the file is like this, and goes on to the pictures.
+    // The amount to ask for allows for the rest of the file, and for the images that follow.
     if (most_rows == SIZE_MAX) require_memory("reading the sheet", bytes, options_.memory.bytes, 32 * file_.size());
   }
   return found;
@@ -152,10 +156,10 @@ void SampleTable::survey(std::size_t most_rows) {
   if (columns_.empty()) throw Error("the table has no header row", "add a first row that names the columns");
   Column& first = columns_.front();
   is_whole_ = first.cells.size() < most_rows;
-  // R and pandas give the names of the rows no header, even where those are the pictures.
-  const auto names_pictures = [](const Column& column) { return suggests_pictures(column.name); };
+  // R and pandas give the names of the rows no header, even where those are the images.
+  const auto names_images = [](const Column& column) { return suggests_images(column.name); };
   if (first.name.empty() && (first.holds_file_names() || (columns_.size() == 2 && !first.is_numeric())) &&
-      std::ranges::none_of(columns_, names_pictures))
+      std::ranges::none_of(columns_, names_images))
     first.name = "row id";
 }
 

@@ -31,7 +31,7 @@ void take_runs(const Marking& marking, std::span<const ClassId> labels, MarkedIm
 void take_dots(const Marking& marking, std::span<const ClassId> labels, MarkedImage& image) {
   std::vector<cv::Point3d> sums(marking.class_of.size());
   for (const Run& run : marking.runs)
-    sums[run.region] += cv::Point3d((run.first + run.end - 1) / 2.0, run.y, 1) * (run.end - run.first);
+    sums[run.region] += cv::Point3d((run.first + run.end - 1) / 2.0, run.y, 1) * run.length();
   for (std::size_t region = 0; region < sums.size(); ++region) {
     const cv::Point3d& sum = sums[region];
     if (sum.z > 0) image.dots.push_back({cv::Point2d(sum.x, sum.y) / sum.z, labels[marking.class_of[region]]});
@@ -92,8 +92,8 @@ void name_marks(std::span<const std::string> spellings, const MaskSurvey& survey
   }
 }
 
-/// An image on which one file of shapes has no dot may just not have been looked at. An empty mask of its own says
-/// more.
+/// Drops the images without marks. Under one file of dots for all images, an image without a dot may not have been
+/// looked at. An image whose own mask has no dots stays.
 void drop_unmarked(MarkedImages& data, Observer& observer) {
   std::vector<std::string> dropped;
   std::erase_if(data.images, [&](const MarkedImage& image) {
