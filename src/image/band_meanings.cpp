@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <map>
 #include <opencv2/core.hpp>
 #include <optional>
@@ -16,7 +15,6 @@
 #include "base/tokens.hpp"
 #include "image/bands.hpp"
 #include "svmtool/error.hpp"
-#include "svmtool/names.hpp"
 
 namespace svmtool {
 namespace {
@@ -45,17 +43,12 @@ std::vector<int> positions_of(std::span<const std::string> wanted, const std::ve
 
 /// Fills the colours and the alpha of `raster` anew from its bands.
 void refill_samples(Raster& raster) {
-  const int count = raster.layers.bands;
-  const int channels = raster.samples.channels();
-  const int colours = channels - (raster.has_alpha() ? 1 : 0);
-  const std::size_t bytes = raster.bands.elemSize();
-  for (int c = 0; c < channels; ++c) {
-    const int band = c < colours ? std::min(colours - 1 - c, count - 1) : raster.alpha_band;
-    for (std::size_t i = 0; band >= 0 && i < raster.samples.total(); ++i)
-      std::memcpy(raster.samples.data + (i * channels + c) * bytes, raster.bands.data + (i * count + band) * bytes,
-                  bytes);
-  }
-  if (raster.no_data) raster.missing = find_no_data(raster.samples.reshape(1), channels, colours, *raster.no_data);
+  const int colours = raster.colour_channels();
+  std::vector<int> order(raster.samples.channels(), raster.alpha_band);
+  for (int c = 0; c < colours; ++c) order[c] = std::min(colours - 1 - c, raster.layers.bands - 1);
+  copy_bands(raster.bands, order, raster.samples);
+  if (raster.no_data)
+    raster.missing = find_no_data(raster.samples.reshape(1), raster.samples.channels(), colours, *raster.no_data);
 }
 
 }  // namespace
@@ -99,22 +92,9 @@ void order_bands(Raster& raster, std::span<const std::string> wanted) {
   const auto named = static_cast<int>(own.size());
   order.reserve(before);
   for (int band = named; band < before; ++band) order.push_back(band);  // Transparency seldom has a name.
-  const auto count = static_cast<int>(order.size());
-
-  cv::Mat bands(raster.bands.rows, raster.samples.cols * count, raster.bands.type());
-  const std::size_t bytes = bands.elemSize();
-  for (std::size_t i = 0; i < raster.samples.total(); ++i) {
-    for (int b = 0; b < count; ++b)
-      std::memcpy(bands.data + (i * count + b) * bytes, raster.bands.data + (i * before + order[b]) * bytes, bytes);
-  }
-  BandMeanings meanings(order.size());
-  std::ranges::transform(order, meanings.begin(), [&](int band) { return (*raster.meanings)[band]; });
-  raster.meanings = std::make_shared<const BandMeanings>(std::move(meanings));
-  raster.bands = bands;
-  raster.layers.bands = count;
-  raster.layers.coloured = std::min(raster.layers.coloured, count);
-  if (raster.alpha_band >= named) raster.alpha_band -= before - count;
-  if (raster.alpha_band >= count) raster.alpha_band = -1;
+  select_bands(raster, order);
+  if (raster.alpha_band >= named) raster.alpha_band -= before - raster.layers.bands;
+  if (raster.alpha_band >= raster.layers.bands) raster.alpha_band = -1;
   if (raster.layers.pages_read == 1) refill_samples(raster);  // A stack's colours are picked later.
 }
 
@@ -124,7 +104,7 @@ bool has_units(const Raster& raster) {
 
 void scale_colours(Raster& raster, const std::array<int, 3>& rgb) {
   if (!raster.deep || !has_units(raster)) return;
-  const int colours = raster.samples.channels() - (raster.has_alpha() ? 1 : 0);
+  const int colours = raster.colour_channels();
   cv::Scalar scales = cv::Scalar::all(1 / raster.deep->full.high);  // What is left of these serves the alpha.
   cv::Scalar offsets;
   for (int c = 0; c < colours; ++c) {

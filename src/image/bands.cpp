@@ -10,6 +10,7 @@
 #include <cstring>
 #include <limits>
 #include <memory>
+#include <numeric>
 #include <opencv2/core.hpp>
 #include <span>
 #include <utility>
@@ -23,8 +24,6 @@
 namespace svmtool {
 namespace {
 
-int colours_of(const Raster& raster) { return raster.samples.channels() - (raster.has_alpha() ? 1 : 0); }
-
 cv::Mat alpha_of(const Raster& raster) {
   cv::Mat alpha;
   cv::extractChannel(raster.samples, alpha, raster.samples.channels() - 1);
@@ -34,28 +33,18 @@ cv::Mat alpha_of(const Raster& raster) {
 
 /// Takes real transparency out of a TIFF's bands.
 void drop_alpha_band(Raster& raster) {
-  const int alpha = std::exchange(raster.alpha_band, -1);
-  const int count = raster.layers.bands--;
-  raster.layers.coloured = std::min(raster.layers.coloured - 1, raster.layers.bands);
-  if (raster.meanings) {
-    BandMeanings others = *raster.meanings;
-    others.erase(others.begin() + alpha);
-    raster.meanings = std::make_shared<const BandMeanings>(std::move(others));
-  }
-  if (raster.bands.empty()) return;
-  const cv::Mat all = raster.bands;
-  raster.bands = cv::Mat(all.rows, all.cols / count * (count - 1), all.type());
-  const std::size_t bytes = all.elemSize();
-  std::uint8_t* out = raster.bands.data;
-  for (const std::uint8_t* pixel = all.data; pixel < all.dataend; pixel += count * bytes)
-    out = std::copy(pixel + (alpha + 1) * bytes, pixel + count * bytes, std::copy_n(pixel, alpha * bytes, out));
+  std::vector<int> others(raster.layers.bands);
+  std::iota(others.begin(), others.end(), 0);
+  std::erase(others, std::exchange(raster.alpha_band, -1));
+  --raster.layers.coloured;
+  select_bands(raster, others);
 }
 
 cv::Mat either(const cv::Mat& a, const cv::Mat& b) { return a.empty() ? b : b.empty() ? a : cv::Mat(a | b); }
 
 /// Grey, or red, green and blue.
 cv::Mat bands_of_colours(const Raster& raster) {
-  const int count = colours_of(raster);
+  const int count = raster.colour_channels();
   cv::Mat bands(raster.samples.size(), CV_MAKETYPE(raster.samples.depth(), count));
   cv::mixChannels(raster.samples, bands, count == 1 ? std::vector{0, 0} : std::vector{2, 0, 1, 1, 0, 2});
   return bands.reshape(1);
@@ -68,17 +57,10 @@ void pick_colours(Raster& raster, const std::array<int, 3>& rgb) {
     throw Error(
         fmt::format("it has {}, but `rgb_bands` names band {}", count_of(count, "band"), std::ranges::max(rgb)));
   }
-  const cv::Mat& bands = raster.bands;
-  cv::Mat colours = cv::Mat::zeros(raster.samples.size(), CV_MAKETYPE(bands.depth(), 3));
-  const std::size_t bytes = bands.elemSize();
-  for (int c = 0; c < 3; ++c) {
-    if (rgb[c] == 0) continue;
-    for (std::size_t i = 0; i < colours.total(); ++i)
-      std::memcpy(colours.data + (3 * i + 2 - c) * bytes, bands.data + (i * count + rgb[c] - 1) * bytes, bytes);
-  }
-  raster.samples = colours;
+  raster.samples = cv::Mat(raster.samples.size(), CV_MAKETYPE(raster.bands.depth(), 3), cv::Scalar());
+  copy_bands(raster.bands, std::array{rgb[2] - 1, rgb[1] - 1, rgb[0] - 1}, raster.samples);
   raster.premultiplied = raster.inverted = false;
-  if (raster.no_data) raster.missing = find_no_data(colours.reshape(1), 3, 3, *raster.no_data);
+  if (raster.no_data) raster.missing = find_no_data(raster.samples.reshape(1), 3, 3, *raster.no_data);
   raster.layers.coloured = std::min(3, count);
   raster.layers.doubtful_alpha = 0;
 }
@@ -126,6 +108,34 @@ void require_few_bands(int bands, int width) {
     throw Error("the picture is too wide for so many bands", "cut it into pieces");
 }
 
+void copy_bands(const cv::Mat& bands, std::span<const int> order, cv::Mat& to) {
+  const std::size_t bytes = bands.elemSize();
+  const std::size_t pixels = to.total() * to.channels() / order.size();
+  const std::size_t pixel_bytes = bands.total() / pixels * bytes;
+  std::uint8_t* out = to.data;
+  for (const std::uint8_t* pixel = bands.data; pixel < bands.dataend; pixel += pixel_bytes) {
+    for (const int band : order) {
+      if (band >= 0) std::memcpy(out, pixel + band * bytes, bytes);
+      out += bytes;
+    }
+  }
+}
+
+void select_bands(Raster& raster, std::span<const int> order) {
+  const auto count = static_cast<int>(order.size());
+  raster.layers.bands = count;
+  raster.layers.coloured = std::min(raster.layers.coloured, count);
+  if (raster.meanings) {
+    BandMeanings meanings(count);
+    std::ranges::transform(order, meanings.begin(), [&](int band) { return (*raster.meanings)[band]; });
+    raster.meanings = std::make_shared<const BandMeanings>(std::move(meanings));
+  }
+  if (raster.bands.empty()) return;
+  cv::Mat selected(raster.bands.rows, raster.samples.cols * count, raster.bands.type());
+  copy_bands(raster.bands, order, selected);
+  raster.bands = selected;
+}
+
 bool has_doubtful_alpha(const Raster& raster) {
   if (raster.alpha_band < 0 || !raster.has_alpha()) return false;
   const cv::Mat alpha = alpha_of(raster);
@@ -134,7 +144,7 @@ bool has_doubtful_alpha(const Raster& raster) {
 
 void arrange_bands(Raster& raster, const DecodeOptions& options) {
   const bool is_stack = raster.layers.pages_read > 1;
-  if (raster.layers.bands == 0) raster.layers.bands = raster.layers.coloured = colours_of(raster);
+  if (raster.layers.bands == 0) raster.layers.bands = raster.layers.coloured = raster.colour_channels();
   follow_meanings(raster, options);
   const bool is_doubtful = raster.alpha_is_band ? *raster.alpha_is_band : has_doubtful_alpha(raster);
   if (raster.alpha_band >= 0 && raster.has_alpha() && !is_doubtful && options.keep != Keep::Codes)
@@ -147,7 +157,7 @@ void arrange_bands(Raster& raster, const DecodeOptions& options) {
   }
   if (raster.bands.empty()) {
     raster.bands = bands_of_colours(raster);
-    raster.layers.bands = raster.layers.coloured = colours_of(raster);
+    raster.layers.bands = raster.layers.coloured = raster.colour_channels();
     raster.alpha_band = -1;
     raster.no_data.reset();
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <span>
 #include <string_view>
 
 #include "image/options.hpp"
@@ -16,6 +17,13 @@ void require_few_bands(int bands, int width);
 
 /// Throws an Error if the XML that describes a TIFF's bands or planes is past the limit.
 void require_moderate_description(std::string_view xml);
+
+/// Gives each pixel of `to` the values of its `bands` in `order`, counted from 0. A negative number leaves that value
+/// as it is. Both matrices are continuous, and have the same depth and number of pixels.
+void copy_bands(const cv::Mat& bands, std::span<const int> order, cv::Mat& to);
+
+/// Keeps only the bands in `order`, counted from 0, with their meanings. The colours do not change.
+void select_bands(Raster& raster, std::span<const int> order);
 
 /// Whether the band that a TIFF marks as alpha looks like a measurement. Real transparency is mostly all or nothing.
 bool has_doubtful_alpha(const Raster& raster);

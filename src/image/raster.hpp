@@ -44,6 +44,8 @@ struct Raster {
   std::shared_ptr<const BandMeanings> meanings{};  ///< One for each band, or null if the file gives none.
 
   [[nodiscard]] bool has_alpha() const { return samples.channels() % 2 == 0; }
+  /// The channels of `samples` without alpha: 1 or 3.
+  [[nodiscard]] int colour_channels() const { return samples.channels() - (has_alpha() ? 1 : 0); }
 };
 
 }  // namespace svmtool
