@@ -92,6 +92,7 @@ Raster unpack_image(std::string_view bytes, const DecodeOptions& options, std::s
   return through_gate(unreduced, bytes.size(), [&](SizeGate& gate) {
     Raster raster = unpack(bytes, gate, frame);
     const int orientation = std::exchange(raster.orientation, 1);
+    raster.applied_orientation = orientation;
     raster.samples = upright(raster.samples, orientation);
     if (!raster.missing.empty()) raster.missing = upright(raster.missing, orientation);
     raster.bands = upright_bands(raster.bands, raster.layers.bands, orientation);

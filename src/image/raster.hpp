@@ -32,6 +32,7 @@ struct Raster {
   bool premultiplied = false;     ///< The colours are already multiplied by alpha.
   bool inverted = false;          ///< The least value is white.
   int orientation = 1;            ///< As in EXIF, where 1 is upright.
+  int applied_orientation = 1;    ///< The orientation by which `unpack_image` has turned the pixels already.
   cv::Size full_size;             ///< Set by a codec that may have reduced the image while decoding it.
   cv::Mat missing{};              ///< Not zero where the colours hold no-data. Empty if the file has no such value.
 

@@ -109,19 +109,6 @@ void Scene::plan_chunks(const TiffPage::Facts& facts) {
   most_chunks_ = std::max<std::size_t>(1, static_cast<std::size_t>(std::min(spare, kMostHeldBytes) / bytes(chunk_)));
 }
 
-int Scene::orientation() const {
-  if (page_ || !file_) return 1;
-  DecodeOptions small = options_;
-  small.max_side = 1;
-  const FileBytes bytes(file_->path());
-  int found = 1;
-  isolated([&] {
-    SizeGate gate(small, bytes.view().size());
-    found = codec_for(bytes.view())(bytes.view(), gate).orientation;
-  });
-  return found;
-}
-
 void Scene::add_no_data(cv::Size stored, NoData no_data) {
   const cv::Mat missing = page_ ? cv::Mat() : upright(no_data(cv::Rect({}, stored)), orientation());
   if ((page_ ? stored : missing.size()) != size_) throw Error("its mask of no-data is for a picture of another size");

@@ -22,7 +22,7 @@ namespace svmtool {
 class Scene {
  public:
   Scene(const std::string& path, const DecodeOptions& options, std::size_t frame = 0);
-  /// The content of a file, which is decoded whole. Such a scene has no `orientation`, and takes no more no-data.
+  /// The content of a file, which is decoded whole.
   struct Bytes {
     std::string_view content;
   };
@@ -36,8 +36,8 @@ class Scene {
 
   /// Whether it was opened as a label raster.
   [[nodiscard]] bool holds_codes() const { return options_.keep == Keep::Codes; }
-  /// The EXIF orientation by which it has been turned, where 1 is upright. This may decode the file again.
-  [[nodiscard]] int orientation() const;
+  /// The EXIF orientation by which it has been turned, where 1 is upright.
+  [[nodiscard]] int orientation() const { return whole_.applied_orientation; }
 
   /// Gives a mask of a window of the stored pixels, which is not zero where nothing was measured.
   using NoData = std::function<cv::Mat(const cv::Rect& window)>;
