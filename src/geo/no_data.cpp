@@ -9,15 +9,11 @@
 #include "base/limits.hpp"
 #include "base/tokens.hpp"
 #include "geo/gdal.hpp"
+#include "image/format.hpp"
 #include "platform/files.hpp"
 
 namespace svmtool {
 namespace {
-
-bool starts_as_tiff(const std::string& path) {
-  const std::string head = InputFile(path).read_up_to(0, 2);
-  return head == "II" || head == "MM";
-}
 
 /// The names of the files beside `path` that speak of its no-data.
 std::vector<std::string> no_data_files(const std::string& path) {
@@ -28,7 +24,8 @@ std::vector<std::string> no_data_files(const std::string& path) {
     if (!std::filesystem::is_regular_file(file, ignored)) continue;
     const std::string name = std::filesystem::path(file).filename();
     const bool is_notes = ending == ".aux.xml";
-    if (!is_notes && !starts_as_tiff(file)) throw Error("its mask " + printable(name) + " is not a TIFF", "remove it");
+    if (!is_notes && !starts_as_tiff(InputFile(file)))
+      throw Error("its mask " + printable(name) + " is not a TIFF", "remove it");
     if (!is_notes || lower_case(InputFile(file).read_up_to(0, kMaxLineBytes)).find("nodata") != std::string::npos)
       names.push_back(name);
   }
@@ -62,7 +59,7 @@ cv::Mat missing_in(GDALRasterBandH band, const cv::Rect& window) {
 
 void add_stated_no_data(const std::string& path, Scene& scene) {
   const std::vector<std::string> beside = no_data_files(path);
-  if (beside.empty() && !(scene.holds_codes() && starts_as_tiff(path) && has_gdal())) return;
+  if (beside.empty() && !(scene.holds_codes() && starts_as_tiff(InputFile(path)) && has_gdal())) return;
   if (!has_gdal()) {
     throw Error(printable(beside.front()) + " marks its no-data, and only GDAL reads that",
                 "install it (Debian: gdal-bin), or move that file away");

@@ -108,6 +108,11 @@ std::string_view format_name(std::string_view head) {
   return format == nullptr ? "" : format->name;
 }
 
+bool starts_as_tiff(const InputFile& file) {
+  const std::string head = file.read_up_to(0, 2);
+  return head == "II" || head == "MM";
+}
+
 bool has_image_extension(std::string_view file_name) {
   return std::ranges::count(kExtensions, ending_of(file_name)) > 0;
 }

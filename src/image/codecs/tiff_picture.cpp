@@ -11,6 +11,7 @@
 #include "base/tokens.hpp"
 #include "image/band_meanings.hpp"
 #include "image/codecs/ome.hpp"
+#include "image/format.hpp"
 #include "platform/files.hpp"
 #include "svmtool/error.hpp"
 
@@ -138,7 +139,7 @@ TiffPicture find_picture(TiffPage& page, const DecodeOptions& options) {
 std::vector<std::string> read_band_names(const std::string& path, const DecodeOptions& options) {
   try {
     const InputFile file(path);
-    if (const std::string head = file.read_up_to(0, 2); head != "II" && head != "MM") return {};
+    if (!starts_as_tiff(file)) return {};
     TiffPage page(file, 0);
     const TiffPicture picture = find_picture(page, options);
     const std::shared_ptr<const BandMeanings> meanings =
