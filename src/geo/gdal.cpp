@@ -3,6 +3,7 @@
 #include <cpl_conv.h>
 #include <cpl_http.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 
@@ -65,6 +66,12 @@ void GdalFaults::check(const std::string& what, bool succeeded) const {
 std::string local_name(const std::string& path) {
   const std::string whole = std::filesystem::absolute(path);
   return whole.starts_with("/vsi") ? "/." + whole : whole;
+}
+
+std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
+  std::vector<const char*> list(texts.size() + 1, nullptr);
+  std::ranges::transform(texts, list.begin(), [](const std::string& text) { return text.c_str(); });
+  return list;
 }
 
 Owned<OGRSpatialReferenceH> coordinate_system(const std::string& text) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "platform/library.hpp"
 
@@ -56,6 +57,9 @@ class GdalOffline {
 
 /// `path` as GDAL must be given it, so that it is taken for a file here and for no address or connection.
 std::string local_name(const std::string& path);
+
+/// A list of strings as GDAL takes it: it points into `texts`, and ends with a null.
+std::vector<const char*> c_strings(const std::vector<std::string>& texts);
 
 /// A coordinate system with the easting first, from WKT or a name such as EPSG:4326.
 Owned<OGRSpatialReferenceH> coordinate_system(const std::string& text);

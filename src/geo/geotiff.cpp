@@ -4,27 +4,18 @@
 
 #include <algorithm>
 #include <array>
-
 #include <filesystem>
 #include <pugixml.hpp>
 #include <sstream>
-
 #include <system_error>
 #include <utility>
 
 #include "geo/gdal.hpp"
-
 #include "svmtool/names.hpp"
 #include "svmtool/output.hpp"
 
 namespace svmtool {
 namespace {
-
-namespace fs = std::filesystem;
-
-std::string categories_path(const std::string& map) { return map + ".aux.xml"; }
-
-std::string style_path(const std::string& map) { return fs::path(map).replace_extension(".qml"); }
 
 std::string text_of(const pugi::xml_document& document) {
   std::ostringstream text;
@@ -84,8 +75,8 @@ GeoTiffWriter::GeoTiffWriter(std::string path, cv::Size size, std::optional<Geor
                              std::vector<MapKey> legend, bool is_plain)
     : path_(std::move(path)), place_(std::move(place)), legend_(std::move(legend)), output_(path_, OutputKind::Map) {
   if (!is_plain) {
-    categories_.emplace(categories_path(path_), OutputKind::MapCategories);
-    style_.emplace(style_path(path_), OutputKind::MapStyle);
+    categories_.emplace(path_ + ".aux.xml", OutputKind::MapCategories);
+    style_.emplace(std::filesystem::path(path_).replace_extension(".qml"), OutputKind::MapStyle);
   }
   const GdalFaults faults;
   const std::array<const char*, 7> options{"TILED=YES",
@@ -150,7 +141,7 @@ void GeoTiffWriter::commit() {
     output_.commit();
   }
   std::error_code ignored;
-  fs::remove(path_ + ".ovr", ignored);  // Overviews of an older map would be shown in this one's place.
+  std::filesystem::remove(path_ + ".ovr", ignored);  // Overviews of an older map would be shown in this one's place.
 }
 
 }  // namespace svmtool

@@ -33,15 +33,12 @@ std::vector<std::string> no_data_files(const std::string& path) {
 }
 
 /// GDAL sees no other files than those `beside`.
-Owned<GDALDatasetH> open_with(const std::string& path, const std::vector<std::string>& beside) {
+Owned<GDALDatasetH> open_with(const std::string& path, std::vector<std::string> beside) {
   constexpr std::array<const char*, 8> kDrivers{"GTiff", "PNG", "JPEG", "BMP", "GIF", "PNM", "WEBP", nullptr};
-  const std::string own = std::filesystem::path(path).filename();
-  std::vector<const char*> siblings(beside.size() + 2, nullptr);
-  siblings[0] = own.c_str();
-  for (std::size_t i = 0; i < beside.size(); ++i) siblings[i + 1] = beside[i].c_str();
-  return owned(
-      SVMTOOL_GDAL(GDALOpenEx)(local_name(path).c_str(), GDAL_OF_RASTER, kDrivers.data(), nullptr, siblings.data()),
-      SVMTOOL_GDAL(GDALClose));
+  beside.insert(beside.begin(), std::filesystem::path(path).filename());
+  return owned(SVMTOOL_GDAL(GDALOpenEx)(local_name(path).c_str(), GDAL_OF_RASTER, kDrivers.data(), nullptr,
+                                        c_strings(beside).data()),
+               SVMTOOL_GDAL(GDALClose));
 }
 
 /// Not zero where the mask of `band` says that nothing was measured.

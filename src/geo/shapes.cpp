@@ -29,13 +29,6 @@ constexpr std::string_view kLocalDrivers =
     "ESRI Shapefile,GPKG,SQLite,GeoJSON,GeoJSONSeq,ESRIJSON,TopoJSON,JSONFG,CSV,FlatGeobuf,Parquet,Arrow,OpenFileGDB,"
     "LIBKML,KML,GML,GPX,GeoRSS,MapInfo File,DXF,CAD,DGN,OGR_GMT,JML,OSM,Idrisi,XLSX,XLS,ODS";
 
-/// The list that GDAL takes: it points into `texts`, and ends with a null.
-std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
-  std::vector<const char*> list(texts.size() + 1, nullptr);
-  std::ranges::transform(texts, list.begin(), [](const std::string& text) { return text.c_str(); });
-  return list;
-}
-
 /// A file under the name by which GDAL can open it. QuPath may write a bare list of features, which GDAL reads only as
 /// a collection, so that is made one in memory.
 class VectorFile {
@@ -157,11 +150,15 @@ StackPlane plane_of(OGRFeatureH feature) {
   return {index("z"), index("t")};
 }
 
+void require_few_vertices(std::size_t count) {
+  if (count > kMaxVertices) throw Error(fmt::format("too many vertices: the limit is {}", kMaxVertices));
+}
+
 void add_vertices(OGRGeometryH line, Outline& outline, std::vector<cv::Point2d>& vertices) {
   const std::size_t first = vertices.size();
   const std::size_t count = SVMTOOL_GDAL(OGR_G_GetPointCount)(line);
   if (count == 0) return;
-  if (first + count > kMaxVertices) throw Error(fmt::format("too many vertices: the limit is {}", kMaxVertices));
+  require_few_vertices(first + count);
   vertices.resize(first + count);
   constexpr int kStep = sizeof(cv::Point2d);
   SVMTOOL_GDAL(OGR_G_GetPoints)(line, &vertices[first].x, kStep, &vertices[first].y, kStep, nullptr, 0);
@@ -205,8 +202,7 @@ void add_feature(OGRFeatureH feature, const ChosenAttributes& chosen, Shapes& al
 
 void Shapes::add_outline(std::span<const cv::Point2d> points, bool is_area) {
   if (points.empty()) return;
-  if (vertices.size() + points.size() > kMaxVertices)
-    throw Error(fmt::format("too many vertices: the limit is {}", kMaxVertices));
+  require_few_vertices(vertices.size() + points.size());
   shapes.back().outlines.push_back({{vertices.size(), vertices.size() + points.size()}, is_area});
   vertices.insert(vertices.end(), points.begin(), points.end());
 }
