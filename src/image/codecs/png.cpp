@@ -1,12 +1,15 @@
 // PNG, through libpng.
 #include <png.h>
+#include <zlib.h>
 
 #include <array>
 #include <bit>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 #include <new>
 #include <string>
+#include <vector>
 
 #include "image/byte_reader.hpp"
 #include "image/codecs/codecs.hpp"
@@ -117,9 +120,65 @@ class PngReader {
   png_infop info_;
 };
 
+/// libpng's state for writing, and the bytes that it has written.
+struct PngWriter {
+  ErrorTrap trap;
+  std::string bytes;
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &trap, on_error, nullptr);
+  png_infop info = png_create_info_struct(png);
+
+  ~PngWriter() { png_destroy_write_struct(&png, &info); }
+
+  static void on_error(png_structp state, png_const_charp /*message*/) {
+    static_cast<ErrorTrap*>(png_get_error_ptr(state))->spring();
+  }
+
+  static void on_write(png_structp state, png_bytep data, std::size_t count) {
+    static_cast<PngWriter*>(png_get_io_ptr(state))->bytes.append(reinterpret_cast<const char*>(data), count);
+  }
+};
+
 }  // namespace
 
 Raster decode_png(std::string_view bytes, SizeGate& gate) { return PngReader(bytes).read(gate); }
+
+// libpng's simplified interface cannot choose run-length coding, which is three times as fast.
+std::string encode_png(const cv::Mat& pixels, std::span<const cv::Vec4b> palette) {
+  const int type = pixels.type();
+  if (type != CV_8UC1 && (!palette.empty() || (type != CV_8UC3 && type != CV_16UC1)))
+    throw Error("a PNG is made from 8-bit BGR pixels, or from one channel");
+  std::vector<png_color> colours;
+  std::vector<png_byte> alphas;
+  for (const cv::Vec4b& entry : palette) {
+    colours.push_back({entry[0], entry[1], entry[2]});
+    alphas.push_back(entry[3]);
+  }
+  while (!alphas.empty() && alphas.back() == 255) alphas.pop_back();
+  const int kind = !palette.empty()         ? PNG_COLOR_TYPE_PALETTE
+                   : pixels.channels() == 3 ? PNG_COLOR_TYPE_RGB
+                                            : PNG_COLOR_TYPE_GRAY;
+  PngWriter writer;
+  png_structp png = writer.png;
+  png_infop info = writer.info;
+  if (info == nullptr) throw std::bad_alloc();
+  const bool is_written = writer.trap.attempt([&] {
+    png_set_write_fn(png, &writer, PngWriter::on_write, [](png_structp) {});
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_IHDR(png, info, pixels.cols, pixels.rows, 8 * static_cast<int>(pixels.elemSize1()), kind,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (!colours.empty()) png_set_PLTE(png, info, colours.data(), static_cast<int>(colours.size()));
+    if (!alphas.empty()) png_set_tRNS(png, info, alphas.data(), static_cast<int>(alphas.size()), nullptr);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_set_compression_strategy(png, Z_RLE);
+    png_write_info(png, info);
+    png_set_bgr(png);
+    if (std::endian::native == std::endian::little) png_set_swap(png);
+    for (int y = 0; y < pixels.rows; ++y) png_write_row(png, pixels.ptr(y));
+    png_write_end(png, nullptr);
+  });
+  if (!is_written) throw Error("cannot encode a PNG of that size");
+  return std::move(writer.bytes);
+}
 
 std::vector<cv::Vec4b> png_palette(std::string_view bytes) {
   png_image image{.version = PNG_IMAGE_VERSION};
