@@ -27,57 +27,44 @@ struct Handover {
 #endif
 };
 
-/// Hands the steps of one loop to its workers in order, and remembers the first failure.
-class Loop {
- public:
-  Loop(std::size_t count, const std::function<void(std::size_t)>& body) : end_(count), body_(body) {}
-
-  void work() {
-    for (std::size_t i = next_++; i < end_; i = next_++) {
-      try {
-        body_(i);
-      } catch (...) {
-        const std::scoped_lock lock(mutex_);
-        if (i < end_) {
-          end_ = i;
-          failure_ = std::current_exception();
-        }
-      }
-    }
-  }
-
-  void rethrow_failure() const {
-    if (failure_) std::rethrow_exception(failure_);
-  }
-
- private:
-  std::atomic<std::size_t> next_ = 0;
-  std::atomic<std::size_t> end_;
-  const std::function<void(std::size_t)>& body_;
-  std::mutex mutex_;
-  std::exception_ptr failure_;
-};
-
 }  // namespace
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body, std::size_t max_workers) {
-  Loop loop(count, body);
+  // Workers take the steps in order. A failure lowers `end` to its step, so that no later one is started.
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> end = count;
+  std::mutex mutex;
+  std::exception_ptr failure;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < end; i = next++) {
+      try {
+        body(i);
+      } catch (...) {
+        const std::scoped_lock lock(mutex);
+        if (i < end) {
+          end = i;
+          failure = std::current_exception();
+        }
+      }
+    }
+  };
+
   const std::size_t workers = std::min({count, max_workers, thread_count()});
   if (workers <= 1) {
-    loop.work();
+    work();
   } else {
     Handover start;
     Handover finish;
     const auto worker = [&](std::size_t) {
       start.take();
-      loop.work();
+      work();
       finish.give();
     };
     start.give();
     tbb::parallel_for(std::size_t{0}, workers, worker, tbb::simple_partitioner());
     finish.take();
   }
-  loop.rethrow_failure();
+  if (failure) std::rethrow_exception(failure);
 }
 
 void parallel_chunks(std::size_t count, std::size_t chunk, const std::function<void(std::size_t, std::size_t)>& body) {

@@ -8,10 +8,7 @@
 #include <limits>
 #include <opencv2/core/mat.hpp>
 
-#include "image/raster.hpp"
 #include "svmtool/error.hpp"
-#include "svmtool/image.hpp"
-#include "svmtool/observer.hpp"
 
 namespace svmtool {
 namespace {
@@ -28,45 +25,10 @@ std::uint8_t clipped_level(double level) {
   return level > 0 ? static_cast<std::uint8_t>(cvRound(std::min(level, 255.0))) : 0;
 }
 
-/// Maps the pixels of one raster, and keeps the extremes of those that it has met.
-class LevelMap {
- public:
-  LevelMap(const Raster& raster, IntensityRange range, double opaque)
-      : has_alpha_(raster.has_alpha()),
-        premultiplied_(raster.premultiplied),
-        colours_(raster.samples.channels() - (has_alpha_ ? 1 : 0)),
-        low_(range.low),
-        gain_(255 / (range.high - range.low)),
-        opaque_(opaque) {}
-
-  void map_pixel(const double* samples, std::uint8_t* levels) {
-    double alpha = 1;
-    if (has_alpha_) {
-      alpha = samples[colours_] / opaque_;
-      levels[colours_] = clipped_level(255 * alpha);
-    }
-    const bool visible = alpha > 0;
-    for (int c = 0; c < colours_; ++c) {
-      // Rounding can leave a premultiplied colour a little above its alpha, which must not widen the range.
-      const bool divide = premultiplied_ && visible && alpha < 1;
-      const double value = divide ? std::min(samples[c] / alpha, std::max(opaque_, samples[c])) : samples[c];
-      levels[c] = clipped_level((value - low_) * gain_);
-      if (visible && std::isfinite(value)) seen_ = {std::min(seen_.low, value), std::max(seen_.high, value)};
-    }
-  }
-
-  /// 0 to 0 if there was nothing to see: the image is still a deep one.
-  [[nodiscard]] IntensityRange seen() const { return seen_.low <= seen_.high ? seen_ : IntensityRange{}; }
-
- private:
-  bool has_alpha_;
-  bool premultiplied_;
-  int colours_;
-  double low_;
-  double gain_;
-  double opaque_;
-  IntensityRange seen_{kInfinity, -kInfinity};
-};
+/// Undoes premultiplication. Rounding can leave a colour a little above its alpha, which must not widen the range.
+double straight_colour(double sample, double alpha, double opaque) {
+  return alpha > 0 && alpha < 1 ? std::min(sample / alpha, std::max(opaque, sample)) : sample;
+}
 
 std::optional<IntensityRange> hull(const std::optional<IntensityRange>& a, const std::optional<IntensityRange>& b) {
   if (!a || !b) return a ? a : b;
@@ -107,22 +69,36 @@ IntensityRanges convert_to_levels(Raster& raster, const IntensityRanges& ranges)
   const IntensityRange range = (ranges.*slot).value_or(scale.full);
   if (!(range.low < range.high)) throw UsageError("an intensity range must have its low end below its high end");
 
-  LevelMap map(raster, range, scale.full.high);
+  const double gain = 255 / (range.high - range.low);
+  const double opaque = scale.full.high;
+  const bool premultiplied = raster.premultiplied;
+  const int colours = raster.colour_channels();
   const int channels = raster.samples.channels();
   cv::Mat levels(raster.samples.size(), CV_8UC(channels));
+  IntensityRange extremes{kInfinity, -kInfinity};
   cv::Mat row;  // Doubles hold every kind of sample exactly, so one loop serves them all.
   for (int y = 0; y < levels.rows; ++y) {
     raster.samples.row(y).convertTo(row, CV_64F);
     const auto* in = row.ptr<double>();
     std::uint8_t* out = levels.ptr(y);
-    for (int i = 0; i < levels.cols * channels; i += channels) map.map_pixel(in + i, out + i);
+    for (int x = 0; x < levels.cols; ++x, in += channels, out += channels) {
+      const double alpha = channels > colours ? in[colours] / opaque : 1;
+      if (channels > colours) out[colours] = clipped_level(255 * alpha);
+      for (int c = 0; c < colours; ++c) {
+        const double value = premultiplied ? straight_colour(in[c], alpha, opaque) : in[c];
+        out[c] = clipped_level((value - range.low) * gain);
+        if (alpha > 0 && std::isfinite(value))
+          extremes = {std::min(extremes.low, value), std::max(extremes.high, value)};
+      }
+    }
   }
   raster.samples = levels;
   raster.deep.reset();
   raster.premultiplied = false;
 
   IntensityRanges seen;
-  seen.*slot = map.seen();
+  // An image with no visible value gets 0 to 0, since it still counts as a deep one.
+  seen.*slot = extremes.low <= extremes.high ? extremes : IntensityRange{};
   return seen;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <compare>
 #include <cstdint>
 #include <tuple>
 
@@ -111,63 +110,53 @@ int standing_out(const std::vector<Neighbour>& nearest, std::size_t images) {
   return std::max(distance_of(8) - kLead, distance_of(kNeighbours) / 2);
 }
 
-class CopyFinder {
- public:
-  explicit CopyFinder(std::span<const Fingerprint> prints) : prints_(prints), families_(prints.size()) {}
-
-  /// Compares the first images of the families so far. Returns whether it found any that are surely the same. Those may
-  /// have filled each other's lists of neighbours, so the lesser matches then wait for another round.
-  bool run_round(bool is_last) {
-    Indices firsts = all_indices(prints_.size());
-    std::erase_if(firsts, [&](std::size_t i) { return families_.root(i) != i || prints_[i] == kFeatureless; });
-    const std::vector<std::vector<Neighbour>> nearest = nearest_prints(select(prints_, firsts));
-    std::vector<std::tuple<int, std::size_t, std::size_t>> matches;
-    bool crowded = false;
-    for (std::size_t i = 0; i < firsts.size(); ++i) {
-      const int own_limit = standing_out(nearest[i], firsts.size());
-      crowded = crowded || (nearest[i].size() >= 4 && nearest[i][3].distance <= kSurelySame);
-      for (const auto [distance, j] : nearest[i]) {
-        const bool stands_out = distance <= std::min(own_limit, standing_out(nearest[j], firsts.size()));
-        const bool is_sure = distance <= kSurelySame && !is_plain(prints_[firsts[i]]) && !is_plain(prints_[firsts[j]]);
-        if (is_sure ||
-            ((stands_out || distance <= kSurelySame) && have_one_tone(prints_[firsts[i]], prints_[firsts[j]])))
-          matches.emplace_back(distance, firsts[i], firsts[j]);
-      }
-    }
-    const bool goes_on = crowded && !is_last;
-    std::ranges::sort(matches);
-    for (const auto& [distance, a, b] : matches) {
-      if (distance <= kSurelySame || !goes_on) join(a, b);
-    }
-    return goes_on;
-  }
-
-  Copies result() {
-    std::erase_if(overlaps_,
-                  [&](const auto& pair) { return families_.root(pair.first) == families_.root(pair.second); });
-    return {families_.roots(), overlaps_};
-  }
-
- private:
-  void join(std::size_t a, std::size_t b) {
-    if (fingerprint_distance(prints_[families_.root(a)], prints_[families_.root(b)]) <= kWidestFamily) {
-      families_.join(a, b);
-    } else {
-      overlaps_.emplace_back(a, b);
-    }
-  }
-
-  std::span<const Fingerprint> prints_;
-  DisjointSets families_;
-  std::vector<std::pair<std::size_t, std::size_t>> overlaps_;
+struct Matches {
+  std::vector<std::tuple<int, std::size_t, std::size_t>> pairs;  ///< A distance and two images, nearest first.
+  bool crowded = false;  ///< Some image has so many sure copies that they may hide its other neighbours.
 };
+
+/// Compares the first images of the `families` found so far.
+Matches find_matches(std::span<const Fingerprint> prints, DisjointSets& families) {
+  Indices firsts = all_indices(prints.size());
+  std::erase_if(firsts, [&](std::size_t i) { return families.root(i) != i || prints[i] == kFeatureless; });
+  const std::vector<Fingerprint> compared = select(prints, firsts);
+  const std::vector<std::vector<Neighbour>> nearest = nearest_prints(compared);
+  Matches matches;
+  for (std::size_t i = 0; i < firsts.size(); ++i) {
+    const int own_limit = standing_out(nearest[i], firsts.size());
+    if (nearest[i].size() >= 4 && nearest[i][3].distance <= kSurelySame) matches.crowded = true;
+    for (const auto [distance, j] : nearest[i]) {
+      const bool stands_out = distance <= std::min(own_limit, standing_out(nearest[j], firsts.size()));
+      const bool is_sure = distance <= kSurelySame && !is_plain(compared[i]) && !is_plain(compared[j]);
+      if (is_sure || ((stands_out || distance <= kSurelySame) && have_one_tone(compared[i], compared[j])))
+        matches.pairs.emplace_back(distance, firsts[i], firsts[j]);
+    }
+  }
+  std::ranges::sort(matches.pairs);
+  return matches;
+}
 
 }  // namespace
 
 Copies find_copies(std::span<const Fingerprint> prints) {
-  CopyFinder finder(prints);
-  if (finder.run_round(/*is_last=*/false)) finder.run_round(/*is_last=*/true);
-  return finder.result();
+  DisjointSets families(prints.size());
+  std::vector<std::pair<std::size_t, std::size_t>> overlaps;
+  for (const bool is_first_round : {true, false}) {
+    const Matches matches = find_matches(prints, families);
+    // Where sure copies crowd the lists of neighbours, they are joined first, and weaker matches are sought again.
+    const bool needs_second_round = is_first_round && matches.crowded;
+    for (const auto& [distance, a, b] : matches.pairs) {
+      if (needs_second_round && distance > kSurelySame) break;
+      if (fingerprint_distance(prints[families.root(a)], prints[families.root(b)]) <= kWidestFamily) {
+        families.join(a, b);
+      } else {
+        overlaps.emplace_back(a, b);
+      }
+    }
+    if (!needs_second_round) break;
+  }
+  std::erase_if(overlaps, [&](const auto& pair) { return families.root(pair.first) == families.root(pair.second); });
+  return {families.roots(), overlaps};
 }
 
 }  // namespace svmtool

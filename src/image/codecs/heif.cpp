@@ -57,91 +57,81 @@ const char* quiet_av1_decoder() {
   return nullptr;
 }
 
-/// The bytes that a pixel takes: the codec's own frames, the planes, and the colours in two orders.
-constexpr double kDepth = 20;
+bool is_avif(std::string_view bytes) {
+  const auto head = static_cast<int>(bytes.substr(0, 256).size());
+  return SVMTOOL_HEIF(heif_has_compatible_brand)(unsigned_bytes(bytes), head, "avif") == 1;
+}
 
-class HeifReader {
- public:
-  explicit HeifReader(std::string_view bytes)
-      : bytes_(bytes),
-        is_avif_(SVMTOOL_HEIF(heif_has_compatible_brand)(unsigned_bytes(bytes),
-                                                         static_cast<int>(bytes.substr(0, 256).size()), "avif") == 1) {
-    static const heif_error loaded_plugins = SVMTOOL_HEIF(heif_init)(nullptr);
-    static_cast<void>(loaded_plugins);  // A plugin that failed to load shows later, as a codec that is missing.
+/// Throws unless `error` is a success. The file's `bytes` help to tell what is wrong with it.
+void check_heif(const heif_error& error, std::string_view bytes) {
+  if (error.code == heif_error_Ok) return;
+  const std::string format = is_avif(bytes) ? "AVIF" : "HEIF";
+  if (error.subcode == heif_suberror_End_of_data || ends_inside_a_box(bytes)) throw cut_off(format);
+  if (error.code == heif_error_Unsupported_feature || error.code == heif_error_Unsupported_filetype ||
+      error.code == heif_error_Plugin_loading_error || error.subcode == heif_suberror_Security_limit_exceeded) {
+    throw unreadable(format + " (" + error.message + ")");
+  }
+  // iOS 18 adds a gain map, under the brand "tmap", and shares its auxiliary images in a way that was once forbidden.
+  constexpr std::uint32_t kReadsGainMaps = 0x01120000;
+  const bool has_gain_map = bytes.substr(0, 256).find("tmap") != std::string_view::npos ||
+                            std::string_view(error.message).find("Too many auxiliary") != std::string_view::npos;
+  if (has_gain_map && SVMTOOL_HEIF(heif_get_version_number)() < kReadsGainMaps) {
+    throw Error(std::string("libheif ") + SVMTOOL_HEIF(heif_get_version)() +
+                    " is too old for pictures from iOS 18, which need 1.18",
+                "upgrade libheif, or convert the picture to JPEG");
+  }
+  throw damaged(format, error.message);
+}
+
+cv::Mat read_heif_pixels(const heif_image_handle* handle, std::string_view bytes) {
+  const Owned<heif_decoding_options> options(SVMTOOL_HEIF(heif_decoding_options_alloc)(),
+                                             SVMTOOL_HEIF(heif_decoding_options_free));
+  options->convert_hdr_to_8bit = 1;  // Unlike a sensor's counts, 10-bit colour always spans black to white.
+  if (is_avif(bytes)) options->decoder_id = quiet_av1_decoder();
+
+  const bool alpha = SVMTOOL_HEIF(heif_image_handle_has_alpha_channel)(handle) != 0;
+  heif_image* image = nullptr;
+  check_heif(SVMTOOL_HEIF(heif_decode_image)(handle, &image, heif_colorspace_RGB,
+                                             alpha ? heif_chroma_interleaved_RGBA : heif_chroma_interleaved_RGB,
+                                             options.get()),
+             bytes);
+  const Owned<const heif_image> release(image, SVMTOOL_HEIF(heif_image_release));
+  // A tile that cannot be decoded may be left blank, with only a warning.
+  heif_error warning{};
+  for (int i = 0; SVMTOOL_HEIF(heif_image_get_decoding_warnings)(image, i, &warning, 1) == 1; ++i) {
+    if (warning.code == heif_error_Decoder_plugin_error || warning.subcode == heif_suberror_End_of_data)
+      check_heif(warning, bytes);
   }
 
-  Raster read(SizeGate& gate) const {
-    const Owned<heif_context> file(SVMTOOL_HEIF(heif_context_alloc)(), SVMTOOL_HEIF(heif_context_free));
-    SVMTOOL_HEIF(heif_context_set_max_decoding_threads)(file.get(), 0);  // Images are decoded side by side already.
-    check(SVMTOOL_HEIF(heif_context_read_from_memory_without_copy)(file.get(), bytes_.data(), bytes_.size(), nullptr));
-
-    heif_image_handle* primary = nullptr;
-    check(SVMTOOL_HEIF(heif_context_get_primary_image_handle)(file.get(), &primary));
-    const Owned<const heif_image_handle> release(primary, SVMTOOL_HEIF(heif_image_handle_release));
-    gate.admit(static_cast<std::uint32_t>(SVMTOOL_HEIF(heif_image_handle_get_width)(primary)),
-               static_cast<std::uint32_t>(SVMTOOL_HEIF(heif_image_handle_get_height)(primary)), kDepth);
-    return {.samples = read_pixels(primary),
-            .premultiplied = SVMTOOL_HEIF(heif_image_handle_is_premultiplied_alpha)(primary) != 0};
-  }
-
- private:
-  void check(const heif_error& error) const {
-    if (error.code == heif_error_Ok) return;
-    const std::string format = is_avif_ ? "AVIF" : "HEIF";
-    if (error.subcode == heif_suberror_End_of_data || ends_inside_a_box(bytes_)) throw cut_off(format);
-    if (error.code == heif_error_Unsupported_feature || error.code == heif_error_Unsupported_filetype ||
-        error.code == heif_error_Plugin_loading_error || error.subcode == heif_suberror_Security_limit_exceeded) {
-      throw unreadable(format + " (" + error.message + ")");
-    }
-    // iOS 18 adds a gain map, under the brand "tmap", and shares its auxiliary images in a way that was once forbidden.
-    constexpr std::uint32_t kReadsGainMaps = 0x01120000;
-    const bool has_gain_map = bytes_.substr(0, 256).find("tmap") != std::string_view::npos ||
-                              std::string_view(error.message).find("Too many auxiliary") != std::string_view::npos;
-    if (has_gain_map && SVMTOOL_HEIF(heif_get_version_number)() < kReadsGainMaps) {
-      throw Error(std::string("libheif ") + SVMTOOL_HEIF(heif_get_version)() +
-                      " is too old for pictures from iOS 18, which need 1.18",
-                  "upgrade libheif, or convert the picture to JPEG");
-    }
-    throw damaged(format, error.message);
-  }
-
-  cv::Mat read_pixels(const heif_image_handle* handle) const {
-    const Owned<heif_decoding_options> options(SVMTOOL_HEIF(heif_decoding_options_alloc)(),
-                                               SVMTOOL_HEIF(heif_decoding_options_free));
-    options->convert_hdr_to_8bit = 1;  // Unlike a sensor's counts, 10-bit colour always spans black to white.
-    if (is_avif_) options->decoder_id = quiet_av1_decoder();
-
-    const bool alpha = SVMTOOL_HEIF(heif_image_handle_has_alpha_channel)(handle) != 0;
-    heif_image* image = nullptr;
-    check(SVMTOOL_HEIF(heif_decode_image)(handle, &image, heif_colorspace_RGB,
-                                          alpha ? heif_chroma_interleaved_RGBA : heif_chroma_interleaved_RGB,
-                                          options.get()));
-    const Owned<const heif_image> release(image, SVMTOOL_HEIF(heif_image_release));
-    // A tile that cannot be decoded may be left blank, with only a warning.
-    heif_error warning{};
-    for (int i = 0; SVMTOOL_HEIF(heif_image_get_decoding_warnings)(image, i, &warning, 1) == 1; ++i) {
-      if (warning.code == heif_error_Decoder_plugin_error || warning.subcode == heif_suberror_End_of_data) {
-        check(warning);
-      }
-    }
-
-    int stride = 0;
-    std::uint8_t* plane = SVMTOOL_HEIF(heif_image_get_plane)(image, heif_channel_interleaved, &stride);
-    if (plane == nullptr) throw damaged("HEIF", "it has no colour plane");
-    const cv::Mat rgb(SVMTOOL_HEIF(heif_image_get_height)(image, heif_channel_interleaved),
-                      SVMTOOL_HEIF(heif_image_get_width)(image, heif_channel_interleaved), alpha ? CV_8UC4 : CV_8UC3,
-                      plane, stride);
-    cv::Mat bgr;
-    cv::cvtColor(rgb, bgr, alpha ? cv::COLOR_RGBA2BGRA : cv::COLOR_RGB2BGR);
-    return bgr;
-  }
-
-  std::string_view bytes_;
-  bool is_avif_;
-};
+  int stride = 0;
+  std::uint8_t* plane = SVMTOOL_HEIF(heif_image_get_plane)(image, heif_channel_interleaved, &stride);
+  if (plane == nullptr) throw damaged("HEIF", "it has no colour plane");
+  const cv::Mat rgb(SVMTOOL_HEIF(heif_image_get_height)(image, heif_channel_interleaved),
+                    SVMTOOL_HEIF(heif_image_get_width)(image, heif_channel_interleaved), alpha ? CV_8UC4 : CV_8UC3,
+                    plane, stride);
+  cv::Mat bgr;
+  cv::cvtColor(rgb, bgr, alpha ? cv::COLOR_RGBA2BGRA : cv::COLOR_RGB2BGR);
+  return bgr;
+}
 
 }  // namespace
 
-Raster decode_heif(std::string_view bytes, SizeGate& gate) { return HeifReader(bytes).read(gate); }
+Raster decode_heif(std::string_view bytes, SizeGate& gate) {
+  constexpr double kBytesPerPixel = 20;  // The codec's own frames, the planes, and the colours in two orders.
+  // A plugin that fails to load shows later, as a codec that is missing.
+  [[maybe_unused]] static const heif_error loaded_plugins = SVMTOOL_HEIF(heif_init)(nullptr);
+  const Owned<heif_context> file(SVMTOOL_HEIF(heif_context_alloc)(), SVMTOOL_HEIF(heif_context_free));
+  SVMTOOL_HEIF(heif_context_set_max_decoding_threads)(file.get(), 0);  // Images are decoded side by side already.
+  check_heif(SVMTOOL_HEIF(heif_context_read_from_memory_without_copy)(file.get(), bytes.data(), bytes.size(), nullptr),
+             bytes);
+
+  heif_image_handle* primary = nullptr;
+  check_heif(SVMTOOL_HEIF(heif_context_get_primary_image_handle)(file.get(), &primary), bytes);
+  const Owned<const heif_image_handle> release(primary, SVMTOOL_HEIF(heif_image_handle_release));
+  gate.admit(static_cast<std::uint32_t>(SVMTOOL_HEIF(heif_image_handle_get_width)(primary)),
+             static_cast<std::uint32_t>(SVMTOOL_HEIF(heif_image_handle_get_height)(primary)), kBytesPerPixel);
+  return {.samples = read_heif_pixels(primary, bytes),
+          .premultiplied = SVMTOOL_HEIF(heif_image_handle_is_premultiplied_alpha)(primary) != 0};
+}
 
 }  // namespace svmtool
