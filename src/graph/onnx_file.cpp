@@ -4,19 +4,12 @@
 #include "svmtool/error.hpp"
 
 namespace svmtool {
-namespace {
-
-const Library& onnx_module() {
-  static const Library library(module_path("svmtool-onnx.so"), "cannot load the writer of ONNX files: {}",
-                               "install svmtool whole, with the package libonnx1");
-  return library;
-}
-
-}  // namespace
 
 std::string encode_onnx(const Graph& graph) {
+  static const Library writer(module_path("svmtool-onnx.so"), "cannot load the writer of ONNX files: {}",
+                              "install svmtool whole, with the package libonnx1");
   std::string bytes;
-  if (SVMTOOL_FUNCTION(onnx_module(), svmtool_encode_onnx)(graph, std::string(release()).c_str(), bytes)) return bytes;
+  if (SVMTOOL_FUNCTION(writer, svmtool_encode_onnx)(graph, std::string(release()).c_str(), bytes)) return bytes;
   throw Error("the ONNX library refuses the model: " + bytes);
 }
 

@@ -5,6 +5,7 @@
 #include <pugixml.hpp>
 
 #include "base/tokens.hpp"
+#include "image/byte_reader.hpp"
 #include "image/codecs/codecs.hpp"
 #include "image/codecs/tiff_page.hpp"
 
@@ -60,12 +61,9 @@ double png_pixel_area(std::string_view bytes) {
   using namespace std::string_view_literals;
   const std::size_t at = bytes.substr(0, bytes.find("IDAT")).find("\0\0\0\x09pHYs"sv);
   if (at == std::string_view::npos || at + 17 > bytes.size() || bytes[at + 16] != 1) return 0;
-  const auto count = [&](std::size_t offset) {
-    double value = 0;
-    for (const char byte : bytes.substr(at + offset, 4)) value = 256 * value + static_cast<unsigned char>(byte);
-    return value;
-  };
-  return area_if_microscopic({count(8), count(12)});
+  ByteReader chunk(bytes.substr(at + 8), "PNG", std::endian::big);
+  const double across = chunk.number(4);
+  return area_if_microscopic(cv::Size2d(across, chunk.number(4)));
 }
 
 }  // namespace

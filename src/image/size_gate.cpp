@@ -19,20 +19,14 @@ struct Occupancy {
   std::mutex mutex;
   std::condition_variable freed;
   std::size_t bytes = 0;
-};
-
-Occupancy& occupancy() {
-  static Occupancy all;
-  return all;
-}
+} occupancy;
 
 }  // namespace
 
 SizeGate::~SizeGate() {
-  Occupancy& all = occupancy();
-  const std::scoped_lock lock(all.mutex);
-  all.bytes -= taken_;
-  all.freed.notify_all();
+  const std::scoped_lock lock(occupancy.mutex);
+  occupancy.bytes -= taken_;
+  occupancy.freed.notify_all();
 }
 
 cv::Size SizeGate::check(std::uint64_t width, std::uint64_t height) const {
@@ -58,10 +52,9 @@ void SizeGate::hold(cv::Size size, double depth) {
   if (pixels > kHugeImagePixels && !turn_) turn_ = std::unique_lock(huge_image);
 
   const std::size_t room = std::max(kLeastRoom, options_.memory - std::min(options_.memory, options_.memory_held));
-  Occupancy& all = occupancy();
-  std::unique_lock lock(all.mutex);
-  all.freed.wait(lock, [&] { return all.bytes + bytes <= room; });
-  all.bytes += taken_ = bytes;
+  std::unique_lock lock(occupancy.mutex);
+  occupancy.freed.wait(lock, [&] { return occupancy.bytes + bytes <= room; });
+  occupancy.bytes += taken_ = bytes;
 }
 
 cv::Size SizeGate::admit(std::uint64_t width, std::uint64_t height, double depth) {

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "base/limits.hpp"
@@ -112,8 +113,7 @@ class TiffPage::Reader {
   }
 
   Facts facts() {
-    Facts facts{tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tag<std::uint32_t>(TIFFTAG_IMAGELENGTH),
-                tag(TIFFTAG_SAMPLESPERPIXEL), tag(TIFFTAG_BITSPERSAMPLE)};
+    Facts facts{extent().width, extent().height, tag(TIFFTAG_SAMPLESPERPIXEL), tag(TIFFTAG_BITSPERSAMPLE)};
     const auto side = [&](std::uint32_t id) {
       return static_cast<int>(std::clamp<std::uint64_t>(tag<std::uint32_t>(id), 1, kMaxImageSide));
     };
@@ -121,8 +121,8 @@ class TiffPage::Reader {
     facts.has_windows = choose_model() && tag(TIFFTAG_ORIENTATION) == ORIENTATION_TOPLEFT;
     facts.description = tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
     facts.orientation = tag(TIFFTAG_ORIENTATION);
-    facts.is_reduced = (tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
-    facts.is_mask = (tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0;
+    facts.is_reduced = is_of_type(FILETYPE_REDUCEDIMAGE);
+    facts.is_mask = is_of_type(FILETYPE_MASK);
     std::uint16_t count = 0;
     const std::uint64_t* offsets = nullptr;
     facts.has_subdirectories = TIFFGetField(tiff_.get(), TIFFTAG_SUBIFD, &count, &offsets) != 0 && count > 0;
@@ -176,15 +176,13 @@ class TiffPage::Reader {
   /// Overviews, thumbnails and masks are passed over.
   [[nodiscard]] std::vector<std::size_t> pages_alike() const {
     const auto shape = [](const Reader& page) {
-      return std::array<std::uint32_t, 5>{
-          page.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), page.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH),
-          page.tag(TIFFTAG_SAMPLESPERPIXEL), page.tag(TIFFTAG_BITSPERSAMPLE), page.tag(TIFFTAG_SAMPLEFORMAT)};
+      return std::tuple(page.extent(), page.tag(TIFFTAG_SAMPLESPERPIXEL), page.tag(TIFFTAG_BITSPERSAMPLE),
+                        page.tag(TIFFTAG_SAMPLEFORMAT));
     };
     std::vector pages{directory()};
     const std::unique_ptr<Reader> ahead = scout();
     while (ahead && std::cmp_less_equal(pages.size(), kMaxBands) && ahead->advance()) {
-      if (shape(*ahead) == shape(*this) && (ahead->tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) == 0)
-        pages.push_back(ahead->directory());
+      if (shape(*ahead) == shape(*this) && !ahead->is_of_type(FILETYPE_MASK)) pages.push_back(ahead->directory());
     }
     return pages;
   }
@@ -215,15 +213,10 @@ class TiffPage::Reader {
   /// GDAL puts the mask of a file's picture in a later directory, among its overviews.
   [[nodiscard]] std::unique_ptr<Reader> find_mask() const {
     constexpr int kMostOverviews = 32;
-    if (TIFFCurrentDirectory(tiff_.get()) != 0 || TIFFLastDirectory(tiff_.get()) != 0) return nullptr;
-    const auto size_of = [](const Reader& page) {
-      return std::pair(page.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), page.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH));
-    };
-    auto ahead = std::make_unique<Reader>(Source{.bytes = source_.bytes, .file = source_.file}, 0);
-    for (int passed = 0; passed < kMostOverviews && TIFFReadDirectory(ahead->tiff_.get()) != 0; ++passed) {
-      ahead->source_.fault[0] = '\0';
+    std::unique_ptr<Reader> ahead = directory() == 0 ? scout() : nullptr;
+    for (int passed = 0; ahead && passed < kMostOverviews && ahead->advance(); ++passed) {
       if (ahead->tag(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MASK && ahead->tag(TIFFTAG_SAMPLESPERPIXEL) == 1 &&
-          ahead->tag(TIFFTAG_BITSPERSAMPLE) <= 8 && size_of(*ahead) == size_of(*this))
+          ahead->tag(TIFFTAG_BITSPERSAMPLE) <= 8 && ahead->extent() == extent())
         return ahead;
     }
     return nullptr;
@@ -233,6 +226,14 @@ class TiffPage::Reader {
   [[nodiscard]] T tag(std::uint32_t id, T value = 0) const {
     TIFFGetFieldDefaulted(tiff_.get(), id, &value);
     return value;
+  }
+
+  [[nodiscard]] cv::Size_<std::uint32_t> extent() const {
+    return {tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tag<std::uint32_t>(TIFFTAG_IMAGELENGTH)};
+  }
+
+  [[nodiscard]] bool is_of_type(std::uint32_t flag) const {
+    return (tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & flag) != 0;
   }
 
   [[nodiscard]] Error failure() const {
@@ -373,7 +374,7 @@ class TiffPage::Reader {
 
   /// Row by row, because one strip may be the whole image.
   void read_strips(TiffSamples& samples, std::uint16_t plane, const cv::Rect& window) {
-    const std::uint64_t row_size = samples.row_size(tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH));
+    const std::uint64_t row_size = samples.row_size(extent().width);
     check_block(row_size);
     check(row_size == TIFFScanlineSize64(tiff_.get()));
     std::vector<std::uint8_t> row(row_size);
