@@ -1,7 +1,6 @@
 #pragma once
 
 #include <nettle/sha2.h>
-#include <cstddef>
 
 #include <cstdint>
 #include <memory>

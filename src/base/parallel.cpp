@@ -17,13 +17,13 @@ namespace svmtool {
 namespace {
 
 /// An order between threads that TBB guarantees. The race checker cannot see into TBB, so it is told here.
-struct Handover {
+struct HappensBefore {
 #ifdef SVMTOOL_RACE_CHECK
-  void give() { __tsan_release(this); }
-  void take() { __tsan_acquire(this); }
+  void release() { __tsan_release(this); }
+  void acquire() { __tsan_acquire(this); }
 #else
-  void give() {}
-  void take() {}
+  void release() {}
+  void acquire() {}
 #endif
 };
 
@@ -53,16 +53,16 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   if (workers <= 1) {
     work();
   } else {
-    Handover start;
-    Handover finish;
+    HappensBefore start;
+    HappensBefore finish;
     const auto worker = [&](std::size_t) {
-      start.take();
+      start.acquire();
       work();
-      finish.give();
+      finish.release();
     };
-    start.give();
+    start.release();
     tbb::parallel_for(std::size_t{0}, workers, worker, tbb::simple_partitioner());
-    finish.take();
+    finish.acquire();
   }
   if (failure) std::rethrow_exception(failure);
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+
 #include "svmtool/resources.hpp"
 
 namespace svmtool {

@@ -11,7 +11,7 @@
 namespace svmtool {
 namespace {
 
-std::string spelt_out(std::string_view bytes) {
+std::string hex_escaped(std::string_view bytes) {
   std::string text;
   for (const char byte : bytes) text += fmt::format("\\x{:02X}", static_cast<unsigned char>(byte));
   return text;
@@ -33,7 +33,7 @@ std::string as_utf8(std::string_view text) {
     const std::size_t valid = utf8::find_invalid(text.begin(), text.end()) - text.begin();
     escaped += text.substr(0, valid);
     if (valid == text.size()) return escaped;
-    escaped += spelt_out(text.substr(valid, 1));
+    escaped += hex_escaped(text.substr(valid, 1));
     text.remove_prefix(valid + 1);
   }
 }
@@ -55,11 +55,11 @@ std::string replace_controls(std::string_view text, const ControlSpelling& spell
 
 std::string printable(std::string_view text) {
   std::string shown =
-      replace_controls(text, [](std::uint32_t /*code*/, std::string_view bytes) { return spelt_out(bytes); });
+      replace_controls(text, [](std::uint32_t /*code*/, std::string_view bytes) { return hex_escaped(bytes); });
   // XML forbids U+FFFE and U+FFFF, as it does control characters.
   for (const std::string_view code : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
     for (std::size_t at = shown.find(code); at != std::string::npos; at = shown.find(code, at))
-      shown.replace(at, code.size(), spelt_out(code));
+      shown.replace(at, code.size(), hex_escaped(code));
   }
   return shown;
 }

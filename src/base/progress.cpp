@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "svmtool/observer.hpp"
-
 namespace svmtool {
 
 Observer& Observer::none() {

@@ -12,13 +12,13 @@ namespace {
 
 /// The ellipsoid under a projection. Areas are measured on it in space, where no meridian is a seam and no pole
 /// special.
-class Globe {
+class Ellipsoid {
  public:
   /// `angles` is the system of longitudes and latitudes that `system` projects.
-  Globe(OGRSpatialReferenceH system, OGRSpatialReferenceH angles)
+  Ellipsoid(OGRSpatialReferenceH system, OGRSpatialReferenceH angles)
       : radians_(SVMTOOL_GDAL(OSRGetAngularUnits)(angles, nullptr)),
         major_(SVMTOOL_GDAL(OSRGetSemiMajor)(angles, nullptr)),
-        squash_(std::pow(SVMTOOL_GDAL(OSRGetSemiMinor)(angles, nullptr) / major_, 2)),
+        axis_ratio_squared_(std::pow(SVMTOOL_GDAL(OSRGetSemiMinor)(angles, nullptr) / major_, 2)),
         is_projected_(SVMTOOL_GDAL(OSRIsGeographic)(system) == 0) {
     if (!is_projected_) return;
     SVMTOOL_GDAL(OSRSetAxisMappingStrategy)(angles, OAMS_TRADITIONAL_GIS_ORDER);
@@ -34,7 +34,7 @@ class Globe {
     for (const double x : {-kGauss, kGauss}) {
       for (const double y : {-kGauss, kGauss}) {
         const auto at = [&](double dx, double dy) {
-          return in_space(place.to_ground(centre + cv::Point2d(x + dx, y + dy)));
+          return geocentric(place.to_ground(centre + cv::Point2d(x + dx, y + dy)));
         };
         sum += cv::norm((at(kStep, 0) - at(-kStep, 0)).cross(at(0, kStep) - at(0, -kStep)));
       }
@@ -43,21 +43,21 @@ class Globe {
   }
 
  private:
-  [[nodiscard]] cv::Point3d in_space(cv::Point2d point) const {
+  [[nodiscard]] cv::Point3d geocentric(cv::Point2d point) const {
     if (is_projected_ &&
         (!to_angles_ || SVMTOOL_GDAL(OCTTransform)(to_angles_.get(), 1, &point.x, &point.y, nullptr) == 0))
       return {NAN, NAN, NAN};
     const double longitude = point.x * radians_;
     // The outer rows of a grid may reach past the poles, where there is no ground.
     const double latitude = std::clamp(point.y * radians_, -std::numbers::pi / 2, std::numbers::pi / 2);
-    const double normal = major_ / std::sqrt(1 - (1 - squash_) * std::pow(std::sin(latitude), 2));
+    const double normal = major_ / std::sqrt(1 - (1 - axis_ratio_squared_) * std::pow(std::sin(latitude), 2));
     return normal * cv::Point3d(std::cos(latitude) * std::cos(longitude), std::cos(latitude) * std::sin(longitude),
-                                squash_ * std::sin(latitude));
+                                axis_ratio_squared_ * std::sin(latitude));
   }
 
   double radians_;
   double major_;
-  double squash_;  ///< The square of the minor axis over the major one.
+  double axis_ratio_squared_;  ///< The square of the minor axis over the major one.
   bool is_projected_;
   Owned<OGRCoordinateTransformationH> to_angles_;
 };
@@ -72,7 +72,7 @@ double interpolated(const Values& values, int count, double position) {
 }  // namespace
 
 PixelAreas::PixelAreas(const Georeference& place, cv::Size size) {
-  constexpr int kMostMeasured = 65;
+  constexpr int kMaxMeasured = 65;
   if (place.projection.empty()) return;
   const auto system = coordinate_system(place.projection);
   const GdalFaults quiet;
@@ -80,16 +80,16 @@ PixelAreas::PixelAreas(const Georeference& place, cv::Size size) {
   const double metres = SVMTOOL_GDAL(OSRGetLinearUnits)(system.get(), nullptr);
   const auto& t = place.transform;
   const double nominal = in_degrees ? 0 : std::abs(t[1] * t[5] - t[2] * t[4]) * metres * metres;
-  measured_ = cv::Mat_<double>(std::min(size.height, kMostMeasured), std::min(size.width, kMostMeasured), nominal);
+  measured_ = cv::Mat_<double>(std::min(size.height, kMaxMeasured), std::min(size.width, kMaxMeasured), nominal);
   const auto spacing = [](int pixels, int count) { return count > 1 ? (pixels - 1.0) / (count - 1) : 1; };
   spacing_ = {spacing(size.width, measured_.cols), spacing(size.height, measured_.rows)};
 
   const auto angles = owned(SVMTOOL_GDAL(OSRCloneGeogCS)(system.get()), SVMTOOL_GDAL(OSRRelease));
   if (!angles) return;  // A local grid lies on no globe.
-  const Globe globe(system.get(), angles.get());
+  const Ellipsoid ellipsoid(system.get(), angles.get());
   for (int y = 0; y < measured_.rows; ++y) {
     for (int x = 0; x < measured_.cols; ++x) {
-      const double area = globe.area(place, {x * spacing_.x + 0.5, y * spacing_.y + 0.5});
+      const double area = ellipsoid.area(place, {x * spacing_.x + 0.5, y * spacing_.y + 0.5});
       if (std::isfinite(area) && std::abs(area - nominal) > area / 100) measured_(y, x) = area;
     }
   }

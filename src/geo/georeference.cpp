@@ -208,22 +208,23 @@ std::optional<Georeference> find_georeference(const std::string& path, const Dec
 void reproject(std::span<cv::Point2d> points, const std::string& from, const std::string& to) {
   if (from == to || from.empty() || to.empty()) return;
   const GdalFaults faults;
-  const auto way =
+  const auto transformation =
       owned(SVMTOOL_GDAL(OCTNewCoordinateTransformation)(coordinate_system(from).get(), coordinate_system(to).get()),
             SVMTOOL_GDAL(OCTDestroyCoordinateTransformation));
-  faults.check("there is no way between the two projections", way != nullptr);
+  faults.check("there is no way between the two projections", transformation != nullptr);
   for (cv::Point2d& point : points) {
-    if (SVMTOOL_GDAL(OCTTransform)(way.get(), 1, &point.x, &point.y, nullptr) == 0) point = {HUGE_VAL, HUGE_VAL};
+    if (SVMTOOL_GDAL(OCTTransform)(transformation.get(), 1, &point.x, &point.y, nullptr) == 0)
+      point = {HUGE_VAL, HUGE_VAL};
   }
 }
 
-void require_same_ground(const std::string& mask, const std::string& picture, cv::Size size) {
+void require_same_ground(const std::string& mask, const std::string& image, cv::Size size) {
   if (!may_have_place(mask)) return;
   const std::optional<Georeference> own = best_known_place(mask, size);
-  const std::optional<Georeference> wanted = own ? best_known_place(picture, size) : std::nullopt;
+  const std::optional<Georeference> wanted = own ? best_known_place(image, size) : std::nullopt;
   if (!own || !wanted) return;
   if (!has_gdal() && own->projection != wanted->projection && !own->projection.empty() && !wanted->projection.empty()) {
-    throw Error(fmt::format("it is in {}, but {} is in {}", own->projection, printable(picture), wanted->projection),
+    throw Error(fmt::format("it is in {}, but {} is in {}", own->projection, printable(image), wanted->projection),
                 "bring it to the picture's grid, or install GDAL (Debian: gdal-bin), which can compare the two");
   }
   const std::array<cv::Point2d, 3> corners{cv::Point(0, 0), cv::Point(size.width, 0), cv::Point(0, size.height)};
@@ -233,11 +234,11 @@ void require_same_ground(const std::string& mask, const std::string& picture, cv
     return cv::norm(wanted->to_pixel(point) - corner) <= 0.5;
   };
   if (std::ranges::equal(corners, ground, agree)) return;
-  if (const int turn = storage_of(picture, {}).orientation; turn != storage_of(mask, {}).orientation) {
-    throw Error(fmt::format("its orientation tag is not that of {}, which is {}", printable(picture), turn),
+  if (const int turn = storage_of(image, {}).orientation; turn != storage_of(mask, {}).orientation) {
+    throw Error(fmt::format("its orientation tag is not that of {}, which is {}", printable(image), turn),
                 "give both the same orientation tag, or neither");
   }
-  throw Error("it covers other ground than " + printable(picture),
+  throw Error("it covers other ground than " + printable(image),
               "bring it to the picture's grid, with gdalwarp for instance");
 }
 

@@ -35,6 +35,6 @@ void reproject(std::span<cv::Point2d> points, const std::string& from, const std
 
 /// Throws if both files, of `size`, have a place, and their corners lie over half a pixel apart. It needs no GDAL. The
 /// Error leaves out the mask's name.
-void require_same_ground(const std::string& mask, const std::string& picture, cv::Size size);
+void require_same_ground(const std::string& mask, const std::string& image, cv::Size size);
 
 }  // namespace svmtool

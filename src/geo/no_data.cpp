@@ -23,21 +23,21 @@ std::vector<std::string> no_data_files(const std::string& path) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(file, ignored)) continue;
     const std::string name = std::filesystem::path(file).filename();
-    const bool is_notes = ending == ".aux.xml";
-    if (!is_notes && !starts_as_tiff(InputFile(file)))
+    const bool is_aux_xml = ending == ".aux.xml";
+    if (!is_aux_xml && !starts_as_tiff(InputFile(file)))
       throw Error("its mask " + printable(name) + " is not a TIFF", "remove it");
-    if (!is_notes || lower_case(InputFile(file).read_up_to(0, kMaxLineBytes)).find("nodata") != std::string::npos)
+    if (!is_aux_xml || lower_case(InputFile(file).read_up_to(0, kMaxLineBytes)).find("nodata") != std::string::npos)
       names.push_back(name);
   }
   return names;
 }
 
-/// GDAL sees no other files than those `beside`.
-Owned<GDALDatasetH> open_with(const std::string& path, std::vector<std::string> beside) {
+/// GDAL sees no other files than those `sidecars`.
+Owned<GDALDatasetH> open_with(const std::string& path, std::vector<std::string> sidecars) {
   constexpr std::array<const char*, 8> kDrivers{"GTiff", "PNG", "JPEG", "BMP", "GIF", "PNM", "WEBP", nullptr};
-  beside.insert(beside.begin(), std::filesystem::path(path).filename());
+  sidecars.insert(sidecars.begin(), std::filesystem::path(path).filename());
   return owned(SVMTOOL_GDAL(GDALOpenEx)(local_name(path).c_str(), GDAL_OF_RASTER, kDrivers.data(), nullptr,
-                                        c_strings(beside).data()),
+                                        c_strings(sidecars).data()),
                SVMTOOL_GDAL(GDALClose));
 }
 
@@ -55,24 +55,24 @@ cv::Mat missing_in(GDALRasterBandH band, const cv::Rect& window) {
 }  // namespace
 
 void add_stated_no_data(const std::string& path, Scene& scene) {
-  const std::vector<std::string> beside = no_data_files(path);
-  if (beside.empty() && !(scene.holds_codes() && starts_as_tiff(InputFile(path)) && has_gdal())) return;
+  const std::vector<std::string> sidecars = no_data_files(path);
+  if (sidecars.empty() && !(scene.holds_codes() && starts_as_tiff(InputFile(path)) && has_gdal())) return;
   if (!has_gdal()) {
-    throw Error(printable(beside.front()) + " marks its no-data, and only GDAL reads that",
+    throw Error(printable(sidecars.front()) + " marks its no-data, and only GDAL reads that",
                 "install it (Debian: gdal-bin), or move that file away");
   }
   const GdalFaults faults;
   const GdalOffline offline;
-  const Owned<GDALDatasetH> file = open_with(path, beside);
-  if (!file && beside.empty()) return;
-  if (!file) faults.check("GDAL cannot open it, to read " + printable(beside.front()), false);
+  const Owned<GDALDatasetH> file = open_with(path, sidecars);
+  if (!file && sidecars.empty()) return;
+  if (!file) faults.check("GDAL cannot open it, to read " + printable(sidecars.front()), false);
 
   std::vector<GDALRasterBandH> bands;
   for (int number = 1; number <= SVMTOOL_GDAL(GDALGetRasterCount)(file.get()); ++number) {
     GDALRasterBandH band = SVMTOOL_GDAL(GDALGetRasterBand)(file.get(), number);
     const int flags = SVMTOOL_GDAL(GDALGetMaskFlags)(band);
     // The decoder knows transparency, and a value that the file itself states.
-    if ((flags & (GMF_ALL_VALID | GMF_ALPHA)) != 0 || (flags == GMF_NODATA && beside.empty())) continue;
+    if ((flags & (GMF_ALL_VALID | GMF_ALPHA)) != 0 || (flags == GMF_NODATA && sidecars.empty())) continue;
     bands.push_back(band);
     if ((flags & GMF_PER_DATASET) != 0) break;
   }

@@ -98,8 +98,8 @@ void Graph::output(const std::string& name, const Symbol& value, std::vector<Axi
 
 void Graph::require_room(double bytes) const {
   for (const Constant& held : constants) bytes += static_cast<double>(held.bytes.size());
-  if (bytes <= kMostGraphBytes) return;
-  throw Error(fmt::format("the ONNX file would take more than the limit of {} GiB", kMostGraphBytes >> 30U),
+  if (bytes <= kMaxGraphBytes) return;
+  throw Error(fmt::format("the ONNX file would take more than the limit of {} GiB", kMaxGraphBytes >> 30U),
               "train on fewer samples or features");
 }
 

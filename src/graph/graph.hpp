@@ -20,7 +20,7 @@ using Integers = std::vector<std::int64_t>;
 using Attributes = std::map<std::string, std::variant<std::int64_t, float, std::string, Integers>>;
 
 /// The most that a graph's constants may take. The format itself ends at 2 GiB.
-constexpr std::size_t kMostGraphBytes = std::size_t{1} << 30U;
+constexpr std::size_t kMaxGraphBytes = std::size_t{1} << 30U;
 
 struct Graph;
 struct Operand;
@@ -107,7 +107,7 @@ struct Graph {
   /// Doubles leave as floats.
   void output(const std::string& name, const Symbol& value, std::vector<Axis> shape = {});
 
-  /// Throws an Error if the constants would then pass kMostGraphBytes.
+  /// Throws an Error if the constants would then pass kMaxGraphBytes.
   Symbol constant(DataType type, Integers shape, std::string_view bytes);
   /// Of doubles, floats, bytes or 64-bit integers. Without a `shape`, they form a list.
   template <class T>
@@ -121,7 +121,7 @@ struct Graph {
                     {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
   }
 
-  /// Throws an Error unless `bytes` more of constants would stay within kMostGraphBytes.
+  /// Throws an Error unless `bytes` more of constants would stay within kMaxGraphBytes.
   void require_room(double bytes) const;
 };
 

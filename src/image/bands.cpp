@@ -97,9 +97,9 @@ void follow_meanings(Raster& raster, const DecodeOptions& options) {
 }  // namespace
 
 void require_moderate_description(std::string_view xml) {
-  constexpr std::size_t kMostMebibytes = 64;
-  if (xml.size() > kMostMebibytes << 20U)
-    throw Error(fmt::format("its XML metadata are longer than the limit of {} MiB", kMostMebibytes));
+  constexpr std::size_t kMaxMebibytes = 64;
+  if (xml.size() > kMaxMebibytes << 20U)
+    throw Error(fmt::format("its XML metadata are longer than the limit of {} MiB", kMaxMebibytes));
 }
 
 void require_few_bands(int bands, int width) {

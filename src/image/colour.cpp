@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <opencv2/imgproc.hpp>
+
 namespace svmtool {
 namespace {
 

@@ -48,7 +48,7 @@ cv::Mat_<float> grey_thumbnail(const cv::Mat& pixels) {
 }
 
 /// The thumbnail less its mean, faded out towards the borders, which is where a crop changes it most.
-cv::Mat_<float> faded(const cv::Mat& thumbnail) {
+cv::Mat_<float> hann_windowed(const cv::Mat& thumbnail) {
   static const cv::Mat window = [] {
     cv::Mat_<float> hann(kThumbnailSide, 1);
     for (int i = 0; i < kThumbnailSide; ++i)
@@ -60,7 +60,7 @@ cv::Mat_<float> faded(const cv::Mat& thumbnail) {
   return centred;
 }
 
-float middle_value(WordValues values) {
+float word_median(WordValues values) {
   std::ranges::nth_element(values, values.begin() + kWordBits / 2);
   return values[kWordBits / 2];
 }
@@ -77,10 +77,10 @@ std::uint64_t bits_above(const WordValues& values, float level) {
 /// Mirroring and transposing permute the amplitudes a, b, c, d at (x, y), (-x, y), (y, x) and (-y, x). So of the sums
 /// a+b+c+d, a-b+c-d, a+b-c-d and a-b-c+d the first stays, and the others at most change sign. What a symmetric design
 /// gives to all its parts ends up in the first alone. Returns false if the image has no such detail.
-bool put_detail(const cv::Mat_<float>& thumbnail, Fingerprint& print) {
+bool set_fourier_words(const cv::Mat_<float>& thumbnail, Fingerprint& print) {
   static const std::vector<cv::Point> frequencies = lowest_frequencies([](cv::Point at) { return at.y > 0; });
   constexpr int kReach = 16;
-  constexpr float kLeastAmplitude = 2;  // Rounding to 8 bits alone gives about this much.
+  constexpr float kMinAmplitude = 2;  // Rounding to 8 bits alone gives about this much.
   cv::Mat_<cv::Vec2f> spectrum;
   cv::dft(thumbnail, spectrum, cv::DFT_COMPLEX_OUTPUT);
   cv::Mat_<float> amplitudes(2 * kReach + 1, 2 * kReach + 1);
@@ -92,7 +92,7 @@ bool put_detail(const cv::Mat_<float>& thumbnail, Fingerprint& print) {
   }
   WordValues plain{};
   for (int bit = 0; bit < kWordBits; ++bit) plain[bit] = amplitudes(frequencies[bit] + cv::Point(kReach, kReach));
-  if (middle_value(plain) < kLeastAmplitude) return false;
+  if (word_median(plain) < kMinAmplitude) return false;
 
   cv::Mat_<float> around;
   cv::blur(amplitudes, around, {5, 5});
@@ -108,14 +108,14 @@ bool put_detail(const cv::Mat_<float>& thumbnail, Fingerprint& print) {
     sums[2][bit] = a + b - c - d;
     sums[3][bit] = a - b - c + d;
   }
-  for (int word = 0; word < 4; ++word) print[word] = bits_above(sums[word], word == 0 ? middle_value(sums[0]) : 0);
+  for (int word = 0; word < 4; ++word) print[word] = bits_above(sums[word], word == 0 ? word_median(sums[0]) : 0);
   return true;
 }
 
 /// Words 4 and 5, from the cosine transform, which knows where things lie and bears coarse compression. A bit says
 /// only whether two coefficients have the same sign. Their own signs, which would draw a ghost of the image, stay
 /// unknown. Mirroring flips both signs or neither, and transposing swaps the two words.
-void put_layout(const cv::Mat_<float>& thumbnail, Fingerprint& print) {
+void set_cosine_words(const cv::Mat_<float>& thumbnail, Fingerprint& print) {
   static const std::vector<cv::Point> frequencies = lowest_frequencies([](cv::Point at) { return at.x % 4 < 2; });
   cv::Mat_<float> cosines;
   cv::dct(thumbnail, cosines);
@@ -152,14 +152,14 @@ std::uint64_t tone_of(const cv::Mat& pixels, const cv::Mat_<float>& thumbnail, c
 }  // namespace
 
 Fingerprint fingerprint_of(const cv::Mat& pixels) {
-  constexpr int kLeastSide = 12;
-  if (std::min(pixels.cols, pixels.rows) < kLeastSide) return kFeatureless;
+  constexpr int kMinSide = 12;
+  if (std::min(pixels.cols, pixels.rows) < kMinSide) return kFeatureless;
   const cv::Mat small = reduced(pixels);
   const cv::Mat_<float> thumbnail = grey_thumbnail(small);
-  const cv::Mat_<float> windowed = faded(thumbnail);
+  const cv::Mat_<float> windowed = hann_windowed(thumbnail);
   Fingerprint print{};
-  if (!put_detail(windowed, print)) return kFeatureless;
-  put_layout(windowed, print);
+  if (!set_fourier_words(windowed, print)) return kFeatureless;
+  set_cosine_words(windowed, print);
   print[kToneWord] = tone_of(small, thumbnail, windowed);
   return print;
 }

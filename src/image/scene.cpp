@@ -20,7 +20,7 @@ namespace svmtool {
 namespace {
 
 constexpr double kChunkBytes = 8 * kMebibyte;  ///< With all the copies that are made of one.
-constexpr double kMostHeldBytes = 512 * kMebibyte;
+constexpr double kMaxHeldBytes = 512 * kMebibyte;
 
 /// A hash of the start, the middle and the end of the file.
 std::uint64_t identity_of(const InputFile& file) {
@@ -93,8 +93,8 @@ void Scene::plan_chunks(const TiffPage::Facts& facts) {
   DecodeOptions any_area = options_;
   any_area.max_pixels = UINT64_MAX;
   size_ = SizeGate(any_area).check(facts.width, facts.height);
-  const double depth = facts.depth(kept_of_tiff(options_) != Keep::Colours);
-  const auto bytes = [&](cv::Size size) { return depth * size.width * size.height; };
+  const double bytes_per_pixel = facts.bytes_per_pixel(kept_of_tiff(options_) != Keep::Colours);
+  const auto bytes = [&](cv::Size size) { return bytes_per_pixel * size.width * size.height; };
   chunk_ = facts.tile.empty() ? cv::Size(size_.width, 1) : facts.tile;
   const cv::Size growth(facts.tile.empty() ? 1 : 2, 2);
   while (bytes(chunk_) * growth.area() <= kChunkBytes) chunk_ = {chunk_.width * growth.width, chunk_.height * 2};
@@ -106,7 +106,7 @@ void Scene::plan_chunks(const TiffPage::Facts& facts) {
   if (bytes(chunk_) > kChunkBytes)
     require_memory("reading the image", options_.memory_held + static_cast<std::size_t>(2 * bytes(chunk_)),
                    options_.memory);
-  most_chunks_ = std::max<std::size_t>(1, static_cast<std::size_t>(std::min(spare, kMostHeldBytes) / bytes(chunk_)));
+  max_chunks_ = std::max<std::size_t>(1, static_cast<std::size_t>(std::min(spare, kMaxHeldBytes) / bytes(chunk_)));
 }
 
 void Scene::add_no_data(cv::Size stored, NoData no_data) {
@@ -121,7 +121,7 @@ void Scene::add_no_data(cv::Size stored, NoData no_data) {
 }
 
 std::size_t Scene::prepare_single_pass() {
-  most_chunks_ = 1;
+  max_chunks_ = 1;
   std::size_t bytes = static_cast<std::size_t>(std::min(2 * kChunkBytes, 64.0 * chunk_.width * chunk_.height));
   for (const cv::Mat& plane : {whole_.samples, whole_.missing, whole_.bands}) bytes += plane.total() * plane.elemSize();
   return bytes;
@@ -134,7 +134,7 @@ Raster Scene::chunk_at(const cv::Rect& place) {
     chunks_.splice(chunks_.begin(), chunks_, known);
     return known->second;
   }
-  if (chunks_.size() >= most_chunks_) chunks_.pop_back();
+  if (chunks_.size() >= max_chunks_) chunks_.pop_back();
   Raster chunk;
   isolated([&] { chunk = page_->read(place, kept_of_tiff(options_)); });
   if (no_data_) add_missing(chunk, no_data_(place));

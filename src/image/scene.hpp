@@ -68,7 +68,7 @@ class Scene {
   bool alpha_is_band_ = false;
 
   std::mutex mutex_;
-  std::size_t most_chunks_ = 1;
+  std::size_t max_chunks_ = 1;
   std::list<std::pair<cv::Point, Raster>> chunks_;  ///< The last to be used is first.
 };
 

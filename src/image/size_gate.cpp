@@ -12,7 +12,7 @@ namespace svmtool {
 namespace {
 
 /// Any budget has room for this, so that ordinary pictures never count.
-constexpr std::size_t kLeastRoom = 8 * kMebibyte;
+constexpr std::size_t kMinRoom = 8 * kMebibyte;
 
 /// The bytes of all the images that are being decoded.
 struct Occupancy {
@@ -44,22 +44,22 @@ cv::Size SizeGate::check(std::uint64_t width, std::uint64_t height) const {
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
-void SizeGate::hold(cv::Size size, double depth) {
+void SizeGate::hold(cv::Size size, double bytes_per_pixel) {
   static std::mutex huge_image;
   const auto pixels = static_cast<std::uint64_t>(size.width) * size.height;
-  const std::size_t bytes = file_bytes_ + static_cast<std::size_t>(depth * static_cast<double>(pixels));
-  if (bytes > kLeastRoom) require_memory("decoding the image", options_.memory_held + bytes, options_.memory);
+  const std::size_t bytes = file_bytes_ + static_cast<std::size_t>(bytes_per_pixel * static_cast<double>(pixels));
+  if (bytes > kMinRoom) require_memory("decoding the image", options_.memory_held + bytes, options_.memory);
   if (pixels > kHugeImagePixels && !turn_) turn_ = std::unique_lock(huge_image);
 
-  const std::size_t room = std::max(kLeastRoom, options_.memory - std::min(options_.memory, options_.memory_held));
+  const std::size_t room = std::max(kMinRoom, options_.memory - std::min(options_.memory, options_.memory_held));
   std::unique_lock lock(occupancy.mutex);
   occupancy.freed.wait(lock, [&] { return occupancy.bytes + bytes <= room; });
   occupancy.bytes += taken_ = bytes;
 }
 
-cv::Size SizeGate::admit(std::uint64_t width, std::uint64_t height, double depth) {
+cv::Size SizeGate::admit(std::uint64_t width, std::uint64_t height, double bytes_per_pixel) {
   const cv::Size size = check(width, height);
-  hold(size, depth);
+  hold(size, bytes_per_pixel);
   return size;
 }
 

@@ -30,12 +30,12 @@ class SizeGate {
   /// Throws an Error if the declared size is empty or over a limit.
   [[nodiscard]] cv::Size check(std::uint64_t width, std::uint64_t height) const;
 
-  /// Announces that an image of `size` is about to be held in memory, at `depth` bytes a pixel with all its copies.
-  /// Throws if the budget has no room for that, and waits for its turn if it is huge or others have the room.
-  void hold(cv::Size size, double depth);
+  /// Announces that an image of `size` is about to be held in memory, at `bytes_per_pixel` bytes a pixel with all its
+  /// copies. Throws if the budget has no room for that, and waits for its turn if it is huge or others have the room.
+  void hold(cv::Size size, double bytes_per_pixel);
 
-  /// `check`, then `hold`. Colour with alpha and a copy without is the usual depth.
-  cv::Size admit(std::uint64_t width, std::uint64_t height, double depth = 8);
+  /// `check`, then `hold`. Colour with alpha and a copy without is the usual bytes_per_pixel.
+  cv::Size admit(std::uint64_t width, std::uint64_t height, double bytes_per_pixel = 8);
 
   /// The size at which an image of `size` leaves the decoder: the same shape, within `max_side`.
   [[nodiscard]] cv::Size reduced(cv::Size size) const;

@@ -19,11 +19,11 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kBufferBytes = std::size_t{1} << 20U;
 /// Our own runs hold a folder's lock for a moment. A script that starts us under flock(1) holds it for ever.
-constexpr std::chrono::seconds kLockPatience{10};
+constexpr std::chrono::seconds kLockTimeout{10};
 
 /// The number of the stream that `path` names, as /dev/stdout does, if the shell has sent that to a file which already
 /// holds something. Such an output goes on where the stream stands. -1 for any other path.
-int begun_stream(const std::string& path) {
+int redirected_descriptor(const std::string& path) {
   int number = -1;
   if (path == "/dev/stdout") number = STDOUT_FILENO;
   if (path == "/dev/stderr") number = STDERR_FILENO;
@@ -63,7 +63,7 @@ FileLock::FileLock(const fs::path& path, const std::function<bool()>& keep_waiti
 void FileLock::sync() const { static_cast<void>(::fsync(descriptor_.get())); }
 
 AtomicFile::AtomicFile(std::string path, Guard guard) : path_(std::move(path)), guard_(std::move(guard)) {
-  if (const int stream = begun_stream(path_); stream >= 0 || is_device_or_pipe(path_)) {
+  if (const int stream = redirected_descriptor(path_); stream >= 0 || is_device_or_pipe(path_)) {
     descriptor_.reset(stream >= 0 ? ::fcntl(stream, F_DUPFD_CLOEXEC, 0) : ::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
     if (descriptor_.get() < 0) fail();
     return;
@@ -122,7 +122,7 @@ void AtomicFile::commit(bool durable) {
 void AtomicFile::commit_together(const std::vector<AtomicFile*>& files, const FileLock* held) {
   if (files.empty()) return;
   for (AtomicFile* file : files) file->finish(/*durable=*/true);
-  const auto end = std::chrono::steady_clock::now() + kLockPatience;
+  const auto end = std::chrono::steady_clock::now() + kLockTimeout;
   std::optional<FileLock> lock;
   if (held == nullptr)
     lock.emplace(containing_folder(files.front()->path_), [&] { return std::chrono::steady_clock::now() < end; });

@@ -5,10 +5,10 @@
 #include <fnmatch.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include <sys/vfs.h>
 #include <algorithm>
 #include <array>
 #include <csignal>

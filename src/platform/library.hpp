@@ -2,8 +2,8 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
-
 #include <link.h>
+
 #include <filesystem>
 #include <string>
 

@@ -30,7 +30,7 @@ namespace {
 
 constexpr std::size_t kLargePage = 2 * kMebibyte;
 
-bool has_older_instructions = false;
+bool is_instruction_set_limited = false;
 
 }  // namespace
 
@@ -94,7 +94,7 @@ void limit_instruction_set(std::string_view name) {
   if (name != "avx2" && name != "sse4")
     throw UsageError("the instruction set must be avx2 or sse4, not " + in_quotes(name),
                      "check SVMTOOL_MAX_ISA, if that is set");
-  has_older_instructions = true;
+  is_instruction_set_limited = true;
 #ifdef __x86_64__
   // Highway gives better sets lower bits.
   hwy::DisableTargets((name == "avx2" ? HWY_AVX2 : HWY_SSE4) - 1);
@@ -102,7 +102,7 @@ void limit_instruction_set(std::string_view name) {
 }
 
 bool multiplies_bytes([[maybe_unused]] std::size_t vector_bytes) {
-  if (has_older_instructions) return false;
+  if (is_instruction_set_limited) return false;
 #if defined(__x86_64__)
   if (vector_bytes == 64) return __builtin_cpu_supports("avx512vnni");
   static const bool has_avx_vnni = [] {  // Asking takes microseconds in a virtual machine.

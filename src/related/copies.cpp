@@ -31,7 +31,7 @@ struct Neighbour {
 };
 
 /// Keeps `nearest` sorted, without repeats, and no longer than kNeighbours.
-void offer(std::vector<Neighbour>& nearest, Neighbour candidate) {
+void insert_neighbour(std::vector<Neighbour>& nearest, Neighbour candidate) {
   if (nearest.size() == kNeighbours && nearest.back() < candidate) return;
   const auto place = std::lower_bound(nearest.begin(), nearest.end(), candidate);
   if (place != nearest.end() && *place == candidate) return;
@@ -83,7 +83,7 @@ std::vector<std::vector<Neighbour>> nearest_prints(std::span<const Fingerprint> 
     });
     const auto meet_neighbours = [&](std::size_t image) {
       const auto meet = [&](int distance, std::uint32_t other) {
-        if (other != image) offer(nearest[image], {distance, other});
+        if (other != image) insert_neighbour(nearest[image], {distance, other});
       };
       for (const std::size_t place : ranking.places.row(image)) {
         for (std::size_t step = 0; step < following(place); ++step)
@@ -101,7 +101,7 @@ std::vector<std::vector<Neighbour>> nearest_prints(std::span<const Fingerprint> 
 
 /// The distance up to which a neighbour stands out from the others. It must be well ahead of the 8th nearest; or, so
 /// that an image may have more copies than that, at half the distance of the 32nd.
-int standing_out(const std::vector<Neighbour>& nearest, std::size_t images) {
+int match_limit(const std::vector<Neighbour>& nearest, std::size_t images) {
   constexpr int kLead = kFingerprintBits / 8;
   if (nearest.empty()) return 0;
   const auto distance_of = [&](std::size_t rank) {
@@ -123,10 +123,10 @@ Matches find_matches(std::span<const Fingerprint> prints, DisjointSets& families
   const std::vector<std::vector<Neighbour>> nearest = nearest_prints(compared);
   Matches matches;
   for (std::size_t i = 0; i < firsts.size(); ++i) {
-    const int own_limit = standing_out(nearest[i], firsts.size());
+    const int own_limit = match_limit(nearest[i], firsts.size());
     if (nearest[i].size() >= 4 && nearest[i][3].distance <= kSurelySame) matches.crowded = true;
     for (const auto [distance, j] : nearest[i]) {
-      const bool stands_out = distance <= std::min(own_limit, standing_out(nearest[j], firsts.size()));
+      const bool stands_out = distance <= std::min(own_limit, match_limit(nearest[j], firsts.size()));
       const bool is_sure = distance <= kSurelySame && !is_plain(compared[i]) && !is_plain(compared[j]);
       if (is_sure || ((stands_out || distance <= kSurelySame) && have_one_tone(compared[i], compared[j])))
         matches.pairs.emplace_back(distance, firsts[i], firsts[j]);

@@ -24,7 +24,7 @@ namespace {
 
 /// Samples are compared within windows of this many, so the work grows in step with their number.
 constexpr std::size_t kWindow = 64;
-constexpr std::size_t kLeastWindow = 6;
+constexpr std::size_t kMinWindow = 6;
 /// Two samples lie beside each other if they are within this many places.
 constexpr std::size_t kBeside = 2;
 
@@ -35,7 +35,7 @@ struct Window {
 };
 
 /// How often something holds of a sample's nearest neighbour, and how often it would of a random one.
-class ScoreCount {
+class NeighbourTest {
  public:
   /// `holds(a, b)` takes two positions in the window.
   template <class Holds>
@@ -53,7 +53,7 @@ class ScoreCount {
 
   /// By how many deviations it is above chance; or 0, if by under five. In a large set even a slight leaning is that
   /// much, so it must also be half as much again.
-  [[nodiscard]] double evidence() const {
+  [[nodiscard]] double z_score() const {
     const double deviations = (observed_ - expected_) / std::sqrt(std::max(variance_, 1.0));
     return deviations > 5 && observed_ > 1.5 * expected_ ? deviations : 0;
   }
@@ -91,7 +91,7 @@ std::vector<Window> windows_of(std::span<const Indices> sequences, const Indices
     for (const std::size_t i : sequence) {
       if (seen.insert(units[i]).second && (seen.size() - 1) % stride == 0) chosen.push_back(i);
     }
-    const std::size_t count = chosen.size() < kLeastWindow ? 0 : (chosen.size() + kWindow - 1) / kWindow;
+    const std::size_t count = chosen.size() < kMinWindow ? 0 : (chosen.size() + kWindow - 1) / kWindow;
     const auto boundary = [&](std::size_t w) { return chosen.begin() + chosen.size() * w / count; };
     for (std::size_t w = 0; w < count; ++w) windows.push_back({{boundary(w), boundary(w + 1)}});
   }
@@ -118,9 +118,9 @@ std::vector<std::vector<Window>> windows_at_each_stride(std::span<const Indices>
 bool lie_beside(std::size_t a, std::size_t b) { return std::max(a, b) - std::min(a, b) <= kBeside; }
 
 bool neighbours_are_alike(std::span<const Window> windows) {
-  ScoreCount tally;
-  for (const Window& window : windows) tally.add(window, lie_beside);
-  return tally.evidence() > 0;
+  NeighbourTest test;
+  for (const Window& window : windows) test.add(window, lie_beside);
+  return test.z_score() > 0;
 }
 
 /// Joins each sample with its nearest neighbour where that lies beside it. A run stays short, or a steady drift would
@@ -169,16 +169,16 @@ bool could_be_family(std::span<const Sample> samples, const Indices& members, st
 
 struct Stems {
   Indices families;  ///< For each sample, the first of its sequence with the same stem.
-  double evidence = 0;
+  double z_score = 0;
 };
 
 /// The families of the shortest stems whose members are alike, if there are any.
 Stems alike_stems(std::span<const Sample> samples, std::vector<Indices> sequences, const Indices& units,
                   const VectorSource& vectors, std::string_view (*stem_of)(std::string_view, std::size_t)) {
-  constexpr std::size_t kMostWords = 6;
+  constexpr std::size_t kMaxWords = 6;
   const Indices alone = all_indices(samples.size());
   Indices tried = alone;
-  for (std::size_t words = 0; words <= kMostWords; ++words) {
+  for (std::size_t words = 0; words <= kMaxWords; ++words) {
     Stems stems{alone};
     for (const Indices& sequence : sequences) {
       std::unordered_map<std::string_view, Indices> members;
@@ -192,14 +192,14 @@ Stems alike_stems(std::span<const Sample> samples, std::vector<Indices> sequence
     tried = stems.families;
     for (Indices& sequence : sequences) std::ranges::stable_sort(sequence, {}, [&](std::size_t i) { return tried[i]; });
     for (const std::vector<Window>& windows : windows_at_each_stride(sequences, units, vectors)) {
-      ScoreCount tally;
+      NeighbourTest test;
       for (const Window& window : windows) {
         const Indices own = select(tried, window.samples);
-        tally.add(window, [&](std::size_t a, std::size_t b) { return own[a] == own[b]; });
+        test.add(window, [&](std::size_t a, std::size_t b) { return own[a] == own[b]; });
       }
-      stems.evidence = std::max(stems.evidence, tally.evidence());
+      stems.z_score = std::max(stems.z_score, test.z_score());
     }
-    if (stems.evidence > 0) return stems;
+    if (stems.z_score > 0) return stems;
   }
   return {alone};
 }
@@ -220,7 +220,7 @@ NameOrder examine_name_order(std::span<const Sample> samples, const Indices& uni
     // Both together, as in view2_leaf7, would chain everything into one family.
     const Stems starts = alike_stems(samples, sequences, units, vectors, start_of);
     const Stems ends = alike_stems(samples, sequences, units, vectors, end_of);
-    order.stems = (ends.evidence > starts.evidence ? ends : starts).families;
+    order.stems = (ends.z_score > starts.z_score ? ends : starts).families;
   }
 
   DisjointSets runs(samples.size());

@@ -55,9 +55,9 @@ Copies copies_among(std::span<const Sample> samples, const Indices& same_content
 /// Whether each sample's family is a scene, as a fixed camera shows it, and no set of copies. Copies have one target,
 /// and a class that is worth learning has many originals.
 std::vector<bool> find_uniform(std::span<const Sample> samples, const Indices& families, const Indices& same_content) {
-  constexpr std::size_t kLeastScene = 5;
+  constexpr std::size_t kMinScene = 5;
   constexpr std::size_t kLargeFamily = 10;
-  constexpr std::size_t kFewestOriginals = 4;
+  constexpr std::size_t kMinOriginals = 4;
   std::map<std::size_t, Indices> members;
   std::map<std::string_view, std::size_t> class_sizes;
   for (const std::size_t i : first_of_each(same_content)) {
@@ -66,7 +66,7 @@ std::vector<bool> find_uniform(std::span<const Sample> samples, const Indices& f
   }
   std::vector<bool> is_scene(samples.size());
   for (const auto& [first, family] : members) {
-    if (family.size() < kLeastScene) continue;
+    if (family.size() < kMinScene) continue;
     std::map<Target, Indices> by_target;
     for (const std::size_t i : family) by_target[samples[i].target].push_back(i);
     const Indices& most =
@@ -75,9 +75,9 @@ std::vector<bool> find_uniform(std::span<const Sample> samples, const Indices& f
     const bool has_other_targets = family.size() - most.size() > 1;
     const bool fills_class =
         most.size() + 1 >= class_sizes[label] ||
-        (!label.empty() && most.size() >= kLargeFamily && kFewestOriginals * most.size() > class_sizes[label]);
+        (!label.empty() && most.size() >= kLargeFamily && kMinOriginals * most.size() > class_sizes[label]);
     is_scene[first] =
-        has_other_targets || fills_class || (family.size() >= kLargeFamily && members.size() < kFewestOriginals);
+        has_other_targets || fills_class || (family.size() >= kLargeFamily && members.size() < kMinOriginals);
   }
   std::vector<bool> uniform = select(is_scene, families);
   // If most images are of such scenes, the others are too, and differ from them by a larger change.
@@ -159,7 +159,7 @@ Fingerprint fingerprint_to_match(const Sample& sample) {
 }
 
 std::vector<std::string> named_originals(std::span<const Sample> samples) {
-  constexpr std::size_t kMostCopies = 100;  // More than this had a common name, such as image.jpg, by chance.
+  constexpr std::size_t kMaxCopies = 100;  // More than this had a common name, such as image.jpg, by chance.
   std::vector<std::string> originals(samples.size());
   std::unordered_map<std::string, std::size_t> counts;
   for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -168,7 +168,7 @@ std::vector<std::string> named_originals(std::span<const Sample> samples) {
     if (!name.empty()) ++counts[originals[i] = name + '\0' + target_text(samples[i].target)];
   }
   for (std::string& original : originals) {
-    if (counts[original] > kMostCopies) original.clear();
+    if (counts[original] > kMaxCopies) original.clear();
   }
   return originals;
 }

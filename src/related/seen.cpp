@@ -30,7 +30,7 @@ std::vector<std::vector<std::uint64_t>> group_hashes(std::span<const Sample> sam
 }
 
 /// Where rows repeat by chance, one that equals a training row may well be new. Only the whole table is then known.
-bool contents_tell(const SeenSamples& record, std::span<const Sample> samples, bool equal_are_copies) {
+bool can_match_by_content(const SeenSamples& record, std::span<const Sample> samples, bool equal_are_copies) {
   if (equal_are_copies || std::ranges::adjacent_find(record.content) == record.content.end()) return true;
   std::vector<std::uint64_t> contents(samples.size());
   std::ranges::transform(samples, contents.begin(), &Sample::content);
@@ -73,7 +73,7 @@ void remember_samples(std::span<const Sample> samples, const Indices& rows, cons
 }
 
 std::vector<bool> find_seen(const SeenSamples& record, std::span<const Sample> samples, bool equal_are_copies) {
-  const bool by_content = contents_tell(record, samples, equal_are_copies);
+  const bool by_content = can_match_by_content(record, samples, equal_are_copies);
   const std::vector<std::vector<std::uint64_t>> hashes = group_hashes(samples, record);
   const auto is_known_group = [&](std::uint64_t hash) { return std::ranges::binary_search(record.groups, hash); };
   std::vector<bool> seen(samples.size());

@@ -122,7 +122,7 @@ class VideoDecoder {
   /// Moves to the next frame. Returns false at the end, or where the file is damaged.
   bool next() {
     for (int status = 0; (status = SVMTOOL_AV(avcodec_receive_frame)(av_.codec, av_.frame)) != 0;) {
-      if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) note(status);
+      if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) check_status(status);
       if (has_ended_) return false;
       if (status == AVERROR(EAGAIN)) feed();
       if (status == AVERROR_EOF) return false;
@@ -206,13 +206,13 @@ class VideoDecoder {
     read_up_to_ = std::max(read_up_to_, (shown + static_cast<double>(av_.packet->duration)) * tick);
     if (av_.packet->stream_index == stream_->index) {
       const bool is_whole = (static_cast<unsigned>(av_.packet->flags) & unsigned{AV_PKT_FLAG_CORRUPT}) == 0;
-      note(is_whole ? SVMTOOL_AV(avcodec_send_packet)(av_.codec, av_.packet) : AVERROR_INVALIDDATA);
+      check_status(is_whole ? SVMTOOL_AV(avcodec_send_packet)(av_.codec, av_.packet) : AVERROR_INVALIDDATA);
     }
     SVMTOOL_AV(av_packet_unref)(av_.packet);
   }
 
   /// A recording may start between two key frames, so faults before its first good frame are passed over.
-  void note(int status) {
+  void check_status(int status) {
     if (status < 0 && start_) finish(reason_for(status));
   }
 

@@ -38,9 +38,7 @@ struct Header {
     return compression == Compression::kMasks || compression == Compression::kAlphaMasks;
   }
   /// The row of the picture that is stored at position `row`.
-  [[nodiscard]] int picture_row(std::int64_t row) const {
-    return static_cast<int>(height < 0 ? row : height - 1 - row);
-  }
+  [[nodiscard]] int image_row(std::int64_t row) const { return static_cast<int>(height < 0 ? row : height - 1 - row); }
 };
 
 bool is_readable(const Header& header) {
@@ -93,7 +91,7 @@ Palette<cv::Vec3b> read_palette(ByteReader& file, const Header& header) {
   return palette;
 }
 
-/// An image of `type`, filled by `unpack(stored_row, picture_row)`.
+/// An image of `type`, filled by `unpack(stored_row, image_row)`.
 template <class Unpack>
 cv::Mat read_rows(ByteReader& file, const Header& header, cv::Size size, int type, const Unpack& unpack) {
   const std::uint64_t used = (static_cast<std::uint64_t>(size.width) * header.bits + 7) / 8;
@@ -101,7 +99,7 @@ cv::Mat read_rows(ByteReader& file, const Header& header, cv::Size size, int typ
   file.seek(header.pixels_offset);
   const std::uint8_t* rows = unsigned_bytes(file.take(stride * (size.height - 1) + used));
   cv::Mat pixels(size, type);
-  for (int row = 0; row < size.height; ++row) unpack(rows + row * stride, pixels.ptr(header.picture_row(row)));
+  for (int row = 0; row < size.height; ++row) unpack(rows + row * stride, pixels.ptr(header.image_row(row)));
   return pixels;
 }
 
@@ -147,7 +145,7 @@ cv::Mat read_runs(const ByteReader& file, const Header& header, cv::Size size) {
   }
   cv::Mat indices = cv::Mat::zeros(size, CV_8UC1);
   follow_runs(file, header, size, [&](std::int64_t x, std::int64_t row, unsigned index) {
-    indices.ptr(header.picture_row(row))[x] = static_cast<std::uint8_t>(index);
+    indices.ptr(header.image_row(row))[x] = static_cast<std::uint8_t>(index);
   });
   return indices;
 }

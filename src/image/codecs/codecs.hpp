@@ -44,7 +44,7 @@ class ErrorTrap {
   }
 
   /// Abandons the `attempt` that is under way.
-  [[noreturn]] void spring() { std::longjmp(landing_, 1); }
+  [[noreturn]] void jump_back() { std::longjmp(landing_, 1); }
 
  private:
   std::jmp_buf landing_{};

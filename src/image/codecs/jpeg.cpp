@@ -33,7 +33,7 @@ struct Messages : jpeg_error_mgr {
 
   Messages() : jpeg_error_mgr{} {
     jpeg_std_error(this);
-    error_exit = [](j_common_ptr codec) { of(codec).trap.spring(); };
+    error_exit = [](j_common_ptr codec) { of(codec).trap.jump_back(); };
     emit_message = on_message;
   }
 
@@ -52,7 +52,7 @@ struct Messages : jpeg_error_mgr {
       case JWRN_NOT_SEQUENTIAL:
         return;
       default:
-        messages.trap.spring();
+        messages.trap.jump_back();
     }
   }
 
@@ -88,11 +88,11 @@ class JpegReader {
     if (codec_.data_precision != 8) throw failure();
     const cv::Size size = gate.check(codec_.image_width, codec_.image_height);
     const cv::Size output = choose_output(size, gate.reduced(size));
-    const double output_depth = codec_.output_components == 4 ? 8 : codec_.output_components;
+    const double output_bytes = codec_.output_components == 4 ? 8 : codec_.output_components;
     if (jpeg_has_multiple_scans(&codec_) == 0) {
-      gate.hold(output, output_depth);
+      gate.hold(output, output_bytes);
     } else {  // They are gathered at full size, however small the output.
-      gate.hold(size, coefficient_depth() + output_depth / (codec_.scale_denom * codec_.scale_denom));
+      gate.hold(size, coefficient_bytes_per_pixel() + output_bytes / (codec_.scale_denom * codec_.scale_denom));
     }
     return {.samples = read_pixels(output), .orientation = orientation(), .full_size = size};
   }
@@ -112,7 +112,7 @@ class JpegReader {
   }
 
   /// The bytes for each pixel of all components' coefficients, some of which may be subsampled.
-  [[nodiscard]] double coefficient_depth() const {
+  [[nodiscard]] double coefficient_bytes_per_pixel() const {
     double blocks = 0;
     for (int c = 0; c < codec_.num_components; ++c)
       blocks += codec_.comp_info[c].h_samp_factor * codec_.comp_info[c].v_samp_factor;
@@ -120,7 +120,7 @@ class JpegReader {
   }
 
   static void limit_scans(j_common_ptr codec) {
-    if (reinterpret_cast<j_decompress_ptr>(codec)->input_scan_number > kMaxScans) Messages::of(codec).trap.spring();
+    if (reinterpret_cast<j_decompress_ptr>(codec)->input_scan_number > kMaxScans) Messages::of(codec).trap.jump_back();
   }
 
   /// Dropping the high frequencies of each block gives 1/2, 1/4 or 1/8 of the size for less work than the whole.

@@ -36,7 +36,8 @@ class PngReader {
   Raster read(SizeGate& gate) {
     if (info_ == nullptr) throw std::bad_alloc();
     read_header();
-    const cv::Size size = gate.admit(png_get_image_width(png_, info_), png_get_image_height(png_, info_), depth());
+    const cv::Size size =
+        gate.admit(png_get_image_width(png_, info_), png_get_image_height(png_, info_), bytes_per_pixel());
     // The first pass of an interlaced image would touch much memory before the lack of data showed.
     if (png_get_rowbytes(png_, info_) * size.height / kBestCompression > rest_.size()) throw cut_off("PNG");
     const cv::Mat samples = read_samples(size, gate.options().keep == Keep::Codes);
@@ -52,20 +53,20 @@ class PngReader {
   static void on_error(png_structp png, png_const_charp message) {
     auto& reader = *static_cast<PngReader*>(png_get_error_ptr(png));
     std::snprintf(reader.message_.data(), reader.message_.size(), "%s", message);
-    reader.trap_.spring();
+    reader.trap_.jump_back();
   }
 
   static void on_read(png_structp png, png_bytep destination, std::size_t count) {
     auto& reader = *static_cast<PngReader*>(png_get_io_ptr(png));
     reader.ran_out_ = count > reader.rest_.size();
-    if (reader.ran_out_) reader.trap_.spring();
+    if (reader.ran_out_) reader.trap_.jump_back();
     std::memcpy(destination, reader.rest_.data(), count);
     reader.rest_.remove_prefix(count);
   }
 
   /// The bytes that a pixel takes: the samples, their levels if they are deep, and those laid over white if they have
   /// alpha.
-  [[nodiscard]] double depth() const {
+  [[nodiscard]] double bytes_per_pixel() const {
     const unsigned type = png_get_color_type(png_, info_);
     const bool alpha = (type & PNG_COLOR_MASK_ALPHA) != 0 || png_get_valid(png_, info_, PNG_INFO_tRNS) != 0;
     const int colours = (type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1;
@@ -130,7 +131,7 @@ struct PngWriter {
   ~PngWriter() { png_destroy_write_struct(&png, &info); }
 
   static void on_error(png_structp state, png_const_charp /*message*/) {
-    static_cast<ErrorTrap*>(png_get_error_ptr(state))->spring();
+    static_cast<ErrorTrap*>(png_get_error_ptr(state))->jump_back();
   }
 
   static void on_write(png_structp state, png_bytep data, std::size_t count) {

@@ -56,7 +56,7 @@ Raster decode_tiff_page(std::string_view bytes, SizeGate& gate, std::size_t numb
   const auto channels = static_cast<int>(picture.directories.size());
   const Keep keep = kept_of_tiff(gate.options());
   const cv::Size size =
-      gate.admit(facts.width, facts.height, channels * facts.depth(channels > 1 || keep != Keep::Colours));
+      gate.admit(facts.width, facts.height, channels * facts.bytes_per_pixel(channels > 1 || keep != Keep::Colours));
   Raster raster = channels > 1 ? read_stack(page, size, picture) : page.read({{}, size}, keep);
   raster.layers.pages = picture.pages;
   return raster;

@@ -168,7 +168,7 @@ class TiffPage::Reader {
   }
 
   /// Another reader at this directory, or null if it is the last.
-  [[nodiscard]] std::unique_ptr<Reader> scout() const {
+  [[nodiscard]] std::unique_ptr<Reader> duplicate() const {
     if (TIFFLastDirectory(tiff_.get()) != 0) return nullptr;
     return std::make_unique<Reader>(Source{.bytes = source_.bytes, .file = source_.file}, directory());
   }
@@ -180,7 +180,7 @@ class TiffPage::Reader {
                         page.tag(TIFFTAG_SAMPLEFORMAT));
     };
     std::vector pages{directory()};
-    const std::unique_ptr<Reader> ahead = scout();
+    const std::unique_ptr<Reader> ahead = duplicate();
     while (ahead && std::cmp_less_equal(pages.size(), kMaxBands) && ahead->advance()) {
       if (shape(*ahead) == shape(*this) && !ahead->is_of_type(FILETYPE_MASK)) pages.push_back(ahead->directory());
     }
@@ -212,9 +212,9 @@ class TiffPage::Reader {
  private:
   /// GDAL puts the mask of a file's picture in a later directory, among its overviews.
   [[nodiscard]] std::unique_ptr<Reader> find_mask() const {
-    constexpr int kMostOverviews = 32;
-    std::unique_ptr<Reader> ahead = directory() == 0 ? scout() : nullptr;
-    for (int passed = 0; ahead && passed < kMostOverviews && ahead->advance(); ++passed) {
+    constexpr int kMaxOverviews = 32;
+    std::unique_ptr<Reader> ahead = directory() == 0 ? duplicate() : nullptr;
+    for (int passed = 0; ahead && passed < kMaxOverviews && ahead->advance(); ++passed) {
       if (ahead->tag(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MASK && ahead->tag(TIFFTAG_SAMPLESPERPIXEL) == 1 &&
           ahead->tag(TIFFTAG_BITSPERSAMPLE) <= 8 && ahead->extent() == extent())
         return ahead;
@@ -441,7 +441,7 @@ class TiffPage::Reader {
   std::optional<Row> next_row_;
 };
 
-double TiffPage::Facts::depth(bool with_bands) const {
+double TiffPage::Facts::bytes_per_pixel(bool with_bands) const {
   // The samples, which may be split and merged again, and their levels; the bands as they are stored, and as floats.
   return std::min(bands, 5) * (2 + bits / 4.0) + 1 + (with_bands ? bands * (bits / 8.0 + sizeof(float)) : 0);
 }
@@ -460,7 +460,7 @@ std::vector<std::size_t> TiffPage::pages_alike() const { return reader_->pages_a
 std::vector<TiffPage::Facts> TiffPage::facts_ahead(std::size_t most) const {
   constexpr std::size_t kDescriptionStart = 1024;
   std::vector<Facts> all;
-  const std::unique_ptr<Reader> ahead = reader_->scout();
+  const std::unique_ptr<Reader> ahead = reader_->duplicate();
   while (ahead && all.size() < most && ahead->advance()) {
     std::string& description = all.emplace_back(ahead->facts()).description;
     description.resize(std::min(description.size(), kDescriptionStart));  // Each page may repeat a long one.

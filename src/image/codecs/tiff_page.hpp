@@ -42,7 +42,7 @@ class TiffPage {
     double unit_metres = 0;   ///< That unit, unless the description has to name it.
 
     /// What a pixel takes in memory, with all its copies.
-    [[nodiscard]] double depth(bool with_bands) const;
+    [[nodiscard]] double bytes_per_pixel(bool with_bands) const;
   };
   [[nodiscard]] Facts facts() const;
   /// The doubles or shorts of a tag that libtiff does not know, such as GeoTIFF's. Empty if the page lacks it.

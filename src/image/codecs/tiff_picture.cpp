@@ -71,9 +71,9 @@ bool is_marked_as_extra(const TiffPage::Facts& page) {
 
 /// The first directory, unless that only stands in for a later one.
 std::size_t full_directory(const TiffPage& page, const TiffPage::Facts& first) {
-  constexpr std::size_t kMostSearched = 64;
+  constexpr std::size_t kMaxSearched = 64;
   const auto area = [](const TiffPage::Facts& facts) { return static_cast<double>(facts.width) * facts.height; };
-  const std::vector<TiffPage::Facts> later = page.facts_ahead(kMostSearched);
+  const std::vector<TiffPage::Facts> later = page.facts_ahead(kMaxSearched);
   const bool is_extra = is_marked_as_extra(first);
   std::size_t best = 0;
   double most = 0;

@@ -36,7 +36,7 @@ int depth_for(const TiffLayout& layout) {
 }
 
 /// One channel of a run of pixels: `count` samples, `from_step` apart in the file and `to_step` apart in memory.
-struct Transfer {
+struct StridedCopy {
   const std::uint8_t* from;
   std::size_t first;
   std::size_t from_step;
@@ -61,19 +61,19 @@ struct Transfer {
   }
 };
 
-void perform(const Transfer& transfer, const TiffLayout& layout) {
+void copy_samples(const StridedCopy& run, const TiffLayout& layout) {
   switch (layout.bits) {
     case 8:
-      return transfer.copy<std::uint8_t>();
+      return run.copy<std::uint8_t>();
     case 16:
-      return transfer.copy<std::uint16_t>();
+      return run.copy<std::uint16_t>();
     case 32:
-      if (layout.number == Number::kUnsigned) return transfer.copy<std::uint32_t, double>();
-      return transfer.copy<std::uint32_t>();
+      if (layout.number == Number::kUnsigned) return run.copy<std::uint32_t, double>();
+      return run.copy<std::uint32_t>();
     case 64:
-      return transfer.copy<double>();
+      return run.copy<double>();
     default:
-      return layout.bits < 8 ? transfer.unpack<std::uint8_t>(layout.bits) : transfer.unpack<std::uint16_t>(layout.bits);
+      return layout.bits < 8 ? run.unpack<std::uint8_t>(layout.bits) : run.unpack<std::uint16_t>(layout.bits);
   }
 }
 
@@ -147,13 +147,13 @@ std::optional<int> TiffSamples::channel_of(int sample) const {
 void TiffSamples::store(const std::uint8_t* row, int skipped, int plane, cv::Point start, int count) {
   const std::size_t interleaved = layout_.planar ? 1 : layout_.samples_per_pixel;
   const auto copy = [&](std::size_t sample, cv::Mat& to, std::size_t place, std::size_t step) {
-    perform({.from = row,
-             .first = skipped * interleaved + sample,
-             .from_step = interleaved,
-             .to = to.ptr(start.y) + (start.x * step + place) * to.elemSize1(),
-             .to_step = step,
-             .count = static_cast<std::size_t>(count)},
-            layout_);
+    copy_samples({.from = row,
+                  .first = skipped * interleaved + sample,
+                  .from_step = interleaved,
+                  .to = to.ptr(start.y) + (start.x * step + place) * to.elemSize1(),
+                  .to_step = step,
+                  .count = static_cast<std::size_t>(count)},
+                 layout_);
   };
   for (std::size_t i = 0; i < interleaved; ++i) {
     if (const std::optional<int> channel = channel_of(plane + static_cast<int>(i)))
