@@ -23,13 +23,13 @@ std::uint64_t hash_bytes(std::string_view bytes, std::uint64_t seed = 0);
 /// XXH3, 128 bits, in hexadecimal: enough that no two things ever share one by accident.
 std::string wide_hash(std::string_view bytes);
 
-/// SHA-256 of several pieces: what publishers vouch for their files with.
+/// SHA-256 of several pieces, for checksums that others publish and for hashes that must resist forgery.
 class Sha256 {
  public:
   Sha256() { sha256_init(&state_); }
 
   Sha256& add(std::string_view bytes);
-  /// As bytes, and in hexadecimal. It starts afresh after either.
+  /// The hash as raw bytes (`digest`) or in hexadecimal (`finish`). Both reset the state.
   std::string digest();
   std::string finish();
 

@@ -16,7 +16,7 @@
 namespace svmtool {
 namespace {
 
-/// An order between threads that TBB guarantees. The race checker cannot see into TBB, so it is told here.
+/// An ordering between threads that TBB guarantees. ThreadSanitizer cannot see into TBB, so it is annotated here.
 struct HappensBefore {
 #ifdef SVMTOOL_RACE_CHECK
   void release() { __tsan_release(this); }
@@ -73,7 +73,7 @@ void parallel_chunks(std::size_t count, std::size_t chunk, const std::function<v
 }
 
 void isolated(const std::function<void()>& work) {
-  // A thread that TBB has not met has no other loop to take up, and starting TBB would slow a lone prediction.
+  // A thread outside TBB's arenas cannot steal tasks, and starting TBB would slow a single prediction.
   if (tbb::this_task_arena::current_thread_index() == tbb::task_arena::not_initialized) return work();
   tbb::this_task_arena::isolate(work);
 }

@@ -15,8 +15,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
 /// Calls `body(first, size)` in parallel for consecutive chunks of at most `chunk` that cover 0 ... count - 1.
 void parallel_chunks(std::size_t count, std::size_t chunk, const std::function<void(std::size_t, std::size_t)>& body);
 
-/// Runs `work` so that, while it waits for a loop of its own, this thread takes up no other. That is needed under a
-/// lock.
+/// Runs `work` so that this thread steals no unrelated tasks while it waits for a loop. That is needed under a lock.
 void isolated(const std::function<void()>& work);
 
 /// Runs `work` with `thread_count` set to `threads`.

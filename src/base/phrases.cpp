@@ -17,7 +17,7 @@ std::string hex_escaped(std::string_view bytes) {
   return text;
 }
 
-/// What a terminal obeys, and what turns the direction of the text that follows or ends its line.
+/// Whether `code` is a control character, a line or paragraph separator, or a change of the text's direction.
 bool is_control(std::uint32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
          (code >= 0x2066 && code <= 0x2069);

@@ -17,7 +17,7 @@ std::string count_of(std::size_t count, std::string_view noun);
 
 /// At most the first `bytes` of `text`, and no part of a character.
 std::string_view cut_to(std::string_view text, std::size_t bytes);
-/// The same, printable, and with "..." in the place of the rest.
+/// `cut_to`, made printable, with "..." in the place of what was cut.
 std::string excerpt(std::string_view text, std::size_t bytes);
 
 using ControlSpelling = std::function<std::string(std::uint32_t code, std::string_view bytes)>;

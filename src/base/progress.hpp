@@ -17,7 +17,7 @@ class Progress {
   Progress(Observer& observer, std::string stage, std::size_t total);
 
   void advance(std::size_t steps = 1);
-  /// For use within a long step.
+  /// Checks for cancellation within a long step.
   void poll() const { throw_if_cancelled(observer_); }
 
  private:

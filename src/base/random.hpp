@@ -27,7 +27,7 @@ class Random {
     for (std::size_t i = values.size(); i > 1; --i) std::swap(values[i - 1], values[below(i)]);
   }
 
-  /// At most `limit` of `indices`, ascending.
+  /// A random choice of at most `limit` of `indices`, in ascending order.
   Indices sample(Indices indices, std::size_t limit) {
     if (indices.size() > limit) {
       shuffle(indices);

@@ -9,9 +9,9 @@
 namespace svmtool {
 
 std::vector<std::string> split(std::string_view text, char separator);
-/// Without the spaces, tabs, line ends and no-break spaces around it.
+/// `text` without the spaces, tabs, line ends and no-break spaces around it.
 std::string_view trim(std::string_view text);
-/// Changes the letters of ASCII alone.
+/// `text` with its ASCII letters in lower case.
 std::string lower_case(std::string_view text);
 /// The decimal number that is the whole of `text`. "nan" and "inf" are numbers here: callers check.
 std::optional<double> parse_number(std::string_view text);

@@ -10,8 +10,8 @@
 namespace svmtool {
 namespace {
 
-/// The ellipsoid under a projection. Areas are measured on it in space, where no meridian is a seam and no pole
-/// special.
+/// The ellipsoid under a projection. Areas are measured in geocentric coordinates, which have no seam at the
+/// antimeridian and no singularity at the poles.
 class Ellipsoid {
  public:
   /// `angles` is the system of longitudes and latitudes that `system` projects.
@@ -57,7 +57,7 @@ class Ellipsoid {
 
   double radians_;
   double major_;
-  double axis_ratio_squared_;  ///< The square of the minor axis over the major one.
+  double axis_ratio_squared_;  ///< (minor axis / major axis)².
   bool is_projected_;
   Owned<OGRCoordinateTransformationH> to_angles_;
 };

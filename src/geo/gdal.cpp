@@ -14,7 +14,7 @@
 namespace svmtool {
 namespace {
 
-/// "NO" is the one name that /vsicurl may then open, and keeps SQLite's virtual tables from opening other sources.
+/// Both are set to "NO". /vsicurl may then open only a file of that name, and SQLite's virtual tables no other source.
 constexpr std::array kOfflineSettings{"CPL_VSIL_CURL_ALLOWED_FILENAME", "OGR_SQLITE_STATIC_VIRTUAL_OGR"};
 
 }  // namespace

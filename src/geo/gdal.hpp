@@ -46,7 +46,7 @@ class GdalFaults {
   std::string first_;
 };
 
-/// While one lives, GDAL on this thread follows no URL that a file names. They must not nest.
+/// While one lives, GDAL on this thread follows no URL that a file names. Instances must not nest.
 class GdalOffline {
  public:
   GdalOffline();
@@ -55,7 +55,7 @@ class GdalOffline {
   GdalOffline& operator=(const GdalOffline&) = delete;
 };
 
-/// `path` as GDAL must be given it, so that it is taken for a file here and for no address or connection.
+/// `path` in a form that GDAL takes for a local file, and never for a URL or a connection string.
 std::string local_name(const std::string& path);
 
 /// A list of strings as GDAL takes it: it points into `texts`, and ends with a null.

@@ -34,7 +34,8 @@ constexpr int kProjectedKey = 3072;
 constexpr int kPixelIsPoint = 2;
 constexpr int kUserDefined = 32767;
 
-/// The directory has a header and then each key as four numbers: its id, where its value is, a count, and the value.
+/// The value of a GeoKey, or 0. After its header, the directory has four numbers for each key: its id, where its value
+/// is, a count, and the value.
 int geo_key(const std::vector<double>& directory, int key) {
   for (std::size_t i = 4; i + 3 < directory.size(); i += 4) {
     if (directory[i] == key && directory[i + 1] == 0)
@@ -43,7 +44,7 @@ int geo_key(const std::vector<double>& directory, int key) {
   return 0;
 }
 
-/// For a transform that places the centres of pixels, and not their corners.
+/// Converts a transform that places the centres of pixels to one that places their corners.
 Georeference from_centres(Georeference place) {
   const cv::Point2d corner = place.to_ground({-0.5, -0.5});
   place.transform[0] = corner.x;
@@ -73,7 +74,7 @@ std::optional<Georeference> place_in_tags(const std::string& path) {
   return geo_key(keys, kRasterTypeKey) == kPixelIsPoint ? from_centres(place) : place;
 }
 
-/// Six numbers with `separator` between them, in the order of `Georeference::transform`.
+/// Parses six numbers with `separator` between them, in the order of `Georeference::transform`.
 std::optional<Georeference> parse_transform(std::string_view text, char separator) {
   const std::vector<std::string> fields = split(trim(text), separator);
   Georeference place;
@@ -86,7 +87,7 @@ std::optional<Georeference> parse_transform(std::string_view text, char separato
   return place;
 }
 
-/// The names that a world file beside the picture `path` may have: a.jgw, a.jpgw or a.wld, in either case.
+/// The names that a world file beside the image `path` may have: a.jgw, a.jpgw or a.wld, in either case.
 std::vector<std::string> world_files_of(const std::string& path) {
   const std::string ending = std::filesystem::path(path).extension();
   const std::string stem = path.substr(0, path.size() - ending.size());
@@ -128,7 +129,7 @@ bool may_have_place(const std::string& path) {
          std::ranges::any_of(beside, [&](const std::string& name) { return std::filesystem::exists(name, ignored); });
 }
 
-/// How a file holds the picture that is decoded from it.
+/// How a file holds the image that is decoded from it.
 struct Storage {
   std::size_t directory = 0;
   int orientation = 1;
@@ -156,7 +157,7 @@ Georeference placed_upright(const Georeference& place, int orientation, cv::Size
   return {{corner.x, across.x, down.x, corner.y, across.y, down.y}, place.projection};
 }
 
-/// The place of the upright picture of `size`, from GDAL if that is there.
+/// The place of the upright image of `size`, from GDAL if that is there.
 std::optional<Georeference> best_known_place(const std::string& path, cv::Size size) {
   if (has_gdal()) return find_georeference(path);
   const std::optional<Georeference> place = read_stated_place(path);

@@ -20,7 +20,7 @@ struct MapKey {
   cv::Vec3b rgb;
 };
 
-/// What stands for no label: 0, or if a class has that, the highest value that none has.
+/// The no-data value of a map: 0, or if a class has that, the highest value that no class has.
 std::uint16_t spare_value(std::span<const MapKey> legend);
 bool needs_16_bits(std::span<const MapKey> legend);
 
@@ -39,8 +39,7 @@ class GeoTiffWriter {
   GeoTiffWriter& operator=(const GeoTiffWriter&) = delete;
 
   void write(const cv::Rect& window, const Cells& cells);
-  /// The files from which GIS programs take the names change together with the map: NAME.tif.aux.xml, and NAME.qml
-  /// for QGIS.
+  /// Puts the map in place, together with the sidecars that name its classes: NAME.tif.aux.xml, and NAME.qml for QGIS.
   void commit();
 
  private:

@@ -15,7 +15,7 @@
 namespace svmtool {
 namespace {
 
-/// The names of the files beside `path` that speak of its no-data.
+/// The names of the sidecar files of `path` that mark no-data.
 std::vector<std::string> no_data_files(const std::string& path) {
   std::vector<std::string> names;
   for (const std::string_view ending : {".aux.xml", ".msk", ".MSK"}) {
@@ -32,7 +32,7 @@ std::vector<std::string> no_data_files(const std::string& path) {
   return names;
 }
 
-/// GDAL sees no other files than those `sidecars`.
+/// Opens a raster so that GDAL sees no other files beside it than `sidecars`.
 Owned<GDALDatasetH> open_with(const std::string& path, std::vector<std::string> sidecars) {
   constexpr std::array<const char*, 8> kDrivers{"GTiff", "PNG", "JPEG", "BMP", "GIF", "PNM", "WEBP", nullptr};
   sidecars.insert(sidecars.begin(), std::filesystem::path(path).filename());
@@ -82,7 +82,7 @@ void add_stated_no_data(const std::string& path, Scene& scene) {
                          SVMTOOL_GDAL(GDALGetRasterNoDataValue)(bands[0], nullptr) == 0;
   const cv::Size size(SVMTOOL_GDAL(GDALGetRasterXSize)(file.get()), SVMTOOL_GDAL(GDALGetRasterYSize)(file.get()));
   scene.add_no_data(size, [file, bands, takes_all](const cv::Rect& window) {
-    static_cast<void>(file);  // It owns the bands.
+    static_cast<void>(file);  // The capture keeps the bands alive.
     cv::Mat missing = missing_in(bands[0], window);
     for (std::size_t b = 1; b < bands.size(); ++b) {
       const cv::Mat more = missing_in(bands[b], window);

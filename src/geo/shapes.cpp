@@ -213,7 +213,7 @@ void Shapes::add_rectangle(cv::Point2d a, cv::Point2d b) {
 
 Shapes read_shapes(const std::string& path, const std::string& layer_name, const AttributeChoice& choose,
                    const std::string& encoding, std::size_t memory) {
-  // Until the shapes are counted, the size of their file must tell what to ask for.
+  // Until the shapes are counted, the memory that a refusal asks for is estimated from the size of their file.
   std::error_code error;
   const std::size_t file_bytes = std::filesystem::file_size(path, error);
   const std::size_t likely = kVectorGdalBytes + (error ? 0 : 8 * file_bytes);

@@ -41,9 +41,9 @@ struct Shapes {
   std::vector<Shape> shapes;
   std::vector<cv::Point2d> vertices;
   std::string projection;      ///< Empty if the file names none.
-  std::string attribute;       ///< The one that gave the labels.
-  std::size_t unlabelled = 0;  ///< Left out for want of a label or of a place.
-  std::size_t bytes = 0;       ///< The memory that they and their source take.
+  std::string attribute;       ///< The attribute that gave the labels.
+  std::size_t unlabelled = 0;  ///< How many features were left out, for lack of a label or a geometry.
+  std::size_t bytes = 0;       ///< The memory that the shapes and their source take.
 
   /// Gives the last shape a polygon without holes, or else a line or a point.
   void add_outline(std::span<const cv::Point2d> points, bool is_area);

@@ -36,7 +36,7 @@ struct Symbol {
   [[nodiscard]] Symbol apply(const std::string& op, const std::vector<Operand>& others,
                              Attributes attributes = {}) const;
   [[nodiscard]] Symbol apply(const std::string& op) const;
-  /// The same for an operator whose result has the type `result`, such as Greater or ArgMax.
+  /// `apply` for an operator whose result has the type `result`, such as Greater or ArgMax.
   [[nodiscard]] Symbol apply(DataType result, const std::string& op, const std::vector<Operand>& others,
                              Attributes attributes = {}) const;
 
@@ -45,10 +45,10 @@ struct Symbol {
   [[nodiscard]] Symbol scalar(double value) const;
   /// The length of an axis, as a double with no axes.
   [[nodiscard]] Symbol size(std::int64_t axis) const;
-  /// Rounds down. The values are not negative.
+  /// Rounds down. The values must not be negative.
   [[nodiscard]] Symbol floor() const { return as(DataType::Int64).as(type); }
 
-  /// A length of 0 keeps that of the same axis, and one of -1 takes what is left.
+  /// In `shape`, a length of 0 keeps that of the same axis, and -1 takes what is left.
   [[nodiscard]] Symbol reshape(const Integers& shape) const;
   [[nodiscard]] Symbol transpose(const Integers& axes) const;
   [[nodiscard]] Symbol slice(std::int64_t axis, std::size_t first, std::size_t count) const;
@@ -72,7 +72,7 @@ inline Symbol operator/(const Symbol& a, const Operand& b) { return a.apply("Div
 /// `yes` where `a` is greater than `b`, and `no` elsewhere. All have the type of `a`.
 Symbol where_greater(const Symbol& a, const Operand& b, const Operand& yes, const Operand& no);
 Symbol concatenate(const std::vector<Symbol>& parts, std::int64_t axis);
-/// Lengths without axes, as the list of integers that Resize and Expand take.
+/// Joins scalar lengths into the list of integers that Resize and Expand take.
 Symbol shape_from(const std::vector<Symbol>& lengths);
 
 struct Graph {
@@ -104,12 +104,12 @@ struct Graph {
 
   /// The first axis of every input and output is the batch. `shape` has the others.
   Symbol input(const std::string& name, DataType type, std::vector<Axis> shape);
-  /// Doubles leave as floats.
+  /// Declares an output. Doubles are cast to floats.
   void output(const std::string& name, const Symbol& value, std::vector<Axis> shape = {});
 
   /// Throws an Error if the constants would then pass kMaxGraphBytes.
   Symbol constant(DataType type, Integers shape, std::string_view bytes);
-  /// Of doubles, floats, bytes or 64-bit integers. Without a `shape`, they form a list.
+  /// A constant of doubles, floats, bytes or 64-bit integers. Without a `shape`, it has one axis.
   template <class T>
   Symbol constant(const std::vector<T>& values, const std::vector<std::size_t>& shape = {}) {
     const DataType type = std::is_same_v<T, double>         ? DataType::Double

@@ -8,7 +8,8 @@ namespace {
 /// 0, 1, 2 ... below `end`.
 Symbol range_below(const Symbol& end) { return end.scalar(0).apply("Range", {end, 1}); }
 
-/// `rows` and `weights` are new rows x taps. Rows beyond the edge repeat it.
+/// Makes each new row a weighted sum of old ones, and then swaps rows and columns. `rows` and `weights` have the shape
+/// new rows x taps. Rows beyond the edge repeat it.
 Symbol resampled_and_transposed(const Symbol& images, const Symbol& rows, const Symbol& weights) {
   const Symbol inside = rows.apply("Clip", {0, images.size(1) - 1}).as(DataType::Int64);
   const Symbol taps = images.apply("Gather", {inside}, {{"axis", 1}}).as(DataType::Float);

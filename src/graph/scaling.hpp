@@ -6,7 +6,7 @@
 // to 255, and the results are floats.
 namespace svmtool {
 
-/// Two lengths, as doubles without axes.
+/// The size of an image, as two scalar doubles.
 struct SymbolicSize {
   Symbol height;
   Symbol width;

@@ -21,7 +21,7 @@ namespace {
 
 bool changes_values(const BandMeaning& band) { return band.scale != 1 || band.offset != 0; }
 
-/// The position in `own` of each of `wanted`. Empty if they share no name.
+/// The position in `own` of each name in `wanted`. Empty if they share no name; throws if they share only some.
 std::vector<int> positions_of(std::span<const std::string> wanted, const std::vector<std::string>& own) {
   std::map<std::string_view, int> positions;
   for (std::size_t b = 0; b < own.size(); ++b) positions[own[b]] = static_cast<int>(b);
@@ -105,7 +105,7 @@ bool has_units(const Raster& raster) {
 void scale_colours(Raster& raster, const std::array<int, 3>& rgb) {
   if (!raster.deep || !has_units(raster)) return;
   const int colours = raster.colour_channels();
-  cv::Scalar scales = cv::Scalar::all(1 / raster.deep->full.high);  // What is left of these serves the alpha.
+  cv::Scalar scales = cv::Scalar::all(1 / raster.deep->full.high);  // Alpha keeps this scale.
   cv::Scalar offsets;
   for (int c = 0; c < colours; ++c) {
     const int band = std::clamp(rgb[colours - 1 - c], 1, static_cast<int>(raster.meanings->size())) - 1;

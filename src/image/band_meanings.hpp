@@ -12,20 +12,20 @@
 // What a file says that its bands are: their names, and the units of their numbers.
 namespace svmtool {
 
-/// Reads the XML of GDAL's metadata tag, for a picture of `count` bands. Null if it says nothing of them.
+/// Parses the XML of GDAL's metadata tag, for an image of `count` bands. Returns null if no band is described.
 std::shared_ptr<const BandMeanings> parse_band_meanings(std::string_view xml, int count);
 
-/// The names in lower case, up to the last band that has one. Empty unless they tell those bands apart.
+/// The bands' names in lower case, up to the last band that has one. Empty if some are missing or repeated.
 std::vector<std::string> distinct_names(const BandMeanings& meanings);
 
-/// Rearranges `raster` as though its file held the bands `wanted`, in that order. One that has none of these names is
-/// left alone, and one that has only some is refused. Its `bands` must have been read.
+/// Rearranges `raster` as though its file held the bands `wanted`, in that order. A raster with none of these names is
+/// left alone, and one with only some is refused. `raster.bands` must have been read.
 void order_bands(Raster& raster, std::span<const std::string> wanted);
 
 /// Whether some band has a scale or an offset.
 bool has_units(const Raster& raster);
 
-/// Applies the scales and offsets to deep colours, which come from the bands `rgb`, counted from 1. They become floats.
+/// Converts deep colours to floats in their bands' units. The colours come from the bands `rgb`, counted from 1.
 void scale_colours(Raster& raster, const std::array<int, 3>& rgb);
 
 }  // namespace svmtool

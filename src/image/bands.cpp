@@ -42,7 +42,7 @@ void drop_alpha_band(Raster& raster) {
 
 cv::Mat either(const cv::Mat& a, const cv::Mat& b) { return a.empty() ? b : b.empty() ? a : cv::Mat(a | b); }
 
-/// Grey, or red, green and blue.
+/// The colour channels as bands: grey alone, or red, green and blue.
 cv::Mat bands_of_colours(const Raster& raster) {
   const int count = raster.colour_channels();
   cv::Mat bands(raster.samples.size(), CV_MAKETYPE(raster.samples.depth(), count));
@@ -50,7 +50,7 @@ cv::Mat bands_of_colours(const Raster& raster) {
   return bands.reshape(1);
 }
 
-/// `rgb` count from 1, and 0 leaves a colour black.
+/// Replaces the colours by the bands `rgb`, counted from 1. A 0 leaves that colour black.
 void pick_colours(Raster& raster, const std::array<int, 3>& rgb) {
   const int count = raster.layers.bands;
   if (std::ranges::max(rgb) > count) {
@@ -65,7 +65,8 @@ void pick_colours(Raster& raster, const std::array<int, 3>& rgb) {
   raster.layers.doubtful_alpha = 0;
 }
 
-/// Near infrared that is marked as alpha may be 0 in a real pixel, but that is not pure black or white as well.
+/// Whether a pixel lies in the collar, the empty margin around a scene. An alpha of 0 is not enough, since that band
+/// may really be near infrared, so the other bands must be pure black or white too.
 bool is_collar(std::span<const float> pixel, int alpha_band, float full) {
   const auto is_plain = [&](float value) { return value == 0 || value == full; };
   return alpha_band >= 0 && pixel[alpha_band] == 0 && std::ranges::all_of(pixel, is_plain);
@@ -239,7 +240,7 @@ void fill_no_data(cv::Mat& samples, const cv::Mat& missing_pixels) {
   if (holes == missing.size()) throw Error("every pixel is no-data", "", {Diagnosis::NoData});
   if (holes == 0) return;
 
-  // With few holes, some pixels are passed over between runs. With many, the pixels are used again and again.
+  // With few holes, measured pixels are skipped between runs. With many, the measured pixels are used repeatedly.
   const std::size_t gap = std::max(kRun, kRun * (missing.size() - holes) / holes) - kRun;
   const std::size_t bytes = samples.elemSize();
   std::vector<std::uint32_t> pool;

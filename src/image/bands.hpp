@@ -9,7 +9,7 @@
 #include "svmtool/image.hpp"
 #include "svmtool/observer.hpp"
 
-// Pictures that have more to them than red, green and blue.
+// Images with other bands than red, green and blue, or with no-data pixels.
 namespace svmtool {
 
 /// Throws an Error if a row of `width` pixels with so many `bands` is past the limits.
@@ -28,26 +28,26 @@ void select_bands(Raster& raster, std::span<const int> order);
 /// Whether the band that a TIFF marks as alpha looks like a measurement. Real transparency is mostly all or nothing.
 bool has_doubtful_alpha(const Raster& raster);
 
-/// Settles the `layers` of a raster, and takes its colours from the bands that `options` pick. If the bands are to be
-/// kept they become floats, with NaN first in each pixel that is no-data; if not, they are dropped. Bands are put in
-/// the order of the options' names, and given their scales and offsets.
+/// Orders the bands of a raster by the names in `options`, applies their scales and offsets, takes the colours from the
+/// bands that `options` pick, and fills in `layers`. Bands that are to be kept become floats, with NaN as the first
+/// value of each no-data pixel. Otherwise they are dropped.
 void arrange_bands(Raster& raster, const DecodeOptions& options);
 
 /// Whether nothing was measured at `pixel` of a raster whose bands are arranged.
 bool is_no_data(const Raster& raster, cv::Point pixel);
 
-/// What two files lose at worst, of their bands and of their pages.
+/// Combines the layers of two files for a warning: the most unused bands, and the most unread pages.
 Layers most_unused(const Layers& a, const Layers& b);
 
-/// Says what was left unread under `options`.
+/// Warns of the bands and pages that `options` left unused.
 void warn_of_unused(const Layers& layers, const DecodeOptions& options, Observer& observer);
 
 /// A mask of the pixels at which nothing was measured. `values` has one channel, with `step` values for each pixel, of
 /// which the first `count` are looked at.
 cv::Mat find_no_data(const cv::Mat& values, int step, int count, double no_data);
 
-/// Replaces the pixels that are `missing` by short runs of the others, taken evenly from the whole picture. Its range
-/// and its statistics are then those of what was measured. Throws if nothing was. Both must be continuous.
+/// Replaces the `missing` pixels by short runs of measured ones, taken evenly from the whole image, so that its range
+/// and statistics are those of the measured pixels. Throws if there are none. Both matrices must be continuous.
 void fill_no_data(cv::Mat& samples, const cv::Mat& missing);
 
 }  // namespace svmtool

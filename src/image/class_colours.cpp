@@ -23,7 +23,8 @@ std::optional<cv::Vec3b> named_colour(const std::string& name) {
 
 cv::Vec3b class_colour(const std::string& name, std::size_t position) {
   if (const std::optional<cv::Vec3b> named = named_colour(name)) return *named;
-  // Okabe and Ito's, which the colour-blind can tell apart, and then hues that the golden angle keeps apart.
+  // The first classes get Okabe and Ito's palette, which the colour-blind can tell apart. Later ones get hues that lie
+  // a golden angle apart.
   constexpr std::array<std::uint32_t, 10> kFirst{0xE69F00, 0x0072B2, 0x009E73, 0xCC79A7, 0x5E2B97,
                                                  0x56B4E9, 0xD55E00, 0xF0E442, 0x7A4B1E, 0x9BE564};
   if (position < kFirst.size()) return rgb_of(kFirst[position]);

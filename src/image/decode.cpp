@@ -19,7 +19,7 @@
 namespace svmtool {
 namespace {
 
-/// OpenCV turns no more than a few channels, so the pixels' positions are turned, and the bands follow those.
+/// `upright` for bands. OpenCV can turn only a few channels, so this turns the pixels' indices and gathers by them.
 cv::Mat upright_bands(const cv::Mat& bands, int count, int orientation) {
   if (bands.empty() || orientation < 2 || orientation > 8) return bands;
   cv::Mat_<int> places(bands.rows, bands.cols / count);
@@ -32,7 +32,7 @@ cv::Mat upright_bands(const cv::Mat& bands, int count, int orientation) {
   return turned;
 }
 
-/// Each step is free unless the image needs it. Turning and the spread of grey to BGR wait until the image is small.
+/// Makes 8-bit BGR of any raster. Turning it and expanding grey to BGR come last, when the image is small.
 Image develop(Raster raster, const SizeGate& gate) {
   if (!raster.missing.empty()) fill_no_data(raster.samples, raster.missing);
   const IntensityRanges seen = convert_to_levels(raster, gate.options().ranges);
@@ -49,7 +49,7 @@ Image develop(Raster raster, const SizeGate& gate) {
   return {pixels, seen, full_size, upright_bands(raster.bands, raster.layers.bands, raster.orientation), raster.layers};
 }
 
-/// Returns `work(gate)`.
+/// Returns `work(gate)` for a new SizeGate, and turns OpenCV's lack of memory into an Error.
 template <class Work>
 auto through_gate(const DecodeOptions& options, std::size_t file_bytes, const Work& work) {
   if (options.max_side < 1) throw UsageError("the longest side of an image must be at least 1 pixel");

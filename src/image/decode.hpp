@@ -14,8 +14,8 @@ struct Image {
   cv::Mat pixels;
   /// The least and greatest sample of a deep image, in the slot for its kind; both unset for an 8-bit image.
   IntensityRanges seen;
-  cv::Size full_size{};  ///< Upright, before it was reduced.
-  /// If they were to be kept: upright and not reduced, as `arrange_bands` leaves them.
+  cv::Size full_size{};  ///< The upright size before the image was reduced.
+  /// The bands, if `keep` asked for them: upright and at full size, as `arrange_bands` leaves them.
   cv::Mat bands{};
   Layers layers{};
 };
@@ -24,7 +24,7 @@ struct Image {
 /// Frames after the first are read from TIFF alone, where they are its pages.
 Image decode_image(std::string_view bytes, const DecodeOptions& options, std::size_t frame = 0);
 
-/// The first half of `decode_image`. It leaves the image upright, and as deep as it is.
+/// The first half of `decode_image`. The result is upright, and has its full size and bit depth.
 Raster unpack_image(std::string_view bytes, const DecodeOptions& options, std::size_t frame);
 /// The second half of `decode_image`, for a `raster` whose bands are arranged already.
 Image develop_image(Raster raster, const DecodeOptions& options);

@@ -11,7 +11,7 @@ namespace svmtool {
 std::string encode_jpeg(const cv::Mat& bgr, int quality);
 
 /// The bytes of a PNG file, made for speed rather than size. The pixels are 8-bit BGR, or grey in 8 or 16 bits. With a
-/// `palette` of up to 256 RGBA colours, 8-bit pixels are positions in that.
+/// `palette` of up to 256 RGBA colours, 8-bit pixels are indices into it.
 std::string encode_png(const cv::Mat& pixels, std::span<const cv::Vec4b> palette = {});
 
 /// The RGBA colours of a PNG file's palette. Empty if it has none.

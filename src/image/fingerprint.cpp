@@ -29,8 +29,8 @@ std::vector<cv::Point> lowest_frequencies(bool (*is_wanted)(cv::Point)) {
   return all;
 }
 
-/// Less than twice the thumbnail's side. Halving is several times as fast as averaging over areas of any size, and all
-/// later steps then have few pixels to read.
+/// Halves the image until its sides are under twice the thumbnail's. That is several times as fast as averaging over
+/// areas of any size, and leaves all later steps few pixels to read.
 cv::Mat reduced(cv::Mat pixels) {
   const auto halved = [](int side) { return side >= 2 * kThumbnailSide ? side / 2 : side; };
   while (std::max(pixels.cols, pixels.rows) >= 2 * kThumbnailSide)
@@ -112,9 +112,9 @@ bool set_fourier_words(const cv::Mat_<float>& thumbnail, Fingerprint& print) {
   return true;
 }
 
-/// Words 4 and 5, from the cosine transform, which knows where things lie and bears coarse compression. A bit says
-/// only whether two coefficients have the same sign. Their own signs, which would draw a ghost of the image, stay
-/// unknown. Mirroring flips both signs or neither, and transposing swaps the two words.
+/// Words 4 and 5, from the cosine transform, which depends on where things lie and survives coarse compression. A bit
+/// says only whether two coefficients have the same sign, since the signs themselves would reveal a rough copy of the
+/// image. Mirroring flips both signs or neither, and transposing swaps the two words.
 void set_cosine_words(const cv::Mat_<float>& thumbnail, Fingerprint& print) {
   static const std::vector<cv::Point> frequencies = lowest_frequencies([](cv::Point at) { return at.x % 4 < 2; });
   cv::Mat_<float> cosines;

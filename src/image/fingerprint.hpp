@@ -13,7 +13,7 @@
 // holds the mean colour, the contrast, and how much of the image is flat.
 namespace svmtool {
 
-/// What an image gets that is too small or too flat to be told from others. It matches nothing.
+/// The fingerprint of an image that is too small or too flat to be told from others. It matches nothing.
 constexpr Fingerprint kFeatureless{};
 
 constexpr int kFingerprintBits = 384;
@@ -24,8 +24,8 @@ Fingerprint fingerprint_of(const cv::Mat& pixels);
 /// The number of bits that differ, in the best of the eight orientations. Unrelated images differ in nearly half.
 int fingerprint_distance(const Fingerprint& a, const Fingerprint& b);
 
-/// Whether most of the image is flat, as a drawing's ground is. So little is accidental in it that different ones can
-/// agree in every bit.
+/// Whether most of the image is flat, as a drawing's background is. Different images of that kind can agree in every
+/// bit.
 bool is_plain(const Fingerprint& print);
 
 /// Whether the mean colours and the contrasts are as near as compression, a crop or a flickering lamp leaves them.

@@ -16,7 +16,7 @@ using namespace std::string_view_literals;
 struct Format {
   std::string_view name;
   std::string_view magic;                            ///< The first bytes of a file; '?' stands for any.
-  Codec codec = nullptr;                             ///< Null for a format that is known only to be named.
+  Codec codec = nullptr;                             ///< Null if the format is recognised but not decoded.
   bool (*confirm)(std::string_view head) = nullptr;  ///< A further test, where the magic is too weak.
 };
 

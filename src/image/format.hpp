@@ -21,7 +21,7 @@ bool starts_as_tiff(const InputFile& file);
 /// Whether `file_name` ends like an image's, in any letter case, even of a kind that cannot be decoded.
 bool has_image_extension(std::string_view file_name);
 
-/// The same for a video.
+/// Whether `file_name` ends like a video's, in any letter case.
 bool has_video_extension(std::string_view file_name);
 
 }  // namespace svmtool

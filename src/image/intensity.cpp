@@ -20,7 +20,7 @@ DeepScale integer_scale() {
   return {.full = {std::numeric_limits<Integer>::min(), std::numeric_limits<Integer>::max()}};
 }
 
-/// Written so that NaN, which fails every comparison, becomes 0.
+/// Rounds and clips to 0 ... 255. NaN fails the comparison, and so becomes 0.
 std::uint8_t clipped_level(double level) {
   return level > 0 ? static_cast<std::uint8_t>(cvRound(std::min(level, 255.0))) : 0;
 }

@@ -27,7 +27,7 @@ enum class Keep {
 
 /// What a file holds, and how much of that became colour.
 struct Layers {
-  int bands = 0;           ///< Transparency counts as one in TIFF, where near infrared is often so marked.
+  int bands = 0;           ///< Includes a TIFF's alpha, since near infrared is often marked as alpha.
   int coloured = 0;        ///< How many bands the colours come from.
   int doubtful_alpha = 0;  ///< The band, from 1, that was taken for transparency though it looks like a measurement.
   int pages = 1;
@@ -40,18 +40,18 @@ struct DecodeOptions {
   std::uint64_t max_pixels = kDefaultMaxPixels;  ///< An image that declares more is refused before it is decoded.
   IntensityRanges ranges;                        ///< Where unset, the full range of the sample type; 0 to 1 for floats.
 
-  /// The budget of the run, and what of it is not free for decoding. Files store neither.
+  /// The run's memory budget, and the part of it that is already in use. Neither is stored in files.
   std::size_t memory = SIZE_MAX;
   std::size_t memory_held = 0;
 
   std::optional<std::array<int, 3>> rgb_bands{};  ///< The bands, from 1, that are red, green and blue.
   Pages pages = Pages::First;
-  Keep keep = Keep::Colours;  ///< The descriptors decide this, so files do not store it.
+  Keep keep = Keep::Colours;  ///< Follows from the descriptors, so it is not stored in files.
 
-  /// Whether a TIFF's own account of itself is followed: which directory is the picture, where OME puts its planes, and
-  /// the scales and offsets of its bands. Models that were trained without this go on without it.
+  /// Whether a TIFF's metadata are followed: which directory is the image, where OME puts its planes, and the scales
+  /// and offsets of its bands. False for models that were trained without them.
   bool follows_metadata = true;
-  /// The bands of the training pictures, in lower case. A file that names its bands is brought into this order.
+  /// The bands of the training images, in lower case. A file that names its bands is brought into this order.
   std::vector<std::string> band_names{};
 };
 

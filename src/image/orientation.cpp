@@ -31,7 +31,7 @@ std::uint32_t orientation_entry(std::string_view tiff) {
   return 1;
 }
 
-/// Each segment has a marker, and a length that counts itself. The scan ends the header.
+/// The EXIF block of a JPEG file. Each segment has a marker and a length that includes itself, up to the first scan.
 std::string_view exif_of_jpeg(std::string_view file) {
   constexpr std::uint32_t kApp1 = 0xE1;
   constexpr std::uint32_t kScan = 0xDA;
@@ -45,7 +45,7 @@ std::string_view exif_of_jpeg(std::string_view file) {
   return "";
 }
 
-/// Each chunk has a length, a type, its data and a checksum.
+/// The EXIF block of a PNG file. Each chunk has a length, a type, its data and a checksum.
 std::string_view exif_of_png(std::string_view file) {
   ByteReader reader(file, "PNG", std::endian::big);
   reader.take(8);

@@ -8,7 +8,7 @@ namespace svmtool {
 /// What precedes the EXIF block in a JPEG, and by a common mistake in other formats too.
 constexpr std::string_view kExifPrefix{"Exif\0\0", 6};
 
-/// The orientation, 1 to 8, in an EXIF block with or without its prefix. Broken metadata does not spoil a picture:
+/// The orientation, 1 to 8, in an EXIF block with or without its prefix. Broken metadata does not spoil an image:
 /// it counts as 1.
 int exif_orientation(std::string_view exif);
 

@@ -12,7 +12,7 @@
 namespace svmtool {
 namespace {
 
-/// 0 for a unit that is no length.
+/// The length of `unit` in metres, or 0 if it is unknown.
 double metres_of(std::string_view unit) {
   static const std::map<std::string, double, std::less<>> units{
       {"Å", 1e-10},       {"nm", 1e-9},     {"um", 1e-6},      {"µm", 1e-6}, {"μm", 1e-6}, {"\xB5m", 1e-6},
@@ -56,7 +56,7 @@ double tiff_pixel_area(const TiffPage::Facts& facts) {
   return facts.unit_metres > 0 ? area_if_microscopic(facts.resolution / facts.unit_metres) : 0;
 }
 
-/// The chunk pHYs comes before the pixels, and has two big-endian counts and a 1 if they are for a metre.
+/// The pHYs chunk comes before the pixels. It has the pixels per unit in x and y, and then 1 if the unit is the metre.
 double png_pixel_area(std::string_view bytes) {
   using namespace std::string_view_literals;
   const std::size_t at = bytes.substr(0, bytes.find("IDAT")).find("\0\0\0\x09pHYs"sv);

@@ -13,7 +13,7 @@ namespace svmtool {
 
 /// What the numbers of an image deeper than 8 bits mean.
 struct DeepScale {
-  bool floating = false;  ///< The kind in the file: 32-bit integers are held as doubles too.
+  bool floating = false;  ///< Whether the file holds floats. Integers of 32 bits may be held as doubles too.
   IntensityRange full;    ///< All that the encoding can hold. An alpha of `full.high` is opaque.
 };
 
@@ -36,12 +36,12 @@ struct Raster {
   cv::Size full_size;             ///< Set by a codec that may have reduced the image while decoding it.
   cv::Mat missing{};              ///< Not zero where the colours hold no-data. Empty if the file has no such value.
 
-  /// From a TIFF, where more than its colours is needed: `layers.bands` values for each pixel, side by side in a row.
+  /// Every band of a TIFF, if more than its colours is needed: `layers.bands` values for each pixel, interleaved.
   cv::Mat bands{};
   std::optional<double> no_data{};
-  int alpha_band = -1;                             ///< From 0.
-  std::optional<bool> alpha_is_band{};             ///< Whether that is a measurement. If unset, these pixels must tell.
-  Layers layers{};                                 ///< Other formats leave it to `arrange_bands`.
+  int alpha_band = -1;                             ///< The band marked as alpha, from 0; or -1.
+  std::optional<bool> alpha_is_band{};             ///< Whether `alpha_band` is a measurement; unset if unknown.
+  Layers layers{};                                 ///< Set by the TIFF codec, or else by `arrange_bands`.
   std::shared_ptr<const BandMeanings> meanings{};  ///< One for each band, or null if the file gives none.
 
   [[nodiscard]] bool has_alpha() const { return samples.channels() % 2 == 0; }

@@ -19,7 +19,7 @@
 namespace svmtool {
 namespace {
 
-constexpr double kChunkBytes = 8 * kMebibyte;  ///< With all the copies that are made of one.
+constexpr double kChunkBytes = 8 * kMebibyte;  ///< The memory for one chunk, with all its copies.
 constexpr double kMaxHeldBytes = 512 * kMebibyte;
 
 /// A hash of the start, the middle and the end of the file.
@@ -31,7 +31,7 @@ std::uint64_t identity_of(const InputFile& file) {
   return hash;
 }
 
-/// Copies what `from`, which lies at `place`, has of `window` into `to`, which covers that.
+/// Copies the overlap of two rectangles of the scene: `from` covers `place`, and `to` covers `window`.
 void paste(const Raster& from, const cv::Rect& place, Raster& to, const cv::Rect& window) {
   if (to.samples.empty()) {
     to = from;
@@ -50,7 +50,7 @@ void paste(const Raster& from, const cv::Rect& place, Raster& to, const cv::Rect
   }
 }
 
-/// Makes `raster.missing` hold `more` and all that the raster had marked, in whichever way.
+/// Merges the mask `more` and the raster's own no-data, be that a value or a mask, into `raster.missing`.
 void add_missing(Raster& raster, const cv::Mat& more) {
   const int count = raster.layers.bands;
   if (raster.no_data && !raster.bands.empty())
@@ -142,7 +142,7 @@ Raster Scene::chunk_at(const cv::Rect& place) {
   return chunks_.emplace_front(place.tl(), chunk).second;
 }
 
-/// All windows must agree on it, so it is settled by a few chunks along the diagonal.
+/// Whether the alpha band is a measurement. All windows must agree, so three chunks on the diagonal decide it once.
 bool Scene::alpha_is_band() {
   std::call_once(alpha_judged_, [&] {
     if (!page_) alpha_is_band_ = has_doubtful_alpha(whole_);

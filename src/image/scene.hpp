@@ -17,7 +17,7 @@
 
 namespace svmtool {
 
-/// A picture from which windows are read. Of a TIFF, only the last few chunks are held, so it may have any number of
+/// An image from which windows are read. Of a TIFF, only the last few chunks are held, so it may have any number of
 /// pixels. Other files are decoded whole. Safe to use from several threads; its errors leave out the file's name.
 class Scene {
  public:
@@ -29,24 +29,24 @@ class Scene {
   Scene(Bytes bytes, const DecodeOptions& options, std::size_t frame);
 
   [[nodiscard]] cv::Size size() const { return size_; }
-  /// The shape in which it is best read: from left to right, and then downwards.
+  /// The size of the pieces in which the scene is read fastest, from left to right and then downwards.
   [[nodiscard]] cv::Size chunk() const { return chunk_; }
-  /// The same for every copy of the file, and all but surely another for any other.
+  /// A hash that is equal for copies of the file, and almost surely differs for other files.
   [[nodiscard]] std::uint64_t identity() const { return identity_; }
 
-  /// Whether it was opened as a label raster.
+  /// Whether the scene was opened as a label raster.
   [[nodiscard]] bool holds_codes() const { return options_.keep == Keep::Codes; }
-  /// The EXIF orientation by which it has been turned, where 1 is upright.
+  /// The EXIF orientation by which the scene has been turned, where 1 is upright.
   [[nodiscard]] int orientation() const { return whole_.applied_orientation; }
 
   /// Gives a mask of a window of the stored pixels, which is not zero where nothing was measured.
   using NoData = std::function<cv::Mat(const cv::Rect& window)>;
-  /// Adds to what the file itself marks. `stored` is the size that `no_data` is for. Call it before any `read`.
+  /// Adds a mask to the no-data that the file itself marks. `stored` is the mask's size. Call this before any `read`.
   void add_no_data(cv::Size stored, NoData no_data);
   /// Keeps only one chunk from now on, which suits a single pass. Returns the bytes that such a pass takes.
   std::size_t prepare_single_pass();
 
-  /// A copy of the pixels in `window`, with their bands arranged. Throws if that is not inside the picture.
+  /// A copy of the pixels in `window`, with their bands arranged. Throws if that is not inside the image.
   [[nodiscard]] Raster read(const cv::Rect& window);
 
  private:
@@ -60,28 +60,28 @@ class Scene {
   std::uint64_t identity_;
   cv::Size size_;
   cv::Size chunk_;
-  Raster whole_;  ///< If there is no `page_`.
+  Raster whole_;  ///< The decoded image, if there is no `page_`.
   std::unique_ptr<TiffPage> page_;
-  NoData no_data_;  ///< For the chunks of `page_`, under `mutex_`.
+  NoData no_data_;  ///< Masks the chunks of `page_`. Guarded by `mutex_`.
   int pages_ = 1;
   std::once_flag alpha_judged_;
   bool alpha_is_band_ = false;
 
   std::mutex mutex_;
   std::size_t max_chunks_ = 1;
-  std::list<std::pair<cv::Point, Raster>> chunks_;  ///< The last to be used is first.
+  std::list<std::pair<cv::Point, Raster>> chunks_;  ///< A cache, with the most recently used chunk first.
 };
 
 /// The rectangles of `chunk`'s shape, or less at the edges, that cover `size`, in the order of reading.
 std::vector<cv::Rect> chunks_of(cv::Size size, cv::Size chunk);
 
-/// The square of `side` pixels around `pixel`, moved inwards at the edges of a picture of `size`, or cut down to it.
+/// The square of `side` pixels around `pixel`, moved inwards at the edges of an image of `size`, or cut down to it.
 cv::Rect tile_around(cv::Point pixel, int side, cv::Size size);
 
-/// "64x64 at 10,20"
+/// A region as messages show it: "64x64 at 10,20".
 std::string region_text(const cv::Rect& region);
 
-/// Throws an Error unless `region` lies within a picture of `size`.
+/// Throws an Error unless `region` lies within an image of `size`.
 void require_inside(const cv::Rect& region, cv::Size size);
 
 }  // namespace svmtool

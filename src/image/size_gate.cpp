@@ -11,7 +11,7 @@
 namespace svmtool {
 namespace {
 
-/// Any budget has room for this, so that ordinary pictures never count.
+/// Every budget is taken to have this much room, so that images of ordinary size are never refused.
 constexpr std::size_t kMinRoom = 8 * kMebibyte;
 
 /// The bytes of all the images that are being decoded.

@@ -15,8 +15,8 @@ constexpr std::uint64_t kMaxImageSide = 1'000'000;
 /// Only one thread at a time holds an image of more pixels than this, so memory does not grow with the thread count.
 constexpr std::uint64_t kHugeImagePixels = 32'000'000;
 
-/// Stands between a file's header and the allocation that it asks for. One gate serves one image, and must outlive
-/// the full-sized pixels.
+/// Checks the size that a file's header declares against the limits and the memory budget, before it is allocated. One
+/// gate serves one image, and must outlive the full-sized pixels.
 class SizeGate {
  public:
   explicit SizeGate(const DecodeOptions& options, std::size_t file_bytes = 0)
@@ -30,11 +30,11 @@ class SizeGate {
   /// Throws an Error if the declared size is empty or over a limit.
   [[nodiscard]] cv::Size check(std::uint64_t width, std::uint64_t height) const;
 
-  /// Announces that an image of `size` is about to be held in memory, at `bytes_per_pixel` bytes a pixel with all its
-  /// copies. Throws if the budget has no room for that, and waits for its turn if it is huge or others have the room.
+  /// Reserves memory for an image of `size`. `bytes_per_pixel` includes all its copies. Throws if the budget is too
+  /// small, and waits while other threads use the budget or hold another huge image.
   void hold(cv::Size size, double bytes_per_pixel);
 
-  /// `check`, then `hold`. Colour with alpha and a copy without is the usual bytes_per_pixel.
+  /// `check`, then `hold`. The default suits colour with alpha, and a copy without.
   cv::Size admit(std::uint64_t width, std::uint64_t height, double bytes_per_pixel = 8);
 
   /// The size at which an image of `size` leaves the decoder: the same shape, within `max_side`.

@@ -21,8 +21,8 @@ constexpr std::size_t kBufferBytes = std::size_t{1} << 20U;
 /// Our own runs hold a folder's lock for a moment. A script that starts us under flock(1) holds it for ever.
 constexpr std::chrono::seconds kLockTimeout{10};
 
-/// The number of the stream that `path` names, as /dev/stdout does, if the shell has sent that to a file which already
-/// holds something. Such an output goes on where the stream stands. -1 for any other path.
+/// The descriptor that a `path` such as /dev/stdout names, if the shell has redirected it to a file that is not empty.
+/// Output then continues at the descriptor's position. Returns -1 for any other path.
 int redirected_descriptor(const std::string& path) {
   int number = -1;
   if (path == "/dev/stdout") number = STDOUT_FILENO;
@@ -79,7 +79,7 @@ AtomicFile::AtomicFile(std::string path, Guard guard) : path_(std::move(path)), 
   checked_ = version_of(target_);
   if (guard_.check) guard_.check();
 
-  // Not even a kill leaves a file without a name behind. Linking it needs /proc.
+  // An unnamed file leaves nothing behind, even if we are killed. Giving it a name later needs /proc.
   if (::access("/proc/self/fd", X_OK) == 0)
     descriptor_.reset(::open(containing_folder(target).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
   if (descriptor_.get() < 0) {
@@ -130,7 +130,7 @@ void AtomicFile::commit_together(const std::vector<AtomicFile*>& files, const Fi
   if (held != nullptr) held->sync();
 }
 
-/// Does all that takes room or time, so that only names are left to change.
+/// Flushes, syncs and stamps the file. Only renaming is then left, which takes neither disk space nor time.
 void AtomicFile::finish(bool durable) {
   write_through(std::exchange(buffer_, {}));
   if (target_.empty()) return;
@@ -138,8 +138,8 @@ void AtomicFile::finish(bool durable) {
   if (guard_.stamp) guard_.stamp(working_name(), target_);
 }
 
-/// Each new file changes places with the older one, which so keeps a name until all are in place, and can go back.
-/// A file system that cannot swap names gets plain renames.
+/// Swaps each new file with the older one, which keeps a hidden name until all are in place, so that a failure can be
+/// undone. A file system that cannot swap names gets plain renames.
 void AtomicFile::place_together(std::vector<AtomicFile*> files) {
   std::erase_if(files, [](const AtomicFile* file) { return file->target_.empty(); });
   for (const AtomicFile* file : files) file->check_again();
@@ -165,7 +165,7 @@ void AtomicFile::place_together(std::vector<AtomicFile*> files) {
   for (AtomicFile* file : files) ::unlink(std::exchange(file->temporary_, {}).c_str());
 }
 
-/// Something may have taken the name while the output was being made.
+/// Checks the target again, since it may have changed while the output was being made.
 void AtomicFile::check_again() const {
   std::error_code ignored;
   if (fs::is_directory(target_, ignored)) cannot_write(path_, "it is a folder", "name a file");

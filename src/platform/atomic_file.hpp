@@ -25,12 +25,12 @@ class FileLock {
   FileDescriptor descriptor_;
 };
 
-/// What to lock for `file`. Files are replaced by renaming, so a lock on the file itself would not last. The name ends
-/// in a dot, so that a folder which is missing is not created as a file.
+/// The folder to lock for `file`. Files are replaced by renaming, so a lock on the file itself would not last. The name
+/// ends in a dot, so that a missing folder is not created as a file.
 inline std::filesystem::path containing_folder(const std::filesystem::path& file) { return file.parent_path() / "."; }
 
-/// A file that appears whole or not at all. Bytes go to a file without a name, or where the file system has none
-/// to a hidden one, which `commit` puts in place. Until then an older file of that name is untouched. Devices such as
+/// A file that appears whole or not at all. Bytes go to an unnamed file, or to a hidden one if the file system has no
+/// unnamed files, and `commit` puts that in place. Until then an older file of that name is untouched. Devices such as
 /// /dev/stdout are written directly.
 class AtomicFile {
  public:

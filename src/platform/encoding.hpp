@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-// Between bytes and text.
+// Text encodings, and base64.
 namespace svmtool {
 
 /// Turns text in one of iconv's encodings into another, a piece at a time.

@@ -109,7 +109,7 @@ double changed_at(const std::string& path) {
   return static_cast<double>(status.st_ctim.tv_sec) + 1e-9 * static_cast<double>(status.st_ctim.tv_nsec);
 }
 
-/// A lease for reading is refused while there is a writer. Shares refuse it for other reasons too.
+/// A read lease is refused while the file has a writer. Network shares refuse it for other reasons too.
 bool is_being_written(const std::string& path) {
   constexpr std::array<std::uint32_t, 3> kShares{0x6969, 0xFF534D42, 0xFE534D42};  // NFS, CIFS and SMB 2.
   const FileDescriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));

@@ -67,7 +67,7 @@ std::size_t ControlGroup::memory() const {
 std::size_t ControlGroup::cores() const {
   std::size_t least = SIZE_MAX;
   for (const std::filesystem::path& folder : folders("cpu")) {
-    // So many microseconds in each period; "max" or -1 for no limit.
+    // The quota is the microseconds of processor time in each period; "max" or -1 for no limit.
     std::int64_t quota = 0;
     std::int64_t period = 0;
     if (!(std::ifstream(folder / "cpu.max") >> quota >> period)) {

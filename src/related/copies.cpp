@@ -39,7 +39,7 @@ void insert_neighbour(std::vector<Neighbour>& nearest, Neighbour candidate) {
   if (nearest.size() > kNeighbours) nearest.pop_back();
 }
 
-/// The images, sorted by some bits of their stable words. Each has a place for each of those words.
+/// The images, sorted by some bits of their stable words. An image appears once for each of those words.
 struct Ranking {
   static constexpr std::size_t kWords = std::tuple_size_v<decltype(stable_words({}))>;
 
@@ -58,11 +58,12 @@ struct Ranking {
   }
 
   std::vector<std::uint32_t> images;
-  Matrix<std::size_t> places;  ///< A row for each image.
+  Matrix<std::size_t> places;  ///< A row for each image, with its positions in `images`.
 };
 
-/// The nearest of each of `prints`, by Charikar's method: sort them by a random choice of their bits, compare each with
-/// the few that follow it, and repeat. Two that differ in few bits will land side by side in some of the orders.
+/// The nearest neighbours of each of `prints`, by Charikar's method: sort the fingerprints by a random choice of their
+/// bits, compare each with the few that follow it, and repeat. Two that differ in few bits will land side by side in
+/// some of the orders.
 std::vector<std::vector<Neighbour>> nearest_prints(std::span<const Fingerprint> prints) {
   constexpr int kOrders = 24;
   constexpr std::size_t kFollowing = 8;
@@ -99,8 +100,8 @@ std::vector<std::vector<Neighbour>> nearest_prints(std::span<const Fingerprint> 
   return nearest;
 }
 
-/// The distance up to which a neighbour stands out from the others. It must be well ahead of the 8th nearest; or, so
-/// that an image may have more copies than that, at half the distance of the 32nd.
+/// The distance up to which a neighbour stands out from the others. Such a neighbour is well ahead of the 8th nearest,
+/// or within half the distance of the 32nd, which allows for an image with more than 8 copies.
 int match_limit(const std::vector<Neighbour>& nearest, std::size_t images) {
   constexpr int kLead = kFingerprintBits / 8;
   if (nearest.empty()) return 0;

@@ -31,10 +31,10 @@ constexpr std::size_t kBeside = 2;
 /// Some samples of one sequence, in name order.
 struct Window {
   Indices samples;
-  Indices nearest{};  ///< For each, the position of its nearest neighbour among them.
+  Indices nearest{};  ///< For each sample, the position in `samples` of its nearest neighbour.
 };
 
-/// How often something holds of a sample's nearest neighbour, and how often it would of a random one.
+/// Tests whether a relation holds between samples and their nearest neighbours more often than for random pairs.
 class NeighbourTest {
  public:
   /// `holds(a, b)` takes two positions in the window.
@@ -51,8 +51,8 @@ class NeighbourTest {
     }
   }
 
-  /// By how many deviations it is above chance; or 0, if by under five. In a large set even a slight leaning is that
-  /// much, so it must also be half as much again.
+  /// How many standard deviations the count is above chance, or 0 if under five. In a large set even a slight effect
+  /// reaches five, so the count must also be 1.5 times the expected one.
   [[nodiscard]] double z_score() const {
     const double deviations = (observed_ - expected_) / std::sqrt(std::max(variance_, 1.0));
     return deviations > 5 && observed_ > 1.5 * expected_ ? deviations : 0;
@@ -106,7 +106,7 @@ std::vector<Window> windows_of(std::span<const Indices> sequences, const Indices
   return windows;
 }
 
-/// A family that fills a whole window shows at a longer stride. The first stride is 1.
+/// The windows at the strides 1, 4, 16 and so on. A family that fills a whole window shows only at a longer stride.
 std::vector<std::vector<Window>> windows_at_each_stride(std::span<const Indices> sequences, const Indices& units,
                                                         const VectorSource& vectors) {
   std::vector<std::vector<Window>> strides{windows_of(sequences, units, 1, vectors)};
@@ -157,8 +157,9 @@ std::string_view end_of(std::string_view path, std::size_t more_words) {
   return path.substr(before + 1);
 }
 
-/// A stem that much of a sequence has names a kind, such as the class itself, and no family. A number is not learned
-/// kind by kind, so its families must be smaller; unless all of one have the same number, as a video's frames do.
+/// Whether the `members` that share a stem are few enough for a family, in a sequence of that length. A stem that much
+/// of a sequence shares names a kind, such as the class itself. Numeric targets need smaller families, unless all
+/// members have the same number, as a video's frames do.
 bool could_be_family(std::span<const Sample> samples, const Indices& members, std::size_t sequence) {
   const Target& first = samples[members.front()].target;
   if (!std::holds_alternative<double>(first)) return 4 * members.size() <= sequence;
@@ -217,7 +218,7 @@ NameOrder examine_name_order(std::span<const Sample> samples, const Indices& uni
   // Without targets, a stem that alike samples share may be the very class that is to be learned.
   const auto has_target = [](const Sample& sample) { return !std::holds_alternative<std::monostate>(sample.target); };
   if (std::ranges::all_of(samples, has_target)) {
-    // Both together, as in view2_leaf7, would chain everything into one family.
+    // Only the stronger kind of stem is used. Both together, as in view2_leaf7, would chain everything into one family.
     const Stems starts = alike_stems(samples, sequences, units, vectors, start_of);
     const Stems ends = alike_stems(samples, sequences, units, vectors, end_of);
     order.stems = (ends.z_score > starts.z_score ? ends : starts).families;

@@ -13,12 +13,12 @@ namespace svmtool {
 
 struct NameOrder {
   bool neighbours_are_alike = false;
-  /// For each sample, the first of its family by that reason; itself where the test finds none.
+  /// For each sample, the first one with the same stem, and the first of its run. A sample without either has itself.
   Indices stems;
   Indices runs;
 };
 
-/// Each of `units`, which are known to be related already, counts as one sample.
+/// Runs that test. `units` joins the samples that are known to be related already, and each unit counts as one sample.
 NameOrder examine_name_order(std::span<const Sample> samples, const Indices& units, const VectorSource& vectors);
 
 }  // namespace svmtool

@@ -52,8 +52,8 @@ Copies copies_among(std::span<const Sample> samples, const Indices& same_content
   return copies;
 }
 
-/// Whether each sample's family is a scene, as a fixed camera shows it, and no set of copies. Copies have one target,
-/// and a class that is worth learning has many originals.
+/// For each sample, whether its family is one scene under a fixed camera, rather than a set of copies. Copies would
+/// share one target, and would not fill a class, since a class that is worth learning has many originals.
 std::vector<bool> find_uniform(std::span<const Sample> samples, const Indices& families, const Indices& same_content) {
   constexpr std::size_t kMinScene = 5;
   constexpr std::size_t kLargeFamily = 10;

@@ -16,7 +16,7 @@ namespace svmtool {
 
 /// What was kept together, and why.
 struct Grouping {
-  Split split = Split::Shuffled;  ///< The one that was used, so never Auto.
+  Split split = Split::Shuffled;  ///< The split that was used, so never Auto.
   std::size_t groups = 0;         ///< A sample that is related to no other counts as one.
 
   /// How many samples have a relative for each reason.
@@ -34,7 +34,7 @@ struct Grouping {
 struct Related {
   /// For each sample, the first one that it may never be parted from. A unit counts as one observation.
   Indices units;
-  /// The same for copies alone. Unlike `units`, it joins equal rows that may be equal by chance, and `uniform` images.
+  /// The families of copies alone. Unlike `units`, they join rows that may be equal by chance, and `uniform` images.
   Copies copies;
   /// The images that match because they show one scene, as under a fixed camera. New ones will be as alike, so these
   /// are not taken for copies.
@@ -46,14 +46,14 @@ struct Related {
 /// families that name order shows, and decides between shuffled and ordered folds.
 Related find_related(const Features& data, Split split = Split::Auto);
 
-/// The same for images that have no Features. Name order is looked at only if there are `vectors` to compare.
+/// `find_related` for images that have no Features. Name order is examined only if there are `vectors` to compare.
 Related find_related(std::span<const Sample> images, const VectorSource& vectors = {});
 
 /// Whether equal rows of a table are surely copies. They are not if its columns allow so few different rows that some
 /// must be equal.
 bool equal_rows_are_copies(const Features& data);
 
-/// One that matches nothing, if the sample has none or is `independent`.
+/// The sample's fingerprint, or kFeatureless, which matches nothing, if it has none or is `independent`.
 Fingerprint fingerprint_to_match(const Sample& sample);
 
 /// For each sample, the original that its file's name gives, together with its target; or else nothing. Augmentation

@@ -29,7 +29,8 @@ std::vector<std::vector<std::uint64_t>> group_hashes(std::span<const Sample> sam
   return hashes;
 }
 
-/// Where rows repeat by chance, one that equals a training row may well be new. Only the whole table is then known.
+/// Whether equal content shows that a sample was seen. Where rows repeat by chance, one that equals a training row may
+/// well be new, so content then counts only if `samples` include the whole training table.
 bool can_match_by_content(const SeenSamples& record, std::span<const Sample> samples, bool equal_are_copies) {
   if (equal_are_copies || std::ranges::adjacent_find(record.content) == record.content.end()) return true;
   std::vector<std::uint64_t> contents(samples.size());

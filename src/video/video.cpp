@@ -37,7 +37,7 @@ constexpr const char* kCutOff = "it is cut off";
 /// Containers that hold their own frames. Playlists and the like, which name other files or addresses, are left out.
 constexpr const char* kContainers = "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf,flv,ogg,mxf";
 
-/// It brings libavcodec and libavutil with it.
+/// Loading libavformat also loads libavcodec and libavutil.
 const Library& ffmpeg() {
   static const Library library("libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR), kNoFfmpeg, kInstallFfmpeg,
                                Library::Lazy);
@@ -114,7 +114,7 @@ class VideoDecoder {
     av_.codec->thread_count = static_cast<int>(std::min<std::size_t>(threads, 16));
     av_.codec->pkt_timebase = stream_->time_base;
     av_.codec->max_pixels = static_cast<std::int64_t>(std::min<std::uint64_t>(2 * max_pixels + 65536, INT_MAX));
-    av_.codec->err_recognition = AV_EF_EXPLODE;  // It would otherwise paint over damage.
+    av_.codec->err_recognition = AV_EF_EXPLODE;  // The codec would otherwise conceal damage.
     if (const int status = SVMTOOL_AV(avcodec_open2)(av_.codec, decoder, nullptr); status < 0)
       throw Error("the video cannot be decoded: " + reason_for(status));
   }
@@ -187,7 +187,7 @@ class VideoDecoder {
     if (opened < 0) throw Error("it is not a video, or is cut off before the index of its frames");
   }
 
-  /// Some demuxers take a cut for the end. The header then promises more than came.
+  /// Whether the header promises more than was read. Some demuxers report a file that is cut off as a normal end.
   [[nodiscard]] bool ends_early() const {
     const int entries = SVMTOOL_AV(avformat_index_get_entries_count)(stream_);
     const AVIndexEntry* last = SVMTOOL_AV(avformat_index_get_entry)(stream_, entries - 1);
@@ -211,7 +211,8 @@ class VideoDecoder {
     SVMTOOL_AV(av_packet_unref)(av_.packet);
   }
 
-  /// A recording may start between two key frames, so faults before its first good frame are passed over.
+  /// Stops at a failure. A recording may start between two key frames, so those before its first good frame are
+  /// ignored.
   void check_status(int status) {
     if (status < 0 && start_) finish(reason_for(status));
   }

@@ -10,7 +10,7 @@ namespace svmtool {
 namespace {
 
 constexpr int kOperatorSet = 17;
-constexpr int kFormatVersion = 8;  ///< The oldest that has this operator set, so that older runtimes open the file.
+constexpr int kFormatVersion = 8;  ///< The oldest format with this operator set, so that older runtimes can open it.
 
 void fill(onnx::ValueInfoProto& proto, const Graph::Port& port) {
   proto.set_name(port.name);

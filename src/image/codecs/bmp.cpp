@@ -37,7 +37,7 @@ struct Header {
   [[nodiscard]] bool has_masks() const {
     return compression == Compression::kMasks || compression == Compression::kAlphaMasks;
   }
-  /// The row of the picture that is stored at position `row`.
+  /// The row of the image that is stored at position `row`.
   [[nodiscard]] int image_row(std::int64_t row) const { return static_cast<int>(height < 0 ? row : height - 1 - row); }
 };
 

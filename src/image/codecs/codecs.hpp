@@ -24,7 +24,7 @@ Raster decode_pnm(std::string_view bytes, SizeGate& gate);
 Raster decode_tiff(std::string_view bytes, SizeGate& gate);
 Raster decode_webp(std::string_view bytes, SizeGate& gate);
 
-/// Pages count from 0.
+/// Decodes the page `number` of a TIFF, counted from 0.
 Raster decode_tiff_page(std::string_view bytes, SizeGate& gate, std::size_t number);
 
 // These formats start with two ordinary letters, so telling them from text takes a look at the header.

@@ -91,7 +91,7 @@ class JpegReader {
     const double output_bytes = codec_.output_components == 4 ? 8 : codec_.output_components;
     if (jpeg_has_multiple_scans(&codec_) == 0) {
       gate.hold(output, output_bytes);
-    } else {  // They are gathered at full size, however small the output.
+    } else {  // The scans are gathered at full size, however small the output.
       gate.hold(size, coefficient_bytes_per_pixel() + output_bytes / (codec_.scale_denom * codec_.scale_denom));
     }
     return {.samples = read_pixels(output), .orientation = orientation(), .full_size = size};
@@ -111,7 +111,7 @@ class JpegReader {
     return damaged("JPEG", messages_.last(codec_));
   }
 
-  /// The bytes for each pixel of all components' coefficients, some of which may be subsampled.
+  /// The memory for the coefficients of all components, some of which may be subsampled.
   [[nodiscard]] double coefficient_bytes_per_pixel() const {
     double blocks = 0;
     for (int c = 0; c < codec_.num_components; ++c)
@@ -183,7 +183,7 @@ struct JpegWriter {
   unsigned long size = 0;
 
   ~JpegWriter() {
-    // Only this brings `bytes` up to date after the buffer has grown.
+    // Only term_destination updates `bytes` after the buffer has grown.
     if (codec.dest != nullptr) codec.dest->term_destination(&codec);
     jpeg_destroy_compress(&codec);
     std::free(bytes);

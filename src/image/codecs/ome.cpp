@@ -34,7 +34,7 @@ pugi::xml_node ome_child(pugi::xml_node parent, std::string_view name) {
   return all.empty() ? pugi::xml_node() : all.front();
 }
 
-/// The bound keeps the product of three within 64 bits.
+/// An integer attribute, clamped so that a product of three fits in 64 bits.
 std::int64_t ome_number(pugi::xml_node node, const std::string& name, std::int64_t least) {
   return std::clamp<std::int64_t>(node.attribute(name.c_str()).as_llong(), least, 1'000'000);
 }
@@ -114,7 +114,7 @@ class OmePlanes {
   pugi::xml_node pixels_;
   std::int64_t channels_ = 1;
   std::int64_t channel_step_ = 1;
-  std::map<std::int64_t, Run> runs_;  ///< By their first planes.
+  std::map<std::int64_t, Run> runs_;  ///< Keyed by the first plane of each run.
 };
 
 }  // namespace

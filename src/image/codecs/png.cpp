@@ -64,8 +64,7 @@ class PngReader {
     reader.rest_.remove_prefix(count);
   }
 
-  /// The bytes that a pixel takes: the samples, their levels if they are deep, and those laid over white if they have
-  /// alpha.
+  /// The memory for the samples, for their 8-bit levels if they are deep, and for a copy without alpha if they have it.
   [[nodiscard]] double bytes_per_pixel() const {
     const unsigned type = png_get_color_type(png_, info_);
     const bool alpha = (type & PNG_COLOR_MASK_ALPHA) != 0 || png_get_valid(png_, info_, PNG_INFO_tRNS) != 0;
@@ -87,7 +86,8 @@ class PngReader {
   cv::Mat read_samples(cv::Size size, bool as_codes) {
     int passes = 1;
     run([&] {
-      // Otherwise palettes, depths below 8 and transparent colours become plain channels.
+      // Codes are kept as they are. For colours, palettes, depths below 8 and transparent colours become plain
+      // channels.
       as_codes ? png_set_packing(png_) : png_set_expand(png_);
       png_set_bgr(png_);
       if (std::endian::native == std::endian::little) png_set_swap(png_);

@@ -1,4 +1,4 @@
-// A whole TIFF picture: one page, or several that are its channels.
+// A whole TIFF image: one page, or several that are its channels.
 #include <algorithm>
 #include <cstring>
 #include <string_view>

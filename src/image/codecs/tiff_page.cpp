@@ -37,7 +37,7 @@ struct Source {
   std::string_view bytes{};
   const InputFile* file = nullptr;  ///< Takes the place of `bytes`.
   std::uint64_t position = 0;
-  std::array<char, 256> fault{};  ///< The first since it was cleared, or "".
+  std::array<char, 256> fault{};  ///< The first error since it was cleared, or "".
   bool ran_out = false;
   bool undeclared_samples = false;
 
@@ -146,7 +146,7 @@ class TiffPage::Reader {
     return {};
   }
 
-  /// Only plain samples of whole bytes are measurements, and not indices or inks.
+  /// Only grey or RGB samples of 8 bits or more can be measurements. Palette indices and inks have no meanings.
   std::shared_ptr<const BandMeanings> meanings() {
     const std::optional<Model> model = choose_model();
     if ((model != Model::kGrey && model != Model::kInvertedGrey && model != Model::kRgb) ||
@@ -173,7 +173,6 @@ class TiffPage::Reader {
     return std::make_unique<Reader>(Source{.bytes = source_.bytes, .file = source_.file}, directory());
   }
 
-  /// Overviews, thumbnails and masks are passed over.
   [[nodiscard]] std::vector<std::size_t> pages_alike() const {
     const auto shape = [](const Reader& page) {
       return std::tuple(page.extent(), page.tag(TIFFTAG_SAMPLESPERPIXEL), page.tag(TIFFTAG_BITSPERSAMPLE),
@@ -202,7 +201,7 @@ class TiffPage::Reader {
     Raster raster = model ? read_samples(layout(*model), window, with_bands) : read_converted(window.size());
     raster.orientation = tag(TIFFTAG_ORIENTATION);
     raster.meanings = meanings_;
-    if (mask_ && keep != Keep::Codes) {  // As in GDAL, it takes the place of any no-data value.
+    if (mask_ && keep != Keep::Codes) {  // As in GDAL, a mask replaces any no-data value.
       raster.missing = mask_->read(window, Keep::Colours).samples == 0;
       raster.no_data.reset();
     }
@@ -210,7 +209,7 @@ class TiffPage::Reader {
   }
 
  private:
-  /// GDAL puts the mask of a file's picture in a later directory, among its overviews.
+  /// GDAL puts the mask of a file's image in a later directory, among its overviews.
   [[nodiscard]] std::unique_ptr<Reader> find_mask() const {
     constexpr int kMaxOverviews = 32;
     std::unique_ptr<Reader> ahead = directory() == 0 ? duplicate() : nullptr;
@@ -251,7 +250,7 @@ class TiffPage::Reader {
            !source_.ran_out;
   }
 
-  /// Every other strip or tile must start within the file. One that ends beyond it fails when it is read.
+  /// Each strip or tile that is not left out must start within the file. One that ends beyond it fails when it is read.
   void check_extents() {
     TIFF* tiff = tiff_.get();
     if (tag(TIFFTAG_COMPRESSION) == COMPRESSION_OJPEG && TIFFGetStrileOffset(tiff, 0) == 0) return;
@@ -287,7 +286,7 @@ class TiffPage::Reader {
     }
   }
 
-  /// Unset if the colours need libtiff's conversion.
+  /// The page's colour model, or nothing if its colours need libtiff's conversion.
   std::optional<Model> choose_model() {
     const std::uint16_t usual = tag(TIFFTAG_SAMPLESPERPIXEL) >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK;
     switch (tag(TIFFTAG_PHOTOMETRIC, usual)) {
@@ -372,7 +371,7 @@ class TiffPage::Reader {
     return samples.raster();
   }
 
-  /// Row by row, because one strip may be the whole image.
+  /// Reads row by row, because one strip may be the whole image.
   void read_strips(TiffSamples& samples, std::uint16_t plane, const cv::Rect& window) {
     const std::uint64_t row_size = samples.row_size(extent().width);
     check_block(row_size);
@@ -410,7 +409,7 @@ class TiffPage::Reader {
     }
   }
 
-  /// YCbCr and LogLuv.
+  /// Reads YCbCr and LogLuv, through libtiff's RGBA reader.
   Raster read_converted(cv::Size size) {
     TIFF* tiff = tiff_.get();
     std::array<char, 1024> reason{};

@@ -30,18 +30,18 @@ class TiffPage {
     std::uint32_t height = 0;
     int bands = 1;
     int bits = 8;
-    cv::Size tile{};          ///< Empty if it is stored in strips.
+    cv::Size tile{};          ///< Empty if the page is stored in strips.
     bool has_windows = true;  ///< Whether a part can be read without the rest.
     std::string description{};
     int orientation = 1;
-    bool is_reduced = false;  ///< Whether it is marked as a smaller copy of another picture.
+    bool is_reduced = false;  ///< Whether the page is marked as a smaller copy of another.
     bool is_mask = false;
     bool has_subdirectories = false;
     bool is_dng = false;
     cv::Size2d resolution{};  ///< Pixels to a unit of length; 0 if it is not stated.
-    double unit_metres = 0;   ///< That unit, unless the description has to name it.
+    double unit_metres = 0;   ///< That unit in metres; 0 if the tags do not name it.
 
-    /// What a pixel takes in memory, with all its copies.
+    /// The memory that a pixel takes while it is decoded, with all its copies.
     [[nodiscard]] double bytes_per_pixel(bool with_bands) const;
   };
   [[nodiscard]] Facts facts() const;
@@ -51,7 +51,8 @@ class TiffPage {
   /// What GDAL's metadata say of the bands; null if nothing.
   [[nodiscard]] std::shared_ptr<const BandMeanings> meanings() const;
 
-  /// The directories from this one on that have its shape; no more than one past the limit for bands.
+  /// The directories from this one on that have its size and sample type, which leaves out overviews, thumbnails and
+  /// masks. The list stops at one past the limit for bands.
   [[nodiscard]] std::vector<std::size_t> pages_alike() const;
   /// The facts of up to `most` directories that follow this one, with only the start of each description.
   [[nodiscard]] std::vector<Facts> facts_ahead(std::size_t most) const;

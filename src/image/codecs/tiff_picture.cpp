@@ -58,7 +58,7 @@ Channels declared_channels(const TiffPage::Facts& first, int pages) {
   return {std::min(channels.count, (pages - 1) / channels.step + 1), channels.step};
 }
 
-/// Whether a page is marked as a smaller copy, or a line of its description starts as those of a slide's extras do.
+/// Whether a page is marked as a smaller copy, or described as a slide's label, macro image, thumbnail or preview.
 bool is_marked_as_extra(const TiffPage::Facts& page) {
   constexpr std::size_t kStart = 256;
   const auto names_extra = [](const std::string& line) {
@@ -69,7 +69,7 @@ bool is_marked_as_extra(const TiffPage::Facts& page) {
          std::ranges::any_of(split(lower_case(page.description.substr(0, kStart)), '\n'), names_extra);
 }
 
-/// The first directory, unless that only stands in for a later one.
+/// The directory of the full-sized image: the first, unless that is only a preview of a later one.
 std::size_t full_directory(const TiffPage& page, const TiffPage::Facts& first) {
   constexpr std::size_t kMaxSearched = 64;
   const auto area = [](const TiffPage::Facts& facts) { return static_cast<double>(facts.width) * facts.height; };
@@ -146,7 +146,7 @@ std::vector<std::string> read_band_names(const std::string& path, const DecodeOp
         picture.directories.size() > 1 ? picture.channels : page.meanings();
     return meanings ? distinct_names(*meanings) : std::vector<std::string>();
   } catch (const Error&) {
-    return {};  // It is reported when it is read in earnest.
+    return {};  // The error is reported when the image is decoded.
   }
 }
 

@@ -14,14 +14,14 @@ namespace svmtool {
 /// A page is a preview, though nothing marks it as one, if a later page has this many times its pixels.
 constexpr double kPreviewRatio = 9;
 
-/// Which directories of a TIFF file are its picture.
+/// Which directories of a TIFF file are its image.
 struct TiffPicture {
   std::vector<std::size_t> directories{0};         ///< One for each channel, in the order of the bands.
-  int pages = 1;                                   ///< How many of the file's pages have their shape.
+  int pages = 1;                                   ///< How many of the file's pages have the image's shape.
   std::shared_ptr<const BandMeanings> channels{};  ///< Set if the file names those channels.
 };
 
-/// Moves `page` from the first directory to the earliest one of the picture. Throws if the file holds only a preview,
+/// Moves `page` from the first directory to the earliest one of the image. Throws if the file holds only a preview,
 /// or only some of its channels.
 TiffPicture find_picture(TiffPage& page, const DecodeOptions& options);
 

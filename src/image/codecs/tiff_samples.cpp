@@ -172,7 +172,7 @@ Raster TiffSamples::raster() {
                 .layers = {layout_.samples_per_pixel, samples_.channels()}};
   if (layout_.no_data)
     raster.missing = find_no_data(samples_.reshape(1), samples_.channels(), layout_.colours(), *layout_.no_data);
-  // The bands of a palette picture are its colours.
+  // The bands of a palette image are its colours.
   if (layout_.model == Model::kPalette && !layout_.alpha_sample && bands_.empty()) raster.layers = {3, 3};
   if (layout_.number != Number::kUnsigned) {
     raster.deep = scale_of_depth(samples_.depth());

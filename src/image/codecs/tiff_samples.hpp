@@ -20,7 +20,7 @@ struct TiffLayout {
   int samples_per_pixel = 1;
   bool planar = false;              ///< Each sample has strips or tiles of its own.
   std::optional<double> no_data;    ///< The value of the pixels at which nothing was measured.
-  std::optional<int> alpha_sample;  ///< Its position among a pixel's samples.
+  std::optional<int> alpha_sample;  ///< The position of alpha among a pixel's samples.
   bool premultiplied = false;
   Palette<cv::Vec3b> palette{};
 
@@ -43,8 +43,8 @@ class TiffSamples {
   /// Makes every pixel no-data, or else zero.
   void clear();
 
-  /// Stores `count` pixels of `plane` from `start` rightwards, after passing over the first `skipped` of `row`. Whole
-  /// bytes of that are in the machine's order.
+  /// Stores `count` pixels of `plane` from `start` rightwards, after skipping the first `skipped` pixels of `row`.
+  /// Samples of whole bytes are in the machine's byte order.
   void store(const std::uint8_t* row, int skipped, int plane, cv::Point start, int count);
 
   /// The image, once every row is stored.
