@@ -6,7 +6,6 @@
 #include <cmath>
 #include <map>
 #include <opencv2/core.hpp>
-#include <optional>
 #include <pugixml.hpp>
 #include <set>
 

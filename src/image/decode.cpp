@@ -1,7 +1,6 @@
 #include "image/decode.hpp"
 
 #include <climits>
-#include <cstdint>
 #include <cstring>
 #include <numeric>
 #include <opencv2/imgproc.hpp>

@@ -24,8 +24,7 @@ Fingerprint fingerprint_of(const cv::Mat& pixels);
 /// The number of bits that differ, in the best of the eight orientations. Unrelated images differ in nearly half.
 int fingerprint_distance(const Fingerprint& a, const Fingerprint& b);
 
-/// Whether most of the image is flat, as a drawing's background is. Different images of that kind can agree in every
-/// bit.
+/// Whether most of the image is flat, like a drawing's background. Two such images may differ, yet agree in every bit.
 bool is_plain(const Fingerprint& print);
 
 /// Whether the mean colours and the contrasts are as near as compression, a crop or a flickering lamp leaves them.

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
-#include <utility>
 
 #include "base/disjoint_sets.hpp"
 #include "base/indices.hpp"

@@ -211,8 +211,7 @@ class VideoDecoder {
     SVMTOOL_AV(av_packet_unref)(av_.packet);
   }
 
-  /// Stops at a failure. A recording may start between two key frames, so those before its first good frame are
-  /// ignored.
+  /// Stops at a failure. Those before the first good frame are ignored: a recording may start between key frames.
   void check_status(int status) {
     if (status < 0 && start_) finish(reason_for(status));
   }

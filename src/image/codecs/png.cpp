@@ -86,8 +86,7 @@ class PngReader {
   cv::Mat read_samples(cv::Size size, bool as_codes) {
     int passes = 1;
     run([&] {
-      // Codes are kept as they are. For colours, palettes, depths below 8 and transparent colours become plain
-      // channels.
+      // Unless codes are wanted, palettes, depths below 8 and transparent colours become plain channels.
       as_codes ? png_set_packing(png_) : png_set_expand(png_);
       png_set_bgr(png_);
       if (std::endian::native == std::endian::little) png_set_swap(png_);
