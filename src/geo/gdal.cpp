@@ -3,6 +3,7 @@
 #include <cpl_conv.h>
 #include <cpl_http.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 
@@ -13,7 +14,7 @@
 namespace svmtool {
 namespace {
 
-/// "NO" is the one name that /vsicurl may then open, and keeps SQLite's virtual tables from opening other sources.
+/// Both are set to "NO". /vsicurl may then open only a file of that name, and SQLite's virtual tables no other source.
 constexpr std::array kOfflineSettings{"CPL_VSIL_CURL_ALLOWED_FILENAME", "OGR_SQLITE_STATIC_VIRTUAL_OGR"};
 
 }  // namespace
@@ -65,6 +66,12 @@ void GdalFaults::check(const std::string& what, bool succeeded) const {
 std::string local_name(const std::string& path) {
   const std::string whole = std::filesystem::absolute(path);
   return whole.starts_with("/vsi") ? "/." + whole : whole;
+}
+
+std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
+  std::vector<const char*> list(texts.size() + 1, nullptr);
+  std::ranges::transform(texts, list.begin(), [](const std::string& text) { return text.c_str(); });
+  return list;
 }
 
 Owned<OGRSpatialReferenceH> coordinate_system(const std::string& text) {

@@ -16,7 +16,7 @@ using namespace std::string_view_literals;
 struct Format {
   std::string_view name;
   std::string_view magic;                            ///< The first bytes of a file; '?' stands for any.
-  Codec codec = nullptr;                             ///< Null for a format that is known only to be named.
+  Codec codec = nullptr;                             ///< Null if the format is recognised but not decoded.
   bool (*confirm)(std::string_view head) = nullptr;  ///< A further test, where the magic is too weak.
 };
 
@@ -106,6 +106,11 @@ bool has_image_signature(std::string_view head) { return find_format(head.substr
 std::string_view format_name(std::string_view head) {
   const Format* format = find_format(head);
   return format == nullptr ? "" : format->name;
+}
+
+bool starts_as_tiff(const InputFile& file) {
+  const std::string head = file.read_up_to(0, 2);
+  return head == "II" || head == "MM";
 }
 
 bool has_image_extension(std::string_view file_name) {

@@ -5,13 +5,14 @@
 #include <pugixml.hpp>
 
 #include "base/tokens.hpp"
+#include "image/byte_reader.hpp"
 #include "image/codecs/codecs.hpp"
 #include "image/codecs/tiff_page.hpp"
 
 namespace svmtool {
 namespace {
 
-/// 0 for a unit that is no length.
+/// The length of `unit` in metres, or 0 if it is unknown.
 double metres_of(std::string_view unit) {
   static const std::map<std::string, double, std::less<>> units{
       {"Å", 1e-10},       {"nm", 1e-9},     {"um", 1e-6},      {"µm", 1e-6}, {"μm", 1e-6}, {"\xB5m", 1e-6},
@@ -55,17 +56,14 @@ double tiff_pixel_area(const TiffPage::Facts& facts) {
   return facts.unit_metres > 0 ? area_if_microscopic(facts.resolution / facts.unit_metres) : 0;
 }
 
-/// The chunk pHYs comes before the pixels, and has two big-endian counts and a 1 if they are for a metre.
+/// The pHYs chunk comes before the pixels. It has the pixels per unit in x and y, and then 1 if the unit is the metre.
 double png_pixel_area(std::string_view bytes) {
   using namespace std::string_view_literals;
   const std::size_t at = bytes.substr(0, bytes.find("IDAT")).find("\0\0\0\x09pHYs"sv);
   if (at == std::string_view::npos || at + 17 > bytes.size() || bytes[at + 16] != 1) return 0;
-  const auto count = [&](std::size_t offset) {
-    double value = 0;
-    for (const char byte : bytes.substr(at + offset, 4)) value = 256 * value + static_cast<unsigned char>(byte);
-    return value;
-  };
-  return area_if_microscopic({count(8), count(12)});
+  ByteReader chunk(bytes.substr(at + 8), "PNG", std::endian::big);
+  const double across = chunk.number(4);
+  return area_if_microscopic(cv::Size2d(across, chunk.number(4)));
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <compare>
 #include <cstdint>
 #include <tuple>
 
@@ -32,7 +31,7 @@ struct Neighbour {
 };
 
 /// Keeps `nearest` sorted, without repeats, and no longer than kNeighbours.
-void offer(std::vector<Neighbour>& nearest, Neighbour candidate) {
+void insert_neighbour(std::vector<Neighbour>& nearest, Neighbour candidate) {
   if (nearest.size() == kNeighbours && nearest.back() < candidate) return;
   const auto place = std::lower_bound(nearest.begin(), nearest.end(), candidate);
   if (place != nearest.end() && *place == candidate) return;
@@ -40,7 +39,7 @@ void offer(std::vector<Neighbour>& nearest, Neighbour candidate) {
   if (nearest.size() > kNeighbours) nearest.pop_back();
 }
 
-/// The images, sorted by some bits of their stable words. Each has a place for each of those words.
+/// The images, sorted by some bits of their stable words. An image appears once for each of those words.
 struct Ranking {
   static constexpr std::size_t kWords = std::tuple_size_v<decltype(stable_words({}))>;
 
@@ -59,11 +58,12 @@ struct Ranking {
   }
 
   std::vector<std::uint32_t> images;
-  Matrix<std::size_t> places;  ///< A row for each image.
+  Matrix<std::size_t> places;  ///< A row for each image, with its positions in `images`.
 };
 
-/// The nearest of each of `prints`, by Charikar's method: sort them by a random choice of their bits, compare each with
-/// the few that follow it, and repeat. Two that differ in few bits will land side by side in some of the orders.
+/// The nearest neighbours of each of `prints`, by Charikar's method: sort the fingerprints by a random choice of their
+/// bits, compare each with the few that follow it, and repeat. Two that differ in few bits will land side by side in
+/// some of the orders.
 std::vector<std::vector<Neighbour>> nearest_prints(std::span<const Fingerprint> prints) {
   constexpr int kOrders = 24;
   constexpr std::size_t kFollowing = 8;
@@ -84,7 +84,7 @@ std::vector<std::vector<Neighbour>> nearest_prints(std::span<const Fingerprint> 
     });
     const auto meet_neighbours = [&](std::size_t image) {
       const auto meet = [&](int distance, std::uint32_t other) {
-        if (other != image) offer(nearest[image], {distance, other});
+        if (other != image) insert_neighbour(nearest[image], {distance, other});
       };
       for (const std::size_t place : ranking.places.row(image)) {
         for (std::size_t step = 0; step < following(place); ++step)
@@ -100,9 +100,9 @@ std::vector<std::vector<Neighbour>> nearest_prints(std::span<const Fingerprint> 
   return nearest;
 }
 
-/// The distance up to which a neighbour stands out from the others. It must be well ahead of the 8th nearest; or, so
-/// that an image may have more copies than that, at half the distance of the 32nd.
-int standing_out(const std::vector<Neighbour>& nearest, std::size_t images) {
+/// The distance up to which a neighbour stands out from the others. Such a neighbour is well ahead of the 8th nearest,
+/// or within half the distance of the 32nd, which allows for an image with more than 8 copies.
+int match_limit(const std::vector<Neighbour>& nearest, std::size_t images) {
   constexpr int kLead = kFingerprintBits / 8;
   if (nearest.empty()) return 0;
   const auto distance_of = [&](std::size_t rank) {
@@ -111,63 +111,53 @@ int standing_out(const std::vector<Neighbour>& nearest, std::size_t images) {
   return std::max(distance_of(8) - kLead, distance_of(kNeighbours) / 2);
 }
 
-class CopyFinder {
- public:
-  explicit CopyFinder(std::span<const Fingerprint> prints) : prints_(prints), families_(prints.size()) {}
-
-  /// Compares the first images of the families so far. Returns whether it found any that are surely the same. Those may
-  /// have filled each other's lists of neighbours, so the lesser matches then wait for another round.
-  bool run_round(bool is_last) {
-    Indices firsts = all_indices(prints_.size());
-    std::erase_if(firsts, [&](std::size_t i) { return families_.root(i) != i || prints_[i] == kFeatureless; });
-    const std::vector<std::vector<Neighbour>> nearest = nearest_prints(select(prints_, firsts));
-    std::vector<std::tuple<int, std::size_t, std::size_t>> matches;
-    bool crowded = false;
-    for (std::size_t i = 0; i < firsts.size(); ++i) {
-      const int own_limit = standing_out(nearest[i], firsts.size());
-      crowded = crowded || (nearest[i].size() >= 4 && nearest[i][3].distance <= kSurelySame);
-      for (const auto [distance, j] : nearest[i]) {
-        const bool stands_out = distance <= std::min(own_limit, standing_out(nearest[j], firsts.size()));
-        const bool is_sure = distance <= kSurelySame && !is_plain(prints_[firsts[i]]) && !is_plain(prints_[firsts[j]]);
-        if (is_sure ||
-            ((stands_out || distance <= kSurelySame) && have_one_tone(prints_[firsts[i]], prints_[firsts[j]])))
-          matches.emplace_back(distance, firsts[i], firsts[j]);
-      }
-    }
-    const bool goes_on = crowded && !is_last;
-    std::ranges::sort(matches);
-    for (const auto& [distance, a, b] : matches) {
-      if (distance <= kSurelySame || !goes_on) join(a, b);
-    }
-    return goes_on;
-  }
-
-  Copies result() {
-    std::erase_if(overlaps_,
-                  [&](const auto& pair) { return families_.root(pair.first) == families_.root(pair.second); });
-    return {families_.roots(), overlaps_};
-  }
-
- private:
-  void join(std::size_t a, std::size_t b) {
-    if (fingerprint_distance(prints_[families_.root(a)], prints_[families_.root(b)]) <= kWidestFamily) {
-      families_.join(a, b);
-    } else {
-      overlaps_.emplace_back(a, b);
-    }
-  }
-
-  std::span<const Fingerprint> prints_;
-  DisjointSets families_;
-  std::vector<std::pair<std::size_t, std::size_t>> overlaps_;
+struct Matches {
+  std::vector<std::tuple<int, std::size_t, std::size_t>> pairs;  ///< A distance and two images, nearest first.
+  bool crowded = false;  ///< Some image has so many sure copies that they may hide its other neighbours.
 };
+
+/// Compares the first images of the `families` found so far.
+Matches find_matches(std::span<const Fingerprint> prints, DisjointSets& families) {
+  Indices firsts = all_indices(prints.size());
+  std::erase_if(firsts, [&](std::size_t i) { return families.root(i) != i || prints[i] == kFeatureless; });
+  const std::vector<Fingerprint> compared = select(prints, firsts);
+  const std::vector<std::vector<Neighbour>> nearest = nearest_prints(compared);
+  Matches matches;
+  for (std::size_t i = 0; i < firsts.size(); ++i) {
+    const int own_limit = match_limit(nearest[i], firsts.size());
+    if (nearest[i].size() >= 4 && nearest[i][3].distance <= kSurelySame) matches.crowded = true;
+    for (const auto [distance, j] : nearest[i]) {
+      const bool stands_out = distance <= std::min(own_limit, match_limit(nearest[j], firsts.size()));
+      const bool is_sure = distance <= kSurelySame && !is_plain(compared[i]) && !is_plain(compared[j]);
+      if (is_sure || ((stands_out || distance <= kSurelySame) && have_one_tone(compared[i], compared[j])))
+        matches.pairs.emplace_back(distance, firsts[i], firsts[j]);
+    }
+  }
+  std::ranges::sort(matches.pairs);
+  return matches;
+}
 
 }  // namespace
 
 Copies find_copies(std::span<const Fingerprint> prints) {
-  CopyFinder finder(prints);
-  if (finder.run_round(/*is_last=*/false)) finder.run_round(/*is_last=*/true);
-  return finder.result();
+  DisjointSets families(prints.size());
+  std::vector<std::pair<std::size_t, std::size_t>> overlaps;
+  for (const bool is_first_round : {true, false}) {
+    const Matches matches = find_matches(prints, families);
+    // Where sure copies crowd the lists of neighbours, they are joined first, and weaker matches are sought again.
+    const bool needs_second_round = is_first_round && matches.crowded;
+    for (const auto& [distance, a, b] : matches.pairs) {
+      if (needs_second_round && distance > kSurelySame) break;
+      if (fingerprint_distance(prints[families.root(a)], prints[families.root(b)]) <= kWidestFamily) {
+        families.join(a, b);
+      } else {
+        overlaps.emplace_back(a, b);
+      }
+    }
+    if (!needs_second_round) break;
+  }
+  std::erase_if(overlaps, [&](const auto& pair) { return families.root(pair.first) == families.root(pair.second); });
+  return {families.roots(), overlaps};
 }
 
 }  // namespace svmtool

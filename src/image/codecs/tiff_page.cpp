@@ -12,6 +12,7 @@
 #include <cstring>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "base/limits.hpp"
@@ -36,7 +37,7 @@ struct Source {
   std::string_view bytes{};
   const InputFile* file = nullptr;  ///< Takes the place of `bytes`.
   std::uint64_t position = 0;
-  std::array<char, 256> fault{};  ///< The first since it was cleared, or "".
+  std::array<char, 256> fault{};  ///< The first error since it was cleared, or "".
   bool ran_out = false;
   bool undeclared_samples = false;
 
@@ -112,8 +113,7 @@ class TiffPage::Reader {
   }
 
   Facts facts() {
-    Facts facts{tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tag<std::uint32_t>(TIFFTAG_IMAGELENGTH),
-                tag(TIFFTAG_SAMPLESPERPIXEL), tag(TIFFTAG_BITSPERSAMPLE)};
+    Facts facts{extent().width, extent().height, tag(TIFFTAG_SAMPLESPERPIXEL), tag(TIFFTAG_BITSPERSAMPLE)};
     const auto side = [&](std::uint32_t id) {
       return static_cast<int>(std::clamp<std::uint64_t>(tag<std::uint32_t>(id), 1, kMaxImageSide));
     };
@@ -121,8 +121,8 @@ class TiffPage::Reader {
     facts.has_windows = choose_model() && tag(TIFFTAG_ORIENTATION) == ORIENTATION_TOPLEFT;
     facts.description = tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
     facts.orientation = tag(TIFFTAG_ORIENTATION);
-    facts.is_reduced = (tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
-    facts.is_mask = (tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0;
+    facts.is_reduced = is_of_type(FILETYPE_REDUCEDIMAGE);
+    facts.is_mask = is_of_type(FILETYPE_MASK);
     std::uint16_t count = 0;
     const std::uint64_t* offsets = nullptr;
     facts.has_subdirectories = TIFFGetField(tiff_.get(), TIFFTAG_SUBIFD, &count, &offsets) != 0 && count > 0;
@@ -146,7 +146,7 @@ class TiffPage::Reader {
     return {};
   }
 
-  /// Only plain samples of whole bytes are measurements, and not indices or inks.
+  /// Only grey or RGB samples of 8 bits or more can be measurements. Palette indices and inks have no meanings.
   std::shared_ptr<const BandMeanings> meanings() {
     const std::optional<Model> model = choose_model();
     if ((model != Model::kGrey && model != Model::kInvertedGrey && model != Model::kRgb) ||
@@ -168,23 +168,20 @@ class TiffPage::Reader {
   }
 
   /// Another reader at this directory, or null if it is the last.
-  [[nodiscard]] std::unique_ptr<Reader> scout() const {
+  [[nodiscard]] std::unique_ptr<Reader> duplicate() const {
     if (TIFFLastDirectory(tiff_.get()) != 0) return nullptr;
     return std::make_unique<Reader>(Source{.bytes = source_.bytes, .file = source_.file}, directory());
   }
 
-  /// Overviews, thumbnails and masks are passed over.
   [[nodiscard]] std::vector<std::size_t> pages_alike() const {
     const auto shape = [](const Reader& page) {
-      return std::array<std::uint32_t, 5>{
-          page.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), page.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH),
-          page.tag(TIFFTAG_SAMPLESPERPIXEL), page.tag(TIFFTAG_BITSPERSAMPLE), page.tag(TIFFTAG_SAMPLEFORMAT)};
+      return std::tuple(page.extent(), page.tag(TIFFTAG_SAMPLESPERPIXEL), page.tag(TIFFTAG_BITSPERSAMPLE),
+                        page.tag(TIFFTAG_SAMPLEFORMAT));
     };
     std::vector pages{directory()};
-    const std::unique_ptr<Reader> ahead = scout();
+    const std::unique_ptr<Reader> ahead = duplicate();
     while (ahead && std::cmp_less_equal(pages.size(), kMaxBands) && ahead->advance()) {
-      if (shape(*ahead) == shape(*this) && (ahead->tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) == 0)
-        pages.push_back(ahead->directory());
+      if (shape(*ahead) == shape(*this) && !ahead->is_of_type(FILETYPE_MASK)) pages.push_back(ahead->directory());
     }
     return pages;
   }
@@ -204,7 +201,7 @@ class TiffPage::Reader {
     Raster raster = model ? read_samples(layout(*model), window, with_bands) : read_converted(window.size());
     raster.orientation = tag(TIFFTAG_ORIENTATION);
     raster.meanings = meanings_;
-    if (mask_ && keep != Keep::Codes) {  // As in GDAL, it takes the place of any no-data value.
+    if (mask_ && keep != Keep::Codes) {  // As in GDAL, a mask replaces any no-data value.
       raster.missing = mask_->read(window, Keep::Colours).samples == 0;
       raster.no_data.reset();
     }
@@ -212,18 +209,13 @@ class TiffPage::Reader {
   }
 
  private:
-  /// GDAL puts the mask of a file's picture in a later directory, among its overviews.
+  /// GDAL puts the mask of a file's image in a later directory, among its overviews.
   [[nodiscard]] std::unique_ptr<Reader> find_mask() const {
-    constexpr int kMostOverviews = 32;
-    if (TIFFCurrentDirectory(tiff_.get()) != 0 || TIFFLastDirectory(tiff_.get()) != 0) return nullptr;
-    const auto size_of = [](const Reader& page) {
-      return std::pair(page.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), page.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH));
-    };
-    auto ahead = std::make_unique<Reader>(Source{.bytes = source_.bytes, .file = source_.file}, 0);
-    for (int passed = 0; passed < kMostOverviews && TIFFReadDirectory(ahead->tiff_.get()) != 0; ++passed) {
-      ahead->source_.fault[0] = '\0';
+    constexpr int kMaxOverviews = 32;
+    std::unique_ptr<Reader> ahead = directory() == 0 ? duplicate() : nullptr;
+    for (int passed = 0; ahead && passed < kMaxOverviews && ahead->advance(); ++passed) {
       if (ahead->tag(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MASK && ahead->tag(TIFFTAG_SAMPLESPERPIXEL) == 1 &&
-          ahead->tag(TIFFTAG_BITSPERSAMPLE) <= 8 && size_of(*ahead) == size_of(*this))
+          ahead->tag(TIFFTAG_BITSPERSAMPLE) <= 8 && ahead->extent() == extent())
         return ahead;
     }
     return nullptr;
@@ -233,6 +225,14 @@ class TiffPage::Reader {
   [[nodiscard]] T tag(std::uint32_t id, T value = 0) const {
     TIFFGetFieldDefaulted(tiff_.get(), id, &value);
     return value;
+  }
+
+  [[nodiscard]] cv::Size_<std::uint32_t> extent() const {
+    return {tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tag<std::uint32_t>(TIFFTAG_IMAGELENGTH)};
+  }
+
+  [[nodiscard]] bool is_of_type(std::uint32_t flag) const {
+    return (tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & flag) != 0;
   }
 
   [[nodiscard]] Error failure() const {
@@ -250,7 +250,7 @@ class TiffPage::Reader {
            !source_.ran_out;
   }
 
-  /// Every other strip or tile must start within the file. One that ends beyond it fails when it is read.
+  /// Each strip or tile that is not left out must start within the file. One that ends beyond it fails when it is read.
   void check_extents() {
     TIFF* tiff = tiff_.get();
     if (tag(TIFFTAG_COMPRESSION) == COMPRESSION_OJPEG && TIFFGetStrileOffset(tiff, 0) == 0) return;
@@ -286,7 +286,7 @@ class TiffPage::Reader {
     }
   }
 
-  /// Unset if the colours need libtiff's conversion.
+  /// The page's colour model, or nothing if its colours need libtiff's conversion.
   std::optional<Model> choose_model() {
     const std::uint16_t usual = tag(TIFFTAG_SAMPLESPERPIXEL) >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK;
     switch (tag(TIFFTAG_PHOTOMETRIC, usual)) {
@@ -371,9 +371,9 @@ class TiffPage::Reader {
     return samples.raster();
   }
 
-  /// Row by row, because one strip may be the whole image.
+  /// Reads row by row, because one strip may be the whole image.
   void read_strips(TiffSamples& samples, std::uint16_t plane, const cv::Rect& window) {
-    const std::uint64_t row_size = samples.row_size(tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH));
+    const std::uint64_t row_size = samples.row_size(extent().width);
     check_block(row_size);
     check(row_size == TIFFScanlineSize64(tiff_.get()));
     std::vector<std::uint8_t> row(row_size);
@@ -409,7 +409,7 @@ class TiffPage::Reader {
     }
   }
 
-  /// YCbCr and LogLuv.
+  /// Reads YCbCr and LogLuv, through libtiff's RGBA reader.
   Raster read_converted(cv::Size size) {
     TIFF* tiff = tiff_.get();
     std::array<char, 1024> reason{};
@@ -440,7 +440,7 @@ class TiffPage::Reader {
   std::optional<Row> next_row_;
 };
 
-double TiffPage::Facts::depth(bool with_bands) const {
+double TiffPage::Facts::bytes_per_pixel(bool with_bands) const {
   // The samples, which may be split and merged again, and their levels; the bands as they are stored, and as floats.
   return std::min(bands, 5) * (2 + bits / 4.0) + 1 + (with_bands ? bands * (bits / 8.0 + sizeof(float)) : 0);
 }
@@ -459,7 +459,7 @@ std::vector<std::size_t> TiffPage::pages_alike() const { return reader_->pages_a
 std::vector<TiffPage::Facts> TiffPage::facts_ahead(std::size_t most) const {
   constexpr std::size_t kDescriptionStart = 1024;
   std::vector<Facts> all;
-  const std::unique_ptr<Reader> ahead = reader_->scout();
+  const std::unique_ptr<Reader> ahead = reader_->duplicate();
   while (ahead && all.size() < most && ahead->advance()) {
     std::string& description = all.emplace_back(ahead->facts()).description;
     description.resize(std::min(description.size(), kDescriptionStart));  // Each page may repeat a long one.
