@@ -7,17 +7,13 @@
 #include "base/parallel.hpp"
 
 namespace svmtool {
-namespace {
-
-constexpr std::size_t kBatch = 128;
-
-}  // namespace
 
 CellClassifier::CellClassifier(const ClassifierHead& head, const FeatureSpace& space, const Abstention& abstention)
     : head_(head), whole_(whole_space(space)), abstention_(abstention) {}
 
 void CellClassifier::classify(VectorsView features, std::span<const std::size_t> rows,
                               std::span<MapCell> answers) const {
+  constexpr std::size_t kBatch = 128;
   parallel_chunks(rows.size(), kBatch, [&](std::size_t first, std::size_t count) {
     const Vectors batch = head_.weighting.apply(features, rows.subspan(first, count), whole_);
     const Matrix<double> decisions = head_.decisions(batch);

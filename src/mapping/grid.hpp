@@ -25,6 +25,15 @@ struct MapGrid {
     return {middle(cell.x, pixels.width, cells.width), middle(cell.y, pixels.height, cells.height)};
   }
 
+  /// Calls `visit(cell, pixel_of(cell))` for each cell of `window`, row by row.
+  template <class Visit>
+  void for_each_cell(const cv::Rect& window, const Visit& visit) const {
+    const bool needs_no_division = cells == pixels;
+    for (cv::Point cell = window.tl(); cell.y < window.br().y; ++cell.y) {
+      for (cell.x = window.x; cell.x < window.br().x; ++cell.x) visit(cell, needs_no_division ? cell : pixel_of(cell));
+    }
+  }
+
   /// The cells whose middles lie in `window`.
   [[nodiscard]] cv::Rect cells_in(const cv::Rect& window) const {
     const auto first = [](std::int64_t pixel, std::int64_t size, std::int64_t count) {

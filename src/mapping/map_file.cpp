@@ -1,9 +1,11 @@
 #include "mapping/map_file.hpp"
 
+#include <algorithm>
+
+#include "data/regions/class_names.hpp"
 #include "image/class_colours.hpp"
 #include "image/encode.hpp"
 #include "io/signatures.hpp"
-#include "mapping/overlay.hpp"
 
 namespace svmtool {
 namespace {
@@ -33,18 +35,6 @@ class GeoTiffFile : public MapFile {
   GeoTiffWriter writer_;
 };
 
-class OverlayFile : public MapFile {
- public:
-  OverlayFile(std::string path, Overlay overlay) : path_(std::move(path)), overlay_(std::move(overlay)) {}
-
-  void write(const cv::Rect& window, std::span<const MapCell> answers) override { overlay_.paint(window, answers); }
-  void commit(const MapSummary& summary) override { write_file(path_, overlay_.png(summary), OutputKind::Map); }
-
- private:
-  std::string path_;
-  Overlay overlay_;
-};
-
 class LabelImageFile : public MapFile {
  public:
   LabelImageFile(std::string path, const MapGrid& grid, const std::vector<MapKey>& legend)
@@ -55,14 +45,9 @@ class LabelImageFile : public MapFile {
         values_(grid.pixels) {}
 
   void write(const cv::Rect& window, std::span<const MapCell> answers) override {
-    const bool is_fine = view_.cells == view_.pixels;
-    const cv::Rect area = view_.cells_in(window);
-    for (int y = area.y; y < area.br().y; ++y) {
-      for (int x = area.x; x < area.br().x; ++x) {
-        const cv::Point cell = (is_fine ? cv::Point(x, y) : view_.pixel_of({x, y})) - window.tl();
-        values_(y, x) = value_of(answers[cell.y * window.width + cell.x], legend_, spare_);
-      }
-    }
+    view_.for_each_cell(view_.cells_in(window), [&](cv::Point pixel, cv::Point cell) {
+      values_(pixel) = value_of(answers[(cell.y - window.y) * window.width + cell.x - window.x], legend_, spare_);
+    });
   }
 
   void commit(const MapSummary& /*summary*/) override {
@@ -88,16 +73,21 @@ class LabelImageFile : public MapFile {
 
 }  // namespace
 
+std::vector<MapKey> make_legend(std::span<const std::string> classes, std::span<const std::uint16_t> values) {
+  const bool are_values = std::ranges::count(classes, 0, value_named) == 0;
+  std::vector<MapKey> legend;
+  for (std::size_t c = 0; c < classes.size(); ++c) {
+    const std::uint16_t usual = are_values ? value_named(classes[c]) : static_cast<std::uint16_t>(c + 1);
+    legend.push_back({classes[c], values.empty() ? usual : values[c], class_colour(classes[c], c)});
+  }
+  return legend;
+}
+
 std::unique_ptr<MapFile> geotiff_file(const std::string& path, const MapGrid& grid, std::optional<Georeference> place,
                                       const std::vector<MapKey>& legend, bool is_plain) {
   // A GIS lays a picture without a place below its x axis, and a coarser map must lie over that.
   if (!place && grid.cells != grid.pixels) place = Georeference{{0, 1, 0, 0, 0, -1}}.regridded(grid.pixels, grid.cells);
   return std::make_unique<GeoTiffFile>(path, grid.cells, std::move(place), legend, is_plain);
-}
-
-std::unique_ptr<MapFile> overlay_file(const std::string& path, Scene& scene, const MapGrid& grid,
-                                      const std::vector<MapKey>& legend, Observer& observer) {
-  return std::make_unique<OverlayFile>(path, Overlay(scene, grid, legend, observer));
 }
 
 std::unique_ptr<MapFile> label_image_file(const std::string& path, const MapGrid& grid,

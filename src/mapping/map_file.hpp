@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "geo/geotiff.hpp"
 #include "mapping/cells.hpp"
@@ -11,6 +12,10 @@
 #include "svmtool/mapping.hpp"
 
 namespace svmtool {
+
+/// A key for each class. Without `values`, classes that are all named by whole numbers from 1 to 65535, as a label
+/// raster's are, have those numbers as their values. Other classes are numbered from 1.
+std::vector<MapKey> make_legend(std::span<const std::string> classes, std::span<const std::uint16_t> values = {});
 
 /// A map that is being written, window by window. Until `commit`, any older file is untouched.
 class MapFile {
@@ -25,9 +30,13 @@ class MapFile {
 std::unique_ptr<MapFile> geotiff_file(const std::string& path, const MapGrid& grid, std::optional<Georeference> place,
                                       const std::vector<MapKey>& legend, bool is_plain);
 
-/// Reads all of `scene`.
+/// A map for people: the image in grey, each class's colour over it, and a legend to its right. The background, whose
+/// value is 0, is left clear. This call reads all of `scene`.
 std::unique_ptr<MapFile> overlay_file(const std::string& path, Scene& scene, const MapGrid& grid,
                                       const std::vector<MapKey>& legend, Observer& observer);
+/// An overlay of a larger image is reduced to this many pixels a side.
+constexpr int kMostOverlaySide = 2048;
+constexpr std::size_t kOverlayBytes = std::size_t{20} * kMostOverlaySide * kMostOverlaySide;
 
 /// A PNG of the picture's size, whose one channel has the classes' values. Where classes are named by colours, those
 /// are its palette.

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "geo/geotiff.hpp"
-#include "mapping/sweep.hpp"
-#include "svmtool/mapping.hpp"
+#include "mapping/map_file.hpp"
 
+// Classifying every cell of a grid, one window after another, in memory that does not grow with the image.
 namespace svmtool {
+
+/// Takes the answers on a window of cells, row by row. It is called for one window at a time, in order.
+using TakeWindow = std::function<void(const cv::Rect&, std::span<const MapCell>)>;
 
 /// One model's way to give the cells of a map their classes.
 class Mapper {

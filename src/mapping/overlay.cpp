@@ -1,5 +1,3 @@
-#include "mapping/overlay.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,14 +13,15 @@
 #include "image/encode.hpp"
 #include "io/signatures.hpp"
 #include "mapping/lettering.hpp"
+#include "mapping/map_file.hpp"
 
 namespace svmtool {
 namespace {
 
 cv::Size overlay_size(cv::Size size) {
   const int longer = std::max(size.width, size.height);
-  if (longer <= Overlay::kMostSide) return size;
-  const auto scaled = [&](int side) { return std::max(1, cvRound(1.0 * side * Overlay::kMostSide / longer)); };
+  if (longer <= kMostOverlaySide) return size;
+  const auto scaled = [&](int side) { return std::max(1, cvRound(1.0 * side * kMostOverlaySide / longer)); };
   return {scaled(size.width), scaled(size.height)};
 }
 
@@ -37,12 +36,11 @@ cv::Mat_<float> brightness(Scene& scene, const MapGrid& grid, Observer& observer
     const int colours = raster.samples.channels() < 3 ? 1 : 3;
     cv::Mat values;
     raster.samples.convertTo(values, CV_32F, raster.inverted ? -1 : 1);
-    for (int i = 0; i < window.area(); ++i) {
-      const cv::Point cell = window.tl() + cv::Point(i % window.width, i / window.width);
-      const cv::Point pixel = grid.pixel_of(cell) - area.tl();
+    grid.for_each_cell(window, [&](cv::Point cell, cv::Point middle) {
+      const cv::Point pixel = middle - area.tl();
       const auto* own = values.ptr<float>(pixel.y, pixel.x);
       grey(cell) = is_no_data(raster, pixel) ? NAN : own[0] + own[colours / 2] + own[colours - 1];
-    }
+    });
     progress.advance();
   }
   return grey;
@@ -75,28 +73,7 @@ constexpr std::uint8_t kUnlabelledGrey = 128;
 
 cv::Vec3b tinted(const cv::Vec3b& pixel, const cv::Vec3b& colour) { return 0.4 * pixel + 0.6 * colour; }
 
-}  // namespace
-
-Overlay::Overlay(Scene& scene, const MapGrid& grid, std::vector<MapKey> legend, Observer& observer)
-    : view_{grid.cells, overlay_size(grid.pixels)},
-      legend_(std::move(legend)),
-      pixels_(stretched(brightness(scene, {grid.pixels, view_.cells}, observer))) {}
-
-void Overlay::paint(const cv::Rect& window, std::span<const MapCell> answers) {
-  const cv::Rect area = view_.cells_in(window);
-  for (int y = area.y; y < area.br().y; ++y) {
-    for (int x = area.x; x < area.br().x; ++x) {
-      const cv::Point cell = view_.pixel_of({x, y}) - window.tl();
-      const MapCell& answer = answers[cell.y * window.width + cell.x];
-      if (answer.kind == MapCell::NoData || (answer.kind == MapCell::Labelled && legend_[answer.best].value == 0))
-        continue;
-      pixels_(y, x) = tinted(pixels_(y, x), answer.kind == MapCell::Labelled ? bgr_of(legend_[answer.best])
-                                                                             : cv::Vec3b::all(kUnlabelledGrey));
-    }
-  }
-}
-
-cv::Mat Overlay::legend_panel(const MapSummary& summary, int height) const {
+cv::Mat legend_panel(std::span<const MapKey> legend, const MapSummary& summary, int height) {
   constexpr std::size_t kMostKeys = 100;
   const std::uint64_t all = std::uint64_t{1} * summary.cells.width * summary.cells.height - summary.no_data.cells;
   const int line = std::max(24, height / 32);
@@ -104,9 +81,9 @@ cv::Mat Overlay::legend_panel(const MapSummary& summary, int height) const {
   const auto add = [&](const cv::Vec3b& colour, const std::string& name, std::uint64_t cells) {
     lines.emplace_back(colour, lettering(fmt::format("{:.40}  {} %", name, percent(share(cells, all))), line));
   };
-  for (std::size_t c = 0; c < legend_.size() && lines.size() < kMostKeys; ++c) {
-    const MapKey& key = legend_[c];
-    if (legend_.size() <= kMostKeys || summary.classes[c].cells > 0)
+  for (std::size_t c = 0; c < legend.size() && lines.size() < kMostKeys; ++c) {
+    const MapKey& key = legend[c];
+    if (legend.size() <= kMostKeys || summary.classes[c].cells > 0)
       add(key.value == 0 ? cv::Vec3b::all(255) : tinted(cv::Vec3b::all(kUnlabelledGrey), bgr_of(key)), key.name,
           summary.classes[c].cells);
   }
@@ -127,12 +104,44 @@ cv::Mat Overlay::legend_panel(const MapSummary& summary, int height) const {
   return panel;
 }
 
-std::string Overlay::png(const MapSummary& summary) const {
-  const cv::Mat panel = legend_panel(summary, pixels_.rows);
-  cv::Mat whole(panel.rows, pixels_.cols + panel.cols, CV_8UC3, cv::Scalar::all(255));
-  pixels_.copyTo(whole(cv::Rect({}, pixels_.size())));
-  panel.copyTo(whole.colRange(pixels_.cols, whole.cols));
-  return with_map_signature(encode_png(whole));
+class OverlayFile : public MapFile {
+ public:
+  OverlayFile(std::string path, Scene& scene, const MapGrid& grid, std::vector<MapKey> legend, Observer& observer)
+      : path_(std::move(path)),
+        view_{grid.cells, overlay_size(grid.pixels)},
+        legend_(std::move(legend)),
+        pixels_(stretched(brightness(scene, {grid.pixels, view_.cells}, observer))) {}
+
+  void write(const cv::Rect& window, std::span<const MapCell> answers) override {
+    view_.for_each_cell(view_.cells_in(window), [&](cv::Point pixel, cv::Point cell) {
+      const MapCell& answer = answers[(cell.y - window.y) * window.width + cell.x - window.x];
+      const bool is_labelled = answer.kind == MapCell::Labelled;
+      if (answer.kind == MapCell::NoData || (is_labelled && legend_[answer.best].value == 0)) return;
+      const cv::Vec3b colour = is_labelled ? bgr_of(legend_[answer.best]) : cv::Vec3b::all(kUnlabelledGrey);
+      pixels_(pixel) = tinted(pixels_(pixel), colour);
+    });
+  }
+
+  void commit(const MapSummary& summary) override {
+    const cv::Mat panel = legend_panel(legend_, summary, pixels_.rows);
+    cv::Mat whole(panel.rows, pixels_.cols + panel.cols, CV_8UC3, cv::Scalar::all(255));
+    pixels_.copyTo(whole(cv::Rect({}, pixels_.size())));
+    panel.copyTo(whole.colRange(pixels_.cols, whole.cols));
+    write_file(path_, with_map_signature(encode_png(whole)), OutputKind::Map);
+  }
+
+ private:
+  std::string path_;
+  MapGrid view_;  ///< The overlay's pixels, as cells over the map's cells.
+  std::vector<MapKey> legend_;
+  cv::Mat_<cv::Vec3b> pixels_;
+};
+
+}  // namespace
+
+std::unique_ptr<MapFile> overlay_file(const std::string& path, Scene& scene, const MapGrid& grid,
+                                      const std::vector<MapKey>& legend, Observer& observer) {
+  return std::make_unique<OverlayFile>(path, scene, grid, legend, observer);
 }
 
 }  // namespace svmtool

@@ -1,6 +1,5 @@
 #include <opencv2/core.hpp>
 
-#include "mapping/legend.hpp"
 #include "mapping/mapper.hpp"
 #include "tasks/segmentation/head.hpp"
 
@@ -65,22 +64,20 @@ class SegmentationMapper : public Mapper {
     const Abstention& rule = options_.abstention;
     const cv::Rect cells = grid.cells_in(scores.area);
     MappedWindow window{std::vector<MapCell>(cells.area())};
-    MapCell* cell = window.cells.data();
-    for (int y = 0; y < cells.height; ++y) {
-      for (int x = 0; x < cells.width; ++x, ++cell) {
-        const cv::Point at = grid.cells == grid.pixels ? cv::Point(x, y)
-                                                       : grid.pixel_of(cells.tl() + cv::Point(x, y)) - scores.area.tl();
-        if (labels(at) < 0) continue;
-        const float novelty = scores.novelty(at);
-        window.probed += novelty > 0 ? 1 : 0;
-        window.far += novelty > kFarNovelty ? 1 : 0;
-        const MapCell::Kind kind = !rule.reason(std::nullopt, novelty).empty()           ? MapCell::Unfamiliar
-                                   : !rule.reason(confidences(at), std::nullopt).empty() ? MapCell::Uncertain
-                                                                                         : MapCell::Labelled;
-        *cell = {kind, static_cast<std::uint8_t>(std::clamp(cvRound(100 * confidences(at)), 1, 100)),
-                 static_cast<std::uint16_t>(labels(at))};
-      }
-    }
+    MapCell* next = window.cells.data();
+    grid.for_each_cell(cells, [&](cv::Point /*cell*/, cv::Point pixel) {
+      MapCell& answer = *next++;
+      const cv::Point at = pixel - scores.area.tl();
+      if (labels(at) < 0) return;
+      const float novelty = scores.novelty(at);
+      window.probed += novelty > 0 ? 1 : 0;
+      window.far += novelty > kFarNovelty ? 1 : 0;
+      const MapCell::Kind kind = !rule.reason(std::nullopt, novelty).empty()           ? MapCell::Unfamiliar
+                                 : !rule.reason(confidences(at), std::nullopt).empty() ? MapCell::Uncertain
+                                                                                       : MapCell::Labelled;
+      answer = {kind, static_cast<std::uint8_t>(std::clamp(cvRound(100 * confidences(at)), 1, 100)),
+                static_cast<std::uint16_t>(labels(at))};
+    });
     return window;
   }
 

@@ -4,7 +4,7 @@
 
 #include "mapping/cells.hpp"
 #include "mapping/grid.hpp"
-#include "mapping/legend.hpp"
+#include "mapping/map_file.hpp"
 #include "support/synthetic.hpp"
 
 namespace svmtool::test {
