@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <fstream>
 #include <map>
+#include <set>
+#include <span>
 #include <string>
 
 namespace svmtool {
@@ -13,22 +16,25 @@ struct AnsweredFile {
   std::uint64_t content = 0;  ///< See `Sample`.
 };
 
-/// A row names only a path, and a camera may use a name again. So a hidden file beside the rows, .NAME.svmtool-watch,
-/// says which state of each file its row is for. Where that cannot be written, the watch does without.
+/// What a watch has answered, across restarts. The rows of its output name only paths, and a camera may use a name
+/// again. So a hidden file beside the output, .NAME.svmtool-watch, says which state of each file its row is for. Where
+/// that file cannot be written, the watch does without.
 class Journal {
  public:
-  /// Reads the journal that belongs to the file `rows`. Nothing is kept if that name is empty.
-  explicit Journal(const std::string& rows);
-
-  /// Null if the journal has no entry for the file. A `name` is any text that stands for it.
-  [[nodiscard]] const AnsweredFile* find(const std::string& name) const;
-  /// Starts the journal anew, with only these entries.
-  void restart(const std::map<std::string, AnsweredFile>& entries);
-  void add(const std::string& name, const AnsweredFile& file);
+  /// Returns those of `paths` that have a row in the file `rows`, and starts the hidden file anew with only these.
+  std::map<std::string, AnsweredFile> resume(const std::string& rows, std::span<const std::string> paths);
+  /// Does nothing before `resume`.
+  void add(const std::string& path, const AnsweredFile& file) { file_ << line_for(path, file) << std::flush; }
 
  private:
-  std::string path_;
-  std::map<std::uint64_t, AnsweredFile> earlier_;  ///< By the hash of the name.
+  /// Gives each file one name, however the path of its folder is spelt.
+  std::string real_name(const std::filesystem::path& path);
+  /// Those of `paths` that have a whole line in `rows`, in any format of a PredictionWriter. Other lines, such as
+  /// headers and warnings, are passed over.
+  std::set<std::string> paths_with_rows(const std::string& rows, std::span<const std::string> paths);
+  std::string line_for(const std::string& path, const AnsweredFile& file);
+
+  std::map<std::filesystem::path, std::filesystem::path> real_folders_;
   std::ofstream file_;
 };
 

@@ -7,7 +7,6 @@
 #include "data/readers/walk.hpp"
 #include "platform/files.hpp"
 #include "svmtool/names.hpp"
-#include "watch/earlier_rows.hpp"
 #include "watch/journal.hpp"
 
 // The folders are listed again and again, since the system tells of no changes on a network share. A file is complete
@@ -41,21 +40,16 @@ struct WatchedFile {
 
 class Watch {
  public:
-  Watch(const WatchOptions& options, Observer& observer)
-      : options_(options), observer_(observer), journal_(options.earlier_answers) {
+  Watch(const WatchOptions& options, Observer& observer) : options_(options), observer_(observer) {
     const std::vector<std::string> paths = list();
     update(paths);
     if (options.earlier_answers.empty()) return;
-    std::map<std::string, AnsweredFile> answered;
-    for (const std::string& path : paths_with_rows(options.earlier_answers, paths)) {
+    const std::map<std::string, AnsweredFile> answered = journal_.resume(options.earlier_answers, paths);
+    for (const auto& [path, earlier] : answered) {
       WatchedFile& file = files_.at(path);
-      const AnsweredFile* known = journal_.find(real_name_(path));
-      if (known == nullptr && changed_at(path) > changed_at(options.earlier_answers)) continue;
-      const AnsweredFile& earlier = answered[real_name_(path)] = known != nullptr ? *known : AnsweredFile{file.version};
       file.answered_content = earlier.content;
       if (earlier.version == file.version) file.stage = WatchedFile::Answered;
     }
-    journal_.restart(answered);
     if (!answered.empty()) observer.note(count_of(answered.size(), "image") + " had a row already");
   }
 
@@ -90,7 +84,7 @@ class Watch {
 
   /// Notes that an answer has been handed on.
   void record(const Answer& answer) {
-    journal_.add(real_name_(answer.sample.path), {files_.at(answer.sample.path).version, answer.sample.content});
+    journal_.add(answer.sample.path, {files_.at(answer.sample.path).version, answer.sample.content});
   }
 
  private:
@@ -117,7 +111,6 @@ class Watch {
   const WatchOptions& options_;
   Observer& observer_;
   Journal journal_;
-  RealNames real_name_;
   std::map<std::string, WatchedFile> files_;
   std::string failure_;  ///< Why the last look failed, so that it is said once.
 };
