@@ -9,13 +9,10 @@
 #include "base/memory.hpp"
 #include "base/random.hpp"
 #include "pixels/least_squares.hpp"
-#include "pixels/patch_learner.hpp"
 #include "platform/files.hpp"
 
 namespace svmtool {
 namespace {
-
-using PatchMachines = std::vector<std::shared_ptr<const LandmarkMachine>>;
 
 Indices stratum_sizes(const PixelProblem& problem) {
   std::vector<Indices> counts(problem.windows.size(), Indices(2 * problem.outputs()));
@@ -66,7 +63,7 @@ WindowDraw draw_from(const PixelProblem& problem, const Window& window, std::spa
     filters->describe(at, {row[0], filtered, 1, 1});
     for (std::size_t c = 0; c < outputs; ++c)
       wanted[0][c] = targets.planes.empty() ? static_cast<float>(stratum % outputs == c) : targets.planes[c](at);
-    draw.drawn.push_back({window.image, at + window.area.tl(), stratum, targets.folds(at)});
+    draw.drawn.push_back({window.image, at + window.area.tl(), stratum});
     draw.examples.rows.push_back(row);
     draw.examples.targets.push_back(wanted);
     draw.examples.folds.push_back(targets.folds(at));
@@ -80,15 +77,15 @@ void add_patch_scores(const PatchMachines& machines, const Sample& image, const 
                       WindowDraw& draw) {
   std::map<std::size_t, std::vector<Plane>> by_fold;
   for (int i = 0; i < draw.examples.rows.rows; ++i) {
-    const DrawnPixel& drawn = draw.drawn[i];
-    std::vector<Plane>& planes = by_fold[drawn.fold];
+    const std::size_t fold = draw.examples.folds[i];
+    std::vector<Plane>& planes = by_fold[fold];
     if (planes.empty()) {
-      PatchScores scores(*machines[drawn.fold], reader, image);
+      PatchScores scores(*machines[fold], reader, image);
       scores.prepare({&area, 1});
       planes = scores.planes(area);
     }
     float* out = draw.examples.rows.ptr<float>(i) + draw.examples.rows.cols - planes.size();
-    for (const Plane& plane : planes) *out++ = plane(drawn.pixel - area.tl());
+    for (const Plane& plane : planes) *out++ = plane(draw.drawn[i].pixel - area.tl());
   }
 }
 
@@ -240,13 +237,14 @@ PixelFit fit_pixels(const PixelProblem& problem, PixelReader& reader, const Effo
   return result;
 }
 
-std::size_t fitting_bytes(const PixelView& view, std::size_t outputs, const Effort& effort) {
+std::size_t fitting_bytes(const PixelView& view, std::size_t outputs) {
+  constexpr Effort effort;
   const std::size_t inputs = filter_count(view.channels.projection.rows(), kFilterScales.size()) + 4 * outputs;
   const std::size_t of_pixels = 3 * effort.pixels * inputs * sizeof(float) + 24 * kMebibyte;
   if (!view.settings.network) return of_pixels;
   const std::size_t targets = outputs * kCellsPerPatch * kCellsPerPatch;
   const std::size_t side = kMostPatchLandmarks + targets;
-  return of_pixels + 2 * effort.tokens * (view.token_size() + targets * sizeof(float)) +
+  return of_pixels + 2 * kMostTrainingTokens * (view.token_size() + targets * sizeof(float)) +
          (effort.folds + 6) * side * side * sizeof(double) +
          (effort.folds + 1) * side * view.token_size() * sizeof(float);
 }

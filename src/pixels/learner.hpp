@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "pixels/scorer.hpp"
@@ -10,12 +11,15 @@
 // Fits a PixelScorer to targets that a task lays over the marked images.
 namespace svmtool {
 
+/// The most patches that the network sees in training.
+constexpr std::size_t kMostTrainingTokens = 48'000;
+constexpr std::size_t kMostPatchLandmarks = 2048;
+
 /// How much work goes into a model. The defaults are those of training.
 struct Effort {
   std::size_t pixels = 40'000;  ///< What the pixel machine learns from.
   std::size_t landmarks = 384;  ///< Those of the pixel machine, which decide the time to map.
   double area = 32e6;           ///< The most pixels that are read.
-  std::size_t tokens = 48'000;  ///< The most patches that the network sees.
   std::size_t folds = 5;        ///< With 1, nothing is held out, and no setting is searched.
 };
 
@@ -50,7 +54,6 @@ struct DrawnPixel {
   std::size_t image = 0;
   cv::Point pixel;
   std::size_t stratum = 0;
-  std::size_t fold = 0;
   float weight = 1;
 };
 
@@ -64,7 +67,11 @@ struct PixelFit {
 /// Errors name the image that they are about.
 PixelFit fit_pixels(const PixelProblem& problem, PixelReader& reader, const Effort& effort, std::uint64_t seed);
 
-/// What `fit_pixels` holds beside the reader's windows.
-std::size_t fitting_bytes(const PixelView& view, std::size_t outputs, const Effort& effort);
+/// What `fit_pixels` holds at the default Effort, beside the reader's windows.
+std::size_t fitting_bytes(const PixelView& view, std::size_t outputs);
+
+/// The first step of `fit_pixels` with patches: a patch machine without each fold, and then one from all folds.
+using PatchMachines = std::vector<std::shared_ptr<const LandmarkMachine>>;
+PatchMachines fit_patch_machines(const PixelProblem& problem, PixelReader& reader, std::uint64_t seed);
 
 }  // namespace svmtool

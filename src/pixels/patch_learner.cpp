@@ -1,9 +1,8 @@
-#include "pixels/patch_learner.hpp"
-
 #include <opencv2/imgproc.hpp>
 #include <set>
 #include <tuple>
 
+#include "pixels/learner.hpp"
 #include "pixels/least_squares.hpp"
 #include "platform/files.hpp"
 
@@ -68,8 +67,7 @@ Examples patch_examples(const PixelProblem& problem, const Window& window, Pixel
 
 }  // namespace
 
-std::vector<std::shared_ptr<const LandmarkMachine>> fit_patch_machines(const PixelProblem& problem, PixelReader& reader,
-                                                                       std::uint64_t seed) {
+PatchMachines fit_patch_machines(const PixelProblem& problem, PixelReader& reader, std::uint64_t seed) {
   const std::vector<Window> windows = network_windows(problem, reader.view().cell);
   std::vector<Examples> parts(windows.size());
   Progress progress(reader.observer(), "running the network", windows.size());
@@ -85,7 +83,7 @@ std::vector<std::shared_ptr<const LandmarkMachine>> fit_patch_machines(const Pix
   // The penalty is set against the sum of the errors, so more patches are followed more closely.
   const double ridge = 0.5 / static_cast<double>(examples.folds.size());
   const LeastSquares fit(examples, {.landmarks = landmarks, .folds = problem.folds, .seed = seed}, reader.observer());
-  std::vector<std::shared_ptr<const LandmarkMachine>> machines(problem.folds + 1);
+  PatchMachines machines(problem.folds + 1);
   const auto solve = [&](std::size_t fold) {
     machines[fold] = std::make_shared<const LandmarkMachine>(
         fit.solve(ridge, problem.folds > 1 ? std::optional(fold) : std::nullopt));

@@ -1,11 +1,9 @@
 #include "pixels/preparation.hpp"
 
-#include <array>
 #include <cmath>
 #include <set>
 
 #include "base/disjoint_sets.hpp"
-#include "base/hash.hpp"
 #include "base/phrases.hpp"
 #include "data/regions/regions.hpp"
 #include "image/fingerprint.hpp"
@@ -47,11 +45,6 @@ int cell_for(const MarkedImages& data, const NetworkShape& shape) {
   }
   const int patch = std::min(static_cast<int>(shape.patch), 32);
   return std::clamp(cvCeil(std::sqrt(pixels / kPatches)), (patch + 1) / 2, patch);
-}
-
-std::uint64_t pixel_identity(const Sample& image, int x, int y) {
-  const std::array place{x, y};
-  return hash_bytes(bytes_of(std::span<const int>(place)), image.content);
 }
 
 }  // namespace
@@ -145,7 +138,7 @@ PixelReader training_reader(const MarkedImages& data, const LoadOptions& options
   constexpr std::size_t kCopiesOfMarks = 5;  // Folds within folds, and their parts.
   PixelView view = choose_view(data, options, with_patches, observer);
   const std::size_t outputs = data.classes.names.size();
-  const std::size_t held = kCopiesOfMarks * data.bytes() + fitting_bytes(view, outputs, {});
+  const std::size_t held = kCopiesOfMarks * data.bytes() + fitting_bytes(view, outputs);
   if (with_patches) view.transformer->get(view.settings.network.value(), options.features.network, observer);
   return {std::move(view), reader_options(options, held), outputs, /*remembers=*/true, observer};
 }
@@ -157,11 +150,11 @@ SeenSamples remember_marks(const MarkedImages& data, std::span<const DrawnPixel>
     std::set<std::uint32_t> met;
     for (const MarkedRun& run : image.runs) {
       if (met.insert(run.region).second && (met.size() == 1 || record.content.size() < kMostRegions))
-        record.content.push_back(pixel_identity(image.sample, run.first, run.y));
+        record.content.push_back(hash_point({run.first, run.y}, image.sample.content));
     }
   }
   for (const DrawnPixel& one : drawn)
-    record.content.push_back(pixel_identity(data.images[one.image].sample, one.pixel.x, one.pixel.y));
+    record.content.push_back(hash_point(one.pixel, data.images[one.image].sample.content));
   const std::vector<Sample> samples = samples_of(data);
   remember_samples(samples, all_indices(samples.size()), find_related(samples), record);
   return record;
@@ -177,7 +170,7 @@ MarkedImages without_seen(const MarkedImages& data, const SeenSamples& record) {
     if (!is_known(image.sample.content)) return;
     for (const MarkedRun& run : image.runs) {
       for (int x = run.first; x < run.end && !regions[i].contains(run.region); ++x) {
-        if (is_known(pixel_identity(image.sample, x, run.y))) regions[i].insert(run.region);
+        if (is_known(hash_point({x, run.y}, image.sample.content))) regions[i].insert(run.region);
       }
     }
   });

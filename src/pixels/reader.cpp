@@ -64,19 +64,16 @@ PixelReader::PixelReader(PixelView view, const ExtractorOptions& options, std::s
 }
 
 template <class Value, class Make>
-Value PixelReader::remembered(const Sample& image, const cv::Rect& area, int kind, const Make& make) {
+Value PixelReader::cached(Cache<Value>& cache, const Sample& image, const cv::Rect& area, std::size_t scales,
+                          const Make& make) {
   if (room_ == 0 || image.pixels || image.encoded) return make();
-  const std::string key = fmt::format("{} {} {} {}", kind, region_text(area), image.frame, image.path);
-  if (const std::scoped_lock lock(mutex_); kept_.contains(key)) return std::get<Value>(kept_.at(key));
+  const std::string key = fmt::format("{} {} {} {}", scales, region_text(area), image.frame, image.path);
+  if (const std::scoped_lock lock(mutex_); cache.values.contains(key)) return cache.values.at(key);
   Value value = make();
   const std::scoped_lock lock(mutex_);
-  // Tokens take far longer to make, and less room.
-  if (used_ + bytes_kept(value) > room_) {
-    std::erase_if(kept_, [](const auto& entry) { return !std::holds_alternative<cv::Mat>(entry.second); });
-    used_ = 0;
-    for (const auto& entry : kept_) used_ += bytes_kept(std::get<cv::Mat>(entry.second));
-  }
-  if (used_ + bytes_kept(value) <= room_ && kept_.emplace(key, value).second) used_ += bytes_kept(value);
+  const auto fits = [&] { return filters_.bytes + tokens_.bytes + bytes_kept(value) <= room_; };
+  if (!fits()) filters_ = {};  // Tokens stay, since they take far longer to make, and less room.
+  if (fits() && cache.values.emplace(key, value).second) cache.bytes += bytes_kept(value);
   return value;
 }
 
@@ -91,9 +88,13 @@ cv::Size PixelReader::size_of(const Sample& image) {
   return size;
 }
 
+std::vector<cv::Rect> PixelReader::windows_of(const Sample& image) {
+  return chunks_of(size_of(image), {kWindowSide, kWindowSide});
+}
+
 std::shared_ptr<const FilterWindow> PixelReader::filters(const Sample& image, const cv::Rect& area,
                                                          std::size_t scales) {
-  return remembered<std::shared_ptr<const FilterWindow>>(image, area, static_cast<int>(scales), [&] {
+  return cached(filters_, image, area, scales, [&] {
     const cv::Rect around = grown(area, filter_reach(scales)) & cv::Rect({}, size_of(image));
     const Raster raster = images_.read_window(image, around);
     return std::make_shared<const FilterWindow>(view_.channels.planes(raster), missing_pixels(raster), around, area,
@@ -120,7 +121,7 @@ cv::Mat PixelReader::overview(const Sample& image, int max_side) {
 }
 
 cv::Mat PixelReader::tokens(const Sample& image, const cv::Rect& window, std::size_t threads) {
-  return remembered<cv::Mat>(image, window, -1, [&] {
+  return cached(tokens_, image, window, /*scales=*/0, [&] {
     const NetworkSettings& settings = view_.settings.network.value();
     const PatchLayout layout{size_of(image), view_.cell};
     const cv::Rect whole = layout.pixels_of(window);

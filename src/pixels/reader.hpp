@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <variant>
+#include <vector>
 
 #include "data/sample.hpp"
 #include "features/feature_space.hpp"
@@ -48,6 +48,8 @@ class PixelReader {
   void load_network() const;
 
   cv::Size size_of(const Sample& image);
+  /// The squares of `kWindowSide` that cover the image, in reading order.
+  std::vector<cv::Rect> windows_of(const Sample& image);
   std::shared_ptr<const FilterWindow> filters(const Sample& image, const cv::Rect& area, std::size_t scales);
   /// 8-bit BGR.
   cv::Mat picture(const Sample& image, const cv::Rect& area);
@@ -57,9 +59,13 @@ class PixelReader {
   cv::Mat tokens(const Sample& image, const cv::Rect& window, std::size_t threads);
 
  private:
-  using Kept = std::variant<std::shared_ptr<const FilterWindow>, cv::Mat>;
+  template <class Value>
+  struct Cache {
+    std::map<std::string, Value> values;
+    std::size_t bytes = 0;
+  };
   template <class Value, class Make>
-  Value remembered(const Sample& image, const cv::Rect& area, int kind, const Make& make);
+  Value cached(Cache<Value>& cache, const Sample& image, const cv::Rect& area, std::size_t scales, const Make& make);
 
   PixelView view_;
   Observer& observer_;
@@ -68,9 +74,9 @@ class PixelReader {
   std::optional<std::string> weights_;
 
   std::mutex mutex_;
-  std::size_t room_ = 0;
-  std::size_t used_ = 0;
-  std::map<std::string, Kept> kept_;
+  std::size_t room_ = 0;  ///< For both caches together.
+  Cache<std::shared_ptr<const FilterWindow>> filters_;
+  Cache<cv::Mat> tokens_;
 };
 
 }  // namespace svmtool

@@ -42,6 +42,7 @@ struct PixelScorer {
   template <class Digest, class Take>
   void sweep(PixelReader& reader, const Sample& image, std::span<const cv::Rect> windows, const SweepOptions& options,
              const Digest& digest, const Take& take) const {
+    if (windows.empty()) return;
     const cv::Rect whole({}, reader.size_of(image));
     std::optional<PatchScores> of_patches;
     if (patches) of_patches.emplace(*patches, reader, image);

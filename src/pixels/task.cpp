@@ -40,6 +40,12 @@ PixelHead::PixelHead(const Task& owner, const nlohmann::json& header, const Cont
   classes = marks.names;
 }
 
+HeadPointer PixelHead::with_settings(const ExtractorSettings& settings) const {
+  const std::shared_ptr<PixelHead> changed = clone();
+  changed->view = {settings, view.channels, view.cell};
+  return changed;
+}
+
 void PixelHead::write(nlohmann::json& header, ContainerWriter& file) const {
   header.update({{"head", task->heads.front()},
                  {"classes", classes.size()},
@@ -132,6 +138,11 @@ void PixelTest::show(Exhibit exhibit) {
   const auto place = std::ranges::upper_bound(exhibits, exhibit.mistakes, std::greater(), &Exhibit::mistakes);
   exhibits.insert(place, std::move(exhibit));
   if (exhibits.size() > kListTiles) exhibits.pop_back();
+}
+
+void PixelTest::add_counts(std::size_t image, const ImageCounts& own) {
+  for (const auto& [key, count] : own)
+    counts.push_back({image, std::get<0>(key), std::get<1>(key), std::get<2>(key), count});
 }
 
 void PixelTest::add(PixelTest other, std::size_t round) {

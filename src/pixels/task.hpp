@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "learning/intervals.hpp"
@@ -14,7 +16,9 @@
 // way to learn and to test. Folds, intervals, the model file and the frame of its reports are shared.
 namespace svmtool {
 
-/// What such a task has learned.
+struct PixelTest;
+
+/// What a task on pixels has learned.
 class PixelHead : public Head {
  public:
   PixelHead(const Task& owner, const MaskClasses& spelling, PixelView seen_by, PixelScorer scored_by);
@@ -27,9 +31,12 @@ class PixelHead : public Head {
   [[nodiscard]] virtual const char* mark_noun() const = 0;
   /// Its errors leave out the image's name.
   [[nodiscard]] virtual Tally tally(const Sample& image, PixelReader& reader) const = 0;
+  /// Scores every mark of `data`, which must have the head's classes.
+  [[nodiscard]] virtual PixelTest test(const MarkedImages& data, PixelReader& reader) const = 0;
 
   void predict_images(std::span<const Sample> samples, const VectorExtractor& unused, const PassOptions& options,
                       const Receiver& receive, Observer& observer) const override;
+  [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const final;
   /// A task's head adds its own fields after these.
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   [[nodiscard]] std::size_t training_samples(const TrainingRecord& record) const override;
@@ -42,6 +49,7 @@ class PixelHead : public Head {
  protected:
   /// Reads what `write` wrote.
   PixelHead(const Task& owner, const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space);
+  [[nodiscard]] virtual std::shared_ptr<PixelHead> clone() const = 0;
 };
 
 /// Throws a UsageError if the model is of another task.
@@ -61,6 +69,8 @@ struct PixelTest {
     std::size_t count = 0;
     std::size_t round = 0;  ///< Its fold, counted on through the repeats. The same holds for a `Probe`.
   };
+  /// The counts of one image, by unit, truth and answer.
+  using ImageCounts = std::map<std::tuple<std::size_t, ClassId, ClassId>, std::size_t>;
   /// One of a sample of the pixels.
   struct Probe {
     std::size_t image = 0;
@@ -84,6 +94,7 @@ struct PixelTest {
   /// Whether a window with so many mistakes would be among the exhibits.
   [[nodiscard]] bool would_show(std::size_t mistakes) const;
   void show(Exhibit exhibit);
+  void add_counts(std::size_t image, const ImageCounts& own);
   void add(PixelTest other, std::size_t round);
 };
 
@@ -115,8 +126,9 @@ class PixelTask : public Task {
 
   /// Divides `data` into folds, and has `learn_from` do the rest.
   [[nodiscard]] Learned learn(MarkedImages data, PixelReader& reader, const Options& options) const;
-  /// Scores every mark of `data`, whose classes are those of `head`.
-  [[nodiscard]] virtual PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const = 0;
+  [[nodiscard]] PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const {
+    return head.test(data, reader);
+  }
 
   /// For each count, whether it is wrong. Their weighted mean is the error.
   [[nodiscard]] std::vector<Observation> observe(const PixelTest& test) const;

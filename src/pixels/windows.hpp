@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "data/regions/marked_images.hpp"
 
 namespace svmtool {
@@ -13,6 +15,11 @@ struct Window {
   std::size_t image = 0;
   cv::Rect area;
 };
+
+inline std::uint64_t hash_point(cv::Point point, std::uint64_t seed) {
+  const std::array place{point.x, point.y};
+  return hash_bytes(bytes_of(std::span<const int>(place)), seed);
+}
 
 /// In each square of `kWindowSide` that has marks, the box around those. They are in reading order.
 std::vector<cv::Rect> marked_areas(const MarkedImage& image);

@@ -3,7 +3,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "image/class_colours.hpp"
-#include "image/scene.hpp"
 #include "tasks/counting/task.hpp"
 
 namespace svmtool {
@@ -82,8 +81,7 @@ std::vector<FoundObject> CountingHead::objects_among(std::vector<FoundObject> pe
 
 Tally CountingHead::tally(const Sample& image, PixelReader& reader) const {
   Tally found{reader.size_of(image), std::vector<std::uint64_t>(classes.size())};
-  found.objects =
-      objects_among(find_peaks(scorer, width, reader, image, chunks_of(found.size, {kWindowSide, kWindowSide})));
+  found.objects = objects_among(find_peaks(scorer, width, reader, image, reader.windows_of(image)));
   for (const FoundObject& object : found.objects) ++found.totals[object.label];
   return found;
 }
@@ -101,12 +99,6 @@ cv::Mat CountingHead::draw(const Sample& sample, const Prediction& prediction, i
               cv::Scalar(rgb[2], rgb[1], rgb[0]));
   }
   return picture;
-}
-
-HeadPointer CountingHead::with_settings(const ExtractorSettings& settings) const {
-  auto changed = std::make_shared<CountingHead>(*this);
-  changed->view = {settings, view.channels, view.cell};
-  return changed;
 }
 
 void CountingHead::write(nlohmann::json& header, ContainerWriter& file) const {

@@ -34,11 +34,12 @@ class CountingHead : public PixelHead {
 
   [[nodiscard]] const char* mark_noun() const override { return "dot"; }
   [[nodiscard]] Tally tally(const Sample& image, PixelReader& reader) const override;
+  [[nodiscard]] PixelTest test(const MarkedImages& data, PixelReader& reader) const override;
   [[nodiscard]] cv::Size drawn_size(const Prediction& prediction) const override {
     return prediction.tally ? prediction.tally->size : cv::Size();
   }
   [[nodiscard]] cv::Mat draw(const Sample& sample, const Prediction& prediction, int max_side) const override;
-  [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const override;
+  [[nodiscard]] std::shared_ptr<PixelHead> clone() const override { return std::make_shared<CountingHead>(*this); }
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   void add_figures(const Model::Contents& model, Figures& figures) const override;
   void add_json(const Model::Contents& model, OrderedJson& object) const override;

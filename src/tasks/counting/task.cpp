@@ -107,9 +107,6 @@ class CountingTask : public PixelTask {
       std::span<const std::string> classes, const PredictionWriter::Options& /*options*/) const override {
     return std::make_unique<CountFormat>(classes);
   }
-  [[nodiscard]] PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const override {
-    return test_counting(head, data, reader);
-  }
 
   [[nodiscard]] std::map<std::string, double> figures(const PixelStudy& study, const PixelTest& test) const override {
     const ClassCounts kinds = counts_by_kind(study, test);

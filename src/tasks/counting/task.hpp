@@ -8,9 +8,7 @@ namespace svmtool {
 /// peak of the scores.
 const PixelTask& counting_task();
 
-/// The parts of that task that have files of their own.
 PixelTask::Learned learn_counting(const PixelTask::FoldedMarks& marks, PixelReader& reader,
                                   const PixelTask::Options& options);
-PixelTest test_counting(const PixelHead& head, const MarkedImages& data, PixelReader& reader);
 
 }  // namespace svmtool

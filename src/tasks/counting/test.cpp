@@ -1,10 +1,8 @@
 #include <map>
-#include <tuple>
 
 #include "platform/files.hpp"
 #include "tasks/counting/dots.hpp"
 #include "tasks/counting/head.hpp"
-#include "tasks/counting/task.hpp"
 
 namespace svmtool {
 namespace {
@@ -55,23 +53,21 @@ void show_mistakes(const MarkedImage& image, std::size_t position, std::span<con
 
 }  // namespace
 
-PixelTest test_counting(const PixelHead& head, const MarkedImages& data, PixelReader& reader) {
-  const auto& counter = dynamic_cast<const CountingHead&>(head);
-  PixelTest test{.tolerance = counter.tolerance()};
+PixelTest CountingHead::test(const MarkedImages& data, PixelReader& reader) const {
+  PixelTest test{.tolerance = tolerance()};
   Progress progress(reader.observer(), "scoring images", data.images.size());
   for (std::size_t i = 0; i < data.images.size(); ++i) {
     progress.advance();
     const MarkedImage& image = data.images[i];
     if (image.runs.empty()) continue;
     // An image with no dot and no object is counted rightly too, so it gets an entry.
-    std::map<std::tuple<std::size_t, ClassId, ClassId>, std::size_t> counts{{{image.runs.front().unit, 0, 0}, 0}};
+    PixelTest::ImageCounts counts{{{image.runs.front().unit, 0, 0}, 0}};
     naming_file(image.sample.name(), [&] {
-      const std::vector<Sighting> sightings = sightings_on(image, counter, reader);
+      const std::vector<Sighting> sightings = sightings_on(image, *this, reader);
       for (const Sighting& one : sightings) ++counts[{image.run_at(one.pixel)->unit, one.truth, one.predicted}];
       show_mistakes(image, i, sightings, reader, test);
     });
-    for (const auto& [key, count] : counts)
-      test.counts.push_back({i, std::get<0>(key), std::get<1>(key), std::get<2>(key), count});
+    test.add_counts(i, counts);
   }
   return test;
 }

@@ -3,7 +3,6 @@
 #include <opencv2/core.hpp>
 
 #include "base/memory.hpp"
-#include "image/scene.hpp"
 #include "platform/files.hpp"
 #include "tasks/segmentation/task.hpp"
 
@@ -54,14 +53,8 @@ Tally SegmentationHead::tally(const Sample& image, PixelReader& reader) const {
       if (label >= 0) ++found.totals[label];
     }
   };
-  scorer.sweep(reader, image, chunks_of(found.size, {kWindowSide, kWindowSide}), {}, best_classes, count);
+  scorer.sweep(reader, image, reader.windows_of(image), {}, best_classes, count);
   return found;
-}
-
-HeadPointer SegmentationHead::with_settings(const ExtractorSettings& settings) const {
-  auto changed = std::make_shared<SegmentationHead>(*this);
-  changed->view = {settings, view.channels, view.cell};
-  return changed;
 }
 
 void SegmentationHead::write(nlohmann::json& header, ContainerWriter& file) const {
@@ -80,7 +73,7 @@ cv::Mat segment(const Model& model, const Sample& image, const ExtractorOptions&
     require_memory("holding its classes", options.memory.held + sizeof(int) * size.width * size.height,
                    options.memory.bytes);
     cv::Mat labels(size, CV_32S);
-    head->scorer.sweep(reader, image, chunks_of(size, {kWindowSide, kWindowSide}), {}, best_classes,
+    head->scorer.sweep(reader, image, reader.windows_of(image), {}, best_classes,
                        [&](const cv::Rect& window, const ClassPlane& own) { own.convertTo(labels(window), CV_32S); });
     return labels;
   });

@@ -22,9 +22,10 @@ class SegmentationHead : public PixelHead {
 
   [[nodiscard]] const char* mark_noun() const override { return "marked pixel"; }
   [[nodiscard]] Tally tally(const Sample& image, PixelReader& reader) const override;
+  [[nodiscard]] PixelTest test(const MarkedImages& data, PixelReader& reader) const override;
   [[nodiscard]] bool gives_confidence() const override { return true; }
   [[nodiscard]] bool gives_novelty() const override { return true; }
-  [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const override;
+  [[nodiscard]] std::shared_ptr<PixelHead> clone() const override { return std::make_shared<SegmentationHead>(*this); }
   void write(nlohmann::json& header, ContainerWriter& file) const override;
 };
 

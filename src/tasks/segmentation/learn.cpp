@@ -111,9 +111,7 @@ class Filling {
         progress.advance();
       };
       const Sample& image = marks.data.images[i].sample;
-      if (!areas[i].empty())
-        naming_file(image.name(),
-                    [&] { scorer.sweep(reader, image, areas[i], {.margin = 4}, smoothed_classes, keep); });
+      naming_file(image.name(), [&] { scorer.sweep(reader, image, areas[i], {.margin = 4}, smoothed_classes, keep); });
     }
   }
 
@@ -175,7 +173,7 @@ PixelScorer fit_with_filling(PixelProblem problem, const PixelScorer& first, con
   for (Window& square : squares) square.area = square_around(square.area, marks.data.images[square.image].size);
   if (options.with_patches) {
     problem.windows = squares =
-        first_windows_for_network(squares, marks.data, reader.view().cell, options.effort.tokens / 2);
+        first_windows_for_network(squares, marks.data, reader.view().cell, kMostTrainingTokens / 2);
   } else {
     squares = first_windows(squares, kFilledPixels);
     std::ranges::copy(squares, problem.windows.begin());
@@ -201,7 +199,7 @@ PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, Pixel
   const bool are_whole = !are_strokes(data, problem.windows);
   if (are_whole && options.with_patches) {
     problem.with_patches = true;
-    problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, options.effort.tokens);
+    problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, kMostTrainingTokens);
   }
   // A few small regions may teach the filters only where they lie, so each pixel's own values are tried too. With a
   // spectrum to go by, the better of the two stands, and nothing is filled in. A few colours must be all but flawless.

@@ -104,9 +104,6 @@ class SegmentationTask : public PixelTask {
       throw UsageError("for a segmentation, `min_confidence` and `max_novelty` apply only to maps");
     return std::make_unique<AreaFormat>(classes);
   }
-  [[nodiscard]] PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const override {
-    return test_segmentation(head, data, reader);
-  }
 
   /// The mean IoU is over the classes that the marks have.
   [[nodiscard]] std::map<std::string, double> figures(const PixelStudy& study, const PixelTest& test) const override {

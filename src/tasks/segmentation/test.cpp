@@ -1,12 +1,7 @@
-#include <array>
-#include <map>
 #include <opencv2/core.hpp>
-#include <tuple>
 
-#include "base/hash.hpp"
 #include "platform/files.hpp"
 #include "tasks/segmentation/head.hpp"
-#include "tasks/segmentation/task.hpp"
 
 namespace svmtool {
 namespace {
@@ -14,8 +9,7 @@ namespace {
 /// Of a class with `total` pixels, about a thousand are probes, whichever model is tested.
 bool is_probe(cv::Point pixel, std::size_t image, std::size_t total) {
   constexpr std::size_t kProbes = 1000;
-  const std::array place{pixel.x, pixel.y};
-  return hash_bytes(bytes_of(std::span<const int>(place)), image) % total < kProbes;
+  return hash_point(pixel, image) % total < kProbes;
 }
 
 /// The whole square around a window, beside a grey copy in which the wrong pixels are red.
@@ -38,13 +32,13 @@ cv::Mat mistakes_picture(const MarkedImage& image, const cv::Rect& area, const C
 
 }  // namespace
 
-PixelTest test_segmentation(const PixelHead& head, const MarkedImages& data, PixelReader& reader) {
+PixelTest SegmentationHead::test(const MarkedImages& data, PixelReader& reader) const {
   const Indices totals = data.totals();
   PixelTest test;
   Progress progress(reader.observer(), "scoring images", data.images.size());
   for (std::size_t i = 0; i < data.images.size(); ++i) {
     const MarkedImage& image = data.images[i];
-    std::map<std::tuple<std::size_t, ClassId, ClassId>, std::size_t> counts;
+    PixelTest::ImageCounts counts;
     const auto compare = [&](const cv::Rect& area, const ClassPlane& labels) {
       std::size_t mistakes = 0;
       image.for_each_run(area, [&](const MarkedRun& run) {
@@ -61,11 +55,9 @@ PixelTest test_segmentation(const PixelHead& head, const MarkedImages& data, Pix
       });
       if (test.would_show(mistakes)) test.show({{i, area}, mistakes, mistakes_picture(image, area, labels, reader)});
     };
-    if (!image.runs.empty())
-      naming_file(image.sample.name(),
-                  [&] { head.scorer.sweep(reader, image.sample, marked_areas(image), {}, best_classes, compare); });
-    for (const auto& [key, count] : counts)
-      test.counts.push_back({i, std::get<0>(key), std::get<1>(key), std::get<2>(key), count});
+    naming_file(image.sample.name(),
+                [&] { scorer.sweep(reader, image.sample, marked_areas(image), {}, best_classes, compare); });
+    test.add_counts(i, counts);
     progress.advance();
   }
   return test;
