@@ -15,9 +15,6 @@
 // follows them. The masks on disk are the only copy, and `train_on_pixels` reads them like any others.
 namespace svmtool {
 
-/// The most pixels of an image that is painted.
-constexpr std::uint64_t kMostPaintedPixels = 64'000'000;
-
 struct PaintingOptions {
   std::string folder;
   /// `regions.masks` is the folder of the masks, and `regions.dots` says that they hold dots.

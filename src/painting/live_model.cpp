@@ -4,7 +4,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "image/encode.hpp"
-#include "image/scene.hpp"
 #include "pixels/preparation.hpp"
 #include "tasks/counting/head.hpp"
 #include "tasks/segmentation/head.hpp"
@@ -29,35 +28,9 @@ std::string doubt_png(cv::Mat_<std::uint8_t> levels) {
   return encode_png(levels, palette);
 }
 
-}  // namespace
-
-bool LiveModel::learn(const MarkedImages& data) {
-  constexpr std::size_t kLeastDots = 3;
-  constexpr std::size_t kEnoughImages = 4;
-  const Indices totals = data.totals();
-  counts_ = data.are_dots;
-  if (counts_ ? std::reduce(totals.begin(), totals.end()) < kLeastDots
-              : totals.size() - std::ranges::count(totals, 0) < 2)
-    return false;
-  if (const std::size_t images = std::min(data.images.size(), kEnoughImages); images > marked_images_) {
-    reader_ = std::make_unique<PixelReader>(choose_view(data, options_, /*with_patches=*/false, observer_),
-                                            reader_options(options_, 0), totals.size(), /*remembers=*/true, observer_);
-    marked_images_ = images;
-  }
-  head_ = pixel_task_for(counts_).learn(data, *reader_, {.effort = kQuickEffort}).head;
-  return true;
-}
-
-PaintingGuess LiveModel::guess(const Sample& image, std::span<const cv::Vec4b> palette) {
-  std::vector<cv::Vec4b> colours{{0, 0, 0, 0}};
-  colours.insert(colours.end(), palette.begin(), palette.end());
-  return naming_file(image.name(),
-                     [&] { return counts_ ? guess_objects(image, colours) : guess_classes(image, colours); });
-}
-
-PaintingGuess LiveModel::guess_classes(const Sample& image, std::vector<cv::Vec4b> palette) {
-  const auto& head = dynamic_cast<const SegmentationHead&>(*head_);
-  const cv::Size size = reader_->size_of(image);
+PaintingGuess guess_classes(const SegmentationHead& head, PixelReader& reader, const Sample& image,
+                            std::span<const cv::Vec4b> palette) {
+  const cv::Size size = reader.size_of(image);
   cv::Mat_<std::uint8_t> classes(size);
   cv::Mat_<std::uint8_t> doubt(size);
   const auto draw = [&](const WindowScores& scores) {
@@ -69,7 +42,7 @@ PaintingGuess LiveModel::guess_classes(const Sample& image, std::vector<cv::Vec4
     return labels;
   };
   PaintingGuess guess{.totals = std::vector<std::uint64_t>(head.classes.size())};
-  head.scorer.sweep(*reader_, image, chunks_of(size, {kWindowSide, kWindowSide}), {}, draw,
+  head.scorer.sweep(reader, image, reader.windows_of(image), {}, draw,
                     [&](const cv::Rect& /*area*/, const ClassPlane& labels) {
                       for (std::size_t c = 0; c < guess.totals.size(); ++c)
                         guess.totals[c] += cv::countNonZero(labels == static_cast<double>(c));
@@ -80,11 +53,10 @@ PaintingGuess LiveModel::guess_classes(const Sample& image, std::vector<cv::Vec4
   return guess;
 }
 
-PaintingGuess LiveModel::guess_objects(const Sample& image, std::vector<cv::Vec4b> palette) {
-  const auto& head = dynamic_cast<const CountingHead&>(*head_);
-  const cv::Size size = reader_->size_of(image);
-  const std::vector<FoundObject> peaks =
-      find_peaks(head.scorer, head.width, *reader_, image, chunks_of(size, {kWindowSide, kWindowSide}));
+PaintingGuess guess_objects(const CountingHead& head, PixelReader& reader, const Sample& image,
+                            std::span<const cv::Vec4b> palette) {
+  const cv::Size size = reader.size_of(image);
+  const std::vector<FoundObject> peaks = find_peaks(head.scorer, head.width, reader, image, reader.windows_of(image));
   cv::Mat rings = cv::Mat::zeros(size, CV_8U);
   cv::Mat doubt = cv::Mat::zeros(size, CV_8U);
   PaintingGuess guess{.totals = std::vector<std::uint64_t>(head.classes.size())};
@@ -101,6 +73,39 @@ PaintingGuess LiveModel::guess_objects(const Sample& image, std::vector<cv::Vec4
   guess.overlay = encode_png(rings, palette);
   guess.doubt = doubt_png(doubt);
   return guess;
+}
+
+}  // namespace
+
+void LiveModel::learn(const MarkedImages& data, std::span<const cv::Vec4b> palette) {
+  constexpr std::size_t kLeastDots = 3;
+  constexpr std::size_t kEnoughImages = 4;
+  head_.reset();
+  last_guess_.reset();
+  const Indices totals = data.totals();
+  if (data.are_dots ? std::reduce(totals.begin(), totals.end()) < kLeastDots
+                    : totals.size() - std::ranges::count(totals, 0) < 2)
+    return;
+  if (const std::size_t images = std::min(data.images.size(), kEnoughImages); images > marked_images_) {
+    reader_ =
+        std::make_unique<PixelReader>(choose_view(data, options_, /*with_patches=*/false, Observer::none()),
+                                      reader_options(options_, 0), totals.size(), /*remembers=*/true, Observer::none());
+    marked_images_ = images;
+  }
+  head_ = pixel_task_for(data.are_dots).learn(data, *reader_, {.effort = kQuickEffort}).head;
+  palette_.assign(1, {0, 0, 0, 0});
+  palette_.insert(palette_.end(), palette.begin(), palette.end());
+}
+
+std::shared_ptr<const PaintingGuess> LiveModel::guess(const Sample& image) {
+  if (!head_ || (last_guess_ && guessed_path_ == image.path)) return last_guess_;
+  const auto* counter = dynamic_cast<const CountingHead*>(head_.get());
+  last_guess_ = std::make_shared<const PaintingGuess>(naming_file(image.name(), [&] {
+    return counter != nullptr ? guess_objects(*counter, *reader_, image, palette_)
+                              : guess_classes(dynamic_cast<const SegmentationHead&>(*head_), *reader_, image, palette_);
+  }));
+  guessed_path_ = image.path;
+  return last_guess_;
 }
 
 }  // namespace svmtool

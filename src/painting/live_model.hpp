@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "pixels/task.hpp"
 #include "svmtool/painting.hpp"
@@ -12,23 +14,22 @@ namespace svmtool {
 /// images from one stroke to the next. One thread uses it at a time.
 class LiveModel {
  public:
-  LiveModel(const LoadOptions& options, Observer& observer) : options_(options), observer_(observer) {}
+  /// Keeps a reference to `options`.
+  explicit LiveModel(const LoadOptions& options) : options_(options) {}
 
-  /// Returns false if `data` are too few to learn from.
-  bool learn(const MarkedImages& data);
-  /// `palette` has an RGBA colour for each of the classes that were learned.
-  [[nodiscard]] PaintingGuess guess(const Sample& image, std::span<const cv::Vec4b> palette);
+  /// `palette` has an RGBA colour for each class of `data`.
+  void learn(const MarkedImages& data, std::span<const cv::Vec4b> palette);
+  /// Null if the marks were too few to learn from. The last guess is kept, since the page asks for it in parts.
+  std::shared_ptr<const PaintingGuess> guess(const Sample& image);
 
  private:
-  [[nodiscard]] PaintingGuess guess_classes(const Sample& image, std::vector<cv::Vec4b> palette);
-  [[nodiscard]] PaintingGuess guess_objects(const Sample& image, std::vector<cv::Vec4b> palette);
-
   const LoadOptions& options_;
-  Observer& observer_;
   std::unique_ptr<PixelReader> reader_;
   std::size_t marked_images_ = 0;  ///< How many images the reader's channels were fitted to.
   std::shared_ptr<const PixelHead> head_;
-  bool counts_ = false;
+  std::vector<cv::Vec4b> palette_;  ///< Transparent, and then the classes' colours.
+  std::shared_ptr<const PaintingGuess> last_guess_;
+  std::string guessed_path_;
 };
 
 }  // namespace svmtool

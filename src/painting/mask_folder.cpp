@@ -14,7 +14,6 @@
 #include "platform/files.hpp"
 #include "svmtool/names.hpp"
 #include "svmtool/output.hpp"
-#include "svmtool/painting.hpp"
 
 namespace svmtool {
 

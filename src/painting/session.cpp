@@ -69,7 +69,7 @@ struct PaintingSession::State {
   State(PaintingOptions given, Observer& watcher)
       : options(with_masks_folder(std::move(given))),
         files(list_painted_files(options.folder, folder(), watcher)),
-        model(options.loading, Observer::none()) {}
+        model(options.loading) {}
 
   PaintingOptions options;
   PaintedFiles files;
@@ -84,10 +84,6 @@ struct PaintingSession::State {
   std::mutex learning;  ///< Guards the rest, so that strokes never wait for the model.
   LiveModel model;
   std::size_t learned_revision = 0;
-  bool has_model = false;
-  std::vector<cv::Vec4b> learned_palette;
-  std::size_t guessed_image = 0;
-  std::shared_ptr<const PaintingGuess> last_guess;
 
   [[nodiscard]] const std::string& folder() const { return options.loading.regions.masks; }
   [[nodiscard]] bool has_dots() const { return options.loading.regions.dots; }
@@ -283,19 +279,14 @@ std::shared_ptr<const PaintingGuess> PaintingSession::guess(std::size_t image) {
   std::unique_lock marks(state.editing);
   if (const std::size_t revision = state.revision; revision != state.learned_revision) {
     const MarkedImages data = state.all_marks();
-    state.learned_palette = state.palette();
+    const std::vector<cv::Vec4b> palette = state.palette();
     marks.unlock();
-    state.last_guess.reset();
-    state.has_model = state.model.learn(data);
+    state.model.learn(data, palette);
     state.learned_revision = revision;
   } else {
     marks.unlock();
   }
-  if (state.has_model && (!state.last_guess || state.guessed_image != image)) {
-    state.last_guess = std::make_shared<const PaintingGuess>(state.model.guess(sample, state.learned_palette));
-    state.guessed_image = image;
-  }
-  return state.last_guess;
+  return state.model.guess(sample);
 }
 
 }  // namespace svmtool
