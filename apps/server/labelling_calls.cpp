@@ -80,72 +80,57 @@ Json status_json(const LabellingStatus& status, const LabellingOptions& options)
   return json;
 }
 
-/// One call, with its arguments.
-class Call {
- public:
-  Call(LabellingSession& session, const Json& arguments) : session_(session), arguments_(arguments) {}
+Json groups_json(const std::vector<LookAlikes>& groups) {
+  Json list = Json::array();
+  for (const LookAlikes& group : groups) list.push_back({{"size", group.size}, {"cards", cards_json(group.typical)}});
+  return list;
+}
 
-  /// Null for another kind of call.
-  Json look(const std::string& name) {
-    if (name == "cards") return cards_json(session_.cards(ids()));
-    if (name == "next") return cards_json(session_.next(count()));
-    if (name == "random") return cards_json(session_.next_random(count()));
-    if (name == "alike") return cards_json(session_.look_alikes(whole_number(arguments_.at("id")), count()));
-    if (name == "suspects") return cards_json(session_.suspects(count()));
-    if (name == "skipped") return cards_json(session_.skipped(count()));
-    if (name == "members")
-      return cards_json(session_.members(class_name(arguments_.at("name")), arguments_.at("guessed"), count()));
-    if (name != "groups") return nullptr;
-    Json groups = Json::array();
-    for (const LookAlikes& group : session_.groups(count()))
-      groups.push_back({{"size", group.size}, {"cards", cards_json(group.typical)}});
-    return groups;
-  }
+Json edit_json(LabellingSession::Edit edit) { return {{"edit", edit}}; }
 
-  /// Nothing for another kind of call.
-  std::optional<LabellingSession::Edit> edit(const std::string& name) {
-    if (name == "skip") return session_.skip(ids());
-    if (name == "confirm") return session_.confirm(ids());
-    if (name == "add-class") return session_.add_class(class_name(arguments_.at("name")));
-    if (name == "rename-class")
-      return session_.rename_class(class_name(arguments_.at("from")), class_name(arguments_.at("to")));
-    if (name == "vanished") return session_.settle_vanished(arguments_.at("restore"));
-    if (name == "undo") return session_.undo(whole_number(arguments_.at("edit")));
-    if (name != "label") return std::nullopt;
-    std::vector<LabellingSession::Answer> answers;
-    for (const Json& answer : arguments_.at("labels"))
-      answers.push_back({whole_number(answer.at("id")), class_name(answer.at("label"))});
-    return session_.label(answers);
-  }
+std::size_t count_in(const Json& arguments) { return std::min(whole_number(arguments.at("count")), kMostCards); }
 
- private:
-  [[nodiscard]] std::size_t count() const { return std::min(whole_number(arguments_.at("count")), kMostCards); }
+std::vector<PictureId> ids_in(const Json& arguments) {
+  std::vector<PictureId> ids;
+  for (const Json& id : arguments.at("ids")) ids.push_back(whole_number(id));
+  return ids;
+}
 
-  [[nodiscard]] std::vector<PictureId> ids() const {
-    std::vector<PictureId> found;
-    for (const Json& id : arguments_.at("ids")) found.push_back(whole_number(id));
-    return found;
-  }
-
-  /// The page knows a name that is not UTF-8 only as it is spelt out.
-  std::string class_name(const Json& value) {
-    std::string name = value;
-    if (name.find("\\x") == std::string::npos) return name;
-    if (classes_.empty()) classes_ = session_.status().classes;
-    const auto same = std::ranges::find(classes_, name, [](const ClassProgress& one) { return as_utf8(one.name); });
-    return same == classes_.end() ? name : same->name;
-  }
-
-  LabellingSession& session_;
-  const Json& arguments_;
-  std::vector<ClassProgress> classes_;
-};
-
+/// Null if there is no such call.
 Json answer_call(LabellingSession& session, const LabellingOptions& options, const std::string& name,
                  const Json& arguments) {
-  Call call(session, arguments);
-  if (Json cards = call.look(name); !cards.is_null()) return cards;
-  if (const auto edit = call.edit(name)) return {{"edit", *edit}};
+  // The page knows a name that is not UTF-8 only with its stray bytes spelt out, so such a name is looked up.
+  std::vector<ClassProgress> classes;
+  const auto class_name = [&](const std::string& spelt) {
+    if (spelt.find("\\x") == std::string::npos) return spelt;
+    if (classes.empty()) classes = session.status().classes;
+    const auto same = std::ranges::find(classes, spelt, [](const ClassProgress& one) { return as_utf8(one.name); });
+    return same == classes.end() ? spelt : same->name;
+  };
+  if (name == "cards") return cards_json(session.cards(ids_in(arguments)));
+  if (name == "next") return cards_json(session.next(count_in(arguments)));
+  if (name == "random") return cards_json(session.next_random(count_in(arguments)));
+  if (name == "alike") return cards_json(session.look_alikes(whole_number(arguments.at("id")), count_in(arguments)));
+  if (name == "suspects") return cards_json(session.suspects(count_in(arguments)));
+  if (name == "skipped") return cards_json(session.skipped(count_in(arguments)));
+  if (name == "members")
+    return cards_json(session.members(class_name(arguments.at("name")), arguments.at("guessed"), count_in(arguments)));
+  if (name == "groups") return groups_json(session.groups(count_in(arguments)));
+
+  if (name == "skip") return edit_json(session.skip(ids_in(arguments)));
+  if (name == "confirm") return edit_json(session.confirm(ids_in(arguments)));
+  if (name == "add-class") return edit_json(session.add_class(class_name(arguments.at("name"))));
+  if (name == "rename-class")
+    return edit_json(session.rename_class(class_name(arguments.at("from")), class_name(arguments.at("to"))));
+  if (name == "vanished") return edit_json(session.settle_vanished(arguments.at("restore")));
+  if (name == "undo") return edit_json(session.undo(whole_number(arguments.at("edit"))));
+  if (name == "label") {
+    std::vector<LabellingSession::Answer> answers;
+    for (const Json& answer : arguments.at("labels"))
+      answers.push_back({whole_number(answer.at("id")), class_name(answer.at("label"))});
+    return edit_json(session.label(answers));
+  }
+
   if (name == "save") {
     session.save();
   } else if (name != "status") {

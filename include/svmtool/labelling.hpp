@@ -65,18 +65,28 @@ struct ErrorEstimate {
   std::size_t skipped = 0;
 
   [[nodiscard]] bool is_known() const { return checked >= kLeastChecked; }
-  [[nodiscard]] double error() const { return static_cast<double>(wrong) / static_cast<double>(checked); }
 };
 
-struct Suggestion {
-  std::string path;
-  Reason reason = Reason::Typical;
-  std::optional<Guess> guess{};  ///< Set once there are two classes.
+/// A picture's number, for as long as its session lasts.
+using PictureId = std::size_t;
+
+/// What is known of one picture.
+struct PictureCard {
+  PictureId id = 0;
+  std::string name;     ///< Its path inside the folder.
+  std::string label{};  ///< Empty if it has none.
+  bool skipped = false;
+  bool usable = true;  ///< False if it was removed, or cannot be read.
+  std::optional<Guess>
+      guess{};  ///< Set once there are two classes. It comes from a model that has not seen the picture.
+  std::optional<Reason> reason{};  ///< Set if the picture is being suggested.
+  bool confirmed = false;          ///< Its label was suspected, and kept.
 };
 
 struct Suggestions {
-  std::vector<Suggestion> pictures;
-  std::size_t readable = 0;  ///< The pictures of the folder.
+  std::string folder;
+  std::vector<PictureCard> cards;
+  std::size_t readable = 0;  ///< How many pictures of the folder can be read.
   std::size_t labelled = 0;
   ErrorEstimate estimate{};
 };
@@ -90,21 +100,6 @@ SVMTOOL_API std::string report(const Suggestions& suggestions, Format format);
 
 /// "200 of 4500 pictures labelled; about 4 % ...": how far the work has come, in one line.
 SVMTOOL_API std::string report(const Suggestions& suggestions);
-
-/// A picture's number, for as long as its session lasts.
-using PictureId = std::size_t;
-
-/// What a session knows of one picture.
-struct PictureCard {
-  PictureId id = 0;
-  std::string name;   ///< Its path inside the folder.
-  std::string label;  ///< Empty if it has none.
-  bool skipped = false;
-  bool usable = true;            ///< False if it was removed, or cannot be read.
-  std::optional<Guess> guess{};  ///< For a labelled picture, from a model that has not seen it.
-  std::optional<Reason> reason{};
-  bool confirmed = false;  ///< Its label was suspected, and kept.
-};
 
 struct LookAlikes {
   std::size_t size = 0;              ///< Of the whole group.

@@ -69,9 +69,7 @@ std::vector<std::string> require_pictures(const LabellingOptions& options, Obser
   return names;
 }
 
-std::string picture_path(const LabellingOptions& options, const std::string& name) {
-  return (fs::path(options.folder) / name).string();
-}
+std::string picture_path(const std::string& folder, const std::string& name) { return fs::path(folder) / name; }
 
 MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t pictures, Observer& observer) {
   constexpr std::size_t kMostCacheBytes = std::size_t{1} << 30U;

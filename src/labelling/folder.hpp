@@ -24,7 +24,7 @@ std::vector<std::string> list_pictures(const LabellingOptions& options, Observer
 /// The same, but it throws unless there is a folder with pictures.
 std::vector<std::string> require_pictures(const LabellingOptions& options, Observer& observer);
 
-std::string picture_path(const LabellingOptions& options, const std::string& name);
+std::string picture_path(const std::string& folder, const std::string& name);
 
 /// How the pictures are measured.
 struct MeasuringPlan {

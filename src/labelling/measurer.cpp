@@ -76,7 +76,7 @@ class Measurer : public Observer {
     first_ = first;
     Dataset pictures;
     for (PictureId id = first; id < end; ++id) {
-      pictures.samples.push_back({.path = picture_path(state_.options, state_.names[id]), .row = id});
+      pictures.samples.push_back({.path = picture_path(state_.options.folder, state_.names[id]), .row = id});
       if (state_.is_usable(id)) times_.try_emplace(state_.names[id], time_of(pictures.samples.back().path));
     }
     const Features part = extract_features(std::move(pictures), state_.plan.loading, *this);
@@ -131,7 +131,7 @@ class Measurer : public Observer {
     PictureNames present(listed.begin(), listed.end());
     PictureNames outdated;
     for (const auto& [name, time] : times_) {
-      if (!present.contains(name) || time != time_of(picture_path(state_.options, name))) outdated.insert(name);
+      if (!present.contains(name) || time != time_of(picture_path(state_.options.folder, name))) outdated.insert(name);
     }
     for (const std::string& name : outdated) {
       times_.erase(name);
@@ -170,6 +170,7 @@ class Measurer : public Observer {
     state_.saved = saved;
     state_.save_failure = failure;
     state_.saving = false;
+    state_.changed.notify_all();
   }
 
   State& state_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -33,13 +34,13 @@ PictureCard card_of(const State& state, PictureId id, std::optional<Reason> reas
   return card;
 }
 
-/// The first `count` usable pictures among `ids` that `suit`.
-template <class Test>
-std::vector<PictureCard> cards_among(const State& state, const Indices& ids, std::size_t count, const Test& suit) {
+/// The first `count` usable pictures among `ids` that pass any `filter`.
+std::vector<PictureCard> cards_among(const State& state, const Indices& ids, std::size_t count,
+                                     const std::function<bool(const PictureCard&)>& filter = {}) {
   std::vector<PictureCard> cards;
   for (std::size_t i = 0; i < ids.size() && cards.size() < count; ++i) {
     PictureCard card = card_of(state, ids[i]);
-    if (card.usable && suit(card)) cards.push_back(std::move(card));
+    if (card.usable && (!filter || filter(card))) cards.push_back(std::move(card));
   }
   return cards;
 }
@@ -146,8 +147,7 @@ std::vector<PictureCard> LabellingSession::next_random(std::size_t count) {
 std::vector<LookAlikes> LabellingSession::groups(std::size_t count) {
   const std::scoped_lock lock(state_->mutex);
   std::vector<LookAlikes> found;
-  for (const Indices& group : open_groups(*state_))
-    found.push_back({group.size(), cards_among(*state_, group, count, [](const PictureCard&) { return true; })});
+  for (const Indices& group : open_groups(*state_)) found.push_back({group.size(), cards_among(*state_, group, count)});
   return found;
 }
 
@@ -158,7 +158,7 @@ std::vector<PictureCard> LabellingSession::look_alikes(PictureId picture, std::s
   lock.unlock();
   const Indices nearest = pool->by_distance_from(picture);
   lock.lock();
-  return cards_among(*state_, nearest, count, [](const PictureCard&) { return true; });
+  return cards_among(*state_, nearest, count);
 }
 
 std::vector<PictureCard> LabellingSession::members(const std::string& name, bool guessed, std::size_t count) {
@@ -188,7 +188,7 @@ std::vector<PictureCard> LabellingSession::skipped(std::size_t count) {
 std::string LabellingSession::jpeg(PictureId picture, int side) {
   constexpr int kQuality = 88;
   std::unique_lock lock(state_->mutex);
-  const Sample sample{picture_path(state_->options, state_->name_of(picture))};
+  const Sample sample{picture_path(state_->options.folder, state_->name_of(picture))};
   DecodeOptions decoding = state_->decoding;
   lock.unlock();
   decoding.max_side = side;

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -71,12 +70,9 @@ LabellingSession::Edit apply_edit(State& state, const std::function<void(Marks&)
   };
   state.ledger.change(record, Observer::none());
   state.follow_sheet();
-  state.history.push_back(std::move(past));
-  if (state.history.size() > kMostEditsKept) {
-    state.history.pop_front();
-    ++state.forgotten;
-  }
-  return state.forgotten + state.history.size() - 1;
+  state.past_edits[state.next_edit] = std::move(past);
+  if (state.past_edits.size() > kMostEditsKept) state.past_edits.erase(state.past_edits.begin());
+  return state.next_edit++;
 }
 
 }  // namespace
@@ -141,9 +137,8 @@ LabellingSession::Edit LabellingSession::settle_vanished(bool restore) {
 
 LabellingSession::Edit LabellingSession::undo(Edit edit) {
   return apply_edit(*state_, [&](Marks& marks) {
-    if (edit < state_->forgotten || edit - state_->forgotten >= state_->history.size())
-      throw UsageError("that change is too old to be undone");
-    const PastEdit& past = state_->history[edit - state_->forgotten];
+    if (!state_->past_edits.contains(edit)) throw UsageError("that change is too old to be undone");
+    const PastEdit& past = state_->past_edits.at(edit);
     const auto stands = [&](const PastEdit::Entry& entry) {
       return label_in(marks.*entry.kind, entry.name) == entry.after;
     };
@@ -163,9 +158,8 @@ void LabellingSession::save() {
 }
 
 void LabellingSession::wait_until_saved() {
-  constexpr std::chrono::milliseconds kInterval{20};
   std::unique_lock lock(state_->mutex);
-  while (state_->saving) state_->changed.wait_for(lock, kInterval);
+  state_->changed.wait(lock, [&] { return !state_->saving; });
 }
 
 }  // namespace svmtool

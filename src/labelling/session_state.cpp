@@ -77,7 +77,7 @@ void check_outputs(const LabellingOptions& options, const std::vector<std::strin
   }
   std::vector<Sample> pictures;
   pictures.reserve(names.size());
-  for (const std::string& name : names) pictures.push_back({picture_path(options, name)});
+  for (const std::string& name : names) pictures.push_back({picture_path(options.folder, name)});
   protect_pictures(pictures, outputs);
   check_output_path(options.model_path(), {}, OutputKind::Model);
 }

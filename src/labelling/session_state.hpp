@@ -3,8 +3,8 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -59,8 +59,8 @@ struct LabellingSession::State {
   std::vector<std::string> names;                     ///< By id. It only grows.
   std::unordered_map<std::string, PictureId> usable;  ///< Those that are in the folder, and not known to be unreadable.
   Ledger ledger;
-  std::deque<PastEdit> history;
-  std::size_t forgotten = 0;  ///< The number of the first edit in `history`.
+  std::map<Edit, PastEdit> past_edits;  ///< The latest ones.
+  Edit next_edit = 0;
   std::shared_ptr<const Pool> pool;
   std::shared_ptr<const Guesses> guesses = std::make_shared<Guesses>();
   DecodeOptions decoding;  ///< With the intensity ranges so far.

@@ -40,24 +40,18 @@ bool is_blank(const std::string& path, const ReadOptions& options) {
   return true;
 }
 
-/// What a sheet holds that is not learned from.
-struct UnusedLabels {
-  std::set<std::string> torn;
-  std::size_t guesses = 0;
-
-  void warn(const std::string& sheet, Observer& observer) const {
-    if (!torn.empty()) {
-      observer.warning(
-          {fmt::format("{} gives more than one label to {}, and the last counts: {}", sheet,
-                       count_of(torn.size(), "picture"), list_some(std::vector(torn.begin(), torn.end())))});
-    }
-    if (guesses > 0) {
-      observer.warning(
-          {fmt::format("{} has {} whose {} is {}, not used; change that to {} where you have checked one", sheet,
-                       count_of(guesses, "label"), kSourceColumn, in_quotes(kByModel), in_quotes(kByPerson))});
-    }
+void warn_of_unused_labels(const std::string& sheet, const std::vector<std::string>& conflicting, std::size_t guesses,
+                           Observer& observer) {
+  if (!conflicting.empty()) {
+    observer.warning({fmt::format("{} gives more than one label to {}, and the last counts: {}", sheet,
+                                  count_of(conflicting.size(), "picture"), list_some(conflicting))});
   }
-};
+  if (guesses > 0) {
+    observer.warning(
+        {fmt::format("{} has {} whose {} is {}, not used; change that to {} where you have checked one", sheet,
+                     count_of(guesses, "label"), kSourceColumn, in_quotes(kByModel), in_quotes(kByPerson))});
+  }
+}
 
 }  // namespace
 
@@ -134,7 +128,8 @@ void SheetFile::read_heading(const SampleTable& table) {
 
 void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, std::string>& names,
                           const PictureNames& pictures, Observer& observer) {
-  UnusedLabels unused;
+  std::set<std::string> conflicting;
+  std::size_t guesses = 0;
   TableReader reader = table.rows();
   for (std::vector<TableCell> cells; reader.next(cells);) {
     const auto text = [&](std::size_t j) {
@@ -150,7 +145,7 @@ void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, 
 
     const std::string label = text(label_column_);
     const bool is_guess = source_column_ && text(*source_column_) == kByModel;
-    unused.guesses += is_guess ? 1 : 0;
+    guesses += is_guess ? 1 : 0;
     if (label.empty() || suggests_no_label(label) || is_guess) continue;
     row.label = label;
     if (!is_there) row.place = fmt::format("{} in line {}", in_quotes(text(path_column_)), reader.line());
@@ -159,12 +154,12 @@ void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, 
       continue;
     }
     const std::string earlier = std::exchange(labels_[row.name], label);
-    if (!earlier.empty() && earlier != label) unused.torn.insert(row.name);
+    if (!earlier.empty() && earlier != label) conflicting.insert(row.name);
   }
   std::vector<Sample> labelled;
   for (const auto& entry : labels_) labelled.push_back({.target = entry.second});
   Account(observer).tell({&table.path(), 1}, labelled, "label", !labelled.empty());
-  unused.warn(printable(table.path()), observer);
+  warn_of_unused_labels(printable(table.path()), {conflicting.begin(), conflicting.end()}, guesses, observer);
 }
 
 LabelsByName SheetFile::stray_labels() const {

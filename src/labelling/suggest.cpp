@@ -9,6 +9,7 @@
 
 #include "base/indices.hpp"
 #include "base/phrases.hpp"
+#include "base/statistics.hpp"
 #include "document/json.hpp"
 #include "document/wording.hpp"
 #include "labelling/chooser.hpp"
@@ -26,13 +27,13 @@ namespace {
 
 std::string json_lines(const Suggestions& suggestions) {
   std::string text;
-  for (const Suggestion& picture : suggestions.pictures) {
-    OrderedJson line = location_json({picture.path});
-    if (const std::optional<Guess>& guess = picture.guess) {
+  for (const PictureCard& card : suggestions.cards) {
+    OrderedJson line = location_json({picture_path(suggestions.folder, card.name)});
+    if (const std::optional<Guess>& guess = card.guess) {
       line["label"] = as_utf8(guess->label);
       line["confidence"] = guess->confidence;
     }
-    line["reason"] = reason_name(picture.reason);
+    line["reason"] = reason_name(card.reason.value());
     text += json_text(line);
   }
   return text;
@@ -40,12 +41,13 @@ std::string json_lines(const Suggestions& suggestions) {
 
 Table suggestion_table(const Suggestions& suggestions, bool for_people) {
   Table table{{"path", for_people ? "guess" : "label", for_people ? "confidence %" : "confidence", "reason"}, "llrl"};
-  for (const Suggestion& picture : suggestions.pictures) {
-    const std::optional<Guess>& guess = picture.guess;
+  for (const PictureCard& card : suggestions.cards) {
+    const std::optional<Guess>& guess = card.guess;
     const std::string confidence = !guess       ? ""
                                    : for_people ? percent(guess->confidence, 0)
                                                 : fmt::format("{:.4f}", guess->confidence);
-    table.rows.push_back({picture.path, guess ? guess->label : "", confidence, reason_name(picture.reason)});
+    table.rows.push_back({picture_path(suggestions.folder, card.name), guess ? guess->label : "", confidence,
+                          reason_name(card.reason.value())});
   }
   return table;
 }
@@ -64,7 +66,7 @@ Suggestions suggest(const LabellingOptions& options, std::size_t count, Observer
   const MeasuringPlan plan = plan_measuring(options, names.size(), observer);
 
   Dataset pictures;
-  for (const std::string& name : names) pictures.samples.push_back({picture_path(options, name)});
+  for (const std::string& name : names) pictures.samples.push_back({picture_path(options.folder, name)});
   const std::size_t prefix = pictures.samples.front().path.size() - names.front().size();
   Features data = extract_features(std::move(pictures), plan.loading, observer);
   if (data.samples.empty()) throw Error(printable(options.folder) + " has no readable images");
@@ -75,9 +77,12 @@ Suggestions suggest(const LabellingOptions& options, std::size_t count, Observer
   data.vectors = {};
   const Verdicts verdicts = verdicts_of(ledger.marks(), pool, rows);
   const Guesses guesses = Guesser(pool, plan.cache_bytes).learn(verdicts, observer);
-  Suggestions suggestions{{}, pool.size(), verdicts.labelled().size(), guesses.estimate};
-  for (const ChosenPicture& chosen : choose_pictures(pool, verdicts, guesses, count))
-    suggestions.pictures.push_back({data.samples[chosen.row].path, chosen.reason, guesses.of(chosen.row)});
+  Suggestions suggestions{options.folder, {}, pool.size(), verdicts.labelled().size(), guesses.estimate};
+  for (const ChosenPicture& chosen : choose_pictures(pool, verdicts, guesses, count)) {
+    const std::string name = data.samples[chosen.row].path.substr(prefix);
+    suggestions.cards.push_back(
+        {.id = chosen.row, .name = name, .guess = guesses.of(chosen.row), .reason = chosen.reason});
+  }
   return suggestions;
 }
 
@@ -93,8 +98,8 @@ std::string report(const Suggestions& suggestions) {
   if (!estimate.is_known() || suggestions.labelled == suggestions.readable) return text;
   return text +
          fmt::format("; about {} % of the guesses are wrong (95 % interval: {} to {} %, from {} random labels{})",
-                     percent(estimate.error(), 0), percent(estimate.low), percent(estimate.high), estimate.checked,
-                     estimate.skipped == 0 ? "" : fmt::format(" and {} skipped", estimate.skipped));
+                     percent(share(estimate.wrong, estimate.checked), 0), percent(estimate.low), percent(estimate.high),
+                     estimate.checked, estimate.skipped == 0 ? "" : fmt::format(" and {} skipped", estimate.skipped));
 }
 
 }  // namespace svmtool
