@@ -92,7 +92,7 @@ int run_label(const Arguments& arguments, Terminal& terminal) {
   }
   const LabellingStatus status = session.status();
   terminal.note(fmt::format("{}: {} of {} pictures labelled; the same command goes on from there",
-                            printable(options.sheet_path()), status.labelled, status.pictures));
+                            printable(options.sheet_path()), status.labelled, status.images));
   if (const std::optional<Error>& failure = status.save_failure) {
     const std::string cause = fmt::format("the model was not saved: {}", failure->what());
     if (was_saving) throw Error(cause, failure->advice(), failure->diagnosis());

@@ -18,9 +18,9 @@ constexpr std::size_t kMostCards = 5000;
 constexpr int kThumbnailSide = 384;
 constexpr int kEnlargedSide = 2048;
 
-Json cards_json(const std::vector<PictureCard>& cards) {
+Json cards_json(const std::vector<ImageCard>& cards) {
   Json list = Json::array();
-  for (const PictureCard& card : cards) {
+  for (const ImageCard& card : cards) {
     list.push_back({{"id", card.id},
                     {"name", as_utf8(card.name)},
                     {"label", as_utf8(card.label)},
@@ -44,7 +44,7 @@ Json status_json(const LabellingStatus& status, const LabellingOptions& options)
               {"model", as_utf8(options.model_path())},
               {"all", as_utf8(options.whole_sheet_path())}}},
             {"model_word", as_utf8(shell_word(options.model_path()))},
-            {"pictures", status.pictures},
+            {"pictures", status.images},
             {"measured", status.measured},
             {"labelled", status.labelled},
             {"skipped", status.skipped},
@@ -90,8 +90,8 @@ Json edit_json(LabellingSession::Edit edit) { return {{"edit", edit}}; }
 
 std::size_t count_in(const Json& arguments) { return std::min(whole_number(arguments.at("count")), kMostCards); }
 
-std::vector<PictureId> ids_in(const Json& arguments) {
-  std::vector<PictureId> ids;
+std::vector<ImageId> ids_in(const Json& arguments) {
+  std::vector<ImageId> ids;
   for (const Json& id : arguments.at("ids")) ids.push_back(whole_number(id));
   return ids;
 }
@@ -140,7 +140,7 @@ Json answer_call(LabellingSession& session, const LabellingOptions& options, con
 }
 
 /// What the saved model makes of the `bytes` of an image file, as `predict` would answer.
-Json try_picture(const LabellingOptions& options, const std::string& bytes) {
+Json try_image(const LabellingOptions& options, const std::string& bytes) {
   const Model model = Model::load(options.model_path());
   const Sample sample{.path = "picture", .encoded = std::make_shared<const std::string>(bytes)};
   const Prediction prediction = predict(model, std::span(&sample, 1)).front();
@@ -156,7 +156,7 @@ Page labelling_page(LabellingSession& session, const LabellingOptions& options) 
   return {
       "index.html",
       [&](const std::string& name, const std::string& body) {
-        if (name == "try") return answer_json("{}", [&](const Json& /*none*/) { return try_picture(options, body); });
+        if (name == "try") return answer_json("{}", [&](const Json& /*none*/) { return try_image(options, body); });
         return answer_json(body, [&](const Json& arguments) { return answer_call(session, options, name, arguments); });
       },
       [&](const std::string& folder, std::size_t id) -> std::optional<HttpResponse> {

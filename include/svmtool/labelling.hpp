@@ -18,12 +18,12 @@
 // come in. docs/labelling.md has the method and the limits.
 namespace svmtool {
 
-/// Whether `path` is a folder that has pictures, and no class folders or a single small one. Read it without
+/// Whether `path` is a folder that has images, and no class folders or a single small one. Read it without
 /// `ReadOptions::need_labels`.
 SVMTOOL_API bool is_unlabelled_folder(const std::string& path, const ReadOptions& options = {});
 
 struct SVMTOOL_API LabellingOptions {
-  std::string folder;   ///< Its pictures may lie at any depth.
+  std::string folder;   ///< Its images may lie at any depth.
   std::string sheet{};  ///< It need not exist. Empty for labels.csv in the folder.
   std::string model{};  ///< Where a session saves its model. Empty for the sheet's name, ending in .model.
   /// The features, which are `deep` if no set is named; the memory; and how the sheet is read.
@@ -36,7 +36,7 @@ struct SVMTOOL_API LabellingOptions {
   [[nodiscard]] std::string whole_sheet_path() const;
 };
 
-/// Why a picture is worth labelling.
+/// Why an image is worth labelling.
 enum class Reason {
   Typical,    ///< It stands for a group of look-alikes that has no label yet.
   Uncertain,  ///< The model is torn between classes.
@@ -52,8 +52,8 @@ struct Guess {
   double confidence = 0;
 };
 
-/// How often the model is wrong on a picture of the folder that it has not learned from. It is measured on randomly
-/// drawn pictures alone: the chosen ones are the hard ones.
+/// How often the model is wrong on an image of the folder that it has not learned from. It is measured on randomly
+/// drawn images alone: the chosen ones are the hard ones.
 struct ErrorEstimate {
   static constexpr std::size_t kLeastChecked = 10;  ///< With fewer, the interval says nothing.
 
@@ -61,68 +61,67 @@ struct ErrorEstimate {
   std::size_t wrong = 0;
   double low = 0;  ///< The ends of the 95 % interval.
   double high = 1;
-  /// Random pictures that were passed over. They may be hard, so `high` counts them as wrong.
+  /// Random images that were passed over. They may be hard, so `high` counts them as wrong.
   std::size_t skipped = 0;
 
   [[nodiscard]] bool is_known() const { return checked >= kLeastChecked; }
 };
 
-/// A picture's number, for as long as its session lasts.
-using PictureId = std::size_t;
+/// An image's number, for as long as its session lasts.
+using ImageId = std::size_t;
 
-/// What is known of one picture.
-struct PictureCard {
-  PictureId id = 0;
+/// What is known of one image.
+struct ImageCard {
+  ImageId id = 0;
   std::string name;     ///< Its path inside the folder.
   std::string label{};  ///< Empty if it has none.
   bool skipped = false;
-  bool usable = true;  ///< False if it was removed, or cannot be read.
-  std::optional<Guess>
-      guess{};  ///< Set once there are two classes. It comes from a model that has not seen the picture.
-  std::optional<Reason> reason{};  ///< Set if the picture is being suggested.
+  bool usable = true;            ///< False if it was removed, or cannot be read.
+  std::optional<Guess> guess{};  ///< Set once there are two classes. It comes from a model that has not seen the image.
+  std::optional<Reason> reason{};  ///< Set if the image is being suggested.
   bool confirmed = false;          ///< Its label was suspected, and kept.
 };
 
 struct Suggestions {
   std::string folder;
-  std::vector<PictureCard> cards;
-  std::size_t readable = 0;  ///< How many pictures of the folder can be read.
+  std::vector<ImageCard> cards;
+  std::size_t readable = 0;  ///< How many images of the folder can be read.
   std::size_t labelled = 0;
   ErrorEstimate estimate{};
 };
 
-/// The `count` unlabelled pictures most worth labelling next, or all that are left. It writes no file.
+/// The `count` unlabelled images most worth labelling next, or all that are left. It writes no file.
 SVMTOOL_API Suggestions suggest(const LabellingOptions& options, std::size_t count,
                                 Observer& observer = Observer::none());
 
 /// Table, Csv, or Json for one object a line.
 SVMTOOL_API std::string report(const Suggestions& suggestions, Format format);
 
-/// "200 of 4500 pictures labelled; about 4 % ...": how far the work has come, in one line.
+/// "200 of 4500 images labelled; about 4 % ...": how far the work has come, in one line.
 SVMTOOL_API std::string report(const Suggestions& suggestions);
 
 struct LookAlikes {
-  std::size_t size = 0;              ///< Of the whole group.
-  std::vector<PictureCard> typical;  ///< The nearest to its centre.
+  std::size_t size = 0;            ///< Of the whole group.
+  std::vector<ImageCard> typical;  ///< The nearest to its centre.
 };
 
 struct ClassProgress {
   std::string name;
   std::size_t labelled = 0;
-  std::size_t guessed = 0;  ///< The unlabelled pictures that the model puts in it.
+  std::size_t guessed = 0;  ///< The unlabelled images that the model puts in it.
   std::size_t missed = 0;   ///< The labelled ones that a model which has not seen them puts in another.
 };
 
 struct SavedLabelling {
   std::size_t by_person = 0;
   std::size_t by_model = 0;
-  std::vector<std::string> left_out{};  ///< Classes of a single picture, which no model can learn.
+  std::vector<std::string> left_out{};  ///< Classes of a single image, which no model can learn.
   std::string edited_sheet{};  ///< Where an earlier sheet of the whole folder is now, if someone had changed it.
 };
 
 struct LabellingStatus {
   std::uint64_t revision = 0;  ///< It grows whenever a card may have changed.
-  std::size_t pictures = 0;
+  std::size_t images = 0;
   std::size_t measured = 0;  ///< Those whose features are computed.
   std::size_t labelled = 0;
   std::size_t skipped = 0;
@@ -141,14 +140,14 @@ struct LabellingStatus {
 };
 
 /// A folder that is being labelled. Features are computed and models trained on threads of its own, so no member waits
-/// for those. It follows changes to the folder and to the sheet, and a label follows its picture to a new name.
+/// for those. It follows changes to the folder and to the sheet, and a label follows its image to a new name.
 /// Safe to use from several threads.
 class SVMTOOL_API LabellingSession {
  public:
   /// Names a change, so that it can be undone.
   using Edit = std::size_t;
   struct Answer {
-    PictureId picture = 0;
+    ImageId image = 0;
     std::string label;  ///< A new class is made if need be. Empty to take the label away.
   };
 
@@ -161,32 +160,32 @@ class SVMTOOL_API LabellingSession {
 
   [[nodiscard]] LabellingStatus status();
 
-  /// Whatever takes a PictureId throws a UsageError if there is no such picture. One that has changed has a new id.
-  [[nodiscard]] std::vector<PictureCard> cards(std::span<const PictureId> pictures);
+  /// Whatever takes a ImageId throws a UsageError if there is no such image. One that has changed has a new id.
+  [[nodiscard]] std::vector<ImageCard> cards(std::span<const ImageId> images);
   /// As `suggest` chooses them. Until the first features are there, they are random.
-  [[nodiscard]] std::vector<PictureCard> next(std::size_t count);
-  /// The random pictures that would narrow the error's interval.
-  [[nodiscard]] std::vector<PictureCard> next_random(std::size_t count);
-  /// The groups that have no label yet, largest first, with `count` pictures of each.
+  [[nodiscard]] std::vector<ImageCard> next(std::size_t count);
+  /// The random images that would narrow the error's interval.
+  [[nodiscard]] std::vector<ImageCard> next_random(std::size_t count);
+  /// The groups that have no label yet, largest first, with `count` images of each.
   [[nodiscard]] std::vector<LookAlikes> groups(std::size_t count);
   /// The nearest first.
-  [[nodiscard]] std::vector<PictureCard> look_alikes(PictureId picture, std::size_t count);
-  /// The pictures that have the label `name`, or else those that are `guessed` to be so. The most doubtful come first.
-  [[nodiscard]] std::vector<PictureCard> members(const std::string& name, bool guessed, std::size_t count);
+  [[nodiscard]] std::vector<ImageCard> look_alikes(ImageId image, std::size_t count);
+  /// The images that have the label `name`, or else those that are `guessed` to be so. The most doubtful come first.
+  [[nodiscard]] std::vector<ImageCard> members(const std::string& name, bool guessed, std::size_t count);
   /// Labels that the model contradicts, the least probable first.
-  [[nodiscard]] std::vector<PictureCard> suspects(std::size_t count);
-  [[nodiscard]] std::vector<PictureCard> skipped(std::size_t count);
-  /// A JPEG file of the picture, reduced to at most `side` pixels a side.
-  [[nodiscard]] std::string jpeg(PictureId picture, int side);
+  [[nodiscard]] std::vector<ImageCard> suspects(std::size_t count);
+  [[nodiscard]] std::vector<ImageCard> skipped(std::size_t count);
+  /// A JPEG file of the image, reduced to at most `side` pixels a side.
+  [[nodiscard]] std::string jpeg(ImageId image, int side);
 
   /// Each of these is on disk when it returns. If it throws, the labels are as they were.
   Edit label(std::span<const Answer> answers);
   /// They are not asked for again.
-  Edit skip(std::span<const PictureId> pictures);
+  Edit skip(std::span<const ImageId> images);
   /// Their labels are right, and are not suspected again.
-  Edit confirm(std::span<const PictureId> pictures);
+  Edit confirm(std::span<const ImageId> images);
   Edit add_class(const std::string& name);
-  /// Merges the two if `to` exists. If `to` is empty, the class goes, and its pictures lose their label.
+  /// Merges the two if `to` exists. If `to` is empty, the class goes, and its images lose their label.
   Edit rename_class(const std::string& from, const std::string& to);
   /// Puts back the labels that have `vanished`, or else accepts that they have.
   Edit settle_vanished(bool restore);

@@ -14,7 +14,7 @@
 #include "svmtool/observer.hpp"
 #include "svmtool/prediction.hpp"
 
-// A map is a grid of cells over one large picture. Each cell holds the class of the pixel at its middle: what a
+// A map is a grid of cells over one large image. Each cell holds the class of the pixel at its middle: what a
 // segmentation says of that pixel, or what a classifier says of the tile around it. docs/maps.md describes the files.
 namespace svmtool {
 
@@ -25,7 +25,7 @@ struct MapOptions : ExtractorOptions {
   bool label_image = false;    ///< A .png map has the classes' values in one channel, and is no overlay.
   bool lists_objects = false;  ///< Whether the summary gets its `objects`.
 
-  /// For a model that learned from colour pictures, these say how the scene becomes one.
+  /// For a model that learned from colour images, these say how the scene becomes one.
   std::optional<std::array<int, 3>> rgb_bands{};
   std::optional<IntensityRange> range{};
   std::optional<Pages> pages{};
@@ -39,7 +39,7 @@ struct Cover {
   double square_metres = 0;  ///< 0 unless the map is `measured`.
 };
 
-/// Cells of one class that touch at sides or corners. Its measures are in the picture's pixels.
+/// Cells of one class that touch at sides or corners. Its measures are in the image's pixels.
 struct MapObject {
   ClassId label = 0;
   cv::Point2d centre;  ///< The middle of the first pixel is (0, 0).
@@ -54,7 +54,7 @@ struct MapSummary {
   cv::Size pixels{};
   cv::Size cells{};
   int tile = 1;
-  bool measured = false;  ///< Whether the picture says where on Earth it lies, or how large its pixels are.
+  bool measured = false;  ///< Whether the image says where on Earth it lies, or how large its pixels are.
   std::vector<Cover> classes{};
   Cover uncertain{"uncertain"};
   Cover unfamiliar{"unfamiliar"};
@@ -62,7 +62,7 @@ struct MapSummary {
   std::vector<MapObject> objects{};  ///< By their first cells.
 };
 
-/// Maps the picture `image`, in windows if it is a TIFF. An `output` that ends in .tif or .tiff becomes a GeoTIFF, for
+/// Maps the image `image`, in windows if it is a TIFF. An `output` that ends in .tif or .tiff becomes a GeoTIFF, for
 /// which GDAL is loaded; one in .png becomes an overlay with a legend, or a label image. Each appears whole or not at
 /// all, and replaces only an earlier map: see OutputKind.
 SVMTOOL_API MapSummary draw_map(const Model& model, const std::string& image, const std::string& output,

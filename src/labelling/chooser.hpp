@@ -9,20 +9,20 @@
 
 namespace svmtool {
 
-struct ChosenPicture {
+struct ChosenImage {
   std::size_t row = 0;
   Reason reason = Reason::Typical;
 };
 
 /// The `count` open rows most worth labelling, or all that are left. It trains nothing, so `guesses` may be older than
-/// `verdicts`, or empty.
+/// `annotations`, or empty.
 ///
-/// The start is a typical picture of each group of look-alikes. After that most are those with the least margin between
+/// The start is a typical image of each group of look-alikes. After that most are those with the least margin between
 /// their two best classes, and a small share continues the random sample.
-std::vector<ChosenPicture> choose_pictures(const Pool& pool, const Verdicts& verdicts, const Guesses& guesses,
-                                           std::size_t count);
+std::vector<ChosenImage> choose_images(const Pool& pool, const Annotations& annotations, const Guesses& guesses,
+                                       std::size_t count);
 
-/// The open rows of each group that has no label yet, unless its most typical picture was passed over.
-std::vector<Indices> unlabelled_groups(const Pool& pool, const Verdicts& verdicts);
+/// The open rows of each group that has no label yet, unless its most typical image was passed over.
+std::vector<Indices> unlabelled_groups(const Pool& pool, const Annotations& annotations);
 
 }  // namespace svmtool

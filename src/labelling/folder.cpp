@@ -45,18 +45,17 @@ bool is_unlabelled_folder(const std::string& path, const ReadOptions& options) {
 
 std::uint64_t random_rank(std::string_view name, std::uint64_t seed) { return hash_bytes(name, seed); }
 
-std::vector<std::string> list_pictures(const LabellingOptions& options, Observer& observer) {
+std::vector<std::string> list_image_names(const LabellingOptions& options, Observer& observer) {
   std::vector<std::string> names = walk(options.folder, Recognition::ByContent, observer).images;
-  if (names.size() > kMaxLabelledPictures) {
-    throw Error(
-        fmt::format("{} has more than the limit of {} pictures", printable(options.folder), kMaxLabelledPictures),
-        "label a part of them, and predict the rest");
+  if (names.size() > kMaxLabelledImages) {
+    throw Error(fmt::format("{} has more than the limit of {} pictures", printable(options.folder), kMaxLabelledImages),
+                "label a part of them, and predict the rest");
   }
   std::ranges::stable_sort(names, {}, [&](const std::string& name) { return random_rank(name, options.seed); });
   return names;
 }
 
-std::vector<std::string> require_pictures(const LabellingOptions& options, Observer& observer) {
+std::vector<std::string> require_image_names(const LabellingOptions& options, Observer& observer) {
   constexpr const char* kAdvice = "give a folder of pictures; they may lie at any depth";
   std::error_code ignored;
   if (!fs::is_directory(options.folder, ignored)) {
@@ -64,14 +63,14 @@ std::vector<std::string> require_pictures(const LabellingOptions& options, Obser
         printable(options.folder) + (fs::exists(options.folder, ignored) ? " is no folder" : ": no such folder"),
         kAdvice);
   }
-  std::vector<std::string> names = list_pictures(options, observer);
+  std::vector<std::string> names = list_image_names(options, observer);
   if (names.empty()) throw Error(printable(options.folder) + " has no images", kAdvice);
   return names;
 }
 
-std::string picture_path(const std::string& folder, const std::string& name) { return fs::path(folder) / name; }
+std::string image_path(const std::string& folder, const std::string& name) { return fs::path(folder) / name; }
 
-MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t pictures, Observer& observer) {
+MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t images, Observer& observer) {
   constexpr std::size_t kMostCacheBytes = std::size_t{1} << 30U;
   MeasuringPlan plan{options.loading};
   FeatureOptions& features = plan.loading.features;
@@ -84,10 +83,10 @@ MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t pictur
   }
   require_use_of_options(features, plan.space);
 
-  // The features as measured, weighted and packed; and once more while added pictures join them.
+  // The features as measured, weighted and packed; and once more while added images join them.
   FeatureBudget budget = options.loading.memory;
   budget.work = [&](const DataSize& size) { return 4 * size.bytes + extraction_bytes(plan.space); };
-  const DataSize size{pictures, plan.space.dimensions()};
+  const DataSize size{images, plan.space.dimensions()};
   budget.require(size);
   plan.cache_bytes = std::min(kMostCacheBytes, (budget.bytes - budget.needed(size)) / 2);
   // The fourth copy is not made during training.

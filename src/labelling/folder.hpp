@@ -9,24 +9,24 @@
 #include "svmtool/labelling.hpp"
 #include "svmtool/observer.hpp"
 
-// The folder that is being labelled. A picture's name is its path inside that.
+// The folder that is being labelled. An image's name is its path inside that.
 namespace svmtool {
 
-constexpr std::size_t kMaxLabelledPictures = 1'000'000;
+constexpr std::size_t kMaxLabelledImages = 1'000'000;
 constexpr std::size_t kMaxLabelledClasses = 1000;
 
-/// A picture's place in the random order. It depends on no other picture, so the order outlives additions and removals.
+/// An image's place in the random order. It depends on no other image, so the order outlives additions and removals.
 std::uint64_t random_rank(std::string_view name, std::uint64_t seed);
 
-/// The names of the pictures, in the random order.
-std::vector<std::string> list_pictures(const LabellingOptions& options, Observer& observer);
+/// The names of the images, in the random order.
+std::vector<std::string> list_image_names(const LabellingOptions& options, Observer& observer);
 
-/// The same, but it throws unless there is a folder with pictures.
-std::vector<std::string> require_pictures(const LabellingOptions& options, Observer& observer);
+/// The same, but it throws unless there is a folder with images.
+std::vector<std::string> require_image_names(const LabellingOptions& options, Observer& observer);
 
-std::string picture_path(const std::string& folder, const std::string& name);
+std::string image_path(const std::string& folder, const std::string& name);
 
-/// How the pictures are measured.
+/// How the images are measured.
 struct MeasuringPlan {
   LoadOptions loading;
   FeatureSpace space;
@@ -34,7 +34,7 @@ struct MeasuringPlan {
   std::size_t training_bytes = 0;  ///< For the model that is saved.
 };
 
-/// Fetches the network, if there is one. Throws unless there is memory for labelling so many `pictures`.
-MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t pictures, Observer& observer);
+/// Fetches the network, if there is one. Throws unless there is memory for labelling so many `images`.
+MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t images, Observer& observer);
 
 }  // namespace svmtool

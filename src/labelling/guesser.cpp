@@ -23,9 +23,9 @@ namespace {
 constexpr double kCost = 16;
 constexpr std::size_t kFolds = 10;
 constexpr std::size_t kMostTrainingRows = 4000;
-/// Chosen pictures are hard, so the model contradicts many that are right. A label is suspect only below this chance.
+/// Chosen images are hard, so the model contradicts many that are right. A label is suspect only below this chance.
 constexpr double kSuspectProbability = 0.1;
-/// A smaller class is not known well enough without one of its pictures to judge that picture.
+/// A smaller class is not known well enough without one of its images to judge that image.
 constexpr std::size_t kLeastJudgedClass = 3;
 
 /// The labelled rows that are learned from.
@@ -36,12 +36,12 @@ struct TrainingRows {
   std::size_t class_count = 0;
 };
 
-/// The classes take turns, so that a limit costs only the large ones. Related pictures share a fold, or they would
+/// The classes take turns, so that a limit costs only the large ones. Related images share a fold, or they would
 /// confirm each other.
-TrainingRows choose_training_rows(const Pool& pool, const Verdicts& verdicts) {
-  std::vector<Indices> members(verdicts.classes.size());
+TrainingRows choose_training_rows(const Pool& pool, const Annotations& annotations) {
+  std::vector<Indices> members(annotations.classes.size());
   for (const std::size_t row : pool.order) {
-    if (const std::optional<ClassId> label = verdicts.labels[row]) members[*label].push_back(row);
+    if (const std::optional<ClassId> label = annotations.labels[row]) members[*label].push_back(row);
   }
   TrainingRows labelled{.class_count = members.size()};
   std::unordered_map<std::size_t, std::size_t> fold_of;
@@ -91,7 +91,7 @@ HeldOutScores hold_out(const Matrix<float>& gram, const TrainingRows& labelled, 
   return held_out;
 }
 
-/// What turns scores into probabilities. The only picture of a class cannot be got right, and says nothing of that.
+/// What turns scores into probabilities. The only image of a class cannot be got right, and says nothing of that.
 double fit_sharpness(const HeldOutScores& held_out, const Indices& sizes) {
   Indices rows = all_indices(held_out.labels.size());
   std::erase_if(rows, [&](std::size_t i) { return sizes[held_out.labels[i]] < 2; });
@@ -99,7 +99,7 @@ double fit_sharpness(const HeldOutScores& held_out, const Indices& sizes) {
   return 1 / calibrate(usable, sizes, /*balanced=*/false).calibration.temperature;
 }
 
-/// machines x pictures: the negated decisions of the machines that have seen all the training rows.
+/// machines x images: the negated decisions of the machines that have seen all the training rows.
 Matrix<double> negated_decisions(KernelRows& rows, const Matrix<float>& gram, const TrainingRows& labelled,
                                  Observer& observer) {
   std::vector<Machine> machines(machine_count(labelled.class_count));
@@ -128,10 +128,10 @@ ErrorEstimate estimate_error(std::size_t wrong, std::size_t checked) {
   return {checked, wrong, interval.low, interval.high};
 }
 
-Guesses Guesser::learn(const Verdicts& verdicts, Observer& observer) {
-  Guesses guesses{verdicts.classes};
-  if (verdicts.classes.size() < 2) return guesses;
-  const TrainingRows labelled = choose_training_rows(pool_, verdicts);
+Guesses Guesser::learn(const Annotations& annotations, Observer& observer) {
+  Guesses guesses{annotations.classes};
+  if (annotations.classes.size() < 2) return guesses;
+  const TrainingRows labelled = choose_training_rows(pool_, annotations);
   const Indices sizes = class_sizes(labelled.labels, labelled.class_count);
   const Matrix<float> gram = rows_.block(labelled.rows);
   const HeldOutScores held_out = hold_out(gram, labelled, observer);
@@ -149,18 +149,18 @@ Guesses Guesser::learn(const Verdicts& verdicts, Observer& observer) {
     const auto best = static_cast<ClassId>(argmax(scores));
     std::nth_element(scores.begin(), scores.begin() + 1, scores.end(), std::greater());
     guesses.rows.push_back({best, probabilities[best], scores[0] - scores[1]});
-    const ClassId label = verdicts.labels[row].value_or(best);
+    const ClassId label = annotations.labels[row].value_or(best);
     if (label != best && probabilities[label] < kSuspectProbability && sizes[label] >= kLeastJudgedClass)
       guesses.suspects.push_back({row, guesses.classes[best], probabilities[best], probabilities[label]});
   }
   std::ranges::sort(guesses.suspects, std::less());
 
-  const Indices checked = random_sample(pool_, verdicts);
-  const auto is_wrong = [&](std::size_t row) { return verdicts.labels[row] != guesses.rows[row].best; };
+  const Indices checked = random_sample(pool_, annotations);
+  const auto is_wrong = [&](std::size_t row) { return annotations.labels[row] != guesses.rows[row].best; };
   guesses.estimate = estimate_error(std::ranges::count_if(checked, is_wrong), checked.size());
   ErrorEstimate& estimate = guesses.estimate;
-  for (std::size_t i = 0; i < pool_.order.size() && !verdicts.is_open(pool_.order[i]); ++i)
-    estimate.skipped += verdicts.labels[pool_.order[i]] ? 0 : 1;
+  for (std::size_t i = 0; i < pool_.order.size() && !annotations.is_open(pool_.order[i]); ++i)
+    estimate.skipped += annotations.labels[pool_.order[i]] ? 0 : 1;
   estimate.high = estimate_error(estimate.wrong + estimate.skipped, estimate.checked + estimate.skipped).high;
   return guesses;
 }

@@ -34,7 +34,7 @@ struct Guesses {
 /// With Wilson's interval at 95 %.
 ErrorEstimate estimate_error(std::size_t wrong, std::size_t checked);
 
-/// Trains the usual machines again and again on one pool, without a search. The kernel between a labelled picture and
+/// Trains the usual machines again and again on one pool, without a search. The kernel between a labelled image and
 /// all the others is the costly part, and is kept from one time to the next.
 class Guesser {
  public:
@@ -42,7 +42,7 @@ class Guesser {
   Guesser(const Pool& pool, std::size_t cache_bytes)
       : pool_(pool), rows_(pool.kernel, source_of(pool.points), cache_bytes) {}
 
-  [[nodiscard]] Guesses learn(const Verdicts& verdicts, Observer& observer);
+  [[nodiscard]] Guesses learn(const Annotations& annotations, Observer& observer);
 
  private:
   const Pool& pool_;

@@ -22,10 +22,10 @@ std::optional<FileContent> parse_content(const std::string& text) {
 }
 
 /// Of several files with one content, that which has kept its own name or its folder is the likeliest.
-std::string likeliest_heir(const std::string& name, const std::vector<std::string>& heirs) {
+std::string likeliest_new_name(const std::string& name, const std::vector<std::string>& candidates) {
   const std::filesystem::path old = name;
-  return std::ranges::max(heirs, {}, [&](const std::filesystem::path& heir) {
-    return std::pair(heir.filename() == old.filename(), heir.parent_path() == old.parent_path());
+  return std::ranges::max(candidates, {}, [&](const std::filesystem::path& candidate) {
+    return std::pair(candidate.filename() == old.filename(), candidate.parent_path() == old.parent_path());
   });
 }
 
@@ -65,7 +65,7 @@ std::string History::text(const SheetPaths& paths) const {
 }
 
 /// The names that no longer hold the content that was remembered for them.
-std::set<std::string> History::displaced(const LabelsByName& marked, PictureContents& contents) const {
+std::set<std::string> History::displaced(const LabelsByName& marked, ImageContents& contents) const {
   std::set<std::string> gone;
   std::set<std::string> changed;
   bool is_sheet_updated = false;
@@ -79,12 +79,12 @@ std::set<std::string> History::displaced(const LabelsByName& marked, PictureCont
     const std::string& label = label_in(marked, name);
     is_sheet_updated = is_sheet_updated || (!label.empty() && label != entry.label);
   }
-  // Whoever gave these names to other pictures has relabelled them too. Moving the labels would do it twice.
+  // Whoever gave these names to other images has relabelled them too. Moving the labels would do it twice.
   if (!is_sheet_updated) gone.merge(changed);
   return gone;
 }
 
-Moves History::find_moves(const LabelsByName& marked, PictureContents& contents) const {
+Moves History::find_moves(const LabelsByName& marked, ImageContents& contents) const {
   const std::set<std::string> leaving = displaced(marked, contents);
   Moves moves;
   std::set<std::string> taken;
@@ -92,11 +92,11 @@ Moves History::find_moves(const LabelsByName& marked, PictureContents& contents)
   std::vector<std::string> order(leaving.begin(), leaving.end());
   std::stable_partition(order.begin(), order.end(), [&](const std::string& name) { return marked.contains(name); });
   for (const std::string& name : order) {
-    std::vector<std::string> heirs = contents.holding(entries_.at(name).content.value());
-    std::erase_if(heirs, [&](const std::string& heir) {
-      return taken.contains(heir) || (!label_in(marked, heir).empty() && !leaving.contains(heir));
+    std::vector<std::string> candidates = contents.holding(entries_.at(name).content.value());
+    std::erase_if(candidates, [&](const std::string& candidate) {
+      return taken.contains(candidate) || (!label_in(marked, candidate).empty() && !leaving.contains(candidate));
     });
-    if (!heirs.empty()) taken.insert(moves[name] = likeliest_heir(name, heirs));
+    if (!candidates.empty()) taken.insert(moves[name] = likeliest_new_name(name, candidates));
   }
   for (const std::string& name : taken) {
     if (!leaving.contains(name) || moves.contains(name)) continue;
@@ -108,7 +108,7 @@ Moves History::find_moves(const LabelsByName& marked, PictureContents& contents)
 }
 
 void History::follow(const Moves& moves) {
-  // A copy of the sheet from before the moves has these labels, which now would be on the wrong pictures.
+  // A copy of the sheet from before the moves has these labels, which now would be on the wrong images.
   LabelsByName before;
   for (const auto& [from, to] : moves) {
     if (moves.contains(to)) before[to] = entries_.at(to).label;
@@ -117,8 +117,8 @@ void History::follow(const Moves& moves) {
   for (const auto& [name, label] : before) relabel(name, label, std::string(entries_.at(name).label));
 }
 
-void History::take_in(const LabelsByName& marked, PictureContents& contents) {
-  // Other content under an old name is an edited picture, but only a fresh listing rules out that it has moved.
+void History::update(const LabelsByName& marked, ImageContents& contents) {
+  // Other content under an old name is an edited image, but only a fresh listing rules out that it has moved.
   const bool accepts_edits = contents.take_fresh_listing();
   for (const auto& [name, label] : marked) {
     Entry& entry = entries_[name];
@@ -129,8 +129,8 @@ void History::take_in(const LabelsByName& marked, PictureContents& contents) {
   forget_superseded(marked, contents);
 }
 
-/// A picture without marks needs no content. One whose path a person has corrected in the sheet needs no old entry.
-void History::forget_superseded(const LabelsByName& marked, const PictureContents& contents) {
+/// An image without marks needs no content. One whose path a person has corrected in the sheet needs no old entry.
+void History::forget_superseded(const LabelsByName& marked, const ImageContents& contents) {
   std::set<std::pair<std::uint64_t, std::uint64_t>> labelled;
   for (auto& [name, entry] : entries_) {
     if (!marked.contains(name) && entry.label.empty() && contents.is_listed(name)) entry.content.reset();
@@ -148,10 +148,10 @@ void History::relabel(const std::string& name, const std::string& before, const 
   entry.label = after;
 }
 
-LabelsByName History::vanished(const LabelsByName& labels, const PictureNames& pictures) const {
+LabelsByName History::vanished(const LabelsByName& labels, const ImageNames& images) const {
   LabelsByName lost;
   for (const auto& [name, entry] : entries_) {
-    if (pictures.contains(name) && entry.is_lost_by(label_in(labels, name))) lost[name] = entry.label;
+    if (images.contains(name) && entry.is_lost_by(label_in(labels, name))) lost[name] = entry.label;
   }
   return lost;
 }

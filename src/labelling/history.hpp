@@ -6,15 +6,15 @@
 #include <string>
 #include <utility>
 
-#include "labelling/picture_contents.hpp"
+#include "labelling/image_contents.hpp"
 #include "labelling/sheet_file.hpp"
 
 namespace svmtool {
 
-/// What is remembered of each marked picture, in a hidden file beside the sheet: its content, by which it is found
+/// What is remembered of each marked image, in a hidden file beside the sheet: its content, by which it is found
 /// under a new name; and its last label, which outlives an older sheet that is saved over the current one.
 ///
-/// `marked` always means the pictures that are labelled or skipped now, by name. A skipped one has an empty label.
+/// `marked` always means the images that are labelled or skipped now, by name. A skipped one has an empty label.
 class History {
  public:
   /// A missing file is an empty history. A damaged one counts as far as it can be read, since the sheet has the labels.
@@ -22,18 +22,18 @@ class History {
   /// Empty if there is nothing to remember.
   [[nodiscard]] std::string text(const SheetPaths& paths) const;
 
-  /// The pictures whose content now has another name. A picture that is gone, and whose name another of these has
+  /// The images whose content now has another name. An image that is gone, and whose name another of these has
   /// taken, moves to a name that no file has: its label waits there for it to come back.
-  [[nodiscard]] Moves find_moves(const LabelsByName& marked, PictureContents& contents) const;
+  [[nodiscard]] Moves find_moves(const LabelsByName& marked, ImageContents& contents) const;
   void follow(const Moves& moves);
 
   /// Remembers the labels and contents of `marked`. A label that has vanished stays as it was remembered.
-  void take_in(const LabelsByName& marked, PictureContents& contents);
+  void update(const LabelsByName& marked, ImageContents& contents);
   /// Records a change that a person made on purpose. Either label may be empty.
   void relabel(const std::string& name, const std::string& before, const std::string& after);
 
-  /// The remembered labels of `pictures` that `labels` lacks, or has put back to an earlier one.
-  [[nodiscard]] LabelsByName vanished(const LabelsByName& labels, const PictureNames& pictures) const;
+  /// The remembered labels of `images` that `labels` lacks, or has put back to an earlier one.
+  [[nodiscard]] LabelsByName vanished(const LabelsByName& labels, const ImageNames& images) const;
 
  private:
   struct Entry {
@@ -46,8 +46,8 @@ class History {
     }
   };
 
-  [[nodiscard]] std::set<std::string> displaced(const LabelsByName& marked, PictureContents& contents) const;
-  void forget_superseded(const LabelsByName& marked, const PictureContents& contents);
+  [[nodiscard]] std::set<std::string> displaced(const LabelsByName& marked, ImageContents& contents) const;
+  void forget_superseded(const LabelsByName& marked, const ImageContents& contents);
 
   std::map<std::string, Entry> entries_;
 };

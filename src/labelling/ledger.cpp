@@ -36,8 +36,8 @@ std::string hidden_beside(const fs::path& sheet, const std::string& ending) {
   return sheet.parent_path() / ('.' + sheet.filename().string() + ending);
 }
 
-/// Every picture that has a mark, with its label, or with none if it was only skipped.
-LabelsByName marked_pictures(const Marks& marks, const SheetFile& sheet) {
+/// Every image that has a mark, with its label, or with none if it was only skipped.
+LabelsByName marked_labels(const Marks& marks, const SheetFile& sheet) {
   LabelsByName marked = sheet.stray_labels();
   marked.insert(marks.labels.begin(), marks.labels.end());
   for (const auto& entry : marks.skipped) marked.emplace(entry.first, "");
@@ -82,10 +82,11 @@ void complete_classes(Marks& marks) {
 
 }  // namespace
 
-Verdicts verdicts_of(const Marks& marks, const Pool& pool, const std::unordered_map<std::string, std::size_t>& rows) {
-  Verdicts verdicts{{}, std::vector<std::optional<ClassId>>(pool.size()), std::vector<bool>(pool.size(), true)};
+Annotations annotations_of(const Marks& marks, const Pool& pool,
+                           const std::unordered_map<std::string, std::size_t>& rows) {
+  Annotations annotations{{}, std::vector<std::optional<ClassId>>(pool.size()), std::vector<bool>(pool.size(), true)};
   for (const auto& entry : rows) {
-    if (entry.second < pool.size()) verdicts.passed[entry.second] = marks.skipped.contains(entry.first);
+    if (entry.second < pool.size()) annotations.excluded[entry.second] = marks.skipped.contains(entry.first);
   }
   std::map<std::string, Indices> members;
   for (const auto& [name, label] : marks.labels) {
@@ -93,28 +94,28 @@ Verdicts verdicts_of(const Marks& marks, const Pool& pool, const std::unordered_
     if (row != rows.end() && row->second < pool.size()) members[label].push_back(row->second);
   }
   for (const auto& [label, own] : members) {
-    for (const std::size_t row : own) verdicts.labels[row] = static_cast<ClassId>(verdicts.classes.size());
-    verdicts.classes.push_back(label);
+    for (const std::size_t row : own) annotations.labels[row] = static_cast<ClassId>(annotations.classes.size());
+    annotations.classes.push_back(label);
   }
-  return verdicts;
+  return annotations;
 }
 
-Ledger::Ledger(const LabellingOptions& options, PictureNames pictures, Access access)
+Ledger::Ledger(const LabellingOptions& options, ImageNames images, Access access)
     : options_(options),
       access_(access),
       notes_path_(hidden_beside(options.sheet_path(), ".notes")),
       history_path_(hidden_beside(options.sheet_path(), ".history")),
-      pictures_(std::move(pictures)),
-      contents_(options.folder, pictures_) {}
+      images_(std::move(images)),
+      contents_(options.folder, images_) {}
 
-void Ledger::set_pictures(PictureNames pictures) {
-  pictures_ = std::move(pictures);
+void Ledger::set_images(ImageNames images) {
+  images_ = std::move(images);
   contents_.listed_anew();
-  stamp_.reset();
+  read_hash_.reset();
 }
 
 /// Of the content, since a file's time may be too coarse to show a change.
-std::uint64_t Ledger::stamp() const {
+std::uint64_t Ledger::hash_of_files() const {
   std::uint64_t hash = 0;
   for (const std::string& path : {options_.sheet_path(), notes_path_, history_path_})
     hash = hash_bytes(text_if_there(path), hash);
@@ -122,13 +123,13 @@ std::uint64_t Ledger::stamp() const {
 }
 
 void Ledger::read(Observer& observer) {
-  const std::uint64_t before = stamp();
-  // We write whole paths. Once we have, a search could only give a removed picture's label to its namesake.
+  const std::uint64_t before = hash_of_files();
+  // We write whole paths. Once we have, a search could only give a removed image's label to its namesake.
   const bool has_notes = is_there(notes_path_);
   Marks marks;
   if (has_notes) naming_file(notes_path_, [&] { read_notes(notes_path_, marks); });
   SheetFile sheet = naming_file(options_.sheet_path(),
-                                [&] { return SheetFile(options_, pictures_, /*may_search=*/!has_notes, observer); });
+                                [&] { return SheetFile(options_, images_, /*may_search=*/!has_notes, observer); });
   marks.labels = sheet.labels();
   naming_file(options_.sheet_path(), [&] { complete_classes(marks); });
 
@@ -136,22 +137,22 @@ void Ledger::read(Observer& observer) {
   const std::string stored = text_if_there(history_path_);
   const bool is_outdated = stored != stored_history_ || has_unwritten_moves_;
   History history = is_outdated ? History::read(history_path_, SheetPaths(options_)) : history_;
-  const Moves moves = history.find_moves(marked_pictures(marks, sheet), contents_);
+  const Moves moves = history.find_moves(marked_labels(marks, sheet), contents_);
   history.follow(moves);
   sheet.follow(moves);
   marks.labels = sheet.labels();
   rename_keys(marks.skipped, moves);
   rename_keys(marks.confirmed, moves);
-  history.take_in(marked_pictures(marks, sheet), contents_);
-  marks.vanished = history.vanished(marks.labels, pictures_);
-  sheet.warn_of_absent(pictures_, observer);
+  history.update(marked_labels(marks, sheet), contents_);
+  marks.vanished = history.vanished(marks.labels, images_);
+  sheet.warn_of_absent(images_, observer);
 
   sheet_ = std::move(sheet);
   marks_ = std::move(marks);
   history_ = std::move(history);
   stored_history_ = stored;
   has_unwritten_moves_ = !moves.empty();
-  stamp_ = before;
+  read_hash_ = before;
 }
 
 /// The files change together, so a failure leaves all as they were.
@@ -178,7 +179,7 @@ void Ledger::write(const Marks& marks, const History& history, bool marks_too, c
 }
 
 bool Ledger::refresh(Observer& observer) {
-  if (stamp_ == stamp()) return false;
+  if (read_hash_ == hash_of_files()) return false;
   if (access_ == Access::ReadOnly) {
     read(observer);
     return true;
@@ -195,7 +196,7 @@ bool Ledger::refresh(Observer& observer) {
 
 void Ledger::change(const std::function<void(Marks&)>& edit, Observer& observer) {
   const FileLock lock(containing_folder(options_.sheet_path()));
-  if (stamp_ != stamp()) read(observer);
+  if (read_hash_ != hash_of_files()) read(observer);
   Marks marks = marks_;
   edit(marks);
   complete_classes(marks);
@@ -207,12 +208,12 @@ void Ledger::change(const std::function<void(Marks&)>& edit, Observer& observer)
   for (const auto& entry : marks_.vanished) {
     if (!marks.vanished.contains(entry.first)) history.relabel(entry.first, "", label_in(marks.labels, entry.first));
   }
-  history.take_in(marked_pictures(marks, sheet_.value()), contents_);
-  marks.vanished = history.vanished(marks.labels, pictures_);
+  history.update(marked_labels(marks, sheet_.value()), contents_);
+  marks.vanished = history.vanished(marks.labels, images_);
   write(marks, history, /*marks_too=*/true, lock);
   marks_ = std::move(marks);
   history_ = std::move(history);
-  stamp_.reset();
+  read_hash_.reset();
 }
 
 }  // namespace svmtool

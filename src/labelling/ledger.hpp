@@ -22,26 +22,27 @@ struct Marks {
   LabelsByName labels;
   LabelsByName confirmed;            ///< The label that was confirmed: another may be suspected again.
   LabelsByName skipped;              ///< Any text that is not empty.
-  std::vector<std::string> classes;  ///< In the order in which they were made, with those that have no picture yet.
+  std::vector<std::string> classes;  ///< In the order in which they were made, with those that have no image yet.
   /// Labels that were in the sheet, and that someone else took out or put back to ones that we had replaced: perhaps by
   /// saving an older copy over it.
   LabelsByName vanished;
 };
 
 /// `marks` for the rows of `pool`. `rows` has those that are in the folder now, and may have later ones.
-Verdicts verdicts_of(const Marks& marks, const Pool& pool, const std::unordered_map<std::string, std::size_t>& rows);
+Annotations annotations_of(const Marks& marks, const Pool& pool,
+                           const std::unordered_map<std::string, std::size_t>& rows);
 
 /// Keeps Marks on disk. The files are the truth: a change starts from what they hold now, whoever wrote that, and
 /// counts once it is there. One thread uses it at a time.
 class Ledger {
  public:
-  /// Whether `refresh` writes down what it finds: the new paths of moved pictures, and the History.
+  /// Whether `refresh` writes down what it finds: the new paths of moved images, and the History.
   enum class Access { ReadOnly, ReadWrite };
 
   /// `options` must outlive it. Nothing is read yet.
-  Ledger(const LabellingOptions& options, PictureNames pictures, Access access = Access::ReadOnly);
+  Ledger(const LabellingOptions& options, ImageNames images, Access access = Access::ReadOnly);
 
-  void set_pictures(PictureNames pictures);
+  void set_images(ImageNames images);
 
   /// Reads the files if they have changed, and says whether they had. If that throws, the marks stay as they were.
   bool refresh(Observer& observer);
@@ -52,7 +53,7 @@ class Ledger {
   [[nodiscard]] const Marks& marks() const { return marks_; }
 
  private:
-  [[nodiscard]] std::uint64_t stamp() const;
+  [[nodiscard]] std::uint64_t hash_of_files() const;
   void read(Observer& observer);
   void write(const Marks& marks, const History& history, bool marks_too, const FileLock& lock);
 
@@ -60,9 +61,9 @@ class Ledger {
   Access access_;
   std::string notes_path_;
   std::string history_path_;
-  PictureNames pictures_;
-  PictureContents contents_;
-  std::optional<std::uint64_t> stamp_;  ///< Of the files that were read.
+  ImageNames images_;
+  ImageContents contents_;
+  std::optional<std::uint64_t> read_hash_;  ///< Of the files that were read.
   std::optional<SheetFile> sheet_;
   Marks marks_;
   History history_;

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 using State = LabellingSession::State;
 using Clock = std::chrono::steady_clock;
 
-/// The first groups appear after this many pictures. Each later stage is as large as all before it.
+/// The first groups appear after this many images. Each later stage is as large as all before it.
 constexpr std::size_t kFirstStage = 320;
 constexpr std::chrono::seconds kLeastPause{2};
 /// A large or slow folder is listed less often, so that this takes little of the time.
@@ -45,7 +45,7 @@ class Measurer : public Observer {
       state_.changed.wait_for(lock, pause, [&] { return state_.stopping || state_.saving; });
       const bool saving = state_.saving;
       lock.unlock();
-      // A folder that cannot be listed for the moment, such as a drive that is unplugged, has lost no picture.
+      // A folder that cannot be listed for the moment, such as a drive that is unplugged, has lost no image.
       failure_of([&] { follow_folder(); });
       if (saving) save();
     }
@@ -74,23 +74,23 @@ class Measurer : public Observer {
 
   void measure(std::size_t first, std::size_t end) {
     first_ = first;
-    Dataset pictures;
-    for (PictureId id = first; id < end; ++id) {
-      pictures.samples.push_back({.path = picture_path(state_.options.folder, state_.names[id]), .row = id});
-      if (state_.is_usable(id)) times_.try_emplace(state_.names[id], time_of(pictures.samples.back().path));
+    Dataset images;
+    for (ImageId id = first; id < end; ++id) {
+      images.samples.push_back({.path = image_path(state_.options.folder, state_.names[id]), .row = id});
+      if (state_.is_usable(id)) times_.try_emplace(state_.names[id], time_of(images.samples.back().path));
     }
-    const Features part = extract_features(std::move(pictures), state_.plan.loading, *this);
+    const Features part = extract_features(std::move(images), state_.plan.loading, *this);
     adopt_ranges(part.space.extractor->decode.ranges, first == 0);
 
     data_.vectors.resize_rows(end);
     data_.samples.resize(first);
     data_.samples.resize(end);
     for (std::size_t i = 0; i < part.samples.size(); ++i) {
-      const PictureId id = std::exchange((data_.samples[part.samples[i].row] = part.samples[i]).row, 0);
+      const ImageId id = std::exchange((data_.samples[part.samples[i].row] = part.samples[i]).row, 0);
       std::ranges::copy(part.vectors.row(i), data_.vectors.row(id).begin());
     }
     const std::scoped_lock lock(state_.mutex);
-    for (PictureId id = first; id < end; ++id) {
+    for (ImageId id = first; id < end; ++id) {
       if (!data_.samples[id].path.empty() || !state_.is_usable(id)) continue;
       state_.usable.erase(state_.names[id]);
       unreadable_.insert(state_.names[id]);
@@ -110,8 +110,8 @@ class Measurer : public Observer {
   }
 
   void publish() {
-    std::multimap<std::uint64_t, PictureId> ranked;
-    for (PictureId id = 0; id < data_.samples.size(); ++id) {
+    std::multimap<std::uint64_t, ImageId> ranked;
+    for (ImageId id = 0; id < data_.samples.size(); ++id) {
       if (state_.is_usable(id)) ranked.emplace(random_rank(state_.names[id], state_.options.seed), id);
     }
     Indices order;
@@ -120,18 +120,18 @@ class Measurer : public Observer {
     const std::scoped_lock lock(state_.mutex);
     state_.pool = std::move(pool);
     state_.decoding = data_.space.extractor->decode;
-    state_.announce_lesson();
+    state_.request_learning();
   }
 
-  /// A picture that is added, or comes back, gets a new id. So does one that has changed: it may have been turned, or
+  /// An image that is added, or comes back, gets a new id. So does one that has changed: it may have been turned, or
   /// half copied.
   void follow_folder() {
     const Clock::time_point start = Clock::now();
-    const std::vector<std::string> listed = list_pictures(state_.options, Observer::none());
-    PictureNames present(listed.begin(), listed.end());
-    PictureNames outdated;
+    const std::vector<std::string> listed = list_image_names(state_.options, Observer::none());
+    ImageNames present(listed.begin(), listed.end());
+    ImageNames outdated;
     for (const auto& [name, time] : times_) {
-      if (!present.contains(name) || time != time_of(picture_path(state_.options.folder, name))) outdated.insert(name);
+      if (!present.contains(name) || time != time_of(image_path(state_.options.folder, name))) outdated.insert(name);
     }
     for (const std::string& name : outdated) {
       times_.erase(name);
@@ -150,7 +150,7 @@ class Measurer : public Observer {
     }
     state_.unreadable = unreadable_.size();
     if (removed == 0 && known == state_.names.size()) return;
-    state_.ledger.set_pictures(std::move(present));
+    state_.ledger.set_images(std::move(present));
     state_.follow_sheet();
   }
 
@@ -161,7 +161,7 @@ class Measurer : public Observer {
       std::unique_lock lock(state_.mutex);
       state_.follow_sheet();
       if (state_.sheet_failure) throw Error(*state_.sheet_failure);
-      const std::map<std::string, PictureId> rows(state_.usable.begin(), state_.usable.end());
+      const std::map<std::string, ImageId> rows(state_.usable.begin(), state_.usable.end());
       const LabelsByName labels = state_.ledger.marks().labels;
       lock.unlock();
       saved = save_results(state_.options, data_, rows, labels, state_.plan.training_bytes, *this);
@@ -174,9 +174,9 @@ class Measurer : public Observer {
   }
 
   State& state_;
-  Features data_;                                              ///< The sample of an unreadable picture has no path.
+  Features data_;                                              ///< The sample of an unreadable image has no path.
   std::unordered_map<std::string, fs::file_time_type> times_;  ///< Of the files, as they were measured.
-  PictureNames unreadable_;
+  ImageNames unreadable_;
   bool ranges_differ_ = false;
   std::size_t first_ = 0;  ///< Of the stage that is being measured.
   std::size_t total_ = 0;

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t kMostGroups = 40;
 constexpr std::size_t kLeastMeanGroupSize = 8;
-/// Weights and centres are fitted on this many pictures, and the kernel's scale on fewer.
+/// Weights and centres are fitted on this many images, and the kernel's scale on fewer.
 constexpr std::size_t kFitted = 2000;
 constexpr std::size_t kScaled = 400;
 
@@ -61,17 +61,17 @@ Indices Pool::by_distance_from(std::size_t row) const {
   return others;
 }
 
-Indices Verdicts::labelled() const {
+Indices Annotations::labelled() const {
   Indices rows = all_indices(labels.size());
   std::erase_if(rows, [&](std::size_t row) { return !labels[row]; });
   return rows;
 }
 
-Indices random_sample(const Pool& pool, const Verdicts& verdicts) {
+Indices random_sample(const Pool& pool, const Annotations& annotations) {
   Indices rows;
   for (const std::size_t row : pool.order) {
-    if (verdicts.is_open(row)) break;
-    if (verdicts.labels[row]) rows.push_back(row);
+    if (annotations.is_open(row)) break;
+    if (annotations.labels[row]) rows.push_back(row);
   }
   return rows;
 }

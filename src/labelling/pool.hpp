@@ -14,7 +14,7 @@
 
 namespace svmtool {
 
-/// The pictures to choose from, with all that can be known of them without labels. It never changes.
+/// The images to choose from, with all that can be known of them without labels. It never changes.
 struct Pool {
   /// Only the rows in `random_order` are used.
   Pool(const Features& data, Indices random_order, std::uint64_t chosen_seed);
@@ -33,17 +33,17 @@ struct Pool {
 };
 
 /// What people have said of each row of a pool.
-struct Verdicts {
+struct Annotations {
   std::vector<std::string> classes;  ///< Sorted by name. Each has a row.
   std::vector<std::optional<ClassId>> labels;
-  std::vector<bool> passed;  ///< Skipped, or gone: not to be asked for.
+  std::vector<bool> excluded;  ///< Skipped, or gone: not to be asked for.
 
-  [[nodiscard]] bool is_open(std::size_t row) const { return !labels[row] && !passed[row]; }
+  [[nodiscard]] bool is_open(std::size_t row) const { return !labels[row] && !excluded[row]; }
   [[nodiscard]] Indices labelled() const;
 };
 
-/// The labelled rows before the first open one in the pool's random order. That order knows nothing of the pictures, so
+/// The labelled rows before the first open one in the pool's random order. That order knows nothing of the images, so
 /// these are a random sample of them however they came to be labelled, and no record of that need be kept.
-Indices random_sample(const Pool& pool, const Verdicts& verdicts);
+Indices random_sample(const Pool& pool, const Annotations& annotations);
 
 }  // namespace svmtool

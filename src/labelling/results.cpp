@@ -45,7 +45,7 @@ Features labelled_part(const Features& data, const std::map<std::string, std::si
   return part;
 }
 
-/// A tuned network must see the pictures again.
+/// A tuned network must see the images again.
 std::vector<Prediction> predict_folder(const Model& model, const Features& data, const ExtractorOptions& extracting,
                                        Observer& observer) {
   if (!model.contents().record.tuning) return predict(model, data, observer);
@@ -94,7 +94,7 @@ SavedLabelling save_results(const LabellingOptions& options, const Features& dat
     const Prediction& prediction = predictions[row];
     const std::string confidence = fmt::format("{:.4f}", prediction.confidence().value_or(0));
     const bool by_person = labels.contains(name);
-    if (prediction.failure && !by_person) continue;  // The picture has gone since it was measured.
+    if (prediction.failure && !by_person) continue;  // The image has gone since it was measured.
     ++(by_person ? saved.by_person : saved.by_model);
     sheet.write(csv_line(std::array<std::string, 4>{paths.path_of(name),
                                                     by_person ? labels.at(name) : model.classes()[prediction.best()],

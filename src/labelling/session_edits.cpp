@@ -80,26 +80,26 @@ LabellingSession::Edit apply_edit(State& state, const std::function<void(Marks&)
 LabellingSession::Edit LabellingSession::label(std::span<const Answer> answers) {
   return apply_edit(*state_, [&](Marks& marks) {
     for (const Answer& answer : answers) {
-      const std::string& name = state_->name_of(answer.picture);
+      const std::string& name = state_->name_of(answer.image);
       set_or_erase(marks.labels, name, answer.label.empty() ? "" : make_class(marks, answer.label));
       marks.skipped.erase(name);
     }
   });
 }
 
-LabellingSession::Edit LabellingSession::skip(std::span<const PictureId> pictures) {
+LabellingSession::Edit LabellingSession::skip(std::span<const ImageId> images) {
   return apply_edit(*state_, [&](Marks& marks) {
-    for (const PictureId picture : pictures) {
-      const std::string& name = state_->name_of(picture);
+    for (const ImageId image : images) {
+      const std::string& name = state_->name_of(image);
       if (!marks.labels.contains(name)) marks.skipped[name] = "yes";
     }
   });
 }
 
-LabellingSession::Edit LabellingSession::confirm(std::span<const PictureId> pictures) {
+LabellingSession::Edit LabellingSession::confirm(std::span<const ImageId> images) {
   return apply_edit(*state_, [&](Marks& marks) {
-    for (const PictureId picture : pictures) {
-      const std::string& name = state_->name_of(picture);
+    for (const ImageId image : images) {
+      const std::string& name = state_->name_of(image);
       set_or_erase(marks.confirmed, name, label_in(marks.labels, name));
     }
   });

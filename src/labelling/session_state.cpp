@@ -75,10 +75,10 @@ void check_outputs(const LabellingOptions& options, const std::vector<std::strin
     if (!different.insert(fs::weakly_canonical(fs::absolute(output))).second)
       throw UsageError("the model would replace the sheet " + printable(output), "give it a name of its own");
   }
-  std::vector<Sample> pictures;
-  pictures.reserve(names.size());
-  for (const std::string& name : names) pictures.push_back({picture_path(options.folder, name)});
-  protect_pictures(pictures, outputs);
+  std::vector<Sample> images;
+  images.reserve(names.size());
+  for (const std::string& name : names) images.push_back({image_path(options.folder, name)});
+  protect_pictures(images, outputs);
   check_output_path(options.model_path(), {}, OutputKind::Model);
 }
 
@@ -111,9 +111,9 @@ State::~State() {
   learner.join();
 }
 
-void State::announce_lesson() {
+void State::request_learning() {
   ++revision;
-  ++lesson;
+  ++input_revision;
   changed.notify_all();
 }
 
@@ -122,18 +122,18 @@ void State::follow_sheet() {
   sheet_failure = failure_of([&] {
     if (!ledger.refresh(listener)) return;
     sheet_warnings = std::move(listener.warnings);
-    announce_lesson();
+    request_learning();
   });
 }
 
-const std::string& State::name_of(PictureId picture) const {
-  if (picture >= names.size()) throw UsageError(fmt::format("there is no picture {}", picture));
-  return names[picture];
+const std::string& State::name_of(ImageId image) const {
+  if (image >= names.size()) throw UsageError(fmt::format("there is no picture {}", image));
+  return names[image];
 }
 
-bool State::is_usable(PictureId picture) const {
-  const auto found = usable.find(name_of(picture));
-  return found != usable.end() && found->second == picture;
+bool State::is_usable(ImageId image) const {
+  const auto found = usable.find(name_of(image));
+  return found != usable.end() && found->second == image;
 }
 
 std::optional<Error> failure_of(const std::function<void()>& work) {
@@ -157,25 +157,26 @@ void keep_learning(State& state) {
   std::optional<Guesser> guesser;
   std::unique_lock lock(state.mutex);
   while (true) {
-    state.changed.wait(lock, [&] { return state.stopping || (state.pool && state.learned != state.lesson); });
+    state.changed.wait(
+        lock, [&] { return state.stopping || (state.pool && state.learned_revision != state.input_revision); });
     if (state.stopping) return;
     if (pool != state.pool) guesser.reset();
     pool = state.pool;
-    const std::uint64_t lesson = state.lesson;
-    const Verdicts verdicts = verdicts_of(state.ledger.marks(), *pool, state.usable);
+    const std::uint64_t input_revision = state.input_revision;
+    const Annotations annotations = annotations_of(state.ledger.marks(), *pool, state.usable);
 
     lock.unlock();
     Guesses guesses;
     const std::optional<Error> failure = failure_of([&] {
       if (!guesser) guesser.emplace(*pool, state.plan.cache_bytes);
-      guesses = guesser->learn(verdicts, listener);
+      guesses = guesser->learn(annotations, listener);
     });
     if (failure) guesser.reset();
     lock.lock();
 
     state.learning_failure = failure;
     state.guesses = std::make_shared<Guesses>(std::move(guesses));
-    state.learned = lesson;
+    state.learned_revision = input_revision;
     ++state.revision;
   }
 }

@@ -42,7 +42,7 @@ struct PastEdit {
 /// features and saves results. The learner turns the latest labels into guesses. Long work is done outside the lock, on
 /// a pool and guesses that never change.
 ///
-/// A picture's id is its row in every pool, and ids follow the random order. So the pictures that are measured so far
+/// An image's id is its row in every pool, and ids follow the random order. So the images that are measured so far
 /// are a fair sample of the folder.
 struct LabellingSession::State {
   State(const LabellingOptions& chosen, std::vector<std::string> listed, Observer& outer);
@@ -56,8 +56,8 @@ struct LabellingSession::State {
 
   std::mutex mutex;  ///< Guards all that follows.
   std::condition_variable changed;
-  std::vector<std::string> names;                     ///< By id. It only grows.
-  std::unordered_map<std::string, PictureId> usable;  ///< Those that are in the folder, and not known to be unreadable.
+  std::vector<std::string> names;                   ///< By id. It only grows.
+  std::unordered_map<std::string, ImageId> usable;  ///< Those that are in the folder, and not known to be unreadable.
   Ledger ledger;
   std::map<Edit, PastEdit> past_edits;  ///< The latest ones.
   Edit next_edit = 0;
@@ -66,8 +66,8 @@ struct LabellingSession::State {
   DecodeOptions decoding;  ///< With the intensity ranges so far.
 
   std::uint64_t revision = 0;
-  std::uint64_t lesson = 0;  ///< It grows whenever there is something new to learn from.
-  std::uint64_t learned = 0;
+  std::uint64_t input_revision = 0;  ///< It grows whenever there is something new to learn from.
+  std::uint64_t learned_revision = 0;
   std::vector<Warning> sheet_warnings;
   std::set<std::string> told;  ///< What `observer` has heard of the sheet.
   std::size_t unreadable = 0;
@@ -82,11 +82,11 @@ struct LabellingSession::State {
   std::thread learner;
 
   /// These need the lock.
-  void announce_lesson();
+  void request_learning();
   /// Takes in what others have done to the sheet. If it cannot be read, that becomes `sheet_failure`.
   void follow_sheet();
-  [[nodiscard]] const std::string& name_of(PictureId picture) const;
-  [[nodiscard]] bool is_usable(PictureId picture) const;
+  [[nodiscard]] const std::string& name_of(ImageId image) const;
+  [[nodiscard]] bool is_usable(ImageId image) const;
 };
 
 /// The bodies of the two threads. They return once the state is `stopping`.

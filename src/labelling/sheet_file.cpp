@@ -63,10 +63,10 @@ const std::string& label_in(const LabelsByName& labels, const std::string& name)
 
 SheetPaths::SheetPaths(const LabellingOptions& options)
     : sheet_folder(fs::weakly_canonical(fs::absolute(options.sheet_path()).parent_path())),
-      picture_folder(fs::weakly_canonical(fs::absolute(options.folder))),
-      way_(picture_folder.lexically_relative(sheet_folder)) {}
+      image_folder(fs::weakly_canonical(fs::absolute(options.folder))),
+      relative_folder_(image_folder.lexically_relative(sheet_folder)) {}
 
-SheetFile::SheetFile(const LabellingOptions& options, const PictureNames& pictures, bool may_search, Observer& observer)
+SheetFile::SheetFile(const LabellingOptions& options, const ImageNames& images, bool may_search, Observer& observer)
     : path_(options.sheet_path()), paths_(options) {
   if (is_blank(path_, options.loading)) {
     if (extension_of(path_) == ".tsv") separator_ = "\t";
@@ -78,7 +78,7 @@ SheetFile::SheetFile(const LabellingOptions& options, const PictureNames& pictur
   SampleTable table(options.sheet_path(), options.loading);
   table.survey_all();
   Roles roles = named_roles(table, options.loading, observer);
-  const auto names = find_picture_names(table, roles, paths_, pictures, may_search, observer);
+  const auto names = find_image_names(table, roles, paths_, images, may_search, observer);
   path_column_ = roles.path.value();
   read_heading(table);
 
@@ -100,7 +100,7 @@ SheetFile::SheetFile(const LabellingOptions& options, const PictureNames& pictur
     const Column& column = table.columns()[j];
     if (column.name == kSourceColumn && std::ranges::count(column.values, kByModel) > 0) source_column_ = j;
   }
-  read_rows(table, names, pictures, observer);
+  read_rows(table, names, images, observer);
   if (!table.has_header()) {
     header_[path_column_] = "path";
     header_[label_column_] = "label";
@@ -127,7 +127,7 @@ void SheetFile::read_heading(const SampleTable& table) {
 }
 
 void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, std::string>& names,
-                          const PictureNames& pictures, Observer& observer) {
+                          const ImageNames& images, Observer& observer) {
   std::set<std::string> conflicting;
   std::size_t guesses = 0;
   TableReader reader = table.rows();
@@ -139,7 +139,7 @@ void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, 
     row.cells.resize(header_.size());
     for (std::size_t j = 0; j < cells.size(); ++j)
       row.cells[j] = cells[j].has_value() ? csv_cell(text(j)) : cells[j].text;
-    const bool is_there = pictures.contains(row.name);
+    const bool is_there = images.contains(row.name);
     if (is_there && !fs::path(text(path_column_)).is_absolute())
       row.cells[path_column_] = csv_cell(paths_.path_of(row.name));
 
@@ -183,10 +183,10 @@ void SheetFile::follow(const Moves& moves) {
   }
 }
 
-void SheetFile::warn_of_absent(const PictureNames& pictures, Observer& observer) const {
+void SheetFile::warn_of_absent(const ImageNames& images, Observer& observer) const {
   std::vector<std::string> absent;
   for (const Row& row : rows_) {
-    if (!row.label.empty() && !pictures.contains(row.name)) absent.push_back(row.place);
+    if (!row.label.empty() && !images.contains(row.name)) absent.push_back(row.place);
   }
   if (absent.empty()) return;
   observer.warning({fmt::format("{} has {} for pictures that are not in the folder, kept but not used: {}",
@@ -200,7 +200,7 @@ void SheetFile::relabel(Row& row, const std::string& label) const {
 
 std::string SheetFile::text_with(const LabelsByName& labels) const {
   std::string text = title_ + join(header_, separator_) + line_end_;
-  PictureNames written;
+  ImageNames written;
   for (Row row : rows_) {
     const std::string& label = label_in(labels, row.name);
     if (label != label_in(labels_, row.name)) {

@@ -13,42 +13,44 @@
 
 namespace svmtool {
 
-/// By picture name.
+/// By image name.
 using LabelsByName = std::map<std::string, std::string>;
-using PictureNames = std::unordered_set<std::string>;
-/// From the old name of a picture to its new one.
+using ImageNames = std::unordered_set<std::string>;
+/// From the old name of an image to its new one.
 using Moves = std::map<std::string, std::string>;
 
 /// Empty if it has none.
 const std::string& label_in(const LabelsByName& labels, const std::string& name);
 
-/// Turns the names of pictures into the paths that a sheet holds, which start at its own folder.
+/// Turns the names of images into the paths that a sheet holds, which start at its own folder.
 class SheetPaths {
  public:
   explicit SheetPaths(const LabellingOptions& options);
 
-  [[nodiscard]] std::string path_of(const std::string& name) const { return (way_ / name).lexically_normal().string(); }
+  [[nodiscard]] std::string path_of(const std::string& name) const {
+    return (relative_folder_ / name).lexically_normal().string();
+  }
   /// The way back. The name of a file outside the folder starts with "../".
   [[nodiscard]] std::string name_of(const std::string& path) const {
-    return (sheet_folder / path).lexically_normal().lexically_relative(picture_folder).string();
+    return (sheet_folder / path).lexically_normal().lexically_relative(image_folder).string();
   }
 
   std::filesystem::path sheet_folder;  ///< Both without links.
-  std::filesystem::path picture_folder;
+  std::filesystem::path image_folder;
 
  private:
-  std::filesystem::path way_;
+  std::filesystem::path relative_folder_;
 };
 
 /// A label sheet as it was read, so that it can be written again with other labels and all else in place: its title,
-/// its separator, its other columns, and the rows of pictures that are not there.
+/// its separator, its other columns, and the rows of images that are not there.
 class SheetFile {
  public:
   /// A missing or blank file is a sheet without rows. Unless `may_search`, its cells must be paths. Errors leave out
   /// the name of the file.
-  SheetFile(const LabellingOptions& options, const PictureNames& pictures, bool may_search, Observer& observer);
+  SheetFile(const LabellingOptions& options, const ImageNames& images, bool may_search, Observer& observer);
 
-  /// Of several rows for one picture, the last counts. Files outside the folder have none.
+  /// Of several rows for one image, the last counts. Files outside the folder have none.
   [[nodiscard]] const LabelsByName& labels() const { return labels_; }
 
   /// The labels of rows whose file would lie outside the folder and is not there, as when the folder was renamed. Their
@@ -58,8 +60,8 @@ class SheetFile {
   /// Gives the rows of each old name in `moves` the path of the new one.
   void follow(const Moves& moves);
 
-  /// Warns of the labels whose picture is not among `pictures`.
-  void warn_of_absent(const PictureNames& pictures, Observer& observer) const;
+  /// Warns of the labels whose image is not among `images`.
+  void warn_of_absent(const ImageNames& images, Observer& observer) const;
 
   [[nodiscard]] std::string text_with(const LabelsByName& labels) const;
 
@@ -73,8 +75,8 @@ class SheetFile {
   };
 
   void read_heading(const SampleTable& table);
-  void read_rows(const SampleTable& table, const std::map<std::string, std::string>& names,
-                 const PictureNames& pictures, Observer& observer);
+  void read_rows(const SampleTable& table, const std::map<std::string, std::string>& names, const ImageNames& images,
+                 Observer& observer);
   void relabel(Row& row, const std::string& label) const;
 
   std::string path_;

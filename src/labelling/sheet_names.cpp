@@ -25,11 +25,11 @@ struct NamedColumn {
 
 class NameFinder {
  public:
-  NameFinder(const SampleTable& table, const SheetPaths& paths, const PictureNames& pictures, Observer& observer)
+  NameFinder(const SampleTable& table, const SheetPaths& paths, const ImageNames& images, Observer& observer)
       : table_(table),
         paths_(paths),
-        pictures_(pictures),
-        roots_{PictureFinder(paths.sheet_folder, observer), PictureFinder(paths.picture_folder, observer),
+        images_(images),
+        roots_{PictureFinder(paths.sheet_folder, observer), PictureFinder(paths.image_folder, observer),
                PictureFinder(fs::current_path(), observer)} {}
 
   NamedColumn read(const Column& column, bool may_search) {
@@ -48,15 +48,15 @@ class NameFinder {
  private:
   /// By its spelling alone. Empty if it lies outside the folder.
   [[nodiscard]] std::string inside(const fs::path& file) const {
-    const std::string name = file.lexically_normal().lexically_relative(paths_.picture_folder).string();
+    const std::string name = file.lexically_normal().lexically_relative(paths_.image_folder).string();
     return name.starts_with("../") ? "" : name;
   }
 
-  /// Nothing if there is no such file, and empty if it is none of the pictures.
+  /// Nothing if there is no such file, and empty if it is none of the images.
   std::optional<std::string> as_path(const std::string& cell) {
     for (const PictureFinder& root : roots_) {
       const fs::path file = root.as_written(cell, table_.lines());
-      if (std::string name = inside(file); pictures_.contains(name)) return name;
+      if (std::string name = inside(file); images_.contains(name)) return name;
       std::error_code ignored;
       if (fs::is_regular_file(file, ignored)) return through_links(file);
     }
@@ -65,11 +65,10 @@ class NameFinder {
 
   std::string through_links(const fs::path& file) {
     std::error_code ignored;
-    if (std::string name = inside(fs::canonical(file.parent_path(), ignored) / file.filename());
-        pictures_.contains(name))
+    if (std::string name = inside(fs::canonical(file.parent_path(), ignored) / file.filename()); images_.contains(name))
       return name;
     if (by_target_.empty()) {
-      for (const std::string& name : pictures_) by_target_[fs::canonical(paths_.picture_folder / name, ignored)] = name;
+      for (const std::string& name : images_) by_target_[fs::canonical(paths_.image_folder / name, ignored)] = name;
     }
     const auto found = by_target_.find(fs::canonical(file, ignored));
     return found == by_target_.end() ? "" : found->second;
@@ -80,7 +79,7 @@ class NameFinder {
     RowPictures rows(table_, roots_[1], rule, {});
     for (const std::string& cell : cells) {
       const std::string name = inside(rows.file_of(cell, "", std::nullopt));
-      if (!pictures_.contains(name)) continue;
+      if (!images_.contains(name)) continue;
       named.names[cell] = name;
       named.searched = name;
       ++named.found;
@@ -89,17 +88,16 @@ class NameFinder {
 
   const SampleTable& table_;
   const SheetPaths& paths_;
-  const PictureNames& pictures_;
+  const ImageNames& images_;
   std::array<PictureFinder, 3> roots_;
   std::map<fs::path, std::string> by_target_;
 };
 
 }  // namespace
 
-std::map<std::string, std::string> find_picture_names(SampleTable& table, Roles& roles, const SheetPaths& paths,
-                                                      const PictureNames& pictures, bool may_search,
-                                                      Observer& observer) {
-  NameFinder finder(table, paths, pictures, observer);
+std::map<std::string, std::string> find_image_names(SampleTable& table, Roles& roles, const SheetPaths& paths,
+                                                    const ImageNames& images, bool may_search, Observer& observer) {
+  NameFinder finder(table, paths, images, observer);
   NamedColumn best;
   if (roles.path) {
     best = finder.read(table.columns()[*roles.path], may_search);
@@ -121,7 +119,7 @@ std::map<std::string, std::string> find_picture_names(SampleTable& table, Roles&
     }
     roles.take(*roles.path);
   }
-  // Without a header, the first row stands in its place, and names a picture too.
+  // Without a header, the first row stands in its place, and names an image too.
   if (table.has_header() && !table.is_recognised()) {
     Column whole = table.columns()[*roles.path];
     whole.values.push_back(whole.name);

@@ -27,8 +27,8 @@ namespace {
 
 std::string json_lines(const Suggestions& suggestions) {
   std::string text;
-  for (const PictureCard& card : suggestions.cards) {
-    OrderedJson line = location_json({picture_path(suggestions.folder, card.name)});
+  for (const ImageCard& card : suggestions.cards) {
+    OrderedJson line = location_json({image_path(suggestions.folder, card.name)});
     if (const std::optional<Guess>& guess = card.guess) {
       line["label"] = as_utf8(guess->label);
       line["confidence"] = guess->confidence;
@@ -41,12 +41,12 @@ std::string json_lines(const Suggestions& suggestions) {
 
 Table suggestion_table(const Suggestions& suggestions, bool for_people) {
   Table table{{"path", for_people ? "guess" : "label", for_people ? "confidence %" : "confidence", "reason"}, "llrl"};
-  for (const PictureCard& card : suggestions.cards) {
+  for (const ImageCard& card : suggestions.cards) {
     const std::optional<Guess>& guess = card.guess;
     const std::string confidence = !guess       ? ""
                                    : for_people ? percent(guess->confidence, 0)
                                                 : fmt::format("{:.4f}", guess->confidence);
-    table.rows.push_back({picture_path(suggestions.folder, card.name), guess ? guess->label : "", confidence,
+    table.rows.push_back({image_path(suggestions.folder, card.name), guess ? guess->label : "", confidence,
                           reason_name(card.reason.value())});
   }
   return table;
@@ -60,25 +60,25 @@ const char* reason_name(Reason reason) {
 }
 
 Suggestions suggest(const LabellingOptions& options, std::size_t count, Observer& observer) {
-  const std::vector<std::string> names = require_pictures(options, observer);
+  const std::vector<std::string> names = require_image_names(options, observer);
   Ledger ledger(options, {names.begin(), names.end()});
   ledger.refresh(observer);
   const MeasuringPlan plan = plan_measuring(options, names.size(), observer);
 
-  Dataset pictures;
-  for (const std::string& name : names) pictures.samples.push_back({picture_path(options.folder, name)});
-  const std::size_t prefix = pictures.samples.front().path.size() - names.front().size();
-  Features data = extract_features(std::move(pictures), plan.loading, observer);
+  Dataset images;
+  for (const std::string& name : names) images.samples.push_back({image_path(options.folder, name)});
+  const std::size_t prefix = images.samples.front().path.size() - names.front().size();
+  Features data = extract_features(std::move(images), plan.loading, observer);
   if (data.samples.empty()) throw Error(printable(options.folder) + " has no readable images");
   std::unordered_map<std::string, std::size_t> rows;
   for (const Sample& sample : data.samples) rows.emplace(sample.path.substr(prefix), rows.size());
 
   const Pool pool(data, all_indices(data.samples.size()), options.seed);
   data.vectors = {};
-  const Verdicts verdicts = verdicts_of(ledger.marks(), pool, rows);
-  const Guesses guesses = Guesser(pool, plan.cache_bytes).learn(verdicts, observer);
-  Suggestions suggestions{options.folder, {}, pool.size(), verdicts.labelled().size(), guesses.estimate};
-  for (const ChosenPicture& chosen : choose_pictures(pool, verdicts, guesses, count)) {
+  const Annotations annotations = annotations_of(ledger.marks(), pool, rows);
+  const Guesses guesses = Guesser(pool, plan.cache_bytes).learn(annotations, observer);
+  Suggestions suggestions{options.folder, {}, pool.size(), annotations.labelled().size(), guesses.estimate};
+  for (const ChosenImage& chosen : choose_images(pool, annotations, guesses, count)) {
     const std::string name = data.samples[chosen.row].path.substr(prefix);
     suggestions.cards.push_back(
         {.id = chosen.row, .name = name, .guess = guesses.of(chosen.row), .reason = chosen.reason});

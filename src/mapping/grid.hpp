@@ -8,7 +8,7 @@
 
 namespace svmtool {
 
-/// Cells that cover a picture exactly. Where their side does not divide its own, they are a little smaller.
+/// Cells that cover an image exactly. Where their side does not divide its own, they are a little smaller.
 struct MapGrid {
   cv::Size pixels;
   cv::Size cells;
@@ -45,7 +45,7 @@ struct MapGrid {
     return {corner(window.tl()), corner(window.br())};
   }
 
-  /// Windows of cells that cover the grid, one for each chunk of the picture that has any.
+  /// Windows of cells that cover the grid, one for each chunk of the image that has any.
   [[nodiscard]] std::vector<cv::Rect> windows(cv::Size chunk) const {
     std::vector<cv::Rect> all;
     for (const cv::Rect& place : chunks_of(pixels, chunk)) {

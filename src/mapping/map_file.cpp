@@ -85,7 +85,7 @@ std::vector<MapKey> make_legend(std::span<const std::string> classes, std::span<
 
 std::unique_ptr<MapFile> geotiff_file(const std::string& path, const MapGrid& grid, std::optional<Georeference> place,
                                       const std::vector<MapKey>& legend, bool is_plain) {
-  // A GIS lays a picture without a place below its x axis, and a coarser map must lie over that.
+  // A GIS lays an image without a place below its x axis, and a coarser map must lie over that.
   if (!place && grid.cells != grid.pixels) place = Georeference{{0, 1, 0, 0, 0, -1}}.regridded(grid.pixels, grid.cells);
   return std::make_unique<GeoTiffFile>(path, grid.cells, std::move(place), legend, is_plain);
 }

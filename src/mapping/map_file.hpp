@@ -38,7 +38,7 @@ std::unique_ptr<MapFile> overlay_file(const std::string& path, Scene& scene, con
 constexpr int kMostOverlaySide = 2048;
 constexpr std::size_t kOverlayBytes = std::size_t{20} * kMostOverlaySide * kMostOverlaySide;
 
-/// A PNG of the picture's size, whose one channel has the classes' values. Where classes are named by colours, those
+/// A PNG of the image's size, whose one channel has the classes' values. Where classes are named by colours, those
 /// are its palette.
 std::unique_ptr<MapFile> label_image_file(const std::string& path, const MapGrid& grid,
                                           const std::vector<MapKey>& legend);

@@ -23,7 +23,7 @@ class Mapper {
   DecodeOptions decode;  ///< How the scene is to be opened.
   std::vector<MapKey> legend;
   std::size_t bytes = 0;         ///< The memory that it needs at the least.
-  bool is_segmentation = false;  ///< Its map of a picture without a place is a plain TIFF, with one band.
+  bool is_segmentation = false;  ///< Its map of an image without a place is a plain TIFF, with one band.
 
   /// Throws if the scene has other bands than the model needs. A map from those would look like any other.
   virtual void require_suitable(Scene& scene, Observer& observer) const = 0;

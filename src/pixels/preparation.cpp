@@ -108,7 +108,7 @@ PixelView choose_view(const MarkedImages& data, const LoadOptions& options, bool
   DecodeOptions decode = view.settings.decode;
   decode.memory = options.memory.bytes;
   SampleReader reader(decode);
-  std::vector<Window> windows = windows_by_turns(data, 0);
+  std::vector<Window> windows = stratified_windows(data, 0);
   windows.resize(std::min(windows.size(), kProbes));
   std::ranges::stable_sort(windows, {}, &Window::image);
   std::vector<Raster> rasters;

@@ -30,7 +30,7 @@ cv::Rect square_around(const cv::Rect& area, cv::Size size) {
          cv::Rect({}, size);
 }
 
-std::vector<Window> windows_by_turns(const MarkedImages& data, std::uint64_t seed) {
+std::vector<Window> stratified_windows(const MarkedImages& data, std::uint64_t seed) {
   std::vector<std::pair<std::uint64_t, Window>> shuffled;
   for (std::size_t i = 0; i < data.images.size(); ++i) {
     for (const cv::Rect& area : marked_areas(data.images[i])) {

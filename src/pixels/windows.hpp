@@ -29,7 +29,7 @@ cv::Rect square_around(const cv::Rect& area, cv::Size size);
 
 /// Every marked area of every image, in an order of which any start is a fair sample: the classes take turns, so that
 /// the rare ones come early. Neighbouring squares stay together, since they share the network's work.
-std::vector<Window> windows_by_turns(const MarkedImages& data, std::uint64_t seed);
+std::vector<Window> stratified_windows(const MarkedImages& data, std::uint64_t seed);
 
 /// The first of `windows` that have at most `pixels` together with their surroundings, and at least one.
 std::vector<Window> first_windows(std::vector<Window> windows, double pixels);

@@ -35,7 +35,7 @@ struct NoisySquare {
   std::vector<ClassId> truth;
 };
 
-Verdicts no_verdicts(std::size_t count) {
+Annotations no_annotations(std::size_t count) {
   return {{"a", "b"}, std::vector<std::optional<ClassId>>(count), std::vector<bool>(count)};
 }
 
@@ -59,31 +59,31 @@ TEST(ErrorEstimate, IsWilsonsInterval) {
 
 TEST(RandomSample, EndsAtTheFirstOpenPictureAndPassesOverSkippedOnes) {
   const Pool pool(NoisySquare(6).data, {5, 4, 3, 2, 1, 0}, 0);
-  Verdicts verdicts = no_verdicts(6);
-  for (const std::size_t row : {5, 3, 1, 0}) verdicts.labels[row] = 0;
-  verdicts.passed[4] = true;
-  EXPECT_THAT(random_sample(pool, verdicts), ElementsAre(5, 3));
+  Annotations annotations = no_annotations(6);
+  for (const std::size_t row : {5, 3, 1, 0}) annotations.labels[row] = 0;
+  annotations.excluded[4] = true;
+  EXPECT_THAT(random_sample(pool, annotations), ElementsAre(5, 3));
 }
 
 TEST(Chooser, AsksNearTheBoundaryAndEstimatesTheErrorFromRandomPicturesAlone) {
   const NoisySquare square(3000);
   const Pool pool(square.data, all_indices(3000), 0);
   Guesser guesser(pool, 1 << 20);
-  Verdicts verdicts = no_verdicts(3000);
+  Annotations annotations = no_annotations(3000);
   Guesses guesses;
   Indices uncertain;
   for (int round = 0; round < 15; ++round) {
-    for (const ChosenPicture& chosen : choose_pictures(pool, verdicts, guesses, 20)) {
-      verdicts.labels[chosen.row] = square.truth[chosen.row];
+    for (const ChosenImage& chosen : choose_images(pool, annotations, guesses, 20)) {
+      annotations.labels[chosen.row] = square.truth[chosen.row];
       if (chosen.reason == Reason::Uncertain) uncertain.push_back(chosen.row);
     }
-    guesses = guesser.learn(verdicts, Observer::none());
+    guesses = guesser.learn(annotations, Observer::none());
   }
   const auto error_on = [&](const Indices& rows) {
     const auto is_wrong = [&](std::size_t row) { return guesses.rows[row].best != square.truth[row]; };
     return static_cast<double>(std::ranges::count_if(rows, is_wrong)) / static_cast<double>(rows.size());
   };
-  EXPECT_EQ(verdicts.labelled().size(), 300);
+  EXPECT_EQ(annotations.labelled().size(), 300);
   EXPECT_NEAR(static_cast<double>(guesses.estimate.checked), 50, 5);
   EXPECT_NEAR(error_on(all_indices(3000)), 0.05, 0.02);
   EXPECT_LT(guesses.estimate.low, 0.05);

@@ -20,7 +20,7 @@ class LedgerTest : public ::testing::Test {
 
   TemporaryFolder folder;
   LabellingOptions options{folder.path()};
-  PictureNames names{"a.png", "b.png"};
+  ImageNames names{"a.png", "b.png"};
 };
 
 TEST_F(LedgerTest, ChangesALabelAndLeavesTheRestOfTheSheetAsItWas) {

@@ -88,7 +88,8 @@ PixelTask::Learned learn_counting(const PixelTask::FoldedMarks& marks, PixelRead
   const MarkedImages& data = marks.data;
   const double width = bump_width(data);
   // Every window is scored once more for the thresholds, so fewer are read.
-  PixelProblem problem{data, first_windows(windows_by_turns(data, options.seed), options.effort.area / 2), marks.folds};
+  PixelProblem problem{data, first_windows(stratified_windows(data, options.seed), options.effort.area / 2),
+                       marks.folds};
   problem.targets = [&](const Window& window) { return bump_targets(marks, window, width); };
   problem.with_patches = options.with_patches;
   if (options.with_patches)

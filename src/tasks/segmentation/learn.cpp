@@ -92,10 +92,10 @@ bool are_strokes(const MarkedImages& data, std::span<const Window> windows) {
 }
 
 /// A first model's classes in the squares that have strokes.
-class Filling {
+class PseudoLabels {
  public:
-  Filling(const PixelTask::FoldedMarks& marks, std::span<const Window> squares, const PixelScorer& scorer,
-          PixelReader& reader)
+  PseudoLabels(const PixelTask::FoldedMarks& marks, std::span<const Window> squares, const PixelScorer& scorer,
+               PixelReader& reader)
       : marks_(marks) {
     // Smoothing takes out the specks, which a second model would otherwise learn.
     constexpr double kSmoothing = 1.5;
@@ -166,8 +166,8 @@ std::vector<double> stratum_weights(std::span<const std::size_t> sizes, bool bal
 bool has_spectrum(const PixelReader& reader) { return reader.view().channels.projection.rows() > 3; }
 
 /// Learns again, from the strokes of `problem` and from what `first` makes of the pixels around them.
-PixelScorer fit_with_filling(PixelProblem problem, const PixelScorer& first, const PixelTask::FoldedMarks& marks,
-                             PixelReader& reader, const PixelTask::Options& options) {
+PixelScorer fit_with_pseudo_labels(PixelProblem problem, const PixelScorer& first, const PixelTask::FoldedMarks& marks,
+                                   PixelReader& reader, const PixelTask::Options& options) {
   constexpr double kFilledPixels = 2e6;
   std::vector<Window> squares = problem.windows;
   for (Window& square : squares) square.area = square_around(square.area, marks.data.images[square.image].size);
@@ -178,8 +178,8 @@ PixelScorer fit_with_filling(PixelProblem problem, const PixelScorer& first, con
     squares = first_windows(squares, kFilledPixels);
     std::ranges::copy(squares, problem.windows.begin());
   }
-  const Filling filling(marks, squares, first, reader);
-  problem.targets = [&](const Window& window) { return filling.targets(window); };
+  const PseudoLabels pseudo_labels(marks, squares, first, reader);
+  problem.targets = [&](const Window& window) { return pseudo_labels.targets(window); };
   problem.scales = {has_spectrum(reader) ? first.scales : kFilterScales.size()};
   problem.with_patches = options.with_patches;
   return fit_pixels(problem, reader, options.effort, options.seed).scorer;
@@ -190,7 +190,7 @@ PixelScorer fit_with_filling(PixelProblem problem, const PixelScorer& first, con
 PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, PixelReader& reader,
                                       const PixelTask::Options& options) {
   const MarkedImages& data = marks.data;
-  PixelProblem problem{data, first_windows(windows_by_turns(data, options.seed), options.effort.area), marks.folds};
+  PixelProblem problem{data, first_windows(stratified_windows(data, options.seed), options.effort.area), marks.folds};
   problem.targets = [&](const Window& window) {
     return WindowTargets::of_runs(data.images[window.image], window.area, marks.fold_of);
   };
@@ -216,7 +216,7 @@ PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, Pixel
   const Calibrated found = calibrated(fit, offsets, data.classes.names);
   for (std::size_t c = 0; c < offsets.size(); ++c) fit.scorer.pixels.biases[c] += static_cast<float>(offsets[c]);
   if (!are_whole && ((searches && !has_spectrum(reader)) || options.with_patches))
-    fit.scorer = fit_with_filling(problem, fit.scorer, marks, reader, options);
+    fit.scorer = fit_with_pseudo_labels(problem, fit.scorer, marks, reader, options);
   return {std::make_shared<SegmentationHead>(data.classes, reader.view(), std::move(fit.scorer), found.sharpness),
           found.error, std::move(fit.drawn), found.unfound};
 }

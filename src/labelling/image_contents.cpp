@@ -1,4 +1,4 @@
-#include "labelling/picture_contents.hpp"
+#include "labelling/image_contents.hpp"
 
 #include <algorithm>
 #include <system_error>
@@ -8,15 +8,15 @@
 
 namespace svmtool {
 
-void PictureContents::listed_anew() {
+void ImageContents::listed_anew() {
   is_fresh_ = true;
   by_size_.reset();
   by_content_.clear();
 }
 
-bool PictureContents::exists(const std::string& name) const { return !version_of(folder_ / name).empty(); }
+bool ImageContents::exists(const std::string& name) const { return !version_of(folder_ / name).empty(); }
 
-std::optional<FileContent> PictureContents::of(const std::string& name, const std::optional<FileContent>& known) {
+std::optional<FileContent> ImageContents::of(const std::string& name, const std::optional<FileContent>& known) {
   const std::filesystem::path path = folder_ / name;
   const std::string version = version_of(path);
   if (version.empty()) return std::nullopt;
@@ -29,11 +29,11 @@ std::optional<FileContent> PictureContents::of(const std::string& name, const st
   return hashed_[name] = {std::filesystem::file_size(path, ignored), *hash, version};
 }
 
-std::vector<std::string> PictureContents::holding(const FileContent& content) {
+std::vector<std::string> ImageContents::holding(const FileContent& content) {
   if (!by_size_) {
     by_size_.emplace();
     std::error_code ignored;
-    for (const std::string& name : pictures_)
+    for (const std::string& name : images_)
       (*by_size_)[std::filesystem::file_size(folder_ / name, ignored)].push_back(name);
   }
   for (const std::string& name : std::exchange((*by_size_)[content.size], {})) {
