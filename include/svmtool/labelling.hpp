@@ -18,13 +18,13 @@
 // come in. docs/labelling.md has the method and the limits.
 namespace svmtool {
 
-/// Whether `path` is a folder that has images, and no class folders or a single small one. Read it without
+/// Whether `path` is a folder of images that has no class folders, or a single small one. Read such a folder without
 /// `ReadOptions::need_labels`.
 SVMTOOL_API bool is_unlabelled_folder(const std::string& path, const ReadOptions& options = {});
 
 struct SVMTOOL_API LabellingOptions {
   std::string folder;   ///< Its images may lie at any depth.
-  std::string sheet{};  ///< It need not exist. Empty for labels.csv in the folder.
+  std::string sheet{};  ///< The CSV file of labels, which need not exist. Empty for labels.csv in the folder.
   std::string model{};  ///< Where a session saves its model. Empty for the sheet's name, ending in .model.
   /// The features, which are `deep` if no set is named; the memory; and how the sheet is read.
   LoadOptions loading{};
@@ -61,7 +61,7 @@ struct ErrorEstimate {
   std::size_t wrong = 0;
   double low = 0;  ///< The ends of the 95 % interval.
   double high = 1;
-  /// Random images that were passed over. They may be hard, so `high` counts them as wrong.
+  /// Random images that were skipped. They may be hard, so `high` counts them as wrong.
   std::size_t skipped = 0;
 
   [[nodiscard]] bool is_known() const { return checked >= kLeastChecked; }
@@ -101,33 +101,33 @@ SVMTOOL_API std::string report(const Suggestions& suggestions, Format format);
 SVMTOOL_API std::string report(const Suggestions& suggestions);
 
 struct LookAlikes {
-  std::size_t size = 0;            ///< Of the whole group.
-  std::vector<ImageCard> typical;  ///< The nearest to its centre.
+  std::size_t size = 0;            ///< The number of images in the whole group.
+  std::vector<ImageCard> typical;  ///< The images nearest to the group's centre.
 };
 
 struct ClassProgress {
   std::string name;
   std::size_t labelled = 0;
   std::size_t guessed = 0;  ///< The unlabelled images that the model puts in it.
-  std::size_t missed = 0;   ///< The labelled ones that a model which has not seen them puts in another.
+  std::size_t missed = 0;   ///< The images with this label that a held-out model puts in another class.
 };
 
 struct SavedLabelling {
   std::size_t by_person = 0;
   std::size_t by_model = 0;
   std::vector<std::string> left_out{};  ///< Classes of a single image, which no model can learn.
-  std::string edited_sheet{};  ///< Where an earlier sheet of the whole folder is now, if someone had changed it.
+  std::string edited_sheet{};  ///< Where the last sheet of the whole folder was moved, if someone had edited it.
 };
 
 struct LabellingStatus {
   std::uint64_t revision = 0;  ///< It grows whenever a card may have changed.
   std::size_t images = 0;
-  std::size_t measured = 0;  ///< Those whose features are computed.
+  std::size_t measured = 0;  ///< The images whose features are computed.
   std::size_t labelled = 0;
   std::size_t skipped = 0;
-  std::size_t groups = 0;    ///< Of look-alikes, that have no label yet.
-  std::size_t suspects = 0;  ///< Labels that are likely mistakes.
-  std::size_t vanished = 0;  ///< Labels that something else has taken out of the sheet, or put back to older ones.
+  std::size_t groups = 0;              ///< The groups of look-alikes that have no label yet.
+  std::size_t suspects = 0;            ///< Labels that are likely mistakes.
+  std::size_t vanished = 0;            ///< Labels that another program has removed from the sheet, or reverted.
   std::vector<ClassProgress> classes;  ///< In the order in which they were made.
   bool learning = false;               ///< The guesses do not reflect the latest labels yet.
   ErrorEstimate estimate{};
@@ -135,7 +135,7 @@ struct LabellingStatus {
   std::optional<Error> failure;  ///< Why the sheet cannot be read now, or why there are no guesses.
 
   bool saving = false;
-  std::optional<SavedLabelling> saved;  ///< How the last `save` ended: one of these two.
+  std::optional<SavedLabelling> saved;  ///< Set if the last `save` succeeded.
   std::optional<Error> save_failure;
 };
 
@@ -160,15 +160,15 @@ class SVMTOOL_API LabellingSession {
 
   [[nodiscard]] LabellingStatus status();
 
-  /// Whatever takes a ImageId throws a UsageError if there is no such image. One that has changed has a new id.
+  /// Every member that takes an ImageId throws a UsageError on an unknown one. An image that has changed has a new id.
   [[nodiscard]] std::vector<ImageCard> cards(std::span<const ImageId> images);
-  /// As `suggest` chooses them. Until the first features are there, they are random.
+  /// The images to label next, as `suggest` chooses them. Until the first features are computed, they are random.
   [[nodiscard]] std::vector<ImageCard> next(std::size_t count);
   /// The random images that would narrow the error's interval.
   [[nodiscard]] std::vector<ImageCard> next_random(std::size_t count);
   /// The groups that have no label yet, largest first, with `count` images of each.
   [[nodiscard]] std::vector<LookAlikes> groups(std::size_t count);
-  /// The nearest first.
+  /// The images most like `image`, the nearest first.
   [[nodiscard]] std::vector<ImageCard> look_alikes(ImageId image, std::size_t count);
   /// The images that have the label `name`, or else those that are `guessed` to be so. The most doubtful come first.
   [[nodiscard]] std::vector<ImageCard> members(const std::string& name, bool guessed, std::size_t count);
@@ -178,19 +178,19 @@ class SVMTOOL_API LabellingSession {
   /// A JPEG file of the image, reduced to at most `side` pixels a side.
   [[nodiscard]] std::string jpeg(ImageId image, int side);
 
-  /// Each of these is on disk when it returns. If it throws, the labels are as they were.
+  /// Every edit below is on disk when its call returns. If it throws, the labels are as they were.
   Edit label(std::span<const Answer> answers);
-  /// They are not asked for again.
+  /// Skipped images are not suggested again.
   Edit skip(std::span<const ImageId> images);
-  /// Their labels are right, and are not suspected again.
+  /// Says that the images' labels are right, so that they are not suspected again.
   Edit confirm(std::span<const ImageId> images);
   Edit add_class(const std::string& name);
   /// Merges the two if `to` exists. If `to` is empty, the class goes, and its images lose their label.
   Edit rename_class(const std::string& from, const std::string& to);
   /// Puts back the labels that have `vanished`, or else accepts that they have.
   Edit settle_vanished(bool restore);
-  /// Whatever has been changed again since stays as it is. Throws a UsageError if that is all. Undoing the edit that
-  /// it returns is to redo.
+  /// Reverts the parts of `edit` that have not been changed again since, and throws a UsageError if there are none.
+  /// To redo, undo the edit that this call returns.
   Edit undo(Edit edit);
 
   /// Starts to train a model as `train` does, and to write it and the sheet of the whole folder. See `status`.

@@ -19,13 +19,13 @@
 namespace svmtool {
 
 struct MapOptions : ExtractorOptions {
-  std::optional<int> tile{};    ///< Its side in pixels. By default, that of the training tiles.
+  std::optional<int> tile{};    ///< The side of a tile, in pixels. By default, that of the training tiles.
   std::optional<int> stride{};  ///< The side of a cell. By default, that of a tile.
   Abstention abstention{};
   bool label_image = false;    ///< A .png map has the classes' values in one channel, and is no overlay.
   bool lists_objects = false;  ///< Whether the summary gets its `objects`.
 
-  /// For a model that learned from colour images, these say how the scene becomes one.
+  /// For a model that learned from colour images, these say how the scene's bands become colours.
   std::optional<std::array<int, 3>> rgb_bands{};
   std::optional<IntensityRange> range{};
   std::optional<Pages> pages{};
@@ -34,7 +34,7 @@ struct MapOptions : ExtractorOptions {
 /// The part of a map that has one answer.
 struct Cover {
   std::string name;
-  int value = 0;  ///< In the map's first band. Where there is no label it is 0, unless a class has that value.
+  int value = 0;  ///< The value in the map's first band. For no label it is 0, unless a class has that value.
   std::uint64_t cells = 0;
   double square_metres = 0;  ///< 0 unless the map is `measured`.
 };
@@ -59,7 +59,7 @@ struct MapSummary {
   Cover uncertain{"uncertain"};
   Cover unfamiliar{"unfamiliar"};
   Cover no_data{"no data"};
-  std::vector<MapObject> objects{};  ///< By their first cells.
+  std::vector<MapObject> objects{};  ///< In the reading order of their first cells.
 };
 
 /// Maps the image `image`, in windows if it is a TIFF. An `output` that ends in .tif or .tiff becomes a GeoTIFF, for

@@ -34,7 +34,7 @@ struct PaintingStatus {
     int value = 0;
     std::string name;
     std::array<int, 3> rgb{};
-    std::uint64_t marked = 0;  ///< Its pixels or dots in all masks.
+    std::uint64_t marked = 0;  ///< How many pixels or dots the class has in all masks.
   };
   struct Image {
     std::string name;
@@ -47,7 +47,7 @@ struct PaintingStatus {
   bool can_redo = false;
 };
 
-/// What the quick model makes of an image. The pictures are PNG files of its size, with transparency.
+/// What the quick model makes of an image. Both layers are PNG files of the image's size, with transparency.
 struct PaintingGuess {
   std::string overlay;                ///< The classes' colours, or a ring around each object.
   std::string doubt;                  ///< Where the model is unsure.
@@ -57,7 +57,7 @@ struct PaintingGuess {
 /// Any thread may call its members. An edit is on the disk when its call returns.
 class SVMTOOL_API PaintingSession {
  public:
-  /// Without a folder of masks, that is FOLDER-masks or FOLDER-dots, beside the images' folder.
+  /// The folder of masks is by default FOLDER-masks or FOLDER-dots, beside the images' folder.
   explicit PaintingSession(PaintingOptions options, Observer& observer = Observer::none());
 
   [[nodiscard]] const PaintingOptions& options() const;
@@ -66,7 +66,7 @@ class SVMTOOL_API PaintingSession {
   /// Adds a class, or with a `value` renames one. Returns its value.
   int name_class(const std::string& name, std::optional<int> value = {});
   void paint(const Stroke& stroke);
-  /// These return the image that they changed.
+  /// `undo` and `redo` return the image that they changed.
   std::size_t undo();
   std::size_t redo();
 

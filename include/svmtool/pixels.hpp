@@ -34,7 +34,7 @@ inline bool describes_pixels(const FeatureSet& set) {
 
 struct TrainedOnPixels {
   Model model;
-  /// On marks that were held out while the settings were chosen: the share of wrong pixels, or 1 - F1 for objects.
+  /// The share of wrong pixels, or 1 - F1 for objects, on marks that were held out while the settings were chosen.
   double validation_error = 0;
 };
 
@@ -46,7 +46,7 @@ SVMTOOL_API TrainedOnPixels train_on_pixels(const std::vector<std::string>& path
 struct PixelScore {
   std::string features;
   double error = 0;                  ///< The share of wrong pixels, or 1 - F1 for objects.
-  std::optional<Interval> interval;  ///< At 95 %, with a whole image, region or block as one observation.
+  std::optional<Interval> interval;  ///< The error's 95 % interval. An image, region or block is one observation.
   /// "mean_iou" and "balanced_accuracy" for a segmentation; "f1", "precision", "recall" and "mae" for objects.
   std::map<std::string, double> figures;
 };
@@ -77,7 +77,7 @@ SVMTOOL_API cv::Mat segment(const Model& model, const Sample& image, const Extra
 /// What the training did, for a terminal.
 SVMTOOL_API std::string report(const TrainedOnPixels& trained);
 
-/// Any format but Svg.
+/// Takes any format but Svg.
 SVMTOOL_API std::string report(const PixelEvaluation& evaluation, Format format);
 
 /// Each plot of the page as an SVG file, and its numbers as a CSV file. Their paths are bare names.

@@ -19,7 +19,7 @@ struct WatchOptions {
   /// The file that the lines of a `PredictionWriter` are appended to, or empty. The images that it names are not
   /// answered again, unless they have changed. A hidden file beside it keeps track of that.
   std::string earlier_answers{};
-  /// Waits for about that long between two looks at the folders. The watch ends when it returns false.
+  /// Called to wait for about the given time between two looks at the folders. The watch ends when it returns false.
   std::function<bool(std::chrono::milliseconds)> wait{};
   PredictionStream::Options prediction{};
 };

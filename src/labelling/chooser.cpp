@@ -16,7 +16,7 @@ constexpr std::size_t kRandomOneIn = 6;
 /// After the start, random images and new groups each get at most one place in this many.
 constexpr std::size_t kQuotaOneIn = 4;
 constexpr std::size_t kCandidatesEach = 5;
-/// More than this are spread out by their very number.
+/// A round of more images than this is diverse anyway, and is not clustered.
 constexpr std::size_t kMostSpread = 400;
 
 /// The images that are chosen so far.
@@ -60,8 +60,8 @@ class Round {
   std::unordered_set<std::size_t> families_;
 };
 
-/// The least margins crowd at a few places of the boundary. So several times too many are clustered, and each cluster
-/// gives one.
+/// Margin sampling. The rows with the least margins crowd at a few places of the boundary, so several times too many
+/// candidates are clustered, and each cluster gives one.
 void take_uncertain(const Pool& pool, const Guesses& guesses, Round& round) {
   Indices rows;
   std::ranges::copy_if(pool.order, std::back_inserter(rows),
@@ -76,7 +76,7 @@ void take_uncertain(const Pool& pool, const Guesses& guesses, Round& round) {
   round.take(rows, Reason::Uncertain, round.room());
 }
 
-/// From the edge of each group in turn: where a second class would hide.
+/// Takes rows from the edge of each group in turn, which is where a second class would hide.
 void take_unusual(const Pool& pool, Round& round) {
   for (std::size_t depth = 1; round.room() > 0 && depth <= pool.groups.front().size(); ++depth) {
     for (const Indices& group : pool.groups) {

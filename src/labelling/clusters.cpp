@@ -16,7 +16,7 @@ namespace {
 
 struct Nearest {
   std::size_t centre = 0;
-  float square = 0;  ///< Of the distance to it.
+  float square = 0;  ///< The squared distance to that centre.
 };
 
 std::vector<Nearest> nearest_centres(const Matrix<float>& points, std::span<const std::size_t> rows,
@@ -36,7 +36,7 @@ std::vector<Nearest> nearest_centres(const Matrix<float>& points, std::span<cons
   return nearest;
 }
 
-/// Each further centre is drawn with a chance in proportion to its squared distance from those so far. Of a few such
+/// Greedy k-means++. A centre is drawn in proportion to its squared distance from the centres so far. Of a few such
 /// draws, the one that leaves the least sum of squares is kept, so that outliers seldom get a centre.
 Matrix<float> seed_centres(const Matrix<float>& points, std::size_t count, Random& random) {
   constexpr std::size_t kDraws = 4;

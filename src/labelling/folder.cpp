@@ -83,7 +83,7 @@ MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t images
   }
   require_use_of_options(features, plan.space);
 
-  // The features as measured, weighted and packed; and once more while added images join them.
+  // The features are held four times: as extracted, weighted and packed, and once more while new images are added.
   FeatureBudget budget = options.loading.memory;
   budget.work = [&](const DataSize& size) { return 4 * size.bytes + extraction_bytes(plan.space); };
   const DataSize size{images, plan.space.dimensions()};

@@ -9,7 +9,7 @@
 #include "svmtool/labelling.hpp"
 #include "svmtool/observer.hpp"
 
-// The folder that is being labelled. An image's name is its path inside that.
+// The folder that is being labelled. An image's name is its path inside that folder.
 namespace svmtool {
 
 constexpr std::size_t kMaxLabelledImages = 1'000'000;
@@ -21,12 +21,12 @@ std::uint64_t random_rank(std::string_view name, std::uint64_t seed);
 /// The names of the images, in the random order.
 std::vector<std::string> list_image_names(const LabellingOptions& options, Observer& observer);
 
-/// The same, but it throws unless there is a folder with images.
+/// Like `list_image_names`, but throws unless the folder exists and has images.
 std::vector<std::string> require_image_names(const LabellingOptions& options, Observer& observer);
 
 std::string image_path(const std::string& folder, const std::string& name);
 
-/// How the images are measured.
+/// How the images' features are extracted, and how the rest of the memory is divided.
 struct MeasuringPlan {
   LoadOptions loading;
   FeatureSpace space;

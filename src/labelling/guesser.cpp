@@ -25,7 +25,7 @@ constexpr std::size_t kFolds = 10;
 constexpr std::size_t kMostTrainingRows = 4000;
 /// Chosen images are hard, so the model contradicts many that are right. A label is suspect only below this chance.
 constexpr double kSuspectProbability = 0.1;
-/// A smaller class is not known well enough without one of its images to judge that image.
+/// The labels of a smaller class are never suspected: without the image in question, too little of the class is left.
 constexpr std::size_t kLeastJudgedClass = 3;
 
 /// The labelled rows that are learned from.
@@ -36,7 +36,7 @@ struct TrainingRows {
   std::size_t class_count = 0;
 };
 
-/// The classes take turns, so that a limit costs only the large ones. Related images share a fold, or they would
+/// The classes take turns, so that the limit on rows cuts only large ones. Related images share a fold, or they would
 /// confirm each other.
 TrainingRows choose_training_rows(const Pool& pool, const Annotations& annotations) {
   std::vector<Indices> members(annotations.classes.size());
@@ -91,7 +91,7 @@ HeldOutScores hold_out(const Matrix<float>& gram, const TrainingRows& labelled, 
   return held_out;
 }
 
-/// What turns scores into probabilities. The only image of a class cannot be got right, and says nothing of that.
+/// The inverse temperature of the softmax. The only image of a class is always wrong when held out, so it is left out.
 double fit_sharpness(const HeldOutScores& held_out, const Indices& sizes) {
   Indices rows = all_indices(held_out.labels.size());
   std::erase_if(rows, [&](std::size_t i) { return sizes[held_out.labels[i]] < 2; });

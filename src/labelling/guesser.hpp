@@ -31,14 +31,14 @@ struct Guesses {
   }
 };
 
-/// With Wilson's interval at 95 %.
+/// The estimate has Wilson's interval at 95 %.
 ErrorEstimate estimate_error(std::size_t wrong, std::size_t checked);
 
 /// Trains the usual machines again and again on one pool, without a search. The kernel between a labelled image and
 /// all the others is the costly part, and is kept from one time to the next.
 class Guesser {
  public:
-  /// `pool` must outlive it.
+  /// Keeps a reference to `pool`.
   Guesser(const Pool& pool, std::size_t cache_bytes)
       : pool_(pool), rows_(pool.kernel, source_of(pool.points), cache_bytes) {}
 

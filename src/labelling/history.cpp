@@ -21,7 +21,7 @@ std::optional<FileContent> parse_content(const std::string& text) {
   return words >> content.size >> content.hash >> content.version ? std::optional(content) : std::nullopt;
 }
 
-/// Of several files with one content, that which has kept its own name or its folder is the likeliest.
+/// Among several files with the content of `name`, prefers one that has kept the file name, and then the folder.
 std::string likeliest_new_name(const std::string& name, const std::vector<std::string>& candidates) {
   const std::filesystem::path old = name;
   return std::ranges::max(candidates, {}, [&](const std::filesystem::path& candidate) {
@@ -79,7 +79,7 @@ std::set<std::string> History::displaced(const LabelsByName& marked, ImageConten
     const std::string& label = label_in(marked, name);
     is_sheet_updated = is_sheet_updated || (!label.empty() && label != entry.label);
   }
-  // Whoever gave these names to other images has relabelled them too. Moving the labels would do it twice.
+  // If the sheet was updated along with the files, its labels fit the new contents already, and must not move again.
   if (!is_sheet_updated) gone.merge(changed);
   return gone;
 }
@@ -88,7 +88,7 @@ Moves History::find_moves(const LabelsByName& marked, ImageContents& contents) c
   const std::set<std::string> leaving = displaced(marked, contents);
   Moves moves;
   std::set<std::string> taken;
-  // Of two names for one content, that which is still in the sheet comes first.
+  // If two old names had the same content, the one that is still in the sheet chooses first.
   std::vector<std::string> order(leaving.begin(), leaving.end());
   std::stable_partition(order.begin(), order.end(), [&](const std::string& name) { return marked.contains(name); });
   for (const std::string& name : order) {
@@ -108,7 +108,7 @@ Moves History::find_moves(const LabelsByName& marked, ImageContents& contents) c
 }
 
 void History::follow(const Moves& moves) {
-  // A copy of the sheet from before the moves has these labels, which now would be on the wrong images.
+  // An older copy of the sheet would put these labels on the wrong images, so they are remembered as replaced.
   LabelsByName before;
   for (const auto& [from, to] : moves) {
     if (moves.contains(to)) before[to] = entries_.at(to).label;
@@ -129,7 +129,7 @@ void History::update(const LabelsByName& marked, ImageContents& contents) {
   forget_superseded(marked, contents);
 }
 
-/// An image without marks needs no content. One whose path a person has corrected in the sheet needs no old entry.
+/// Forgets the content of unmarked images, and the old entry of an image whose path was corrected in the sheet.
 void History::forget_superseded(const LabelsByName& marked, const ImageContents& contents) {
   std::set<std::pair<std::uint64_t, std::uint64_t>> labelled;
   for (auto& [name, entry] : entries_) {

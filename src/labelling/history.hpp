@@ -22,8 +22,8 @@ class History {
   /// Empty if there is nothing to remember.
   [[nodiscard]] std::string text(const SheetPaths& paths) const;
 
-  /// The images whose content now has another name. An image that is gone, and whose name another of these has
-  /// taken, moves to a name that no file has: its label waits there for it to come back.
+  /// Finds the images that were renamed, by their content. If one of them took the name of an image that is gone, the
+  /// missing image moves to a name that no file has, where its label waits for it to come back.
   [[nodiscard]] Moves find_moves(const LabelsByName& marked, ImageContents& contents) const;
   void follow(const Moves& moves);
 

@@ -17,7 +17,7 @@ namespace svmtool {
 struct FileContent {
   std::uint64_t size = 0;
   std::uint64_t hash = 0;
-  std::string version{};  ///< The `version_of` the file that was hashed. While that stands, it is not read again.
+  std::string version{};  ///< The `version_of` the file that was hashed. It is read again only if that changes.
 
   [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> key() const { return {size, hash}; }
 };
@@ -25,7 +25,7 @@ struct FileContent {
 /// Finds the images of a folder by their content, and reads as few of them as it can.
 class ImageContents {
  public:
-  /// Keeps a reference to `images`. Call `listed_anew` when they change.
+  /// Keeps a reference to `images`. Call `listed_anew` when that set changes.
   ImageContents(std::filesystem::path folder, const ImageNames& images) : folder_(std::move(folder)), images_(images) {}
 
   void listed_anew();
@@ -35,7 +35,7 @@ class ImageContents {
   [[nodiscard]] bool is_listed(const std::string& name) const { return images_.contains(name); }
   [[nodiscard]] bool exists(const std::string& name) const;
 
-  /// What the file `name` holds now. Nothing if it cannot be read. `known` is what it held earlier, if that is known.
+  /// What the file `name` holds now, or nothing if it cannot be read. `known` saves hashing a file that is unchanged.
   std::optional<FileContent> of(const std::string& name, const std::optional<FileContent>& known = {});
 
   /// The images that hold `content` now, in the order of their names. Only files of its size are read.

@@ -114,7 +114,7 @@ void Ledger::set_images(ImageNames images) {
   read_hash_.reset();
 }
 
-/// Of the content, since a file's time may be too coarse to show a change.
+/// Hashes the files' bytes, since a file's time may be too coarse to show a change.
 std::uint64_t Ledger::hash_of_files() const {
   std::uint64_t hash = 0;
   for (const std::string& path : {options_.sheet_path(), notes_path_, history_path_})
@@ -124,7 +124,8 @@ std::uint64_t Ledger::hash_of_files() const {
 
 void Ledger::read(Observer& observer) {
   const std::uint64_t before = hash_of_files();
-  // We write whole paths. Once we have, a search could only give a removed image's label to its namesake.
+  // A sheet with notes was written by us, with whole paths. A search by name could then only give a removed image's
+  // label to its namesake.
   const bool has_notes = is_there(notes_path_);
   Marks marks;
   if (has_notes) naming_file(notes_path_, [&] { read_notes(notes_path_, marks); });

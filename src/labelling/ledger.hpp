@@ -20,15 +20,15 @@ namespace svmtool {
 /// sheet stays a plain manifest.
 struct Marks {
   LabelsByName labels;
-  LabelsByName confirmed;            ///< The label that was confirmed: another may be suspected again.
-  LabelsByName skipped;              ///< Any text that is not empty.
+  LabelsByName confirmed;            ///< The label that was confirmed. A later label may be suspected again.
+  LabelsByName skipped;              ///< Only the names matter, and the values are any text but "".
   std::vector<std::string> classes;  ///< In the order in which they were made, with those that have no image yet.
   /// Labels that were in the sheet, and that someone else took out or put back to ones that we had replaced: perhaps by
   /// saving an older copy over it.
   LabelsByName vanished;
 };
 
-/// `marks` for the rows of `pool`. `rows` has those that are in the folder now, and may have later ones.
+/// Turns `marks` from names to rows of `pool`. `rows` has every image now in the folder; some may lie past the pool.
 Annotations annotations_of(const Marks& marks, const Pool& pool,
                            const std::unordered_map<std::string, std::size_t>& rows);
 
@@ -39,7 +39,7 @@ class Ledger {
   /// Whether `refresh` writes down what it finds: the new paths of moved images, and the History.
   enum class Access { ReadOnly, ReadWrite };
 
-  /// `options` must outlive it. Nothing is read yet.
+  /// Keeps a reference to `options`. Nothing is read yet.
   Ledger(const LabellingOptions& options, ImageNames images, Access access = Access::ReadOnly);
 
   void set_images(ImageNames images);
@@ -63,7 +63,7 @@ class Ledger {
   std::string history_path_;
   ImageNames images_;
   ImageContents contents_;
-  std::optional<std::uint64_t> read_hash_;  ///< Of the files that were read.
+  std::optional<std::uint64_t> read_hash_;  ///< The `hash_of_files` when they were last read.
   std::optional<SheetFile> sheet_;
   Marks marks_;
   History history_;

@@ -22,7 +22,7 @@ using Clock = std::chrono::steady_clock;
 /// The first groups appear after this many images. Each later stage is as large as all before it.
 constexpr std::size_t kFirstStage = 320;
 constexpr std::chrono::seconds kLeastPause{2};
-/// A large or slow folder is listed less often, so that this takes little of the time.
+/// A large or slow folder is listed less often, since the pause is this many times as long as a listing.
 constexpr int kPausePerListing = 30;
 
 fs::file_time_type time_of(const std::string& path) {
@@ -98,7 +98,8 @@ class Measurer : public Observer {
     state_.unreadable = unreadable_.size();
   }
 
-  /// Each stage fits a range to its own deep images. If they differ, all are measured again at the end, together.
+  /// Each stage fits an intensity range to its own images of over 8 bits. If the stages' ranges differ, all images are
+  /// measured again at the end, together.
   void adopt_ranges(const IntensityRanges& own, bool replaces) {
     ExtractorSettings settings = *data_.space.extractor;
     IntensityRanges& ranges = settings.decode.ranges;
@@ -175,10 +176,10 @@ class Measurer : public Observer {
 
   State& state_;
   Features data_;                                              ///< The sample of an unreadable image has no path.
-  std::unordered_map<std::string, fs::file_time_type> times_;  ///< Of the files, as they were measured.
+  std::unordered_map<std::string, fs::file_time_type> times_;  ///< Each file's time when it was measured.
   ImageNames unreadable_;
   bool ranges_differ_ = false;
-  std::size_t first_ = 0;  ///< Of the stage that is being measured.
+  std::size_t first_ = 0;  ///< The first id of the stage that is being measured.
   std::size_t total_ = 0;
   Clock::duration pause_ = kLeastPause;
 };

@@ -21,10 +21,10 @@ struct Pool {
 
   Indices order;
   std::uint64_t seed;
-  Vectors points;  ///< Weighted; a row for each of the data's.
+  Vectors points;  ///< The weighted features, with a row for each sample of the data.
   Related related;
   Kernel kernel;
-  std::vector<Indices> groups;  ///< Of look-alikes, as `find_clusters` orders them.
+  std::vector<Indices> groups;  ///< Clusters of look-alikes, as `find_clusters` orders them.
 
   [[nodiscard]] std::size_t size() const { return points.rows(); }
 
@@ -34,9 +34,9 @@ struct Pool {
 
 /// What people have said of each row of a pool.
 struct Annotations {
-  std::vector<std::string> classes;  ///< Sorted by name. Each has a row.
+  std::vector<std::string> classes;  ///< The classes that have a labelled row, sorted by name.
   std::vector<std::optional<ClassId>> labels;
-  std::vector<bool> excluded;  ///< Skipped, or gone: not to be asked for.
+  std::vector<bool> excluded;  ///< Whether a row is skipped or its image is gone, so that it is not suggested.
 
   [[nodiscard]] bool is_open(std::size_t row) const { return !labels[row] && !excluded[row]; }
   [[nodiscard]] Indices labelled() const;

@@ -45,7 +45,7 @@ Features labelled_part(const Features& data, const std::map<std::string, std::si
   return part;
 }
 
-/// A tuned network must see the images again.
+/// The features in `data` are the frozen network's, so a tuned model must read the images again.
 std::vector<Prediction> predict_folder(const Model& model, const Features& data, const ExtractorOptions& extracting,
                                        Observer& observer) {
   if (!model.contents().record.tuning) return predict(model, data, observer);
@@ -57,7 +57,8 @@ std::vector<Prediction> predict_folder(const Model& model, const Features& data,
   return predictions;
 }
 
-/// People correct the sheet of the whole folder too. We give it the model's time, so another shows that they have.
+/// People also correct the sheet of the whole folder. It is saved with the model's time, so any other time shows an
+/// edit. Returns the sheet's new path, or "" if it was not moved.
 std::string set_aside_if_edited(const LabellingOptions& options) {
   const fs::path sheet = options.whole_sheet_path();
   std::error_code ignored;

@@ -13,13 +13,14 @@
 #include "labelling/session_state.hpp"
 #include "svmtool/labelling.hpp"
 
-// The members of a session that only look.
+// The members of a session that change nothing.
 namespace svmtool {
 namespace {
 
 using State = LabellingSession::State;
 
-/// These need the lock.
+// The caller of each function in this namespace must hold the state's lock.
+
 ImageCard card_of(const State& state, ImageId id, std::optional<Reason> reason = {}) {
   const Marks& marks = state.ledger.marks();
   const std::string& name = state.name_of(id);

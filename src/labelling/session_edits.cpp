@@ -31,7 +31,7 @@ void set_or_erase(LabelsByName& marks, const std::string& name, const std::strin
   }
 }
 
-/// Returns the name as it is kept. A new one must mean the same to every reader of the sheet.
+/// Adds the class if it is new, and returns its name as stored. Refuses a name that the sheet cannot hold.
 std::string make_class(Marks& marks, const std::string& typed) {
   if (std::ranges::count(marks.classes, typed) > 0) return typed;
   std::string name(trim(typed));

@@ -23,8 +23,8 @@ namespace {
 namespace fs = std::filesystem;
 using State = LabellingSession::State;
 
-/// The sheet is read again after every edit. This keeps the latest warnings, and passes each on just once. Notes are
-/// for the first reading.
+/// The sheet is read again after every edit. This observer collects the warnings of one reading, and passes on only
+/// those that are new. Notes are passed on only from the first reading.
 class SheetListener : public Observer {
  public:
   explicit SheetListener(State& state) : state_(state) {}

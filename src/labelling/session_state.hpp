@@ -52,24 +52,24 @@ struct LabellingSession::State {
   Observer& observer;
   MeasuringPlan plan;  ///< Fixed before the threads start.
   std::atomic<bool> stopping = false;
-  std::atomic<std::size_t> measured = 0;  ///< The ids below this.
+  std::atomic<std::size_t> measured = 0;  ///< The images with lower ids have their features.
 
   std::mutex mutex;  ///< Guards all that follows.
   std::condition_variable changed;
   std::vector<std::string> names;                   ///< By id. It only grows.
-  std::unordered_map<std::string, ImageId> usable;  ///< Those that are in the folder, and not known to be unreadable.
+  std::unordered_map<std::string, ImageId> usable;  ///< The images in the folder, unless known to be unreadable.
   Ledger ledger;
-  std::map<Edit, PastEdit> past_edits;  ///< The latest ones.
+  std::map<Edit, PastEdit> past_edits;  ///< The edits that can still be undone.
   Edit next_edit = 0;
   std::shared_ptr<const Pool> pool;
   std::shared_ptr<const Guesses> guesses = std::make_shared<Guesses>();
-  DecodeOptions decoding;  ///< With the intensity ranges so far.
+  DecodeOptions decoding;  ///< Has the intensity ranges that are fitted so far.
 
   std::uint64_t revision = 0;
-  std::uint64_t input_revision = 0;  ///< It grows whenever there is something new to learn from.
-  std::uint64_t learned_revision = 0;
+  std::uint64_t input_revision = 0;    ///< It grows whenever there is something new to learn from.
+  std::uint64_t learned_revision = 0;  ///< The `input_revision` that `guesses` reflect.
   std::vector<Warning> sheet_warnings;
-  std::set<std::string> told;  ///< What `observer` has heard of the sheet.
+  std::set<std::string> told;  ///< The warnings about the sheet that `observer` has had.
   std::size_t unreadable = 0;
   std::optional<Error> sheet_failure;
   std::optional<Error> measuring_failure;
@@ -81,7 +81,8 @@ struct LabellingSession::State {
   std::thread measurer;
   std::thread learner;
 
-  /// These need the lock.
+  // The caller of each of these members must hold the lock.
+
   void request_learning();
   /// Takes in what others have done to the sheet. If it cannot be read, that becomes `sheet_failure`.
   void follow_sheet();

@@ -106,7 +106,7 @@ SheetFile::SheetFile(const LabellingOptions& options, const ImageNames& images, 
     header_[label_column_] = "label";
   }
 
-  // We write UTF-8. A spreadsheet that did not, or that marked it, needs the mark to read that.
+  // We write UTF-8. A spreadsheet that wrote another encoding, or a byte order mark, needs that mark to read UTF-8.
   const bool is_marked = !marked_encoding(file.read_up_to(0, 4)).empty() || !options.loading.encoding.empty();
   if (is_marked || !table.sheet_name().empty()) title_.insert(0, "\xEF\xBB\xBF");
   if (!table.sheet_name().empty()) return;

@@ -13,13 +13,13 @@
 
 namespace svmtool {
 
-/// By image name.
+/// From an image's name to its label.
 using LabelsByName = std::map<std::string, std::string>;
 using ImageNames = std::unordered_set<std::string>;
 /// From the old name of an image to its new one.
 using Moves = std::map<std::string, std::string>;
 
-/// Empty if it has none.
+/// The label of `name`, or "" if it has none.
 const std::string& label_in(const LabelsByName& labels, const std::string& name);
 
 /// Turns the names of images into the paths that a sheet holds, which start at its own folder.
@@ -30,12 +30,12 @@ class SheetPaths {
   [[nodiscard]] std::string path_of(const std::string& name) const {
     return (relative_folder_ / name).lexically_normal().string();
   }
-  /// The way back. The name of a file outside the folder starts with "../".
+  /// The inverse of `path_of`. The name of a file outside the folder starts with "../".
   [[nodiscard]] std::string name_of(const std::string& path) const {
     return (sheet_folder / path).lexically_normal().lexically_relative(image_folder).string();
   }
 
-  std::filesystem::path sheet_folder;  ///< Both without links.
+  std::filesystem::path sheet_folder;  ///< Symbolic links are resolved, here and in `image_folder`.
   std::filesystem::path image_folder;
 
  private:
@@ -68,9 +68,9 @@ class SheetFile {
  private:
   struct Row {
     std::vector<std::string> cells;  ///< As they are to be written.
-    std::string name;                ///< Empty unless it is in the folder, or would be.
+    std::string name;                ///< The image's name. Empty if the path leads outside the folder.
     std::string stray{};             ///< Stands for `name` if the path leads outside the folder, to no file.
-    std::string label{};             ///< Empty if it has none that counts.
+    std::string label{};             ///< Empty if the row has no label, or only a model's guess.
     std::string place{};             ///< Its path and line, for messages.
   };
 

@@ -46,13 +46,13 @@ class NameFinder {
   }
 
  private:
-  /// By its spelling alone. Empty if it lies outside the folder.
+  /// The name of `file`, from its spelling alone. Empty if it lies outside the folder.
   [[nodiscard]] std::string inside(const fs::path& file) const {
     const std::string name = file.lexically_normal().lexically_relative(paths_.image_folder).string();
     return name.starts_with("../") ? "" : name;
   }
 
-  /// Nothing if there is no such file, and empty if it is none of the images.
+  /// The name of the image at the path `cell`. Nothing if there is no such file, and "" if the file is not one of ours.
   std::optional<std::string> as_path(const std::string& cell) {
     for (const PictureFinder& root : roots_) {
       const fs::path file = root.as_written(cell, table_.lines());

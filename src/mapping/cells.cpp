@@ -27,7 +27,7 @@ void CellClassifier::classify(VectorsView features, std::span<const std::size_t>
   });
 }
 
-/// Of all the samples if there is a limit, and else of the middle one, for `far_share`.
+/// With `max_novelty` every row is checked. Otherwise only the middle row is, as a sample for `far_share`.
 void CellClassifier::check_novelty(VectorsView weighted, std::span<const std::size_t> rows,
                                    std::span<MapCell> answers) const {
   if (!abstention_.max_novelty) {

@@ -26,7 +26,7 @@ class CellClassifier {
  public:
   CellClassifier(const ClassifierHead& head, const FeatureSpace& space, const Abstention& abstention);
 
-  /// Sets the answers at `rows` from those of the unweighted `features`, on all cores.
+  /// Classifies `rows` of the unweighted `features` on all cores, and sets `answers` at the same positions.
   void classify(VectorsView features, std::span<const std::size_t> rows, std::span<MapCell> answers) const;
 
   /// The share of the rows so far that lie far from all training data, as a sample of them shows.

@@ -38,7 +38,7 @@ std::unique_ptr<Mapper> mapper_for(const Model& model, const MapOptions& options
   return mapper;
 }
 
-/// From the image's place on Earth, or else from the size that it states for its pixels.
+/// The cells' areas follow from the image's place on Earth, or else from the size that it states for its pixels.
 PixelAreas cell_areas(const std::optional<Georeference>& place, const std::string& image, const MapGrid& grid) {
   if (place) return {*place, grid.cells};
   const std::optional<double> pixel = naming_file(image, [&] { return stated_pixel_area(image); });

@@ -42,7 +42,7 @@ constexpr std::size_t kOverlayBytes = std::size_t{20} * kMostOverlaySide * kMost
 /// are its palette.
 std::unique_ptr<MapFile> label_image_file(const std::string& path, const MapGrid& grid,
                                           const std::vector<MapKey>& legend);
-/// The memory of such a file, which is made in one piece.
+/// The memory that a label image takes, since it is encoded in one piece.
 inline std::size_t label_image_bytes(cv::Size pixels) { return std::size_t{8} * pixels.width * pixels.height; }
 
 }  // namespace svmtool

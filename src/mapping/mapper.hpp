@@ -22,8 +22,8 @@ class Mapper {
   int tile = 1;          ///< The side of what is classified at once, and the default side of a cell.
   DecodeOptions decode;  ///< How the scene is to be opened.
   std::vector<MapKey> legend;
-  std::size_t bytes = 0;         ///< The memory that it needs at the least.
-  bool is_segmentation = false;  ///< Its map of an image without a place is a plain TIFF, with one band.
+  std::size_t bytes = 0;         ///< The least memory that `sweep` needs.
+  bool is_segmentation = false;  ///< If so, the map of an image without a georeference is a plain TIFF of one band.
 
   /// Throws if the scene has other bands than the model needs. A map from those would look like any other.
   virtual void require_suitable(Scene& scene, Observer& observer) const = 0;
@@ -32,7 +32,7 @@ class Mapper {
                        const ExtractorOptions& reading, const TakeWindow& take, Observer& observer) const = 0;
 };
 
-/// These two are null for a model of another kind. They keep references to their arguments.
+/// Each returns null for a model of another kind. A mapper keeps references to both arguments.
 std::unique_ptr<Mapper> tile_mapper(const Model& model, const MapOptions& options);
 std::unique_ptr<Mapper> segmentation_mapper(const Model& model, const MapOptions& options);
 

@@ -46,7 +46,7 @@ cv::Mat_<float> brightness(Scene& scene, const MapGrid& grid, Observer& observer
   return grey;
 }
 
-/// From black at the darkest 2 % to white at the brightest. No-data is white.
+/// Stretches the contrast, so that the darkest 2 % are black and the brightest 2 % white. No-data is white.
 cv::Mat stretched(const cv::Mat_<float>& grey) {
   std::vector<float> values;
   std::copy_if(grey.begin(), grey.end(), std::back_inserter(values), [](float value) { return std::isfinite(value); });

@@ -29,7 +29,7 @@ int tile_for(const ExtractorSettings& settings, const MapOptions& options) {
   return tile;
 }
 
-/// The model's space, with this scene's way to colour.
+/// The model's feature space, with the options that say how this scene's bands become colours.
 FeatureSpace space_for(const Model& model, const MapOptions& options) {
   const FeatureSpace& space = model.space();
   if (!space.extractor) throw Error("the model was trained on a table of features, so it cannot map a picture");

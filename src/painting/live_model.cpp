@@ -14,7 +14,7 @@ namespace {
 
 constexpr Effort kQuickEffort{.pixels = 12'000, .landmarks = 144, .area = 2.5e6, .folds = 1};
 
-/// Levels of doubt as black and white stripes, which show on any stain, from clear to nearly opaque.
+/// Draws doubt as black and white stripes, which show on any colour. A higher level is more opaque.
 std::string doubt_png(cv::Mat_<std::uint8_t> levels) {
   const int stripe = 2 + std::max(levels.rows, levels.cols) / 512;
   for (int y = 0; y < levels.rows; ++y) {

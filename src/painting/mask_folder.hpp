@@ -26,14 +26,14 @@ PaintedFiles list_painted_files(const std::string& folder, const std::string& ma
 
 /// The bytes of a mask's file; empty if there is none.
 std::string read_mask_file(const std::string& path);
-/// Writes those bytes durably, or for none removes the file.
+/// Writes `bytes` durably, or removes the file if they are empty.
 void write_mask_file(const std::string& path, std::string_view bytes);
 
-/// Throws unless the bytes are none, or a PNG of 8-bit grey, which is all that painting can keep whole. That must have
-/// `size`, unless this is empty.
+/// Empty `bytes` give a blank mask. Others must be a PNG of 8-bit grey, the only kind that painting can write back
+/// without loss, and must have `size` unless that is empty.
 Mask decode_mask(std::string_view bytes, cv::Size size);
 /// A mask without marks gives no bytes, since an empty mask of dots would say that its image has no objects.
-/// It keeps the palette of the file as it was `before`, if that had one.
+/// `before` is the file's earlier content, whose palette is kept.
 std::string encode_mask(const Mask& mask, std::string_view before);
 
 /// The marks of a mask, whose labels are its values.

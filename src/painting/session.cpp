@@ -117,7 +117,7 @@ struct PaintingSession::State {
     ++revision;
   }
 
-  /// Takes back the last edit of `from`, and keeps the means to take that back in `to`.
+  /// Reverts the last edit of `from`, and adds its inverse to `to`. Returns the image that changed.
   std::size_t reverse(std::deque<MaskEdit>& from, std::deque<MaskEdit>& to) {
     const std::scoped_lock lock(editing);
     if (from.empty()) throw UsageError("there is nothing to take back");

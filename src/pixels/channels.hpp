@@ -13,20 +13,20 @@ namespace svmtool {
 
 using Plane = cv::Mat_<float>;
 
-/// How an image's bands become the channels that are filtered. Those of 8-bit colour are Lab, and those of other images
-/// are their bands, or the principal components of many. Each has the mean 0 and the deviation 1 in the training
-/// images, and one that does not vary there is left out.
+/// How an image's bands become the channels that are filtered. The channels are Lab for 8-bit colour, and otherwise the
+/// bands, or their principal components if they are many. Each channel is standardised on the training images, and one
+/// that does not vary there is left out.
 struct Channels {
   int bands = 3;
-  bool is_colour = true;  ///< 8-bit grey or RGB. A model of grey pictures takes both.
+  bool is_colour = true;  ///< 8-bit grey or RGB. A model of grey images takes both.
   bool is_deep = false;
   std::vector<float> means{};
   Matrix<float> projection{};  ///< channels x bands
-  Matrix<float> view{};        ///< Unless `is_colour`: the blue, green and red of a picture of the bands.
+  Matrix<float> view{};        ///< 3 x bands: the false colours in which other bands than colours are shown.
 
-  /// Only the kind of bands, as `raster` has them.
+  /// Sets only `bands`, `is_colour` and `is_deep`, to those of `raster`.
   static Channels like(const Raster& raster);
-  /// From windows of the training images, whose bands were kept. `rgb_bands` choose the view.
+  /// Fits all fields to `windows` of the training images, read with their bands. `rgb_bands` choose the `view`.
   static Channels fit(std::span<const Raster> windows, const std::optional<std::array<int, 3>>& rgb_bands);
   static Channels read(const nlohmann::json& field, const ContainerReader& file);
   [[nodiscard]] nlohmann::json write(ContainerWriter& file) const;
@@ -35,11 +35,11 @@ struct Channels {
   void require_like(const Raster& raster) const;
   /// A plane for each channel. They are 0 where the raster is no-data.
   [[nodiscard]] std::vector<Plane> planes(const Raster& raster) const;
-  /// 8-bit BGR, for the network and for people.
+  /// The raster as 8-bit BGR, for the network and for people.
   [[nodiscard]] cv::Mat picture(const Raster& raster) const;
 };
 
-/// 255 where a raster whose bands were kept is no-data. Empty if it is nowhere.
+/// A mask that is 255 at no-data, or empty if there is none. `raster` must have been read with its bands.
 cv::Mat missing_pixels(const Raster& raster);
 
 }  // namespace svmtool

@@ -15,10 +15,10 @@ namespace svmtool {
 
 /// The deviations of the Gaussians, in pixels.
 inline constexpr std::array kFilterScales{0.7, 1.6, 3.5, 7.0, 14.0};
-/// Further channels give only their own values.
+/// Channels beyond this many are not filtered, and give only their own values.
 constexpr std::size_t kMostFilteredChannels = 8;
 
-/// The number of features with the first `scales` scales. Those with fewer scales are the first of those with more.
+/// The number of features with the first `scales` scales. Each further scale appends its features.
 constexpr std::size_t filter_count(std::size_t channels, std::size_t scales) {
   return channels + 5 * scales * std::min(channels, kMostFilteredChannels);
 }
@@ -47,7 +47,7 @@ class FilterWindow {
   cv::Mat missing_;
   std::vector<cv::Mat_<float>> own_;
   std::vector<cv::Mat_<float>> grains_;    ///< By scale and then channel.
-  std::vector<cv::Mat_<float>> smoothed_;  ///< The same, with one more pixel on each side.
+  std::vector<cv::Mat_<float>> smoothed_;  ///< In the same order, with one more pixel on each side.
 };
 
 inline cv::Rect grown(const cv::Rect& area, int margin) {

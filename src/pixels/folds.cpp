@@ -42,7 +42,7 @@ bool share_regions(const MarkedImages& data) {
   return false;
 }
 
-/// Whole images need enough of them that a fold can still learn every class.
+/// Whether whole images can be held out, which takes enough of them that each fold can still learn every class.
 bool suit_whole_images(const MarkedImages& data, bool has_groups) {
   constexpr std::size_t kMany = 5;
   std::set<std::size_t> families;
@@ -125,7 +125,7 @@ Units assign_units(MarkedImages& data, bool for_folds) {
 }
 
 Indices deal_units(const MarkedImages& data, std::size_t units, std::size_t folds, std::uint64_t seed) {
-  // A unit counts for the class, among those that it has, that is in the fewest units.
+  // Units are stratified by their rarest class, which is the one that occurs in the fewest units.
   std::vector<std::set<ClassId>> classes(units);
   for (const MarkedImage& image : data.images) {
     for (const MarkedRun& run : image.runs) classes[run.unit].insert(data.are_dots ? UINT32_MAX : run.label);

@@ -19,8 +19,8 @@ struct Units {
   [[nodiscard]] bool are_whole_images() const;
 };
 
-/// Sets the unit of each run, and cuts the runs that cross from one block to another. A test set is not `for_folds`,
-/// and keeps its lone regions whole, since their blocks would pass for independent evidence.
+/// Sets the unit of each run, and cuts the runs that cross from one block to another. A class of a single region is cut
+/// into blocks only `for_folds`: in a test set, those blocks would pass for independent evidence.
 Units assign_units(MarkedImages& data, bool for_folds = true);
 
 /// The fold of each of `units`, such that each class is spread over the folds, and no fold is empty.

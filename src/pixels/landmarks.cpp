@@ -10,7 +10,7 @@
 namespace svmtool {
 namespace {
 
-/// So many samples meet so many landmarks at once, which keeps their kernel values in the nearest cache.
+/// The kernel is computed in blocks of this shape, which fit into the L1 cache.
 constexpr std::size_t kSamplesAtOnce = 64;
 constexpr std::size_t kLandmarksAtOnce = 48;
 

@@ -26,14 +26,15 @@ struct LandmarkMachine {
   [[nodiscard]] std::size_t inputs() const { return means.size(); }
   [[nodiscard]] std::size_t outputs() const { return biases.size(); }
 
-  // These take a column for each sample, and give one. The rows of `out` are padded.
+  // In `kernel` and `score`, both matrices have a column for each sample. The rows of `out` must be padded.
 
-  /// A row for each landmark.
+  /// Fills `out` with a row of kernel values for each landmark.
   void kernel(MatrixView<const float> columns, MatrixView<float> out) const;
-  /// A row for each output. Any `novelty` gets each sample's distance to its nearest landmark, in units of `spacing`.
+  /// Fills `out` with a row of scores for each output. `novelty`, unless null, gets each sample's distance to its
+  /// nearest landmark, in units of `spacing`.
   void score(MatrixView<const float> columns, MatrixView<float> out, float* novelty = nullptr) const;
 
-  /// For a row of any depth for each sample. The result has a row for each sample too. It uses all cores.
+  /// Scores on all cores. `rows` has a row for each sample, in any element type, and so has the result, in floats.
   [[nodiscard]] cv::Mat_<float> score_rows(const cv::Mat& rows) const;
 };
 

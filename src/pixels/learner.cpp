@@ -130,9 +130,9 @@ Candidate try_ridge(const LeastSquares& fit, double ridge, const Examples& examp
   return candidate;
 }
 
-/// How much each of the first `filtered` inputs counts. Among many bands, some are mostly noise, so there an input
-/// counts as it correlates with some target. The rest of the inputs, which are the patches' scores, count as much
-/// together as all the filters.
+/// The weight of each input. The first `filtered` are the filters, which weigh the same unless the bands are many: some
+/// of those are mostly noise, so each filter then weighs its largest correlation with a target. The other inputs are
+/// the patches' scores, which together weigh as much as all the filters.
 std::vector<float> emphasis_for(const Examples& examples, std::size_t filtered, bool has_many_bands) {
   std::vector<float> emphasis(filtered, 1);
   const auto direction = [](const cv::Mat& column) {

@@ -17,8 +17,8 @@ constexpr std::size_t kMostPatchLandmarks = 2048;
 
 /// How much work goes into a model. The defaults are those of training.
 struct Effort {
-  std::size_t pixels = 40'000;  ///< What the pixel machine learns from.
-  std::size_t landmarks = 384;  ///< Those of the pixel machine, which decide the time to map.
+  std::size_t pixels = 40'000;  ///< How many pixels are drawn to train the pixel machine.
+  std::size_t landmarks = 384;  ///< The pixel machine's landmarks, whose number decides the time to map.
   double area = 32e6;           ///< The most pixels that are read.
   std::size_t folds = 5;        ///< With 1, nothing is held out, and no setting is searched.
 };
@@ -28,7 +28,7 @@ struct WindowTargets {
   /// Pixels are drawn and weighted by stratum, of which there are up to two for each output. -1 where nothing is known.
   cv::Mat_<std::int16_t> strata;
   cv::Mat_<std::uint8_t> folds;
-  /// One for each output. If there are none, the output that is the stratum modulo their number is 1, and the rest 0.
+  /// The targets of each output. If there are none, the targets are one-hot: output `stratum % outputs` is 1.
   std::vector<Plane> planes{};
 
   /// The strata are the runs' labels. `fold_of` has the fold of each unit.
@@ -40,7 +40,7 @@ struct PixelProblem {
   const MarkedImages& data;
   std::vector<Window> windows;
   std::size_t folds = 1;
-  /// For any window, on any thread.
+  /// Gives the targets of any window. It is called from several threads.
   std::function<WindowTargets(const Window&)> targets{};
   /// The whole weight of each stratum, from their sizes. If this is unset, each pixel weighs the same.
   std::function<std::vector<double>(std::span<const std::size_t>)> weigh{};
@@ -59,7 +59,7 @@ struct DrawnPixel {
 
 struct PixelFit {
   PixelScorer scorer;
-  std::vector<PixelScorer> without;  ///< For each fold, a scorer that has not seen it; unless there is just one fold.
+  std::vector<PixelScorer> without;  ///< For each fold, a scorer that has not seen it, if there are several.
   std::vector<DrawnPixel> drawn;
   Plane held_out;  ///< A row for each drawn pixel: its scores from the scorer `without` its fold.
 };

@@ -12,13 +12,13 @@ namespace svmtool {
 
 /// What a LandmarkMachine is to learn.
 struct Examples {
-  cv::Mat rows;             ///< samples x inputs, of any depth.
+  cv::Mat rows;             ///< samples x inputs, in any element type.
   cv::Mat_<float> targets;  ///< samples x outputs
   std::vector<float> weights{};
   Indices folds{};
 };
 
-/// The samples of all `parts`, of which some may have none. Throws if all have none.
+/// Concatenates the samples of `parts`. Throws if there are none at all.
 Examples joined(std::vector<Examples> parts);
 
 /// Finds the weights w and the bias of a LandmarkMachine by regularised least squares:
@@ -49,7 +49,7 @@ class LeastSquares {
 
   LandmarkMachine unfitted_;
   std::size_t outputs_;
-  std::vector<float> centres_;  ///< What is taken from each landmark's kernel values, so that floats can sum them.
+  std::vector<float> centres_;  ///< Each landmark's mean kernel value. It is subtracted to keep float sums precise.
   Matrix<float> penalty_;       ///< R
   /// For each fold, the lower triangle of Σ weight z z', where z is (kernel values, 1, targets).
   std::vector<Matrix<double>> sums_;

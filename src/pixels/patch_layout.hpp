@@ -20,7 +20,7 @@ struct PatchLayout {
     return {cv::Point(area.x / cell, area.y / cell),
             cv::Point((area.br().x - 1) / cell + 1, (area.br().y - 1) / cell + 1)};
   }
-  /// It may reach past the image's right and lower edges.
+  /// The result may reach past the image's right and lower edges.
   [[nodiscard]] cv::Rect pixels_of(const cv::Rect& patches) const {
     return {patches.tl() * cell, patches.size() * cell};
   }
@@ -31,7 +31,7 @@ struct PatchLayout {
     return cv::Rect(own.x - 1, own.y - 1, own.width + 2, own.height + 2) & grid();
   }
 
-  /// The windows that have any of those patches, in reading order. They are the same whatever the area.
+  /// The network's windows that hold any of `patches_near(area)`, in reading order. The area does not move them.
   [[nodiscard]] std::vector<cv::Rect> windows_near(const cv::Rect& area) const {
     const auto spans = [](int count, int first, int end) {
       const std::int64_t parts = count <= kWindow ? 1 : (count - 1) / (kWindow - 2) + 1;

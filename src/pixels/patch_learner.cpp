@@ -23,7 +23,7 @@ std::vector<Window> network_windows(const PixelProblem& problem, int cell) {
   return windows;
 }
 
-/// Each patch of `window` of which anything is known. A cell that is not known takes the mean of its patch.
+/// An example for each patch of `window` that has any targets. A cell without targets takes the mean of its patch.
 Examples patch_examples(const PixelProblem& problem, const Window& window, PixelReader& reader) {
   constexpr int kCells = kCellsPerPatch;
   const MarkedImage& image = problem.data.images[window.image];

@@ -9,18 +9,18 @@
 
 namespace svmtool {
 
-/// The patch machine turns a patch's tokens into a small picture of its targets, with so many cells on a side. Its
-/// outputs are by target, row and column.
+/// The patch machine turns a patch's tokens into a small grid of scores for each target, with this many cells on a
+/// side. Its outputs are ordered by target, row and column.
 constexpr int kCellsPerPatch = 4;
 
 /// The scores of a patch machine over one image, scaled up to its pixels. Where the network's windows overlap, their
 /// scores are blended, so there are no seams.
 class PatchScores {
  public:
-  /// Keeps references to all three.
+  /// Keeps references to its arguments.
   PatchScores(const LandmarkMachine& machine, PixelReader& reader, const Sample& image);
 
-  /// Runs the network for `areas`, on all cores, and forgets what lies wholly above them.
+  /// Runs the network for `areas`, on all cores, and forgets the scores that lie wholly above those areas.
   void prepare(std::span<const cv::Rect> areas);
 
   /// Two planes for each target: its score, and that score smoothed. `area` must have been prepared last.

@@ -19,7 +19,7 @@ std::vector<Sample> samples_of(const MarkedImages& data) {
   return samples;
 }
 
-/// A large scene has none, and is known only by its file.
+/// A large scene gets no fingerprint, and is recognised only by its file.
 void add_fingerprints(MarkedImages& data, const LoadOptions& options, Observer& observer) {
   constexpr std::uint64_t kMostPixels = 50'000'000;
   SampleReader reader({.max_pixels = kMostPixels, .memory = options.memory.bytes, .memory_held = data.bytes()});
@@ -35,8 +35,8 @@ void add_fingerprints(MarkedImages& data, const LoadOptions& options, Observer& 
   });
 }
 
-/// Small patches see finer detail, and give more to learn from. They are as small as the time allows, which is about
-/// 8,000 of them, and between a half and all of the network's own size.
+/// Small patches see finer detail, and give more to learn from. So they are sized to give about
+/// 8,000 over the marked squares, but stay between a half and all of the network's own patch size.
 int cell_for(const MarkedImages& data, const NetworkShape& shape) {
   constexpr double kPatches = 8000;
   double pixels = 0;
@@ -116,7 +116,7 @@ PixelView choose_view(const MarkedImages& data, const LoadOptions& options, bool
     const MarkedImage& image = data.images[window.image];
     const cv::Rect square = square_around(window.area, image.size);
     naming_file(image.sample.name(), [&] {
-      // Of many bands, a smaller part has to do.
+      // A whole square of very many bands would take too much memory, so a smaller part is read.
       const bool is_wide = reader.read_window(image.sample, {0, 0, 1, 1}).layers.bands > 32;
       rasters.push_back(reader.read_window(
           image.sample, is_wide ? cv::Rect(window.area.tl(), cv::Size(kProbeSide, kProbeSide / 4)) & square : square));

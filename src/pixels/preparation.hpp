@@ -31,7 +31,7 @@ PixelReader training_reader(const MarkedImages& data, const LoadOptions& options
 /// What a model keeps of its marks, so that it is never scored on them: the images, and some pixels of each region.
 SeenSamples remember_marks(const MarkedImages& data, std::span<const DrawnPixel> drawn);
 
-/// `data` without what `record` has seen. That is each region with a known pixel, and all of a related image.
+/// `data` without what `record` has seen. Each region with a remembered pixel goes, and so does each related image.
 MarkedImages without_seen(const MarkedImages& data, const SeenSamples& record);
 
 }  // namespace svmtool

@@ -27,7 +27,7 @@ struct PixelView {
 
   /// What the model's file says of its features.
   [[nodiscard]] FeatureSpace space() const;
-  /// The tokens of a patch after each of the network's stages.
+  /// How many values describe a patch: its token after each of the network's stages.
   [[nodiscard]] std::size_t token_size() const { return Transformer::kStages * settings.network.value().shape.width; }
 };
 
@@ -51,7 +51,7 @@ class PixelReader {
   /// The squares of `kWindowSide` that cover the image, in reading order.
   std::vector<cv::Rect> windows_of(const Sample& image);
   std::shared_ptr<const FilterWindow> filters(const Sample& image, const cv::Rect& area, std::size_t scales);
-  /// 8-bit BGR.
+  /// The area as 8-bit BGR.
   cv::Mat picture(const Sample& image, const cv::Rect& area);
   /// The whole image, reduced to at most `max_side` pixels a side.
   cv::Mat overview(const Sample& image, int max_side);

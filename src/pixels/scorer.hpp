@@ -18,12 +18,12 @@ struct WindowScores {
   cv::Rect covered;           ///< What the planes cover: the window and its margin, within the image.
   std::vector<Plane> planes;  ///< One for each output. They are 0 at no-data.
   cv::Mat missing;            ///< Not zero at no-data. It may be empty.
-  Plane novelty;              ///< See `LandmarkMachine::score`. It is 0 in the rows for which it was not asked.
+  Plane novelty;              ///< See `LandmarkMachine::score`. It is 0 in the rows that `novelty_step` skips.
 };
 
 struct SweepOptions {
   int margin = 0;
-  int novelty_step = 0;  ///< The novelty is found for every so many rows. 0 for none.
+  int novelty_step = 0;  ///< The novelty is computed for one row in this many. 0 for none.
 };
 
 /// Gives every pixel a score for each target. The pixel machine sees the pixel's filters, and then the planes that any

@@ -29,7 +29,7 @@ class PixelHead : public Head {
 
   /// "marked pixel" or "dot".
   [[nodiscard]] virtual const char* mark_noun() const = 0;
-  /// Its errors leave out the image's name.
+  /// The head's answer for a whole image. Errors leave out the image's name.
   [[nodiscard]] virtual Tally tally(const Sample& image, PixelReader& reader) const = 0;
   /// Scores every mark of `data`, which must have the head's classes.
   [[nodiscard]] virtual PixelTest test(const MarkedImages& data, PixelReader& reader) const = 0;
@@ -60,7 +60,7 @@ struct PixelTest {
   /// The truth of an object that was found where none is marked, and the answer for a dot that was missed.
   static constexpr ClassId kNothing = UINT32_MAX;
 
-  /// So many pixels or objects of one unit had this truth and this answer.
+  /// A cell of one unit's confusion matrix: how many pixels or objects had this truth and this answer.
   struct Count {
     std::size_t image = 0;
     std::size_t unit = 0;
@@ -71,7 +71,7 @@ struct PixelTest {
   };
   /// The counts of one image, by unit, truth and answer.
   using ImageCounts = std::map<std::tuple<std::size_t, ClassId, ClassId>, std::size_t>;
-  /// One of a sample of the pixels.
+  /// One pixel of a random sample, for which reports list the answer.
   struct Probe {
     std::size_t image = 0;
     cv::Point pixel;
@@ -112,7 +112,7 @@ class PixelTask : public Task {
     std::shared_ptr<const PixelHead> head;
     double validation_error = 0;
     std::vector<DrawnPixel> drawn{};     ///< The marked pixels that it was trained on.
-    std::vector<std::string> unfound{};  ///< The classes of which it got no held-out mark right.
+    std::vector<std::string> unfound{};  ///< The classes in which no held-out mark was predicted correctly.
   };
   /// Marks whose runs have their units, and the fold of each unit.
   struct FoldedMarks {
@@ -142,7 +142,7 @@ class PixelTask : public Task {
   /// How to read the exhibits.
   [[nodiscard]] virtual const char* exhibit_key() const = 0;
 
-  /// These two are for tasks with Features, and throw.
+  /// `read_targets` and `miss` are for tasks with Features, so here they throw.
   [[nodiscard]] TargetsPointer read_targets(std::span<const Sample> samples,
                                             std::span<const std::string> names) const final;
   [[nodiscard]] double miss(const Outcome& outcome) const final;
@@ -158,14 +158,14 @@ class PixelTask : public Task {
 struct PixelStudy {
   struct Row {
     PixelTest test{};
-    std::vector<double> validation_errors{};  ///< For each round of a cross-validation, like the next.
+    std::vector<double> validation_errors{};  ///< One for each round of a cross-validation, as in `test_errors`.
     std::vector<double> test_errors{};
     std::optional<Model> model{};  ///< The stored model that was tested.
   };
 
   const PixelTask* task = nullptr;
   MaskClasses classes;
-  Features images{};  ///< Their samples, without vectors.
+  Features images{};  ///< Only the images' samples, without vectors.
   Units units{};
   std::vector<Row> rows{};
   std::size_t folds = 0;  ///< 0 for stored models.
@@ -173,7 +173,7 @@ struct PixelStudy {
   std::uint64_t seed = 0;
   std::size_t seen = 0;  ///< The pixels or dots that a stored model was trained on.
   bool seen_are_left_out = true;
-  std::map<std::string, std::size_t> unknown{};  ///< The marks of classes that it does not know.
+  std::map<std::string, std::size_t> unknown{};  ///< By class, the marks whose class a stored model lacks.
 };
 
 }  // namespace svmtool

@@ -39,7 +39,7 @@ std::vector<Window> stratified_windows(const MarkedImages& data, std::uint64_t s
     }
   }
   std::ranges::stable_sort(shuffled, {}, [](const auto& entry) { return entry.first; });
-  // A window's turn is how many came before it with the rarest of its classes.
+  // A window's rank is the number of earlier windows that have its rarest class.
   std::map<ClassId, std::uint64_t> met;
   for (auto& entry : shuffled) {
     std::set<ClassId> labels;

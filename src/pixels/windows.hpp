@@ -31,10 +31,10 @@ cv::Rect square_around(const cv::Rect& area, cv::Size size);
 /// the rare ones come early. Neighbouring squares stay together, since they share the network's work.
 std::vector<Window> stratified_windows(const MarkedImages& data, std::uint64_t seed);
 
-/// The first of `windows` that have at most `pixels` together with their surroundings, and at least one.
+/// Cuts `windows` off once their areas, with the filters' margins, add up to `pixels`.
 std::vector<Window> first_windows(std::vector<Window> windows, double pixels);
 
-/// The first of `windows` for which the network has to make at most `tokens`, with patches of `cell` pixels.
+/// Cuts `windows` off once the network would have to compute `tokens` for them, with patches of `cell` pixels.
 std::vector<Window> first_windows_for_network(std::vector<Window> windows, const MarkedImages& data, int cell,
                                               std::size_t tokens);
 

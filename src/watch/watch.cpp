@@ -138,7 +138,7 @@ void validate(const Model& model, const WatchOptions& options) {
 
 void watch_folders(const Model& model, const WatchOptions& options, const PredictionStream::Receiver& receiver,
                    Observer& observer) {
-  constexpr std::size_t kAtOnce = 128;  // Between these, the watch can end.
+  constexpr std::size_t kAtOnce = 128;  // The watch can end only between batches of this size.
   validate(model, options);
   Watch watch(options, observer);
   const auto sift = [&](std::span<const Answer> answers) {

@@ -13,7 +13,7 @@ namespace svmtool {
 double bump_width(const MarkedImages& data);
 
 struct DotMatches {
-  std::vector<bool> of_dots;  ///< Whether each has a partner.
+  std::vector<bool> of_dots;  ///< Whether each dot has a partner.
   std::vector<bool> of_objects;
 };
 

@@ -7,7 +7,7 @@
 
 namespace svmtool {
 
-/// Peaks below this, where a dot's target is 1, are never objects.
+/// A lower peak is never an object. For scale, the target at a dot is 1.
 constexpr double kLowestPeak = 0.02;
 
 /// The peaks in the `areas` of an image, by row and column, with their heights for scores. A peak is the highest point
@@ -29,7 +29,7 @@ class CountingHead : public PixelHead {
 
   /// How far an object may lie from its dot. It is the radius of its ring too.
   [[nodiscard]] double tolerance() const { return std::max(3.0, 2 * width); }
-  /// Those of `peaks` that reach their threshold, with their scores in units of that.
+  /// The `peaks` that reach their kind's threshold, with their scores divided by that threshold.
   [[nodiscard]] std::vector<FoundObject> objects_among(std::vector<FoundObject> peaks) const;
 
   [[nodiscard]] const char* mark_noun() const override { return "dot"; }

@@ -73,7 +73,7 @@ struct ImageCount {
   std::size_t round = 0;
 };
 
-/// By repeat and image.
+/// The number of dots and of found objects, by repeat and image.
 std::map<std::pair<std::size_t, std::size_t>, ImageCount> counts_by_image(const PixelStudy& study,
                                                                           const PixelTest& test) {
   std::map<std::pair<std::size_t, std::size_t>, ImageCount> images;

@@ -11,7 +11,7 @@
 #include "tasks/segmentation/task.hpp"
 
 // Whole masks are learned as they are. Strokes show neither the borders between classes nor how common each is. So a
-// first model, from the strokes alone, fills in the pixels around them, and the real one learns from both.
+// first model, from the strokes alone, fills in the pixels around them, and the final model learns from both.
 namespace svmtool {
 namespace {
 
@@ -76,7 +76,7 @@ Calibrated calibrated(const PixelFit& fit, std::span<const double> offsets, std:
     }
   }
   std::erase(classes, "");
-  // Marks that are never mistaken, as strokes may be, would ask for any sharpness, so it is kept from 2 to 8.
+  // Marks that are never mistaken, as strokes may be, would drive the sharpness to infinity, so it is kept in 2 to 8.
   return {4 * std::exp2(root_of(slope_of_loss, 1, 8)), wrong / all, std::move(classes)};
 }
 
@@ -91,7 +91,7 @@ bool are_strokes(const MarkedImages& data, std::span<const Window> windows) {
   return marked < around / 2;
 }
 
-/// A first model's classes in the squares that have strokes.
+/// The classes that a first model gives to all pixels of the squares that have strokes.
 class PseudoLabels {
  public:
   PseudoLabels(const PixelTask::FoldedMarks& marks, std::span<const Window> squares, const PixelScorer& scorer,
@@ -150,7 +150,7 @@ class PseudoLabels {
 };
 
 /// A class weighs as its area does, or all the same if `balanced`. Its marks get at least a third of that, so that a
-/// stroke which corrects the model is heard.
+/// stroke which corrects the model is not drowned by pseudo-labels.
 std::vector<double> stratum_weights(std::span<const std::size_t> sizes, bool balanced) {
   const std::size_t classes = sizes.size() / 2;
   std::vector<double> weights(sizes.size());
@@ -201,8 +201,9 @@ PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, Pixel
     problem.with_patches = true;
     problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, kMostTrainingTokens);
   }
-  // A few small regions may teach the filters only where they lie, so each pixel's own values are tried too. With a
-  // spectrum to go by, the better of the two stands, and nothing is filled in. A few colours must be all but flawless.
+  // From a few small regions the filters may learn only where those lie, so a model of each pixel's own values is tried
+  // too. With more than three channels the better model is kept, and needs no pseudo-labels. With colours alone, the
+  // model without filters is kept only if it makes almost no mistakes.
   if (!are_whole && searches && has_spectrum(reader)) problem.scales = {0, kFilterScales.size()};
   PixelFit fit = fit_pixels(problem, reader, options.effort, options.seed);
   std::vector<double> offsets(problem.outputs());
