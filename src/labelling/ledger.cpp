@@ -100,9 +100,8 @@ Annotations annotations_of(const Marks& marks, const Pool& pool,
   return annotations;
 }
 
-Ledger::Ledger(const LabellingOptions& options, ImageNames images, Access access)
+Ledger::Ledger(const LabellingOptions& options, ImageNames images)
     : options_(options),
-      access_(access),
       notes_path_(hidden_beside(options.sheet_path(), ".notes")),
       history_path_(hidden_beside(options.sheet_path(), ".history")),
       images_(std::move(images)),
@@ -181,10 +180,6 @@ void Ledger::write(const Marks& marks, const History& history, bool marks_too, c
 
 bool Ledger::refresh(Observer& observer) {
   if (read_hash_ == hash_of_files()) return false;
-  if (access_ == Access::ReadOnly) {
-    read(observer);
-    return true;
-  }
   const FileLock lock(containing_folder(options_.sheet_path()));
   read(observer);
   try {

@@ -36,15 +36,16 @@ Annotations annotations_of(const Marks& marks, const Pool& pool,
 /// counts once it is there. One thread uses it at a time.
 class Ledger {
  public:
-  /// Whether `refresh` writes down what it finds: the new paths of moved images, and the History.
-  enum class Access { ReadOnly, ReadWrite };
-
   /// Keeps a reference to `options`. Nothing is read yet.
-  Ledger(const LabellingOptions& options, ImageNames images, Access access = Access::ReadOnly);
+  Ledger(const LabellingOptions& options, ImageNames images);
 
   void set_images(ImageNames images);
 
-  /// Reads the files if they have changed, and says whether they had. If that throws, the marks stay as they were.
+  /// Reads the files, and writes none. If it throws, the marks stay as they were.
+  void read(Observer& observer);
+
+  /// If the files have changed, reads them, writes down the new paths of moved images and the History, and returns
+  /// true.
   bool refresh(Observer& observer);
 
   /// Calls `edit` on the latest marks, and writes the result. Other processes that do the same wait their turn.
@@ -54,11 +55,9 @@ class Ledger {
 
  private:
   [[nodiscard]] std::uint64_t hash_of_files() const;
-  void read(Observer& observer);
   void write(const Marks& marks, const History& history, bool marks_too, const FileLock& lock);
 
   const LabellingOptions& options_;
-  Access access_;
   std::string notes_path_;
   std::string history_path_;
   ImageNames images_;

@@ -93,9 +93,8 @@ class Measurer : public Observer {
     for (ImageId id = first; id < end; ++id) {
       if (!data_.samples[id].path.empty() || !state_.is_usable(id)) continue;
       state_.usable.erase(state_.names[id]);
-      unreadable_.insert(state_.names[id]);
+      state_.unreadable.insert(state_.names[id]);
     }
-    state_.unreadable = unreadable_.size();
   }
 
   /// Each stage fits an intensity range to its own images of over 8 bits. If the stages' ranges differ, all images are
@@ -134,22 +133,21 @@ class Measurer : public Observer {
     for (const auto& [name, time] : times_) {
       if (!present.contains(name) || time != time_of(image_path(state_.options.folder, name))) outdated.insert(name);
     }
-    for (const std::string& name : outdated) {
-      times_.erase(name);
-      unreadable_.erase(name);
-    }
     pause_ = std::max<Clock::duration>(kLeastPause, kPausePerListing * (Clock::now() - start));
 
     const std::scoped_lock lock(state_.mutex);
+    for (const std::string& name : outdated) {
+      times_.erase(name);
+      state_.unreadable.erase(name);
+    }
     const std::size_t known = state_.names.size();
     const std::size_t removed = std::erase_if(state_.usable, [&](const auto& entry) {
       return !present.contains(entry.first) || outdated.contains(entry.first);
     });
     for (const std::string& name : listed) {
-      if (!unreadable_.contains(name) && state_.usable.emplace(name, state_.names.size()).second)
+      if (!state_.unreadable.contains(name) && state_.usable.emplace(name, state_.names.size()).second)
         state_.names.push_back(name);
     }
-    state_.unreadable = unreadable_.size();
     if (removed == 0 && known == state_.names.size()) return;
     state_.ledger.set_images(std::move(present));
     state_.follow_sheet();
@@ -177,7 +175,6 @@ class Measurer : public Observer {
   State& state_;
   Features data_;                                              ///< The sample of an unreadable image has no path.
   std::unordered_map<std::string, fs::file_time_type> times_;  ///< Each file's time when it was measured.
-  ImageNames unreadable_;
   bool ranges_differ_ = false;
   std::size_t first_ = 0;  ///< The first id of the stage that is being measured.
   std::size_t total_ = 0;

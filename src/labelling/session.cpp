@@ -103,7 +103,8 @@ LabellingStatus LabellingSession::status() {
                          .saved = state.saved,
                          .save_failure = state.save_failure};
   count_images(state, status);
-  if (state.unreadable > 0) status.warnings.push_back({count_of(state.unreadable, "file") + " could not be read"});
+  if (!state.unreadable.empty())
+    status.warnings.push_back({count_of(state.unreadable.size(), "file") + " could not be read"});
   for (const auto* failure : {&state.learning_failure, &state.measuring_failure, &state.sheet_failure}) {
     if (*failure) status.failure = *failure;
   }

@@ -85,10 +85,7 @@ void check_outputs(const LabellingOptions& options, const std::vector<std::strin
 }  // namespace
 
 State::State(const LabellingOptions& chosen, std::vector<std::string> listed, Observer& outer)
-    : options(chosen),
-      observer(outer),
-      names(std::move(listed)),
-      ledger(options, {names.begin(), names.end()}, Ledger::Access::ReadWrite) {
+    : options(chosen), observer(outer), names(std::move(listed)), ledger(options, {names.begin(), names.end()}) {
   check_outputs(options, names);
   for (const std::string& name : names) usable.emplace(name, usable.size());
   follow_sheet();

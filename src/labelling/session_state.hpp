@@ -70,7 +70,7 @@ struct LabellingSession::State {
   std::uint64_t learned_revision = 0;  ///< The `input_revision` that `guesses` reflect.
   std::vector<Warning> sheet_warnings;
   std::set<std::string> told;  ///< The warnings about the sheet that `observer` has had.
-  std::size_t unreadable = 0;
+  ImageNames unreadable;
   std::optional<Error> sheet_failure;
   std::optional<Error> measuring_failure;
   std::optional<Error> learning_failure;

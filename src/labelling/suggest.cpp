@@ -62,7 +62,7 @@ const char* reason_name(Reason reason) {
 Suggestions suggest(const LabellingOptions& options, std::size_t count, Observer& observer) {
   const std::vector<std::string> names = require_image_names(options, observer);
   Ledger ledger(options, {names.begin(), names.end()});
-  ledger.refresh(observer);
+  ledger.read(observer);
   const MeasuringPlan plan = plan_measuring(options, names.size(), observer);
 
   Dataset images;

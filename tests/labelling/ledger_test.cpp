@@ -25,14 +25,14 @@ class LedgerTest : public ::testing::Test {
 
 TEST_F(LedgerTest, ChangesALabelAndLeavesTheRestOfTheSheetAsItWas) {
   folder.write("labels.csv", "path;label;note\r\na.png;cat;blurred\r\ngone.png;dog;\r\n");
-  Ledger ledger(options, names, Ledger::Access::ReadWrite);
+  Ledger ledger(options, names);
   label(ledger, "a.png", "fox");
   EXPECT_EQ(file_bytes(folder / "labels.csv"), "path;label;note\r\na.png;fox;blurred\r\ngone.png;dog;\r\n");
 }
 
 TEST_F(LedgerTest, StartsEachChangeFromWhatAnotherWriterLeft) {
-  Ledger one(options, names, Ledger::Access::ReadWrite);
-  Ledger other(options, names, Ledger::Access::ReadWrite);
+  Ledger one(options, names);
+  Ledger other(options, names);
   other.refresh(Observer::none());
   label(one, "a.png", "cat");
   label(other, "b.png", "dog");
@@ -41,7 +41,7 @@ TEST_F(LedgerTest, StartsEachChangeFromWhatAnotherWriterLeft) {
 }
 
 TEST_F(LedgerTest, KeepsALabelThatAnOlderCopyOfTheSheetUndid) {
-  Ledger ledger(options, names, Ledger::Access::ReadWrite);
+  Ledger ledger(options, names);
   label(ledger, "a.png", "cat");
   const std::string older = file_bytes(folder / "labels.csv");
   label(ledger, "b.png", "dog");
