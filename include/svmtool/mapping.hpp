@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/image.hpp"
 #include "svmtool/model.hpp"

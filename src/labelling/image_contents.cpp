@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <system_error>
 
-#include "io/output_file.hpp"
 #include "platform/files.hpp"
 
 namespace svmtool {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <deque>
 #include <filesystem>
@@ -11,7 +10,6 @@
 #include <utility>
 
 #include "base/hash.hpp"
-#include "data/labels.hpp"
 #include "io/csv.hpp"
 #include "io/output_file.hpp"
 #include "labelling/folder.hpp"

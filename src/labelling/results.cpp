@@ -17,7 +17,6 @@
 #include "svmtool/error.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/prediction.hpp"
-#include "svmtool/resources.hpp"
 #include "svmtool/training.hpp"
 
 namespace svmtool {

@@ -8,7 +8,7 @@
 
 #include "base/tokens.hpp"
 #include "data/readers/naming.hpp"
-#include "io/csv.hpp"
+#include "io/cell.hpp"
 #include "labelling/session_state.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/labelling.hpp"

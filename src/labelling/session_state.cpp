@@ -9,7 +9,6 @@
 #include <system_error>
 #include <utility>
 
-#include "base/parallel.hpp"
 #include "features/pictures.hpp"
 #include "io/workbook.hpp"
 #include "platform/files.hpp"

@@ -15,7 +15,6 @@
 #include "io/csv.hpp"
 #include "io/json_table.hpp"
 #include "io/line_reader.hpp"
-#include "io/output_file.hpp"
 #include "io/workbook.hpp"
 #include "labelling/sheet_names.hpp"
 #include "platform/encoding.hpp"

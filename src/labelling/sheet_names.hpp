@@ -6,7 +6,6 @@
 #include "data/readers/roles.hpp"
 #include "data/readers/sample_table.hpp"
 #include "labelling/sheet_file.hpp"
-#include "svmtool/dataset.hpp"
 #include "svmtool/observer.hpp"
 
 namespace svmtool {

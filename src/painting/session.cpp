@@ -6,7 +6,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/limits.hpp"
-#include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "data/regions/class_names.hpp"
 #include "image/class_colours.hpp"
@@ -14,7 +13,6 @@
 #include "image/scene.hpp"
 #include "painting/live_model.hpp"
 #include "painting/mask_folder.hpp"
-#include "pixels/preparation.hpp"
 #include "svmtool/painting.hpp"
 
 namespace svmtool {

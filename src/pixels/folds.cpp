@@ -1,7 +1,6 @@
 #include "pixels/folds.hpp"
 
 #include <map>
-#include <numeric>
 #include <set>
 #include <tuple>
 

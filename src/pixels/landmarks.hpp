@@ -1,8 +1,6 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
-#include <span>
-#include <string>
 #include <vector>
 
 #include "base/views.hpp"

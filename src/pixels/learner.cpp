@@ -5,7 +5,6 @@
 #include <numeric>
 #include <opencv2/core.hpp>
 
-#include "base/indices.hpp"
 #include "base/memory.hpp"
 #include "base/random.hpp"
 #include "pixels/least_squares.hpp"

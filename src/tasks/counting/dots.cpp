@@ -1,6 +1,5 @@
 #include "tasks/counting/dots.hpp"
 
-#include <cmath>
 #include <opencv2/core.hpp>
 #include <tuple>
 

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <numeric>
 #include <opencv2/core.hpp>
 
 #include "base/statistics.hpp"
