@@ -76,8 +76,8 @@ struct ImageCard {
   std::string name;     ///< Its path inside the folder.
   std::string label{};  ///< Empty if it has none.
   bool skipped = false;
-  bool usable = true;            ///< False if it was removed, or cannot be read.
-  std::optional<Guess> guess{};  ///< Set once there are two classes. It comes from a model that has not seen the image.
+  bool usable = true;              ///< False if it was removed, or cannot be read.
+  std::optional<Guess> guess{};    ///< Set once there are two classes, by a model that has not seen the image.
   std::optional<Reason> reason{};  ///< Set if the image is being suggested.
   bool confirmed = false;          ///< Its label was suspected, and kept.
 };
@@ -97,7 +97,7 @@ SVMTOOL_API Suggestions suggest(const LabellingOptions& options, std::size_t cou
 /// Table, Csv, or Json for one object a line.
 SVMTOOL_API std::string report(const Suggestions& suggestions, Format format);
 
-/// "200 of 4500 images labelled; about 4 % ...": how far the work has come, in one line.
+/// "200 of 4500 pictures labelled; about 4 % ...": how far the work has come, in one line.
 SVMTOOL_API std::string report(const Suggestions& suggestions);
 
 struct LookAlikes {

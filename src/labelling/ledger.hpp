@@ -44,8 +44,7 @@ class Ledger {
   /// Reads the files, and writes none. If it throws, the marks stay as they were.
   void read(Observer& observer);
 
-  /// If the files have changed, reads them, writes down the new paths of moved images and the History, and returns
-  /// true.
+  /// If the files have changed, reads them and returns true. It then stores the History and any moved images' paths.
   bool refresh(Observer& observer);
 
   /// Calls `edit` on the latest marks, and writes the result. Other processes that do the same wait their turn.

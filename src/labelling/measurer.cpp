@@ -22,7 +22,7 @@ using Clock = std::chrono::steady_clock;
 /// The first groups appear after this many images. Each later stage is as large as all before it.
 constexpr std::size_t kFirstStage = 320;
 constexpr std::chrono::seconds kLeastPause{2};
-/// A large or slow folder is listed less often, since the pause is this many times as long as a listing.
+/// A large or slow folder is listed less often: the pause is at least this many times as long as a listing.
 constexpr int kPausePerListing = 30;
 
 fs::file_time_type time_of(const std::string& path) {

@@ -41,7 +41,7 @@ PixelHead::PixelHead(const Task& owner, const nlohmann::json& header, const Cont
 }
 
 HeadPointer PixelHead::with_settings(const ExtractorSettings& settings) const {
-  const std::shared_ptr<PixelHead> changed = clone();
+  std::shared_ptr<PixelHead> changed = clone();
   changed->view = {settings, view.channels, view.cell};
   return changed;
 }

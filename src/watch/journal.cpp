@@ -24,7 +24,7 @@ std::string first_csv_cell(const std::string& line) {
   return cell;
 }
 
-/// Each part of `line` that may be its path. In a table, that follows two spaces, and may itself hold any number.
+/// Each part of `line` that may be its path. In a table the path follows two spaces, but may contain spaces too.
 std::vector<std::string> possible_paths(const std::string& line) {
   if (const auto object = nlohmann::json::parse(line, nullptr, false); object.is_object())
     return object.contains("path") && object["path"].is_string() ? std::vector<std::string>{object["path"]}
