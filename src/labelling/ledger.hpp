@@ -20,30 +20,31 @@ namespace svmtool {
 /// sheet stays a plain manifest.
 struct Marks {
   LabelsByName labels;
-  LabelsByName confirmed;            ///< The label that was confirmed: another may be suspected again.
-  LabelsByName skipped;              ///< Any text that is not empty.
-  std::vector<std::string> classes;  ///< In the order in which they were made, with those that have no picture yet.
+  LabelsByName confirmed;            ///< The label that was confirmed. A later label may be suspected again.
+  LabelsByName skipped;              ///< Only the names matter, and the values are any text but "".
+  std::vector<std::string> classes;  ///< In the order in which they were made, with those that have no image yet.
   /// Labels that were in the sheet, and that someone else took out or put back to ones that we had replaced: perhaps by
   /// saving an older copy over it.
   LabelsByName vanished;
 };
 
-/// `marks` for the rows of `pool`. `rows` has those that are in the folder now, and may have later ones.
-Verdicts verdicts_of(const Marks& marks, const Pool& pool, const std::unordered_map<std::string, std::size_t>& rows);
+/// Turns `marks` from names to rows of `pool`. `rows` has every image now in the folder; some may lie past the pool.
+Annotations annotations_of(const Marks& marks, const Pool& pool,
+                           const std::unordered_map<std::string, std::size_t>& rows);
 
 /// Keeps Marks on disk. The files are the truth: a change starts from what they hold now, whoever wrote that, and
 /// counts once it is there. One thread uses it at a time.
 class Ledger {
  public:
-  /// Whether `refresh` writes down what it finds: the new paths of moved pictures, and the History.
-  enum class Access { ReadOnly, ReadWrite };
+  /// Keeps a reference to `options`. Nothing is read yet.
+  Ledger(const LabellingOptions& options, ImageNames images);
 
-  /// `options` must outlive it. Nothing is read yet.
-  Ledger(const LabellingOptions& options, PictureNames pictures, Access access = Access::ReadOnly);
+  void set_images(ImageNames images);
 
-  void set_pictures(PictureNames pictures);
+  /// Reads the files, and writes none. If it throws, the marks stay as they were.
+  void read(Observer& observer);
 
-  /// Reads the files if they have changed, and says whether they had. If that throws, the marks stay as they were.
+  /// If the files have changed, reads them and returns true. It then stores the History and any moved images' paths.
   bool refresh(Observer& observer);
 
   /// Calls `edit` on the latest marks, and writes the result. Other processes that do the same wait their turn.
@@ -52,17 +53,15 @@ class Ledger {
   [[nodiscard]] const Marks& marks() const { return marks_; }
 
  private:
-  [[nodiscard]] std::uint64_t stamp() const;
-  void read(Observer& observer);
+  [[nodiscard]] std::uint64_t hash_of_files() const;
   void write(const Marks& marks, const History& history, bool marks_too, const FileLock& lock);
 
   const LabellingOptions& options_;
-  Access access_;
   std::string notes_path_;
   std::string history_path_;
-  PictureNames pictures_;
-  PictureContents contents_;
-  std::optional<std::uint64_t> stamp_;  ///< Of the files that were read.
+  ImageNames images_;
+  ImageContents contents_;
+  std::optional<std::uint64_t> read_hash_;  ///< The `hash_of_files` when they were last read.
   std::optional<SheetFile> sheet_;
   Marks marks_;
   History history_;

@@ -17,7 +17,6 @@
 #include "svmtool/error.hpp"
 #include "svmtool/model.hpp"
 #include "svmtool/prediction.hpp"
-#include "svmtool/resources.hpp"
 #include "svmtool/training.hpp"
 
 namespace svmtool {
@@ -45,7 +44,7 @@ Features labelled_part(const Features& data, const std::map<std::string, std::si
   return part;
 }
 
-/// A tuned network must see the pictures again.
+/// The features in `data` are the frozen network's, so a tuned model must read the images again.
 std::vector<Prediction> predict_folder(const Model& model, const Features& data, const ExtractorOptions& extracting,
                                        Observer& observer) {
   if (!model.contents().record.tuning) return predict(model, data, observer);
@@ -57,7 +56,8 @@ std::vector<Prediction> predict_folder(const Model& model, const Features& data,
   return predictions;
 }
 
-/// People correct the sheet of the whole folder too. We give it the model's time, so another shows that they have.
+/// People also correct the sheet of the whole folder. It is saved with the model's time, so any other time shows an
+/// edit. Returns the sheet's new path, or "" if it was not moved.
 std::string set_aside_if_edited(const LabellingOptions& options) {
   const fs::path sheet = options.whole_sheet_path();
   std::error_code ignored;
@@ -94,7 +94,7 @@ SavedLabelling save_results(const LabellingOptions& options, const Features& dat
     const Prediction& prediction = predictions[row];
     const std::string confidence = fmt::format("{:.4f}", prediction.confidence().value_or(0));
     const bool by_person = labels.contains(name);
-    if (prediction.failure && !by_person) continue;  // The picture has gone since it was measured.
+    if (prediction.failure && !by_person) continue;  // The image has gone since it was measured.
     ++(by_person ? saved.by_person : saved.by_model);
     sheet.write(csv_line(std::array<std::string, 4>{paths.path_of(name),
                                                     by_person ? labels.at(name) : model.classes()[prediction.best()],

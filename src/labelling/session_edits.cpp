@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -9,7 +8,7 @@
 
 #include "base/tokens.hpp"
 #include "data/readers/naming.hpp"
-#include "io/csv.hpp"
+#include "io/cell.hpp"
 #include "labelling/session_state.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/labelling.hpp"
@@ -32,7 +31,7 @@ void set_or_erase(LabelsByName& marks, const std::string& name, const std::strin
   }
 }
 
-/// Returns the name as it is kept. A new one must mean the same to every reader of the sheet.
+/// Adds the class if it is new, and returns its name as stored. Refuses a name that the sheet cannot hold.
 std::string make_class(Marks& marks, const std::string& typed) {
   if (std::ranges::count(marks.classes, typed) > 0) return typed;
   std::string name(trim(typed));
@@ -71,12 +70,9 @@ LabellingSession::Edit apply_edit(State& state, const std::function<void(Marks&)
   };
   state.ledger.change(record, Observer::none());
   state.follow_sheet();
-  state.history.push_back(std::move(past));
-  if (state.history.size() > kMostEditsKept) {
-    state.history.pop_front();
-    ++state.forgotten;
-  }
-  return state.forgotten + state.history.size() - 1;
+  state.past_edits[state.next_edit] = std::move(past);
+  if (state.past_edits.size() > kMostEditsKept) state.past_edits.erase(state.past_edits.begin());
+  return state.next_edit++;
 }
 
 }  // namespace
@@ -84,26 +80,26 @@ LabellingSession::Edit apply_edit(State& state, const std::function<void(Marks&)
 LabellingSession::Edit LabellingSession::label(std::span<const Answer> answers) {
   return apply_edit(*state_, [&](Marks& marks) {
     for (const Answer& answer : answers) {
-      const std::string& name = state_->name_of(answer.picture);
+      const std::string& name = state_->name_of(answer.image);
       set_or_erase(marks.labels, name, answer.label.empty() ? "" : make_class(marks, answer.label));
       marks.skipped.erase(name);
     }
   });
 }
 
-LabellingSession::Edit LabellingSession::skip(std::span<const PictureId> pictures) {
+LabellingSession::Edit LabellingSession::skip(std::span<const ImageId> images) {
   return apply_edit(*state_, [&](Marks& marks) {
-    for (const PictureId picture : pictures) {
-      const std::string& name = state_->name_of(picture);
+    for (const ImageId image : images) {
+      const std::string& name = state_->name_of(image);
       if (!marks.labels.contains(name)) marks.skipped[name] = "yes";
     }
   });
 }
 
-LabellingSession::Edit LabellingSession::confirm(std::span<const PictureId> pictures) {
+LabellingSession::Edit LabellingSession::confirm(std::span<const ImageId> images) {
   return apply_edit(*state_, [&](Marks& marks) {
-    for (const PictureId picture : pictures) {
-      const std::string& name = state_->name_of(picture);
+    for (const ImageId image : images) {
+      const std::string& name = state_->name_of(image);
       set_or_erase(marks.confirmed, name, label_in(marks.labels, name));
     }
   });
@@ -141,9 +137,8 @@ LabellingSession::Edit LabellingSession::settle_vanished(bool restore) {
 
 LabellingSession::Edit LabellingSession::undo(Edit edit) {
   return apply_edit(*state_, [&](Marks& marks) {
-    if (edit < state_->forgotten || edit - state_->forgotten >= state_->history.size())
-      throw UsageError("that change is too old to be undone");
-    const PastEdit& past = state_->history[edit - state_->forgotten];
+    if (!state_->past_edits.contains(edit)) throw UsageError("that change is too old to be undone");
+    const PastEdit& past = state_->past_edits.at(edit);
     const auto stands = [&](const PastEdit::Entry& entry) {
       return label_in(marks.*entry.kind, entry.name) == entry.after;
     };
@@ -163,9 +158,8 @@ void LabellingSession::save() {
 }
 
 void LabellingSession::wait_until_saved() {
-  constexpr std::chrono::milliseconds kInterval{20};
   std::unique_lock lock(state_->mutex);
-  while (state_->saving) state_->changed.wait_for(lock, kInterval);
+  state_->changed.wait(lock, [&] { return !state_->saving; });
 }
 
 }  // namespace svmtool

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -42,7 +42,7 @@ struct PastEdit {
 /// features and saves results. The learner turns the latest labels into guesses. Long work is done outside the lock, on
 /// a pool and guesses that never change.
 ///
-/// A picture's id is its row in every pool, and ids follow the random order. So the pictures that are measured so far
+/// An image's id is its row in every pool, and ids follow the random order. So the images that are measured so far
 /// are a fair sample of the folder.
 struct LabellingSession::State {
   State(const LabellingOptions& chosen, std::vector<std::string> listed, Observer& outer);
@@ -52,25 +52,25 @@ struct LabellingSession::State {
   Observer& observer;
   MeasuringPlan plan;  ///< Fixed before the threads start.
   std::atomic<bool> stopping = false;
-  std::atomic<std::size_t> measured = 0;  ///< The ids below this.
+  std::atomic<std::size_t> measured = 0;  ///< The images with lower ids have their features.
 
   std::mutex mutex;  ///< Guards all that follows.
   std::condition_variable changed;
-  std::vector<std::string> names;                     ///< By id. It only grows.
-  std::unordered_map<std::string, PictureId> usable;  ///< Those that are in the folder, and not known to be unreadable.
+  std::vector<std::string> names;                   ///< By id. It only grows.
+  std::unordered_map<std::string, ImageId> usable;  ///< The images in the folder, unless known to be unreadable.
   Ledger ledger;
-  std::deque<PastEdit> history;
-  std::size_t forgotten = 0;  ///< The number of the first edit in `history`.
+  std::map<Edit, PastEdit> past_edits;  ///< The edits that can still be undone.
+  Edit next_edit = 0;
   std::shared_ptr<const Pool> pool;
   std::shared_ptr<const Guesses> guesses = std::make_shared<Guesses>();
-  DecodeOptions decoding;  ///< With the intensity ranges so far.
+  DecodeOptions decoding;  ///< Has the intensity ranges that are fitted so far.
 
   std::uint64_t revision = 0;
-  std::uint64_t lesson = 0;  ///< It grows whenever there is something new to learn from.
-  std::uint64_t learned = 0;
+  std::uint64_t input_revision = 0;    ///< It grows whenever there is something new to learn from.
+  std::uint64_t learned_revision = 0;  ///< The `input_revision` that `guesses` reflect.
   std::vector<Warning> sheet_warnings;
-  std::set<std::string> told;  ///< What `observer` has heard of the sheet.
-  std::size_t unreadable = 0;
+  std::set<std::string> told;  ///< The warnings about the sheet that `observer` has had.
+  ImageNames unreadable;
   std::optional<Error> sheet_failure;
   std::optional<Error> measuring_failure;
   std::optional<Error> learning_failure;
@@ -81,12 +81,13 @@ struct LabellingSession::State {
   std::thread measurer;
   std::thread learner;
 
-  /// These need the lock.
-  void announce_lesson();
+  // The caller of each of these members must hold the lock.
+
+  void request_learning();
   /// Takes in what others have done to the sheet. If it cannot be read, that becomes `sheet_failure`.
   void follow_sheet();
-  [[nodiscard]] const std::string& name_of(PictureId picture) const;
-  [[nodiscard]] bool is_usable(PictureId picture) const;
+  [[nodiscard]] const std::string& name_of(ImageId image) const;
+  [[nodiscard]] bool is_usable(ImageId image) const;
 };
 
 /// The bodies of the two threads. They return once the state is `stopping`.

@@ -15,7 +15,6 @@
 #include "io/csv.hpp"
 #include "io/json_table.hpp"
 #include "io/line_reader.hpp"
-#include "io/output_file.hpp"
 #include "io/workbook.hpp"
 #include "labelling/sheet_names.hpp"
 #include "platform/encoding.hpp"
@@ -40,24 +39,18 @@ bool is_blank(const std::string& path, const ReadOptions& options) {
   return true;
 }
 
-/// What a sheet holds that is not learned from.
-struct UnusedLabels {
-  std::set<std::string> torn;
-  std::size_t guesses = 0;
-
-  void warn(const std::string& sheet, Observer& observer) const {
-    if (!torn.empty()) {
-      observer.warning(
-          {fmt::format("{} gives more than one label to {}, and the last counts: {}", sheet,
-                       count_of(torn.size(), "picture"), list_some(std::vector(torn.begin(), torn.end())))});
-    }
-    if (guesses > 0) {
-      observer.warning(
-          {fmt::format("{} has {} whose {} is {}, not used; change that to {} where you have checked one", sheet,
-                       count_of(guesses, "label"), kSourceColumn, in_quotes(kByModel), in_quotes(kByPerson))});
-    }
+void warn_of_unused_labels(const std::string& sheet, const std::vector<std::string>& conflicting, std::size_t guesses,
+                           Observer& observer) {
+  if (!conflicting.empty()) {
+    observer.warning({fmt::format("{} gives more than one label to {}, and the last counts: {}", sheet,
+                                  count_of(conflicting.size(), "picture"), list_some(conflicting))});
   }
-};
+  if (guesses > 0) {
+    observer.warning(
+        {fmt::format("{} has {} whose {} is {}, not used; change that to {} where you have checked one", sheet,
+                     count_of(guesses, "label"), kSourceColumn, in_quotes(kByModel), in_quotes(kByPerson))});
+  }
+}
 
 }  // namespace
 
@@ -69,10 +62,10 @@ const std::string& label_in(const LabelsByName& labels, const std::string& name)
 
 SheetPaths::SheetPaths(const LabellingOptions& options)
     : sheet_folder(fs::weakly_canonical(fs::absolute(options.sheet_path()).parent_path())),
-      picture_folder(fs::weakly_canonical(fs::absolute(options.folder))),
-      way_(picture_folder.lexically_relative(sheet_folder)) {}
+      image_folder(fs::weakly_canonical(fs::absolute(options.folder))),
+      relative_folder_(image_folder.lexically_relative(sheet_folder)) {}
 
-SheetFile::SheetFile(const LabellingOptions& options, const PictureNames& pictures, bool may_search, Observer& observer)
+SheetFile::SheetFile(const LabellingOptions& options, const ImageNames& images, bool may_search, Observer& observer)
     : path_(options.sheet_path()), paths_(options) {
   if (is_blank(path_, options.loading)) {
     if (extension_of(path_) == ".tsv") separator_ = "\t";
@@ -84,7 +77,7 @@ SheetFile::SheetFile(const LabellingOptions& options, const PictureNames& pictur
   SampleTable table(options.sheet_path(), options.loading);
   table.survey_all();
   Roles roles = named_roles(table, options.loading, observer);
-  const auto names = find_picture_names(table, roles, paths_, pictures, may_search, observer);
+  const auto names = find_image_names(table, roles, paths_, images, may_search, observer);
   path_column_ = roles.path.value();
   read_heading(table);
 
@@ -106,13 +99,13 @@ SheetFile::SheetFile(const LabellingOptions& options, const PictureNames& pictur
     const Column& column = table.columns()[j];
     if (column.name == kSourceColumn && std::ranges::count(column.values, kByModel) > 0) source_column_ = j;
   }
-  read_rows(table, names, pictures, observer);
+  read_rows(table, names, images, observer);
   if (!table.has_header()) {
     header_[path_column_] = "path";
     header_[label_column_] = "label";
   }
 
-  // We write UTF-8. A spreadsheet that did not, or that marked it, needs the mark to read that.
+  // We write UTF-8. A spreadsheet that wrote another encoding, or a byte order mark, needs that mark to read UTF-8.
   const bool is_marked = !marked_encoding(file.read_up_to(0, 4)).empty() || !options.loading.encoding.empty();
   if (is_marked || !table.sheet_name().empty()) title_.insert(0, "\xEF\xBB\xBF");
   if (!table.sheet_name().empty()) return;
@@ -133,8 +126,9 @@ void SheetFile::read_heading(const SampleTable& table) {
 }
 
 void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, std::string>& names,
-                          const PictureNames& pictures, Observer& observer) {
-  UnusedLabels unused;
+                          const ImageNames& images, Observer& observer) {
+  std::set<std::string> conflicting;
+  std::size_t guesses = 0;
   TableReader reader = table.rows();
   for (std::vector<TableCell> cells; reader.next(cells);) {
     const auto text = [&](std::size_t j) {
@@ -144,13 +138,13 @@ void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, 
     row.cells.resize(header_.size());
     for (std::size_t j = 0; j < cells.size(); ++j)
       row.cells[j] = cells[j].has_value() ? csv_cell(text(j)) : cells[j].text;
-    const bool is_there = pictures.contains(row.name);
+    const bool is_there = images.contains(row.name);
     if (is_there && !fs::path(text(path_column_)).is_absolute())
       row.cells[path_column_] = csv_cell(paths_.path_of(row.name));
 
     const std::string label = text(label_column_);
     const bool is_guess = source_column_ && text(*source_column_) == kByModel;
-    unused.guesses += is_guess ? 1 : 0;
+    guesses += is_guess ? 1 : 0;
     if (label.empty() || suggests_no_label(label) || is_guess) continue;
     row.label = label;
     if (!is_there) row.place = fmt::format("{} in line {}", in_quotes(text(path_column_)), reader.line());
@@ -159,12 +153,12 @@ void SheetFile::read_rows(const SampleTable& table, const std::map<std::string, 
       continue;
     }
     const std::string earlier = std::exchange(labels_[row.name], label);
-    if (!earlier.empty() && earlier != label) unused.torn.insert(row.name);
+    if (!earlier.empty() && earlier != label) conflicting.insert(row.name);
   }
   std::vector<Sample> labelled;
   for (const auto& entry : labels_) labelled.push_back({.target = entry.second});
   Account(observer).tell({&table.path(), 1}, labelled, "label", !labelled.empty());
-  unused.warn(printable(table.path()), observer);
+  warn_of_unused_labels(printable(table.path()), {conflicting.begin(), conflicting.end()}, guesses, observer);
 }
 
 LabelsByName SheetFile::stray_labels() const {
@@ -188,10 +182,10 @@ void SheetFile::follow(const Moves& moves) {
   }
 }
 
-void SheetFile::warn_of_absent(const PictureNames& pictures, Observer& observer) const {
+void SheetFile::warn_of_absent(const ImageNames& images, Observer& observer) const {
   std::vector<std::string> absent;
   for (const Row& row : rows_) {
-    if (!row.label.empty() && !pictures.contains(row.name)) absent.push_back(row.place);
+    if (!row.label.empty() && !images.contains(row.name)) absent.push_back(row.place);
   }
   if (absent.empty()) return;
   observer.warning({fmt::format("{} has {} for pictures that are not in the folder, kept but not used: {}",
@@ -205,7 +199,7 @@ void SheetFile::relabel(Row& row, const std::string& label) const {
 
 std::string SheetFile::text_with(const LabelsByName& labels) const {
   std::string text = title_ + join(header_, separator_) + line_end_;
-  PictureNames written;
+  ImageNames written;
   for (Row row : rows_) {
     const std::string& label = label_in(labels, row.name);
     if (label != label_in(labels_, row.name)) {

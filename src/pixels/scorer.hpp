@@ -18,12 +18,12 @@ struct WindowScores {
   cv::Rect covered;           ///< What the planes cover: the window and its margin, within the image.
   std::vector<Plane> planes;  ///< One for each output. They are 0 at no-data.
   cv::Mat missing;            ///< Not zero at no-data. It may be empty.
-  Plane novelty;              ///< See `LandmarkMachine::score`. It is 0 in the rows for which it was not asked.
+  Plane novelty;              ///< See `LandmarkMachine::score`. It is 0 in the rows that `novelty_step` skips.
 };
 
 struct SweepOptions {
   int margin = 0;
-  int novelty_step = 0;  ///< The novelty is found for every so many rows. 0 for none.
+  int novelty_step = 0;  ///< The novelty is computed for one row in this many. 0 for none.
 };
 
 /// Gives every pixel a score for each target. The pixel machine sees the pixel's filters, and then the planes that any
@@ -42,6 +42,7 @@ struct PixelScorer {
   template <class Digest, class Take>
   void sweep(PixelReader& reader, const Sample& image, std::span<const cv::Rect> windows, const SweepOptions& options,
              const Digest& digest, const Take& take) const {
+    if (windows.empty()) return;
     const cv::Rect whole({}, reader.size_of(image));
     std::optional<PatchScores> of_patches;
     if (patches) of_patches.emplace(*patches, reader, image);

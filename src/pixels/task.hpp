@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "learning/intervals.hpp"
@@ -14,7 +16,9 @@
 // way to learn and to test. Folds, intervals, the model file and the frame of its reports are shared.
 namespace svmtool {
 
-/// What such a task has learned.
+struct PixelTest;
+
+/// What a task on pixels has learned.
 class PixelHead : public Head {
  public:
   PixelHead(const Task& owner, const MaskClasses& spelling, PixelView seen_by, PixelScorer scored_by);
@@ -25,11 +29,14 @@ class PixelHead : public Head {
 
   /// "marked pixel" or "dot".
   [[nodiscard]] virtual const char* mark_noun() const = 0;
-  /// Its errors leave out the image's name.
+  /// The head's answer for a whole image. Errors leave out the image's name.
   [[nodiscard]] virtual Tally tally(const Sample& image, PixelReader& reader) const = 0;
+  /// Scores every mark of `data`, which must have the head's classes.
+  [[nodiscard]] virtual PixelTest test(const MarkedImages& data, PixelReader& reader) const = 0;
 
   void predict_images(std::span<const Sample> samples, const VectorExtractor& unused, const PassOptions& options,
                       const Receiver& receive, Observer& observer) const override;
+  [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const final;
   /// A task's head adds its own fields after these.
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   [[nodiscard]] std::size_t training_samples(const TrainingRecord& record) const override;
@@ -42,6 +49,7 @@ class PixelHead : public Head {
  protected:
   /// Reads what `write` wrote.
   PixelHead(const Task& owner, const nlohmann::json& header, const ContainerReader& file, const FeatureSpace& space);
+  [[nodiscard]] virtual std::shared_ptr<PixelHead> clone() const = 0;
 };
 
 /// The `read_head` of a task whose head reads itself in a constructor.
@@ -58,7 +66,7 @@ struct PixelTest {
   /// The truth of an object that was found where none is marked, and the answer for a dot that was missed.
   static constexpr ClassId kNothing = UINT32_MAX;
 
-  /// So many pixels or objects of one unit had this truth and this answer.
+  /// A cell of one unit's confusion matrix: how many pixels or objects had this truth and this answer.
   struct Count {
     std::size_t image = 0;
     std::size_t unit = 0;
@@ -67,7 +75,9 @@ struct PixelTest {
     std::size_t count = 0;
     std::size_t round = 0;  ///< Its fold, counted on through the repeats. The same holds for a `Probe`.
   };
-  /// One of a sample of the pixels.
+  /// The counts of one image, by unit, truth and answer.
+  using ImageCounts = std::map<std::tuple<std::size_t, ClassId, ClassId>, std::size_t>;
+  /// One pixel of a random sample, for which reports list the answer.
   struct Probe {
     std::size_t image = 0;
     cv::Point pixel;
@@ -90,6 +100,7 @@ struct PixelTest {
   /// Whether a window with so many mistakes would be among the exhibits.
   [[nodiscard]] bool would_show(std::size_t mistakes) const;
   void show(Exhibit exhibit);
+  void add_counts(std::size_t image, const ImageCounts& own);
   void add(PixelTest other, std::size_t round);
 };
 
@@ -107,7 +118,7 @@ class PixelTask : public Task {
     std::shared_ptr<const PixelHead> head;
     double validation_error = 0;
     std::vector<DrawnPixel> drawn{};     ///< The marked pixels that it was trained on.
-    std::vector<std::string> unfound{};  ///< The classes of which it got no held-out mark right.
+    std::vector<std::string> unfound{};  ///< The classes in which no held-out mark was predicted correctly.
   };
   /// Marks whose runs have their units, and the fold of each unit.
   struct FoldedMarks {
@@ -121,8 +132,9 @@ class PixelTask : public Task {
 
   /// Divides `data` into folds, and has `learn_from` do the rest.
   [[nodiscard]] Learned learn(MarkedImages data, PixelReader& reader, const Options& options) const;
-  /// Scores every mark of `data`, whose classes are those of `head`.
-  [[nodiscard]] virtual PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const = 0;
+  [[nodiscard]] PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const {
+    return head.test(data, reader);
+  }
 
   /// For each count, whether it is wrong. Their weighted mean is the error.
   [[nodiscard]] std::vector<Observation> observe(const PixelTest& test) const;
@@ -150,14 +162,14 @@ class PixelTask : public Task {
 struct PixelStudy {
   struct Row {
     PixelTest test{};
-    std::vector<double> validation_errors{};  ///< For each round of a cross-validation, like the next.
+    std::vector<double> validation_errors{};  ///< One for each round of a cross-validation, as in `test_errors`.
     std::vector<double> test_errors{};
     std::optional<Model> model{};  ///< The stored model that was tested.
   };
 
   const PixelTask* task = nullptr;
   MaskClasses classes;
-  Features images{};  ///< Their samples, without vectors.
+  Features images{};  ///< Only the images' samples, without vectors.
   Units units{};
   std::vector<Row> rows{};
   std::size_t folds = 0;  ///< 0 for stored models.
@@ -165,7 +177,7 @@ struct PixelStudy {
   std::uint64_t seed = 0;
   std::size_t seen = 0;  ///< The pixels or dots that a stored model was trained on.
   bool seen_are_left_out = true;
-  std::map<std::string, std::size_t> unknown{};  ///< The marks of classes that it does not know.
+  std::map<std::string, std::size_t> unknown{};  ///< By class, the marks whose class a stored model lacks.
 };
 
 }  // namespace svmtool

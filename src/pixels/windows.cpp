@@ -30,7 +30,7 @@ cv::Rect square_around(const cv::Rect& area, cv::Size size) {
          cv::Rect({}, size);
 }
 
-std::vector<Window> windows_by_turns(const MarkedImages& data, std::uint64_t seed) {
+std::vector<Window> stratified_windows(const MarkedImages& data, std::uint64_t seed) {
   std::vector<std::pair<std::uint64_t, Window>> shuffled;
   for (std::size_t i = 0; i < data.images.size(); ++i) {
     for (const cv::Rect& area : marked_areas(data.images[i])) {
@@ -39,7 +39,7 @@ std::vector<Window> windows_by_turns(const MarkedImages& data, std::uint64_t see
     }
   }
   std::ranges::stable_sort(shuffled, {}, [](const auto& entry) { return entry.first; });
-  // A window's turn is how many came before it with the rarest of its classes.
+  // A window's rank is the number of earlier windows that have its rarest class.
   std::map<ClassId, std::uint64_t> met;
   for (auto& entry : shuffled) {
     std::set<ClassId> labels;

@@ -7,7 +7,7 @@
 
 namespace svmtool {
 
-/// Peaks below this, where a dot's target is 1, are never objects.
+/// A lower peak is never an object. For scale, the target at a dot is 1.
 constexpr double kLowestPeak = 0.02;
 
 /// The peaks in the `areas` of an image, by row and column, with their heights for scores. A peak is the highest point
@@ -29,16 +29,17 @@ class CountingHead : public PixelHead {
 
   /// How far an object may lie from its dot. It is the radius of its ring too.
   [[nodiscard]] double tolerance() const { return std::max(3.0, 2 * width); }
-  /// Those of `peaks` that reach their threshold, with their scores in units of that.
+  /// The `peaks` that reach their kind's threshold, with their scores divided by that threshold.
   [[nodiscard]] std::vector<FoundObject> objects_among(std::vector<FoundObject> peaks) const;
 
   [[nodiscard]] const char* mark_noun() const override { return "dot"; }
   [[nodiscard]] Tally tally(const Sample& image, PixelReader& reader) const override;
+  [[nodiscard]] PixelTest test(const MarkedImages& data, PixelReader& reader) const override;
   [[nodiscard]] cv::Size drawn_size(const Prediction& prediction) const override {
     return prediction.tally ? prediction.tally->size : cv::Size();
   }
   [[nodiscard]] cv::Mat draw(const Sample& sample, const Prediction& prediction, int max_side) const override;
-  [[nodiscard]] HeadPointer with_settings(const ExtractorSettings& settings) const override;
+  [[nodiscard]] std::shared_ptr<PixelHead> clone() const override { return std::make_shared<CountingHead>(*this); }
   [[nodiscard]] std::unique_ptr<AnswerFormat> answer_format(const PredictionWriter::Options& options) const override;
   void write(nlohmann::json& header, ContainerWriter& file) const override;
   void add_figures(const Model::Contents& model, Figures& figures) const override;

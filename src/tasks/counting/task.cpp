@@ -75,7 +75,7 @@ struct ImageCount {
   std::size_t round = 0;
 };
 
-/// By repeat and image.
+/// The number of dots and of found objects, by repeat and image.
 std::map<std::pair<std::size_t, std::size_t>, ImageCount> counts_by_image(const PixelStudy& study,
                                                                           const PixelTest& test) {
   std::map<std::pair<std::size_t, std::size_t>, ImageCount> images;
@@ -101,10 +101,6 @@ class CountingTask : public PixelTask {
                    .unit = {.meaning = "1 - F1: the share of dots and objects that have no partner"},
                    .scores = {{"f1", "F1 %"},
                               {"mae", "count off by", [](double value) { return fmt::format("{:.1f}", value); }}}}) {}
-
-  [[nodiscard]] PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const override {
-    return test_counting(head, data, reader);
-  }
 
   [[nodiscard]] std::map<std::string, double> figures(const PixelStudy& study, const PixelTest& test) const override {
     const ClassCounts kinds = counts_by_kind(study, test);

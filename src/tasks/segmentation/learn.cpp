@@ -11,7 +11,7 @@
 #include "tasks/segmentation/task.hpp"
 
 // Whole masks are learned as they are. Strokes show neither the borders between classes nor how common each is. So a
-// first model, from the strokes alone, fills in the pixels around them, and the real one learns from both.
+// first model, from the strokes alone, fills in the pixels around them, and the final model learns from both.
 namespace svmtool {
 namespace {
 
@@ -76,7 +76,7 @@ Calibrated calibrated(const PixelFit& fit, std::span<const double> offsets, std:
     }
   }
   std::erase(classes, "");
-  // Marks that are never mistaken, as strokes may be, would ask for any sharpness, so it is kept from 2 to 8.
+  // Marks that are never mistaken, as strokes may be, would drive the sharpness to infinity, so it is kept in 2 to 8.
   return {4 * std::exp2(root_of(slope_of_loss, 1, 8)), wrong / all, std::move(classes)};
 }
 
@@ -91,11 +91,11 @@ bool are_strokes(const MarkedImages& data, std::span<const Window> windows) {
   return marked < around / 2;
 }
 
-/// A first model's classes in the squares that have strokes.
-class Filling {
+/// The classes that a first model gives to all pixels of the squares that have strokes.
+class PseudoLabels {
  public:
-  Filling(const PixelTask::FoldedMarks& marks, std::span<const Window> squares, const PixelScorer& scorer,
-          PixelReader& reader)
+  PseudoLabels(const PixelTask::FoldedMarks& marks, std::span<const Window> squares, const PixelScorer& scorer,
+               PixelReader& reader)
       : marks_(marks) {
     // Smoothing takes out the specks, which a second model would otherwise learn.
     constexpr double kSmoothing = 1.5;
@@ -111,9 +111,7 @@ class Filling {
         progress.advance();
       };
       const Sample& image = marks.data.images[i].sample;
-      if (!areas[i].empty())
-        naming_file(image.name(),
-                    [&] { scorer.sweep(reader, image, areas[i], {.margin = 4}, smoothed_classes, keep); });
+      naming_file(image.name(), [&] { scorer.sweep(reader, image, areas[i], {.margin = 4}, smoothed_classes, keep); });
     }
   }
 
@@ -152,7 +150,7 @@ class Filling {
 };
 
 /// A class weighs as its area does, or all the same if `balanced`. Its marks get at least a third of that, so that a
-/// stroke which corrects the model is heard.
+/// stroke which corrects the model is not drowned by pseudo-labels.
 std::vector<double> stratum_weights(std::span<const std::size_t> sizes, bool balanced) {
   const std::size_t classes = sizes.size() / 2;
   std::vector<double> weights(sizes.size());
@@ -168,20 +166,20 @@ std::vector<double> stratum_weights(std::span<const std::size_t> sizes, bool bal
 bool has_spectrum(const PixelReader& reader) { return reader.view().channels.projection.rows() > 3; }
 
 /// Learns again, from the strokes of `problem` and from what `first` makes of the pixels around them.
-PixelScorer fit_with_filling(PixelProblem problem, const PixelScorer& first, const PixelTask::FoldedMarks& marks,
-                             PixelReader& reader, const PixelTask::Options& options) {
+PixelScorer fit_with_pseudo_labels(PixelProblem problem, const PixelScorer& first, const PixelTask::FoldedMarks& marks,
+                                   PixelReader& reader, const PixelTask::Options& options) {
   constexpr double kFilledPixels = 2e6;
   std::vector<Window> squares = problem.windows;
   for (Window& square : squares) square.area = square_around(square.area, marks.data.images[square.image].size);
   if (options.with_patches) {
     problem.windows = squares =
-        first_windows_for_network(squares, marks.data, reader.view().cell, options.effort.tokens / 2);
+        first_windows_for_network(squares, marks.data, reader.view().cell, kMostTrainingTokens / 2);
   } else {
     squares = first_windows(squares, kFilledPixels);
     std::ranges::copy(squares, problem.windows.begin());
   }
-  const Filling filling(marks, squares, first, reader);
-  problem.targets = [&](const Window& window) { return filling.targets(window); };
+  const PseudoLabels pseudo_labels(marks, squares, first, reader);
+  problem.targets = [&](const Window& window) { return pseudo_labels.targets(window); };
   problem.scales = {has_spectrum(reader) ? first.scales : kFilterScales.size()};
   problem.with_patches = options.with_patches;
   return fit_pixels(problem, reader, options.effort, options.seed).scorer;
@@ -192,7 +190,7 @@ PixelScorer fit_with_filling(PixelProblem problem, const PixelScorer& first, con
 PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, PixelReader& reader,
                                       const PixelTask::Options& options) {
   const MarkedImages& data = marks.data;
-  PixelProblem problem{data, first_windows(windows_by_turns(data, options.seed), options.effort.area), marks.folds};
+  PixelProblem problem{data, first_windows(stratified_windows(data, options.seed), options.effort.area), marks.folds};
   problem.targets = [&](const Window& window) {
     return WindowTargets::of_runs(data.images[window.image], window.area, marks.fold_of);
   };
@@ -201,10 +199,11 @@ PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, Pixel
   const bool are_whole = !are_strokes(data, problem.windows);
   if (are_whole && options.with_patches) {
     problem.with_patches = true;
-    problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, options.effort.tokens);
+    problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, kMostTrainingTokens);
   }
-  // A few small regions may teach the filters only where they lie, so each pixel's own values are tried too. With a
-  // spectrum to go by, the better of the two stands, and nothing is filled in. A few colours must be all but flawless.
+  // From a few small regions the filters may learn only where those lie, so a model of each pixel's own values is tried
+  // too. With more than three channels the better model is kept, and needs no pseudo-labels. With colours alone, the
+  // model without filters is kept only if it makes almost no mistakes.
   if (!are_whole && searches && has_spectrum(reader)) problem.scales = {0, kFilterScales.size()};
   PixelFit fit = fit_pixels(problem, reader, options.effort, options.seed);
   std::vector<double> offsets(problem.outputs());
@@ -218,7 +217,7 @@ PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, Pixel
   const Calibrated found = calibrated(fit, offsets, data.classes.names);
   for (std::size_t c = 0; c < offsets.size(); ++c) fit.scorer.pixels.biases[c] += static_cast<float>(offsets[c]);
   if (!are_whole && ((searches && !has_spectrum(reader)) || options.with_patches))
-    fit.scorer = fit_with_filling(problem, fit.scorer, marks, reader, options);
+    fit.scorer = fit_with_pseudo_labels(problem, fit.scorer, marks, reader, options);
   return {std::make_shared<SegmentationHead>(data.classes, reader.view(), std::move(fit.scorer), found.sharpness),
           found.error, std::move(fit.drawn), found.unfound};
 }

@@ -98,10 +98,6 @@ class SegmentationTask : public PixelTask {
                    .read_head = read_head_of<SegmentationHead>,
                    .scores = {{"mean_iou", "mean IoU %"}}}) {}
 
-  [[nodiscard]] PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const override {
-    return test_segmentation(head, data, reader);
-  }
-
   /// The mean IoU is over the classes that the marks have.
   [[nodiscard]] std::map<std::string, double> figures(const PixelStudy& study, const PixelTest& test) const override {
     const Confusion confusion = pixel_confusion(study, test);
