@@ -49,13 +49,8 @@ KernelType rbf_kernel() {
   const auto graph = [](const KernelParameters& parameters, const Symbol& measures) {
     return (measures * (-0.5 / std::pow(parameters[Parameter::Sigma], 2))).apply("Exp");
   };
-  return {"rbf",
-          Measure::SquaredDistance,
-          grid,
-          map,
-          graph,
-          slope,
-          Alias{Parameter::Gamma, Parameter::Sigma, [](double gamma) { return std::sqrt(0.5 / gamma); }}};
+  const Alias alias{Parameter::Gamma, Parameter::Sigma, [](double gamma) { return std::sqrt(0.5 / gamma); }};
+  return {"rbf", Measure::SquaredDistance, grid, map, graph, slope, alias};
 }
 
 /// K(x, y) = exp(-|x - y| / sigma). Positive definite.
@@ -82,6 +77,12 @@ double scaled_power(const KernelParameters& parameters, double measure) {
   return std::pow(std::sqrt(measure) / parameters[Parameter::Scale], parameters[Parameter::Beta]);
 }
 
+void scaled_power(const KernelParameters& parameters, std::span<float> values) {
+  const double scale = parameters[Parameter::Scale];
+  vector_math::affine(values, 1 / (scale * scale));
+  vector_math::power(values, parameters[Parameter::Beta] / 2);
+}
+
 Symbol scaled_power(const KernelParameters& parameters, const Symbol& measures) {
   return (measures.apply("Sqrt") / parameters[Parameter::Scale]).apply("Pow", {parameters[Parameter::Beta]});
 }
@@ -94,9 +95,7 @@ KernelType power_kernel() {
     return {{Parameter::Beta, 1, steps(0.25, 1.75, 0.25)}, {Parameter::Scale, unit, {unit}}};
   };
   const auto map = [](const KernelParameters& parameters, std::span<float> values) {
-    const double scale = parameters[Parameter::Scale];
-    vector_math::affine(values, 1 / (scale * scale));
-    vector_math::power(values, parameters[Parameter::Beta] / 2);
+    scaled_power(parameters, values);
     vector_math::affine(values, -1);
   };
   const auto slope = [](const KernelParameters& parameters, double measure) {
@@ -115,9 +114,7 @@ KernelType log_kernel() {
     return {{Parameter::Beta, 1, steps(0.25, 2, 0.25)}, {Parameter::Scale, unit, {unit}}};
   };
   const auto map = [](const KernelParameters& parameters, std::span<float> values) {
-    const double scale = parameters[Parameter::Scale];
-    vector_math::affine(values, 1 / (scale * scale));
-    vector_math::power(values, parameters[Parameter::Beta] / 2);
+    scaled_power(parameters, values);
     vector_math::negative_log1p(values);
   };
   const auto slope = [](const KernelParameters& parameters, double measure) {
