@@ -6,15 +6,15 @@
 #include "base/indices.hpp"
 #include "base/statistics.hpp"
 #include "features/weighting.hpp"
+#include "nn/adam.hpp"
 #include "nn/linear.hpp"
 #include "nn/pooling.hpp"
 
 namespace svmtool {
 
-LinearHead::LinearHead(MatrixView<const float> features, std::size_t score_count, double score_size)
-    : weights(std::vector<float>((features.cols + 1) * aligned(score_count))),
-      score_count_(score_count),
-      score_size_(static_cast<float>(score_size)) {
+LinearHead::LinearHead(MatrixView<const float> features, const Targets& targets, double score_size,
+                       const Progress& progress)
+    : score_count_(targets.score_count()), score_size_(static_cast<float>(score_size)) {
   const ColumnMoments moments = column_moments(features, all_indices(features.rows));
   centres_ = moments.means;
   const std::size_t width = features.cols / kPooledBlocks;
@@ -25,19 +25,22 @@ LinearHead::LinearHead(MatrixView<const float> features, std::size_t score_count
         std::sqrt(std::reduce(squares.begin(), squares.end()) / static_cast<double>(width * features.rows));
     gains_.insert(gains_.end(), width, score_size / std::max(spread, kLeastSpread));
   }
+  initial_weights_ = linear_probe(features, targets, progress);
 }
 
-void LinearHead::probe(MatrixView<const float> features, const Targets& targets, const Progress& progress) {
+std::vector<float> LinearHead::linear_probe(MatrixView<const float> features, const Targets& targets,
+                                            const Progress& progress) const {
   constexpr std::size_t kSteps = 60;
   constexpr double kRate = 2e-3;
   constexpr double kDecay = 0.5;
+  Adam weights(std::vector<float>((features.cols + 1) * aligned(score_count_)));
   for (std::size_t step = 0; step < kSteps; ++step) {
-    Matrix<double> gradient = scores(features);
+    Matrix<double> gradient = scores(features, weights.parameters);
     for (std::size_t i = 0; i < features.rows; ++i) targets.descent_loss(i, gradient.row(i));
-    weights.descend(of_weights(features, gradient).values(), {step, kRate * rate_share(step, kSteps), kDecay});
+    weights.descend(weight_gradient(features, gradient).values(), {step, kRate * rate_share(step, kSteps), kDecay});
     progress.poll();
   }
-  weights = Adam(std::move(weights.parameters));
+  return weights.parameters;
 }
 
 Matrix<float> LinearHead::mean_features(std::size_t count) const {
@@ -47,23 +50,26 @@ Matrix<float> LinearHead::mean_features(std::size_t count) const {
   return features;
 }
 
-Matrix<double> LinearHead::scores(MatrixView<const float> features) const {
+Matrix<double> LinearHead::scores(MatrixView<const float> features, std::span<const float> weights) const {
   Matrix<float> sums(features.rows, aligned(score_count_));
-  multiply(best_arithmetic(), inputs(features), weight_rows(), {sums.view()});
+  multiply(best_arithmetic(), inputs(features), {weights.data(), features.cols + 1, score_count_, sums.cols()},
+           {sums.view()});
   Matrix<double> out(features.rows, score_count_);
   for (std::size_t i = 0; i < out.rows(); ++i) std::copy_n(&sums(i, 0), score_count_, &out(i, 0));
   return out;
 }
 
-std::vector<float> LinearHead::of_features(std::span<const double> of_scores) const {
+std::vector<float> LinearHead::feature_gradient(std::span<const double> of_scores,
+                                                std::span<const float> weights) const {
   std::vector<float> gradient(gains_.size());
-  for (std::size_t j = 0; j < gradient.size(); ++j)
-    gradient[j] = static_cast<float>(gains_[j] *
-                                     std::inner_product(of_scores.begin(), of_scores.end(), &weight_rows()(j, 0), 0.0));
+  for (std::size_t j = 0; j < gradient.size(); ++j) {
+    const float* row = &weights[j * aligned(score_count_)];
+    gradient[j] = static_cast<float>(gains_[j] * std::inner_product(of_scores.begin(), of_scores.end(), row, 0.0));
+  }
   return gradient;
 }
 
-Matrix<float> LinearHead::of_weights(MatrixView<const float> features, const Matrix<double>& of_scores) const {
+Matrix<float> LinearHead::weight_gradient(MatrixView<const float> features, const Matrix<double>& of_scores) const {
   Matrix<float> padded(of_scores.rows(), aligned(score_count_));
   for (std::size_t i = 0; i < padded.rows(); ++i)
     std::ranges::transform(of_scores.row(i), &padded(i, 0), [](double value) { return static_cast<float>(value); });
@@ -81,10 +87,6 @@ Matrix<float> LinearHead::inputs(MatrixView<const float> features) const {
     out(i, features.cols) = score_size_ * std::sqrt(static_cast<float>(features.cols));
   }
   return out;
-}
-
-MatrixView<const float> LinearHead::weight_rows() const {
-  return {weights.parameters.data(), gains_.size() + 1, score_count_, aligned(score_count_)};
 }
 
 }  // namespace svmtool

@@ -5,41 +5,41 @@
 
 #include "base/progress.hpp"
 #include "learning/targets.hpp"
-#include "nn/adam.hpp"
 
 namespace svmtool {
 
 /// The linear map from features to scores through which the loss reaches the adapters. It is thrown away afterwards,
-/// and kernel machines take its place.
+/// and kernel machines take its place. The optimiser holds the `weights`: a padded row of scores for each feature, and
+/// a last row for the bias.
 class LinearHead {
  public:
-  /// Fits the centre and the spread of the inputs on `features`. The scores start as zeros, and are `score_size` times
-  /// the plain sums.
-  LinearHead(MatrixView<const float> features, std::size_t score_count, double score_size);
+  /// Fits the centre and the spread of the inputs on `features`, and then the initial weights to their `targets`, so
+  /// that tuning spends no step on a random head. The scores are `score_size` times the plain sums.
+  LinearHead(MatrixView<const float> features, const Targets& targets, double score_size, const Progress& progress);
 
-  /// Fits the weights to `targets`, which are those of `features`, so that tuning spends no step on a random head.
-  void probe(MatrixView<const float> features, const Targets& targets, const Progress& progress);
+  [[nodiscard]] const std::vector<float>& initial_weights() const { return initial_weights_; }
 
-  /// The features of `count` images that tell nothing, so that their scores are a guess.
+  /// `count` copies of the mean features, whose scores are a guess that ignores the image.
   [[nodiscard]] Matrix<float> mean_features(std::size_t count) const;
-  /// images x scores
-  [[nodiscard]] Matrix<double> scores(MatrixView<const float> features) const;
+  /// Returns a row of scores for each row of `features`.
+  [[nodiscard]] Matrix<double> scores(MatrixView<const float> features, std::span<const float> weights) const;
   /// The gradient of one image's features, from that of its scores.
-  [[nodiscard]] std::vector<float> of_features(std::span<const double> of_scores) const;
+  [[nodiscard]] std::vector<float> feature_gradient(std::span<const double> of_scores,
+                                                    std::span<const float> weights) const;
   /// The gradient of the weights, summed over the images.
-  [[nodiscard]] Matrix<float> of_weights(MatrixView<const float> features, const Matrix<double>& of_scores) const;
-
-  Adam weights;  ///< A padded row of scores for each feature, and a last one for the bias.
+  [[nodiscard]] Matrix<float> weight_gradient(MatrixView<const float> features, const Matrix<double>& of_scores) const;
 
  private:
-  /// Standardised, with a last column that is constant.
+  [[nodiscard]] std::vector<float> linear_probe(MatrixView<const float> features, const Targets& targets,
+                                                const Progress& progress) const;
+  /// The standardised `features`, with a constant last column for the bias.
   [[nodiscard]] Matrix<float> inputs(MatrixView<const float> features) const;
-  [[nodiscard]] MatrixView<const float> weight_rows() const;
 
   std::size_t score_count_;
   float score_size_;
   std::vector<double> centres_;
   std::vector<double> gains_;
+  std::vector<float> initial_weights_;
 };
 
 }  // namespace svmtool

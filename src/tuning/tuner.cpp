@@ -67,7 +67,6 @@ class Tuner {
         weights_(sample_weights(select(data.strata, recipe.tuned), data.stratum_count, data.weighs_strata(options))),
         gradients_(kTuningBatch + 1, adapter_size(recipe.network().shape)),
         head_(probed_head()),
-        first_head_(head_.weights),
         checkpoint_(describe_run(data, recipe, options)) {}
 
   std::optional<TunedAdapters> run() {
@@ -84,7 +83,6 @@ class Tuner {
       } else {
         restart();
       }
-      state_.head = head_.weights;
       checkpoint_.save(state_, observer_);
     }
     if (state_.step == recipe_.steps) return TunedAdapters{network_.adapters(), state_.flips};
@@ -127,21 +125,18 @@ class Tuner {
           progress.advance();
         },
         tapes_.size());
-    LinearHead head(features, targets_->score_count(), data_.task.score_size);
-    head.probe(features, *targets_->subset(positions), progress);
-    return head;
+    return {features, *targets_->subset(positions), data_.task.score_size, progress};
   }
 
   void begin() {
     const Matrix<float> blanks = head_.mean_features(watched_.size());
-    Matrix<double> guesses = head_.scores(blanks);
+    Matrix<double> guesses = head_.scores(blanks, head_.initial_weights());
     for (std::size_t i = 0; i < watched_.size(); ++i)
       guessing_loss_ += targets_->descent_loss(watched_[i], guesses.row(i)) / static_cast<double>(watched_.size());
 
-    const std::optional<TuningState> kept = checkpoint_.load(gradients_.cols(), first_head_.parameters.size());
+    const std::optional<TuningState> kept = checkpoint_.load(gradients_.cols(), head_.initial_weights().size());
     if (kept) {
       state_ = *kept;
-      head_.weights = state_.head;
       network_.set(state_.adapters.parameters);
     } else {
       state_.flips = options_.tuning.flips
@@ -172,7 +167,7 @@ class Tuner {
     state_.error = state_.first_error;
     state_.least_error = std::numeric_limits<double>::max();
     state_.adapters = Adam(network_.initial_parameters(options_.seed));
-    head_.weights = first_head_;
+    state_.head = Adam(head_.initial_weights());
     network_.set(state_.adapters.parameters);
   }
 
@@ -213,7 +208,7 @@ class Tuner {
 
   [[nodiscard]] double error_of(const Matrix<float>& watched_features) const {
     const TargetsPointer targets = targets_->subset(watched_);
-    return targets->error(targets->mistakes(head_.scores(watched_features)), options_.balanced);
+    return targets->error(targets->mistakes(head_.scores(watched_features, state_.head.parameters)), options_.balanced);
   }
 
   /// The position among the tuned rows of the image that is shown as view number `view` of the run.
@@ -247,7 +242,7 @@ class Tuner {
       Random random(hash_bytes(std::to_string(first + i), options_.seed));
       const cv::Mat view = augmented(images_.get(recipe_.tuned[positions[i]]), augmentation, random);
       std::ranges::copy(network_.forward(view, tape), &features(i, 0));
-      Matrix<double> scores = head_.scores(features.view().row_range(i, 1));
+      Matrix<double> scores = head_.scores(features.view().row_range(i, 1), state_.head.parameters);
       const std::span<double> gradient = scores.values();
       losses[i] = targets_->descent_loss(positions[i], gradient);
       for (double& slope : gradient) slope *= weights_[positions[i]] / kTuningBatch;
@@ -257,7 +252,7 @@ class Tuner {
       const double chance = std::min(1.0, length / kShortGradient);
       if (!(random.uniform() < chance)) return;
       for (double& slope : gradient) slope /= chance;
-      network_.backward(head_.of_features(gradient), tape, gradients_.row(i));
+      network_.backward(head_.feature_gradient(gradient, state_.head.parameters), tape, gradients_.row(i));
       gradients[i] = gradients_.row(i);
     });
     std::erase_if(gradients, [](std::span<const float> gradient) { return gradient.empty(); });
@@ -268,7 +263,7 @@ class Tuner {
     constexpr double kDecay = 0.02;
     const double gain = 1 / std::max(1.0, std::sqrt(square));  // No step is much longer than the others.
     state_.adapters.descend(gradients_.row(kTuningBatch), {state_.step, rate, kDecay, gain});
-    head_.weights.descend(head_.of_weights(features, of_scores).values(), {state_.step, rate / 10, kDecay, gain});
+    state_.head.descend(head_.weight_gradient(features, of_scores).values(), {state_.step, rate / 10, kDecay, gain});
     network_.set(state_.adapters.parameters);
     return mean_and_deviation(losses).first;
   }
@@ -288,7 +283,6 @@ class Tuner {
   std::vector<double> weights_;  ///< One for each tuned row.
   Matrix<float> gradients_;      ///< A row for each image of a batch, and a last one for their sum.
   LinearHead head_;
-  Adam first_head_;
   Checkpoint checkpoint_;
   TuningState state_;
   double guessing_loss_ = 0;  ///< The loss of scores that ignore the image.
