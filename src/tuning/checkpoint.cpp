@@ -7,6 +7,11 @@
 #include "svmtool/output.hpp"
 
 namespace svmtool {
+
+// The fields of a checkpoint's header. The optimisers' values are arrays of the file.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TuningState, flips, rate, restarts, step, first_loss, loss, first_error, least_error,
+                                   error)
+
 namespace {
 
 constexpr ContainerKind kCheckpointFile{"SVMTOOLT", "checkpoint"};
@@ -38,17 +43,11 @@ std::optional<TuningState> Checkpoint::load(std::size_t adapter_values, std::siz
     const InputFile file(path_);
     const ContainerReader reader(file, kCheckpointFile);
     return reader.with_header([&](const nlohmann::json& header) {
-      return TuningState{.flips = static_cast<Flips>(reader.count(header.at("flips"), 0, 2)),
-                         .rate = header.at("rate"),
-                         .restarts = header.at("restarts"),
-                         .step = header.at("step"),
-                         .first_loss = header.at("first_loss"),
-                         .loss = header.at("loss"),
-                         .first_error = header.at("first_error"),
-                         .least_error = header.at("least_error"),
-                         .error = header.at("error"),
-                         .adapters = read_adam("adapters", adapter_values, reader),
-                         .head = read_adam("head", head_values, reader)};
+      auto state = header.get<TuningState>();
+      state.flips = static_cast<Flips>(reader.count(header.at("flips"), 0, 2));  // The same, with its range checked.
+      state.adapters = read_adam("adapters", adapter_values, reader);
+      state.head = read_adam("head", head_values, reader);
+      return state;
     });
   } catch (const Error&) {
     return std::nullopt;
@@ -64,16 +63,7 @@ void Checkpoint::save(const TuningState& state, Observer& observer) {
     ContainerWriter writer;
     put_adam("adapters", state.adapters, writer);
     put_adam("head", state.head, writer);
-    writer.write(path_, kCheckpointFile,
-                 {{"flips", state.flips},
-                  {"rate", state.rate},
-                  {"restarts", state.restarts},
-                  {"step", state.step},
-                  {"first_loss", state.first_loss},
-                  {"loss", state.loss},
-                  {"first_error", state.first_error},
-                  {"least_error", state.least_error},
-                  {"error", state.error}});
+    writer.write(path_, kCheckpointFile, state);
   } catch (const Error& error) {
     observer.warning({std::string("if tuning is interrupted, it will start again: ") + error.what()});
     path_.clear();
