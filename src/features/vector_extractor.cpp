@@ -40,83 +40,65 @@ std::pair<std::size_t, std::size_t> token_shape(const FeatureSpace& space) {
 }
 
 /// Turns one sample into its row. Safe to use from several threads.
-class Measurer {
- public:
-  Measurer(const FeatureSpace& space, const ExtractorSettings& settings, const Transformer* transformer,
-           FeatureCache* cache, const PassOptions& options, Observer& observer)
-      : space_(space),
-        settings_(settings),
-        table_(descriptor_table(settings_.bins)),
-        transformer_(transformer),
-        options_(options),
-        reader_(settings_.decode),
-        cache_(cache),
-        observer_(observer) {}
+struct SampleExtractor {
+  const FeatureSpace& space;
+  const ExtractorSettings& settings;
+  const Transformer* transformer;  ///< Null if the space has no network.
+  FeatureCache* cache;             ///< Null if nothing is cached.
+  const PassOptions& options;
+  Observer& observer;
+  std::vector<Descriptor> table = descriptor_table(settings.bins);
+  SampleReader reader{settings.decode};
 
   /// `tokens` is empty unless they are wanted.
-  Reading measure(const Sample& sample, std::span<float> row, MatrixView<float> tokens) {
+  Reading extract(const Sample& sample, std::span<float> row, MatrixView<float> tokens) {
     // A file is read once, so that the bytes that give the key are those that are decoded.
     std::optional<FileBytes> file;
-    if (cache_ != nullptr && !sample.pixels && !sample.encoded && !sample.region) file.emplace(sample.path);
-    const std::string key = file ? cache_->key(file->view(), sample.frame) : "";
-    std::optional<FeatureCache::Entry> known = file ? cache_->find(key) : std::nullopt;
+    if (cache != nullptr && !sample.pixels && !sample.encoded && !sample.region) file.emplace(sample.path);
+    const std::string key = file ? cache->key(file->view(), sample.frame) : "";
+    std::optional<FeatureCache::Entry> known = file ? cache->find(key) : std::nullopt;
     if (known && known->features.size() == row.size()) {
       std::ranges::copy(known->features, row.begin());
-      require_suitable(known->reading, settings_);
+      require_suitable(known->reading, settings);
       return known->reading;
     }
 
-    const Image image = file ? decode_image(file->view(), settings_.decode, sample.frame) : reader_.read(sample);
-    if (!space_.extractor) throw Error("the model was trained on a table of features, so it cannot classify images");
-    Reading reading{.content = reader_.content_of(sample, image),
-                    .seen = has_only_bands(space_) ? IntensityRanges() : image.seen,
+    const Image image = file ? decode_image(file->view(), settings.decode, sample.frame) : reader.read(sample);
+    if (!space.extractor) throw Error("the model was trained on a table of features, so it cannot classify images");
+    Reading reading{.content = reader.content_of(sample, image),
+                    .seen = has_only_bands(space) ? IntensityRanges() : image.seen,
                     .size = image.full_size,
                     .layers = image.layers};
-    require_suitable(reading, settings_);
-    if (options_.defer_unranged && lacks_range(reading.seen, settings_.decode.ranges)) return reading;
+    require_suitable(reading, settings);
+    if (options.defer_unranged && lacks_range(reading.seen, settings.decode.ranges)) return reading;
     // An entry of the cache may serve a later run that needs the fingerprint.
-    if ((options_.fingerprints || file) && !sample.point) reading.fingerprint = fingerprint_of(image.pixels);
-    if (transformer_ != nullptr && !known) {
-      known = {run_network(image.pixels, tokens), reading};
-      if (file) cache_->put(key, *known, observer_);
+    if ((options.fingerprints || file) && !sample.point) reading.fingerprint = fingerprint_of(image.pixels);
+    if (transformer != nullptr && !known) {
+      known = {describe_with_network(*transformer, image.pixels, tokens), reading};
+      require_no_overflow(known->features, *settings.network);
+      if (file) cache->put(key, *known, observer);
     }
     fill_blocks(image, known ? known->features : std::span<const float>(), row, tokens);
     return reading;
   }
 
- private:
-  [[nodiscard]] std::vector<float> run_network(const cv::Mat& pixels, MatrixView<float> tokens) const {
-    std::vector<float> features = describe_with_network(*transformer_, pixels, tokens);
-    require_no_overflow(features, *network_of(space_));
-    return features;
-  }
-
   void fill_blocks(const Image& image, std::span<const float> network_features, std::span<float> row,
                    MatrixView<float> tokens) const {
     Picture picture(image.pixels);
-    for (const Block& block : space_.blocks) {
+    for (const Block& block : space.blocks) {
       if (block.name == "network") {
         std::ranges::copy(network_features, row.begin());
       } else if (block.name == "bands") {
         describe_bands(image.bands, image.layers.bands, row.first(block.size));
       } else if (block.descriptor() != "network") {
-        std::ranges::transform(find_descriptor(table_, block.name).describe(picture), row.begin(),
+        std::ranges::transform(find_descriptor(table, block.name).describe(picture), row.begin(),
                                [](double value) { return static_cast<float>(value); });
       }
       if (block.name == "hsv" && tokens.rows > 0)
-        split_hsv(picture, row, transformer_->square(), tokens.col_range(tokens.cols - block.size, block.size));
+        split_hsv(picture, row, transformer->square(), tokens.col_range(tokens.cols - block.size, block.size));
       row = row.subspan(block.size);
     }
   }
-
-  const FeatureSpace& space_;
-  ExtractorSettings settings_;
-  std::vector<Descriptor> table_;
-  const Transformer* transformer_;
-  const PassOptions& options_;
-  SampleReader reader_;
-  FeatureCache* cache_;
-  Observer& observer_;
 };
 
 }  // namespace
@@ -175,7 +157,7 @@ void VectorExtractor::extract(const Source& samples, const Receiver& take, Obser
   ExtractorSettings settings = space_.extractor ? *space_.extractor : ExtractorSettings();
   settings.decode.memory = options_.memory.bytes;
   settings.decode.memory_held = held;
-  Measurer measurer(space_, settings, transformer, cache, options_, observer);
+  SampleExtractor extractor{space_, settings, transformer, cache, options_, observer};
   Progress progress(observer, samples.stage, samples.count);
 
   for (std::size_t first = 0; first < samples.count; first += batch_size) {
@@ -184,21 +166,19 @@ void VectorExtractor::extract(const Source& samples, const Receiver& take, Obser
                       {count, space_.extractor ? space_.dimensions() : 0},
                       std::vector<Reading>(count),
                       std::vector<Matrix<float>>(keeps_tokens ? count : 0, {patches, columns})};
-    parallel_for(
-        count,
-        [&](std::size_t i) {
-          try {
-            batch.readings[i] = measurer.measure(samples.at(first + i), batch.vectors.row(i),
-                                                 keeps_tokens ? batch.tokens[i].view() : MatrixView<float>());
-          } catch (const BrokenNetwork&) {
-            throw;
-          } catch (const Error& error) {
-            batch.readings[i].failure = error;
-            std::ranges::fill(batch.vectors.row(i), 0);
-          }
-          progress.advance();
-        },
-        workers);
+    const auto extract_one = [&](std::size_t i) {
+      try {
+        batch.readings[i] = extractor.extract(samples.at(first + i), batch.vectors.row(i),
+                                              keeps_tokens ? batch.tokens[i].view() : MatrixView<float>());
+      } catch (const BrokenNetwork&) {
+        throw;
+      } catch (const Error& error) {
+        batch.readings[i].failure = error;
+        std::ranges::fill(batch.vectors.row(i), 0);
+      }
+      progress.advance();
+    };
+    parallel_for(count, extract_one, workers);
     take(batch);
   }
 }

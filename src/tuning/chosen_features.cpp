@@ -52,28 +52,25 @@ TunedPointer tuned_features(const LabelledData& data, const Recipe& recipe, cons
 }
 
 /// The choice between "deep" and "tuned". It says why it chose, and "deep" stands wherever there is doubt.
-class Contest {
- public:
-  Contest(const LabelledData& data, const Indices& rows, const Subspace& deep, const TrainingOptions& options,
-          const MemoryPlan& plan, Observer& observer)
-      : data_(data),
-        rows_(rows),
-        deep_(deep),
-        options_(options),
-        plan_(plan),
-        observer_(observer),
-        unit_(data.task.unit) {}
+struct AutoChoice {
+  const LabelledData& data;
+  const Indices& rows;
+  const Subspace& deep_part;
+  const TrainingOptions& options;
+  const MemoryPlan& plan;
+  Observer& observer;
+  const ErrorUnit& unit = data.task.unit;
 
   /// Null if "deep" wins.
-  TunedPointer run() {
+  [[nodiscard]] TunedPointer run() const {
     constexpr std::size_t kFewestToChoose = 100;
-    if (rows_.size() < kFewestToChoose)
+    if (rows.size() < kFewestToChoose)
       return keep_deep(
-          fmt::format("it takes {} {}s to tell whether tuning helps", kFewestToChoose, data_.features.noun()));
-    const Search frozen = search(data_, deep_);
+          fmt::format("it takes {} {}s to tell whether tuning helps", kFewestToChoose, data.features.noun()));
+    const Search frozen = search(data, deep_part);
     if (is_nearly_perfect(frozen))
       return keep_deep(fmt::format("at {} validation {}, there is little to gain",
-                                   unit_.amount(frozen.chosen().validation_error), unit_.noun));
+                                   unit.amount(frozen.chosen().validation_error), unit.noun));
     try {
       return tuned_if_better();
     } catch (const UsageError&) {
@@ -84,61 +81,52 @@ class Contest {
     }
   }
 
- private:
   [[nodiscard]] TunedPointer tuned_if_better() const {
-    Recipe recipe = make_recipe(data_, rows_, options_);
+    Recipe recipe = make_recipe(data, rows, options);
     if (!can_promise_miss_rate(recipe))
       return keep_deep("tuning would leave too few unseen samples of the positive class to promise `miss_rate`");
     // Both are tested on the same images, by machines that have learned from the same others.
-    const GridPoint deep = search(LabelledData(data_, data_.features, recipe.tuned), deep_).chosen();
+    const GridPoint deep = search(LabelledData(data, data.features, recipe.tuned), deep_part).chosen();
     if (deep.validation_error == 0)
       return keep_deep(
-          fmt::format("it makes no mistake on {} held out", count_of(recipe.held_out.size(), data_.features.noun())));
+          fmt::format("it makes no mistake on {} held out", count_of(recipe.held_out.size(), data.features.noun())));
     recipe.to_beat = deep.validation_error;
-    TunedPointer tuned = tuned_features(data_, recipe, options_, observer_);
+    TunedPointer tuned = tuned_features(data, recipe, options, observer);
     if (!tuned) return keep_deep("tuning was stopped early, since it gained nothing");
     const GridPoint rival = search(tuned->data, whole_space(tuned->features.space)).chosen();
     const std::string scores = fmt::format("on {} held out, the {} of tuned is {}, and that of deep {}",
-                                           count_of(recipe.held_out.size(), data_.features.noun()), unit_.noun,
-                                           unit_.amount(rival.validation_error), unit_.amount(deep.validation_error));
-    const std::size_t independent = first_of_each(select(data_.related.units, recipe.held_out)).size();
-    if (!does_clearly_better(rival, deep, data_.task, independent))
+                                           count_of(recipe.held_out.size(), data.features.noun()), unit.noun,
+                                           unit.amount(rival.validation_error), unit.amount(deep.validation_error));
+    const std::size_t independent = first_of_each(select(data.related.units, recipe.held_out)).size();
+    if (!does_clearly_better(rival, deep, data.task, independent))
       return keep_deep(scores + ", so tuned is not clearly better");
-    observer_.note("auto chose tuned: " + scores);
+    observer.note("auto chose tuned: " + scores);
     return tuned;
   }
 
   [[nodiscard]] TunedPointer keep_deep(const std::string& reason) const {
-    observer_.note("auto chose deep: " + reason);
+    observer.note("auto chose deep: " + reason);
     return nullptr;
   }
 
-  [[nodiscard]] Search search(const LabelledData& data, const Subspace& part) const {
-    Progress progress(observer_, "searching", weighting_steps(part.space, options_) + kInnerFolds);
-    return quick_search(best_weighted_set(data, rows_, part, options_, plan_, progress), options_, plan_, progress);
+  [[nodiscard]] Search search(const LabelledData& candidate, const Subspace& part) const {
+    Progress progress(observer, "searching", weighting_steps(part.space, options) + kInnerFolds);
+    return quick_search(best_weighted_set(candidate, rows, part, options, plan, progress), options, plan, progress);
   }
 
   /// Whether the final model will make under 2.5 % error; for numbers, leave that share of the variance unexplained.
   /// The search's machines saw fewer samples than it will, and errors fall roughly as the cube root of that number.
   [[nodiscard]] bool is_nearly_perfect(const Search& found) const {
-    const double searched = unit_.is_share ? found.chosen().validation_error : found.chosen().margin_loss;
-    return searched * std::cbrt(share(found.samples * (kInnerFolds - 1), rows_.size() * kInnerFolds)) < 0.025;
+    const double searched = unit.is_share ? found.chosen().validation_error : found.chosen().margin_loss;
+    return searched * std::cbrt(share(found.samples * (kInnerFolds - 1), rows.size() * kInnerFolds)) < 0.025;
   }
 
   [[nodiscard]] bool can_promise_miss_rate(const Recipe& recipe) const {
     Indices positives = recipe.held_out;
-    std::erase_if(positives, [&](std::size_t row) { return data_.features.samples[row].label() != options_.positive; });
-    return !options_.miss_rate ||
-           first_of_each(select(data_.related.units, positives)).size() >= samples_to_promise(*options_.miss_rate);
+    std::erase_if(positives, [&](std::size_t row) { return data.features.samples[row].label() != options.positive; });
+    return !options.miss_rate ||
+           first_of_each(select(data.related.units, positives)).size() >= samples_to_promise(*options.miss_rate);
   }
-
-  const LabelledData& data_;
-  const Indices& rows_;
-  const Subspace& deep_;
-  const TrainingOptions& options_;
-  const MemoryPlan& plan_;
-  Observer& observer_;
-  const ErrorUnit& unit_;
 };
 
 }  // namespace
@@ -148,7 +136,7 @@ ChosenFeatures::ChosenFeatures(const LabelledData& data, const Indices& rows, co
     : frozen_(data), part_(asked) {
   const Tuning tuning = tuning_of(asked.space.name);
   part_.space.name = frozen_name(asked.space.name);
-  if (tuning == Tuning::IfItHelps) tuned_ = Contest(data, rows, part_, options, plan, observer).run();
+  if (tuning == Tuning::IfItHelps) tuned_ = AutoChoice{data, rows, part_, options, plan, observer}.run();
   if (tuning == Tuning::Always) tuned_ = tuned_features(data, make_recipe(data, rows, options), options, observer);
   if (tuned_) part_ = whole_space(tuned_->features.space);
 }

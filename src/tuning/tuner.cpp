@@ -113,18 +113,15 @@ class Tuner {
     const std::size_t offset = select_subspace(space, parse_feature_set("network")).offsets.front();
     Matrix<float> features(rows.size(), kPooledBlocks * recipe_.network().shape.width);
     Progress progress(observer_, "preparing to tune", rows.size());
-    parallel_for(
-        rows.size(),
-        [&](std::size_t i) {
-          if (are_at_hand) {
-            std::ranges::copy(VectorsView(data_.features.vectors).row(rows[i]).subspan(offset, features.cols()),
-                              &features(i, 0));
-          } else {
-            std::ranges::copy(describe_with_network(frozen_, images_.get(rows[i])), &features(i, 0));
-          }
-          progress.advance();
-        },
-        tapes_.size());
+    const auto describe_one = [&](std::size_t i) {
+      if (are_at_hand) {
+        std::ranges::copy(data_.features.vectors.row(rows[i]).subspan(offset, features.cols()), &features(i, 0));
+      } else {
+        std::ranges::copy(describe_with_network(frozen_, images_.get(rows[i])), &features(i, 0));
+      }
+      progress.advance();
+    };
+    parallel_for(rows.size(), describe_one, tapes_.size());
     return {features, *targets_->subset(positions), data_.task.score_size, progress};
   }
 
