@@ -19,7 +19,6 @@
 #include "data/labels.hpp"
 #include "data/sample.hpp"
 #include "features/conform.hpp"
-#include "features/corrections.hpp"
 #include "features/feature_space.hpp"
 #include "features/rows.hpp"
 #include "image/intensity.hpp"
@@ -325,7 +324,7 @@ Features merge_feature_files(std::span<const std::string> paths, const FeatureBu
   Features all = pieces.size() == 1 ? std::move(pieces.front().data) : concatenate(std::move(pieces));
   if (all.space.extractor) set_extractor(all.space, settings);
   all.shard.reset();
-  if (corrects) keep_latest_contents(all, sources);
+  if (corrects) keep_rows(all, latest_rows(all.samples, content_keys(all.samples), sources));
   return all;
 }
 

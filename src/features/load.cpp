@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "data/groups.hpp"
@@ -17,7 +18,6 @@
 #include "data/regions/regions.hpp"
 #include "data/targets.hpp"
 #include "features/conform.hpp"
-#include "features/corrections.hpp"
 #include "features/feature_file.hpp"
 #include "features/pictures.hpp"
 #include "features/rows.hpp"
@@ -135,7 +135,7 @@ Sources keep_latest_files(std::vector<Sample>& samples, const Indices& sources, 
 void keep_latest_copies(Features& data, const Sources& by_name, Observer& observer) {
   Indices sources(data.samples.size());
   std::ranges::transform(data.samples, sources.begin(), [&](const Sample& one) { return by_name.at(one.name()); });
-  keep_latest_contents(data, sources);
+  keep_rows(data, latest_rows(data.samples, content_keys(data.samples), sources));
   if (data.samples.size() < sources.size())
     observer.note(fmt::format("copies in later data take the place of {}",
                               count_of(sources.size() - data.samples.size(), "image")));
@@ -207,9 +207,7 @@ void adopt(Features& data, const LoadOptions& options, const std::string& path, 
 
 /// In folders of classes, a picture with several labels has a copy in the folder of each.
 void unite_copies(Features& data, Observer& observer) {
-  std::vector<std::string> contents(data.samples.size());
-  std::ranges::transform(data.samples, contents.begin(),
-                         [](const Sample& sample) { return std::to_string(sample.content); });
+  const std::vector<std::string> contents = content_keys(data.samples);
   keep_rows(data, unite_labels(data.samples, contents));
   if (data.samples.size() == contents.size()) return;
   observer.note(fmt::format("copies in several folders are one picture with all their labels, which leaves {}",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -64,6 +65,32 @@ void keep_rows(Features& data, std::span<const std::size_t> rows) {
   }
   data.samples.resize(rows.size());
   data.vectors.resize_rows(rows.size());
+}
+
+Indices latest_rows(std::span<Sample> samples, std::span<const std::string> keys, const Indices& sources) {
+  struct Latest {
+    std::size_t source = 0;
+    std::string group;
+  };
+  std::map<std::string_view, Latest> images;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    Latest& latest = images[keys[i]];
+    latest.source = std::max(latest.source, sources[i]);
+    if (!samples[i].group.empty()) latest.group = samples[i].group;
+  }
+  Indices rows;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const Latest& latest = images.at(keys[i]);
+    if (sources[i] == latest.source) rows.push_back(i);
+    if (samples[i].group.empty()) samples[i].group = latest.group;
+  }
+  return rows;
+}
+
+std::vector<std::string> content_keys(std::span<const Sample> samples) {
+  std::vector<std::string> keys(samples.size());
+  std::ranges::transform(samples, keys.begin(), [](const Sample& sample) { return std::to_string(sample.content); });
+  return keys;
 }
 
 void identify_table_rows(Features& data) {
