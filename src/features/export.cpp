@@ -35,24 +35,15 @@
 namespace svmtool {
 namespace {
 
-enum class ExportFormat { Csv, Tsv, Libsvm, Npy };
-
-/// Nothing for our own .features.
-std::optional<ExportFormat> export_format(const std::string& path) {
+/// The format that the name of an output asks for.
+OutputKind export_format(const std::string& path) {
   const std::string extension = extension_of(path);
-  if (extension == ".features") return std::nullopt;
-  if (extension == ".csv") return ExportFormat::Csv;
-  if (extension == ".tsv") return ExportFormat::Tsv;
-  if (extension == ".libsvm" || extension == ".svm" || extension == ".txt") return ExportFormat::Libsvm;
-  if (extension == ".npy") return ExportFormat::Npy;
+  if (extension == ".features") return OutputKind::Features;
+  if (extension == ".csv" || extension == ".tsv") return OutputKind::FeatureTable;
+  if (extension == ".libsvm" || extension == ".svm" || extension == ".txt") return OutputKind::LibsvmText;
+  if (extension == ".npy") return OutputKind::Matrix;
   throw UsageError(fmt::format("the name {} does not say which format to write", printable(path)),
                    "end it with .features (svmtool's own), .csv, .tsv, .libsvm or .npy");
-}
-
-OutputKind kind_of_export(std::optional<ExportFormat> format) {
-  if (!format) return OutputKind::Features;
-  if (format == ExportFormat::Npy) return OutputKind::Matrix;
-  return format == ExportFormat::Libsvm ? OutputKind::LibsvmText : OutputKind::FeatureTable;
 }
 
 bool has_groups(std::span<const Sample> samples) {
@@ -189,28 +180,29 @@ void commit_with_labels(OutputFile& matrix, const std::string& npy_path, std::sp
 }
 
 std::vector<std::string> feature_file_paths(const std::string& path) {
-  if (export_format(path) == ExportFormat::Npy) return {path, labels_path_for(path)};
+  if (export_format(path) == OutputKind::Matrix) return {path, labels_path_for(path)};
   return {path};
 }
 
 void save_features(const Features& data, const std::string& path, Observer& observer) {
   data.validate();
   throw_if_cancelled(observer);
-  const std::optional<ExportFormat> format = export_format(path);
-  if (!format) return write_feature_file(data, path);
+  const OutputKind format = export_format(path);
+  if (format == OutputKind::Features) return write_feature_file(data, path);
 
   const bool several = data.space.descriptors().size() > 1;
   const Subspace all = whole_space(data.space);
   const Indices rows = all_indices(data.samples.size());
   const Vectors weighted =
       (several ? fit_weighting(data.vectors, rows, all) : no_weighting(all)).apply(data.vectors, rows, all);
-  if (format == ExportFormat::Libsvm) {
+  if (format == OutputKind::LibsvmText) {
     write_libsvm(data.samples, weighted, data.space.first_index.value_or(1), path, observer);
-  } else if (format == ExportFormat::Npy) {
+  } else if (format == OutputKind::Matrix) {
     write_npy(data.samples, weighted, path);
   } else {
-    OutputFile file(path, OutputKind::FeatureTable);
-    write_table(data.samples, weighted, data.space.columns, format == ExportFormat::Tsv ? '\t' : ',', file, observer);
+    const char separator = extension_of(path) == ".tsv" ? '\t' : ',';
+    OutputFile file(path, format);
+    write_table(data.samples, weighted, data.space.columns, separator, file, observer);
     file.commit();
   }
   if (!several) return;
@@ -221,6 +213,8 @@ void save_features(const Features& data, const std::string& path, Observer& obse
 Features extract_to_file(const std::vector<std::string>& paths, const std::string& output, LoadOptions options,
                          Observer& observer) {
   std::ranges::transform(options.features.sets, options.features.sets.begin(), frozen_set);
+  const OutputKind format = export_format(output);
+  const bool is_weighted = format != OutputKind::Features;
   options.outputs = feature_file_paths(output);
   std::vector<std::string> inputs = paths;
   inputs.push_back(options.labels_file);
@@ -228,14 +222,12 @@ Features extract_to_file(const std::vector<std::string>& paths, const std::strin
   // An output that is an input is the greater danger, so it is named first.
   for (const std::string& file : options.outputs) check_output_path(file, inputs);
   for (const std::string& file : options.outputs)
-    check_output_path(file, {}, file == output ? kind_of_export(export_format(output)) : OutputKind::MatrixLabels);
-  if (export_format(output)) {
-    if (options.shard && options.features.joined_sets().descriptors.size() > 1) {
-      throw UsageError("each shard would get block weights of its own",
-                       "write the shards as .features, and give them all to one extract");
-    }
+    check_output_path(file, {}, file == output ? format : OutputKind::MatrixLabels);
+  if (is_weighted && options.shard && options.features.joined_sets().descriptors.size() > 1) {
+    throw UsageError("each shard would get block weights of its own",
+                     "write the shards as .features, and give them all to one extract");
   }
-  if (export_format(output) || !options.features.sets.empty())
+  if (is_weighted || !options.features.sets.empty())
     options.memory.work = [](const DataSize& size) { return 2 * size.bytes; };  // As read, and weighted or cut down.
   Features data = load_features(paths, options, observer);
   keep_descriptors(data, options.features);
