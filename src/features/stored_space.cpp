@@ -51,7 +51,9 @@ std::shared_ptr<const std::vector<float>> read_adapters(const NetworkShape& shap
   return std::make_shared<const std::vector<float>>(std::move(values));
 }
 
-json network_json(const NetworkSettings& network) {
+json write_network(const NetworkSettings& network, ContainerWriter& writer) {
+  writer.put("network_name", std::vector{network.name});  // The path of a folder need not be UTF-8, as JSON must be.
+  if (network.adapters) writer.put("adapters", *network.adapters);
   const NetworkShape& shape = network.shape;
   json field{{"revision", network.revision}, {"sha256", network.sha256},
              {"side", network.side},         {"precision", precision_name(network.precision)},
@@ -97,18 +99,35 @@ NetworkSettings read_network(const json& field, const ContainerReader& reader) {
   return network;
 }
 
-/// A file that leaves one of these out reads pictures as releases without that setting did.
-void write_bands(const ExtractorSettings& settings, json& field) {
+json write_extractor(const ExtractorSettings& settings, ContainerWriter& writer) {
+  const DecodeOptions& decode = settings.decode;
+  json field{{"bins", settings.bins},
+             {"max_side", decode.max_side},
+             {"max_pixels", decode.max_pixels},
+             {"integer_range", range_json(decode.ranges.integer)},
+             {"float_range", range_json(decode.ranges.floating)}};
+  // Where a file leaves out one of the fields below, images are read as in the releases that lacked it.
   if (settings.bands > 0) field["bands"] = settings.bands;
   if (settings.tile > 0) field["tile"] = settings.tile;
-  if (settings.decode.rgb_bands) field["rgb_bands"] = *settings.decode.rgb_bands;
-  if (settings.decode.pages != Pages::First) field["pages"] = pages_name(settings.decode.pages);
-  if (settings.decode.follows_metadata) field["follows_metadata"] = true;
+  if (decode.rgb_bands) field["rgb_bands"] = *decode.rgb_bands;
+  if (decode.pages != Pages::First) field["pages"] = pages_name(decode.pages);
+  if (decode.follows_metadata) field["follows_metadata"] = true;
   if (settings.scaled) field["scaled"] = true;
-  if (!settings.decode.band_names.empty()) field["named_bands"] = settings.decode.band_names.size();
+  if (!decode.band_names.empty()) {
+    field["named_bands"] = decode.band_names.size();
+    writer.put("band_names", decode.band_names);
+  }
+  if (settings.network) field["network"] = write_network(*settings.network, writer);
+  return field;
 }
 
-ExtractorSettings with_bands(ExtractorSettings settings, const json& field, const ContainerReader& reader) {
+ExtractorSettings read_extractor(const json& field, const ContainerReader& reader) {
+  ExtractorSettings settings{.bins = static_cast<int>(reader.count(field.at("bins"), kMinBins, kMaxBins)),
+                             .decode = {.max_side = static_cast<int>(reader.count(field.at("max_side"), 1, INT_MAX)),
+                                        .max_pixels = reader.count(field.at("max_pixels"), 1, SIZE_MAX),
+                                        .ranges = {read_range(field.at("integer_range"), reader),
+                                                   read_range(field.at("float_range"), reader)}}};
+  if (field.contains("network")) settings.network = read_network(field["network"], reader);
   const auto band = [&](const json& value) { return static_cast<int>(reader.count(value, 1, kMaxBands)); };
   if (field.contains("bands")) settings.bands = band(field["bands"]);
   if (field.contains("tile")) settings.tile = static_cast<int>(reader.count(field["tile"], 1, kMaxTile));
@@ -127,17 +146,6 @@ ExtractorSettings with_bands(ExtractorSettings settings, const json& field, cons
   return settings;
 }
 
-ExtractorSettings read_extractor(const json& field, const ContainerReader& reader) {
-  return {
-      .bins = static_cast<int>(reader.count(field.at("bins"), kMinBins, kMaxBins)),
-      .decode = {.max_side = static_cast<int>(reader.count(field.at("max_side"), 1, INT_MAX)),
-                 .max_pixels = reader.count(field.at("max_pixels"), 1, SIZE_MAX),
-                 .ranges = {read_range(field.at("integer_range"), reader),
-                            read_range(field.at("float_range"), reader)}},
-      .network = field.contains("network") ? std::optional(read_network(field["network"], reader)) : std::nullopt,
-  };
-}
-
 }  // namespace
 
 json write_feature_space(const FeatureSpace& space, ContainerWriter& writer) {
@@ -145,21 +153,7 @@ json write_feature_space(const FeatureSpace& space, ContainerWriter& writer) {
   json description{{"name", as_utf8(space.name)}, {"blocks", json::array()}};
   for (const Block& block : space.blocks) description["blocks"].push_back({{"name", block.name}, {"size", block.size}});
   if (space.first_index) description["first_index"] = *space.first_index;
-  if (space.extractor) {
-    const DecodeOptions& decode = space.extractor->decode;
-    description["extractor"] = {{"bins", space.extractor->bins},
-                                {"max_side", decode.max_side},
-                                {"max_pixels", decode.max_pixels},
-                                {"integer_range", range_json(decode.ranges.integer)},
-                                {"float_range", range_json(decode.ranges.floating)}};
-    write_bands(*space.extractor, description["extractor"]);
-    if (!decode.band_names.empty()) writer.put("band_names", decode.band_names);
-  }
-  if (const NetworkSettings* network = network_of(space)) {
-    description["extractor"]["network"] = network_json(*network);
-    writer.put("network_name", std::vector{network->name});  // A folder's need not be UTF-8.
-    if (network->adapters) writer.put("adapters", *network->adapters);
-  }
+  if (space.extractor) description["extractor"] = write_extractor(*space.extractor, writer);
   return description;
 }
 
@@ -173,8 +167,7 @@ FeatureSpace read_feature_space(const json& description, const ContainerReader& 
   if (description.contains("extractor")) {
     const std::vector<Block> stored = space.blocks;
     const FeatureSet set{space.name, space.descriptors()};
-    const ExtractorSettings settings =
-        with_bands(read_extractor(description["extractor"], reader), description["extractor"], reader);
+    const ExtractorSettings settings = read_extractor(description["extractor"], reader);
     reader.require(!set.descriptors.empty() && set.has_network() == settings.network.has_value() &&
                        (!set.has_bands() || settings.bands > 0),
                    "its blocks are invalid");
