@@ -39,13 +39,10 @@ constexpr std::array kPresets{
 
 /// The descriptors that one name stands for.
 std::vector<std::string> expand(const std::string& name) {
-  if (name == "network" || name == "bands" || name == "filters") return {name};
   for (const Preset& preset : kPresets) {
     if (preset.name == name) return split(preset.parts, '+');
   }
-  for (const Descriptor& descriptor : descriptor_table(kDefaultBins)) {
-    if (descriptor.name == name) return {name};
-  }
+  if (std::ranges::count(feature_names(), name) > 0) return {name};
   throw UsageError(fmt::format("unknown features {}", in_quotes(name)),
                    fmt::format("choose from {}, or join several with +", join(feature_names(), ", ")));
 }
