@@ -35,9 +35,7 @@ cv::Mat hsv_of(Picture& picture) {
 }
 
 std::vector<double> describe_hsv(Picture& picture) {
-  std::vector<double> block;
-  append_roots(colour_histogram(hsv_of(picture), {kHues, kSaturations, kValues}), block);
-  return block;
+  return square_roots(colour_histogram(hsv_of(picture), {kHues, kSaturations, kValues}));
 }
 
 }  // namespace

@@ -24,9 +24,7 @@ constexpr PatternBins kBinOf = [] {
 constexpr int kThreshold = 9;
 
 std::vector<double> describe_lbp(Picture& picture) {
-  std::vector<double> block;
-  append_roots(pattern_histogram(picture.pyramid(Channel::kLuma, 0), kThreshold, kBinOf, kBins), block);
-  return block;
+  return square_roots(pattern_histogram(picture.pyramid(Channel::kLuma, 0), kThreshold, kBinOf, kBins));
 }
 
 }  // namespace

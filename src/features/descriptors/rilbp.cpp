@@ -32,15 +32,15 @@ constexpr std::array<Probe, 2> kChromaProbes{{{0, 0}, {1, 1}}};
 std::vector<double> describe_rilbp(Picture& picture) {
   std::vector<double> block;
   const auto append = [&](Channel channel, Probe probe) {
-    append_roots(
-        pattern_histogram(picture.pyramid(channel, probe.level), probe.threshold, kInvariantBinOf, kInvariantBins),
-        block);
+    const Plane& plane = picture.pyramid(channel, probe.level);
+    const std::vector<double> shares = pattern_histogram(plane, probe.threshold, kInvariantBinOf, kInvariantBins);
+    block.insert(block.end(), shares.begin(), shares.end());
   };
   for (const Probe probe : kLumaProbes) append(Channel::kLuma, probe);
   for (const Channel channel : kChromaChannels) {
     for (const Probe probe : kChromaProbes) append(channel, probe);
   }
-  return block;
+  return square_roots(block);
 }
 
 }  // namespace

@@ -29,9 +29,7 @@ std::vector<double> describe_structure(Picture& picture) {
     }
     histogram.add(bins);
   }
-  std::vector<double> block;
-  append_roots(histogram.shares(), block);
-  return block;
+  return square_roots(histogram.shares());
 }
 
 }  // namespace

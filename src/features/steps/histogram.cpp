@@ -63,8 +63,9 @@ std::vector<double> Histogram::shares() const {
   return shares;
 }
 
-void append_roots(std::span<const double> shares, std::vector<double>& block) {
-  for (const double share : shares) block.push_back(std::sqrt(share));
+std::vector<double> square_roots(std::vector<double> shares) {
+  for (double& share : shares) share = std::sqrt(share);
+  return shares;
 }
 
 std::vector<double> colour_histogram(const cv::Mat& pixels, const std::array<int, 3>& levels) {

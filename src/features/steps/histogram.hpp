@@ -31,9 +31,9 @@ class Histogram {
   std::size_t total_ = 0;
 };
 
-/// Appends the square roots of `shares` to `block`. The Euclidean distance between such roots is the Hellinger
-/// distance, in which a rare bin is not drowned by a common one.
-void append_roots(std::span<const double> shares, std::vector<double>& block);
+/// The square root of each share. The Euclidean distance between such roots is the Hellinger distance, in which a rare
+/// bin is not drowned by a common one.
+std::vector<double> square_roots(std::vector<double> shares);
 
 /// The share of `pixels` (continuous, three 8-bit channels) in each cell of a grid with `levels[c]` equal steps
 /// along channel c. A value v is at step v * levels[c] / 256, and the first channel's step varies fastest.
