@@ -175,8 +175,7 @@ std::size_t thread_bytes(const FeatureSpace& space) {
   const std::size_t planes = space.name == "rgb" || !space.extractor ? kMebibyte : 8 * kMebibyte;
   const NetworkSettings* network = network_of(space);
   if (network == nullptr) return planes;
-  const std::size_t across = network->side / network->shape.patch;
-  const std::size_t tokens = across * across;
+  const std::size_t tokens = network->grid_area();
   return planes + sizeof(float) * tokens * (2 * tokens + 2 * network->shape.hidden + 10 * network->shape.width);
 }
 

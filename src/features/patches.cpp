@@ -36,15 +36,14 @@ Tokens quantised(Matrix<float> patches) {
 
 std::size_t most_patches(const NetworkSettings& network) {
   constexpr std::size_t kMostSquares = 3;
-  const std::size_t side = network.side / network.shape.patch;
-  return std::min<std::size_t>(kMostSquares * side * side, kMostPatches * kMostPatches);
+  return std::min<std::size_t>(kMostSquares * network.grid_area(), kMostPatches * kMostPatches);
 }
 
 cv::Size patch_grid(cv::Size size, const NetworkSettings& network) {
   const auto [shorter, longer] = std::minmax(size.width, size.height);
   const double aspect = static_cast<double>(longer) / shorter;
   const auto most = static_cast<int>(most_patches(network));
-  const int side = network.side / static_cast<int>(network.shape.patch);
+  const auto side = static_cast<int>(network.grid_side());
   const int across = std::clamp(static_cast<int>(std::sqrt(most / aspect)), 1, side);
   const int along = std::min(cvRound(across * aspect), most / across);
   return size.width < size.height ? cv::Size(across, along) : cv::Size(along, across);

@@ -31,12 +31,11 @@
 namespace svmtool {
 namespace {
 
-/// The rows and the columns of one sample's `VectorBatch::tokens`.
-std::pair<std::size_t, std::size_t> token_shape(const FeatureSpace& space) {
-  const std::size_t side = network_of(space)->side / network_of(space)->shape.patch;
+/// The columns of one sample's `VectorBatch::tokens`.
+std::size_t token_columns(const FeatureSpace& space) {
   std::size_t columns = 0;
   for (const Block& block : space.blocks) columns += has_places(block) ? block.size : 0;
-  return {side * side, columns};
+  return columns;
 }
 
 /// Turns one sample into its row. Safe to use from several threads.
@@ -145,7 +144,8 @@ void VectorExtractor::extract(const Source& samples, const Receiver& take, Obser
   // large.
   const std::size_t batch_size =
       keeps_tokens ? 32 : std::max<std::size_t>(network == nullptr ? 512 : 128, 32 * thread_count());
-  const auto [patches, columns] = keeps_tokens ? token_shape(space_) : std::pair<std::size_t, std::size_t>();
+  const std::size_t patches = keeps_tokens ? network->grid_area() : 0;
+  const std::size_t columns = token_columns(space_);
   const std::size_t held =
       options_.memory.held + extraction_bytes(space_) + batch_size * patches * columns * sizeof(float);
   if (runs) require_memory("the network", held, options_.memory.bytes);

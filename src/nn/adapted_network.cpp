@@ -80,8 +80,7 @@ AdaptedNetwork::Tape AdaptedNetwork::make_tape() const {
 
 std::size_t AdaptedNetwork::tape_bytes(const NetworkSettings& settings) {
   const NetworkShape& shape = settings.shape;
-  const std::size_t across = settings.side / shape.patch;
-  const std::size_t count = across * across + 1 + shape.registers;
+  const std::size_t count = settings.grid_area() + 1 + shape.registers;
   const std::size_t in_layer = 8 * shape.width + 2 * shape.hidden + 10 * kRowAlignment;
   return sizeof(float) * count * ((shape.layers + 2) * in_layer + 4 * count);
 }

@@ -47,6 +47,10 @@ struct NetworkSettings {
   Precision precision = Precision::Int8;
   std::shared_ptr<const std::string> weights{};  ///< The content of model.safetensors, in a self-contained model.
   std::shared_ptr<const std::vector<float>> adapters{};  ///< Set if the network was tuned: see adapters.hpp.
+
+  /// The side of that square, in patches.
+  [[nodiscard]] std::size_t grid_side() const { return side / shape.patch; }
+  [[nodiscard]] std::size_t grid_area() const { return grid_side() * grid_side(); }
 };
 
 /// The default side of the square, in patches.

@@ -170,7 +170,7 @@ Transformer::Transformer(const NetworkSettings& settings, const Safetensors& fil
   patch_projection_ = loader.patch_projection();
   positions_ = loader.positions();
   leading_ = loader.leading_tokens(positions_);
-  square_.width = square_.height = settings.side / static_cast<int>(shape_.patch);
+  square_.width = square_.height = static_cast<int>(settings.grid_side());
   square_start_ = start(square_);
   last_norm_ = loader.norm("layernorm");
   layers_.resize(shape_.layers);
