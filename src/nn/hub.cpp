@@ -340,19 +340,17 @@ NetworkWeights::NetworkWeights(const NetworkSettings& settings, const std::optio
     : settings_(settings), is_from_hub_(!elsewhere && !settings.weights && !settings.revision.empty()) {
   if (settings.weights && !elsewhere) {
     name_ = "the network inside the model";
-    embedded_ = settings.weights;
-  } else {
-    const fs::path folder = elsewhere ? locate(*elsewhere, observer).folder
-                            : is_from_hub_
-                                ? Repository(settings.name).fetch({settings.revision, settings.sha256}, observer)
-                                : fs::path(settings.name);
-    name_ = folder / kWeightsFile;
-    if (std::error_code ignored; !fs::exists(name_, ignored)) {
-      throw Error(fmt::format("the network's weights are no longer at {}", printable(name_)), "put them back",
-                  {Diagnosis::OtherWeights});
-    }
-    naming_file(name_, [&] { require_moderate_size(file_.emplace(name_).view().size()); });
+    return;
   }
+  fs::path folder = settings.name;
+  if (elsewhere) folder = locate(*elsewhere, observer).folder;
+  if (is_from_hub_) folder = Repository(settings.name).fetch({settings.revision, settings.sha256}, observer);
+  name_ = folder / kWeightsFile;
+  if (std::error_code ignored; !fs::exists(name_, ignored)) {
+    throw Error(fmt::format("the network's weights are no longer at {}", printable(name_)), "put them back",
+                {Diagnosis::OtherWeights});
+  }
+  naming_file(name_, [&] { require_moderate_size(file_.emplace(name_).view().size()); });
 }
 
 void NetworkWeights::verify() const {

@@ -31,7 +31,7 @@ class NetworkWeights {
   /// Throws unless the checksum is that of the settings. Nothing that is made of `bytes` may be used before that.
   void verify() const;
 
-  [[nodiscard]] std::string_view bytes() const { return file_ ? file_->view() : *embedded_; }
+  [[nodiscard]] std::string_view bytes() const { return file_ ? file_->view() : *settings_.weights; }
   /// Where the weights were found, for messages.
   [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -40,7 +40,6 @@ class NetworkWeights {
   bool is_from_hub_;
   std::string name_;
   std::optional<FileBytes> file_;
-  std::shared_ptr<const std::string> embedded_;
 };
 
 /// A Transformer that is loaded on first need, so that a model can be opened without its weights. Safe to use from

@@ -57,12 +57,7 @@ cv::Mat scaled_to(cv::Mat pixels, cv::Size wanted) {
 class Transformer::Loader {
  public:
   Loader(const NetworkSettings& settings, const Safetensors& file, const Arithmetic& arithmetic)
-      : shape_(settings.shape),
-        precision_(settings.precision),
-        adapters_(settings.adapters.get()),
-        places_(adapter_places(shape_)),
-        file_(file),
-        arithmetic_(arithmetic) {
+      : settings_(settings), file_(file), arithmetic_(arithmetic) {
     // A network that was saved with a classifier on top has one of these prefixes.
     for (const std::string prefix : {"dinov2.", "dinov2_with_registers."}) {
       if (file.has(prefix + "embeddings.cls_token")) prefix_ = prefix;
@@ -118,9 +113,9 @@ class Transformer::Loader {
     }
     Layer layer{norm(name + "norm1"), norm(name + "norm2"), {}};
     const auto add = [&](LayerMap which, Affine map) {
-      if (adapters_ != nullptr)
-        merge_adapter(arithmetic_, places_[number * kLayerMaps + which], *adapters_, map.weights);
-      layer.maps[which] = {arithmetic_, map.weights, map.bias, precision_, &block};
+      if (settings_.adapters)
+        merge_adapter(arithmetic_, places_[number * kLayerMaps + which], *settings_.adapters, map.weights);
+      layer.maps[which] = {arithmetic_, map.weights, map.bias, settings_.precision, &block};
     };
     add(QueryKeyValue, std::move(joined));
     add(AttentionOutput, scaled(name + "attention.output.dense", width, name + "layer_scale1.lambda1"));
@@ -154,10 +149,9 @@ class Transformer::Loader {
     return {std::move(weights), std::move(bias)};
   }
 
-  const NetworkShape& shape_;
-  Precision precision_;
-  const std::vector<float>* adapters_;
-  std::vector<AdapterPlace> places_;
+  const NetworkSettings& settings_;
+  const NetworkShape& shape_ = settings_.shape;
+  std::vector<AdapterPlace> places_ = adapter_places(shape_);
   const Safetensors& file_;
   const Arithmetic& arithmetic_;
   std::string prefix_;
@@ -271,16 +265,16 @@ void Transformer::attend(MatrixView<const float> query_key_value, std::size_t fi
   const std::size_t count = query_key_value.rows;
   const std::size_t width = shape_.width;
   const std::size_t depth = width / shape_.heads;
-  const MatrixView<const float> all = query_key_value;
   AlignedVector<float> storage;
   Matrix<float> scores(kBand, aligned(count));
   for (std::size_t left = 0; left < width; left += depth) {
-    const Panels<float> keys = pack_transposed(all.col_range(width + left, depth), arithmetic_.panel, storage);
+    const Panels<float> keys =
+        pack_transposed(query_key_value.col_range(width + left, depth), arithmetic_.panel, storage);
     for (std::size_t top = 0; top < out.rows; top += kBand) {
       const MatrixView<float> band = scores.view().row_range(0, std::min(kBand, out.rows - top)).col_range(0, count);
-      arithmetic_.multiply(all.row_range(first + top, band.rows).col_range(left, depth), keys, {band});
+      arithmetic_.multiply(query_key_value.row_range(first + top, band.rows).col_range(left, depth), keys, {band});
       arithmetic_.softmax(band, 1 / std::sqrt(static_cast<float>(depth)));
-      multiply(arithmetic_, band, all.col_range(2 * width + left, depth),
+      multiply(arithmetic_, band, query_key_value.col_range(2 * width + left, depth),
                {out.row_range(top, band.rows).col_range(left, depth)});
     }
   }
