@@ -4,13 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <iterator>
-#include <optional>
 #include <string_view>
 #include <unordered_map>
-#include <variant>
 
 #include "base/hash.hpp"
 #include "base/indices.hpp"

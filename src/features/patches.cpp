@@ -12,7 +12,7 @@
 #include "data/sample.hpp"
 #include "features/feature_space.hpp"
 #include "image/fingerprint.hpp"
-#include "nn/linear.hpp"
+#include "nn/arithmetic.hpp"
 #include "nn/settings.hpp"
 #include "nn/transformer.hpp"
 #include "svmtool/error.hpp"

@@ -7,7 +7,6 @@
 #include <map>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 #include "base/hash.hpp"
 #include "base/indices.hpp"

@@ -6,9 +6,7 @@
 #include <cmath>
 
 #include "base/limits.hpp"
-#include "features/feature_space.hpp"
 #include "svmtool/error.hpp"
-#include "svmtool/extractor.hpp"
 #include "svmtool/matrix.hpp"
 
 namespace svmtool {

@@ -11,9 +11,6 @@
 #include "base/random.hpp"
 #include "base/statistics.hpp"
 #include "kernel/measure.hpp"
-#include "svmtool/kernel.hpp"
-#include "svmtool/matrix.hpp"
-#include "svmtool/vectors.hpp"
 
 namespace svmtool {
 namespace {

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <numeric>
 #include <opencv2/core.hpp>
-#include <vector>
 
 #include "platform/system.hpp"
 

@@ -5,9 +5,6 @@
 #include <vector>
 
 #include "base/indices.hpp"
-#include "base/progress.hpp"
-#include "solvers/dual.hpp"
-#include "solvers/kernel_rows.hpp"
 #include "solvers/smo.hpp"
 #include "svmtool/matrix.hpp"
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <span>
 
-#include "solvers/dual.hpp"
-#include "solvers/machine.hpp"
 #include "solvers/row_sums.hpp"
 
 namespace svmtool {

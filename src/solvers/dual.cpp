@@ -3,8 +3,6 @@
 #include <cmath>
 #include <cstdint>
 
-#include "solvers/machine.hpp"
-
 namespace svmtool {
 namespace {
 

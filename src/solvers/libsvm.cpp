@@ -10,7 +10,6 @@
 
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
-#include "solvers/machine.hpp"
 #include "svmtool/error.hpp"
 
 namespace svmtool {

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "base/indices.hpp"
-#include "base/statistics.hpp"
 #include "features/weighting.hpp"
 #include "nn/adam.hpp"
 #include "nn/linear.hpp"

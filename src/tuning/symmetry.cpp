@@ -9,7 +9,6 @@
 #include "base/random.hpp"
 #include "features/descriptors/descriptor.hpp"
 #include "kernel/gram.hpp"
-#include "learning/folds.hpp"
 
 // It is not enough to ask whether flipping costs the frozen network any accuracy. That network was trained to ignore
 // mirrors, so it mistakes left for right either way. The test here compares each image x with its own flipped copy y,
