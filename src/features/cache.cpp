@@ -25,7 +25,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// What precedes the features in an entry's file.
-struct Facts {
+struct EntryHeader {
   enum Depth : std::uint64_t { Shallow, Integer, Floating };
 
   std::uint64_t checksum = 0;
@@ -36,11 +36,12 @@ struct Facts {
   std::array<int, 2> size{};
   Layers layers;
 };
-static_assert((sizeof(Facts::size) + sizeof(Layers)) % alignof(Facts) == 0, "the checksum must cover no padding");
+static_assert((sizeof(EntryHeader::size) + sizeof(Layers)) % alignof(EntryHeader) == 0,
+              "the checksum must cover no padding");
 
-std::uint64_t checksum_of(const std::string& key, Facts facts, std::span<const float> features) {
-  facts.checksum = hash_bytes(key);
-  return hash_bytes(bytes_of(features), hash_bytes(bytes_of(std::span(&facts, 1))));
+std::uint64_t checksum_of(const std::string& key, EntryHeader header, std::span<const float> features) {
+  header.checksum = hash_bytes(key);
+  return hash_bytes(bytes_of(features), hash_bytes(bytes_of(std::span(&header, 1))));
 }
 
 std::size_t on_disk(std::size_t bytes) {
@@ -111,42 +112,42 @@ fs::path FeatureCache::path_of(const std::string& key) const { return root_ / ke
 
 std::optional<FeatureCache::Entry> FeatureCache::find(const std::string& key) const {
   const fs::path path = path_of(key);
-  Facts facts;
+  EntryHeader header;
   Entry entry{std::vector<float>(features_)};
   std::ifstream file(path, std::ios::binary);
-  file.read(reinterpret_cast<char*>(&facts), sizeof facts)
+  file.read(reinterpret_cast<char*>(&header), sizeof header)
       .read(reinterpret_cast<char*>(entry.features.data()), features_ * sizeof(float));
-  if (!file || facts.checksum != checksum_of(key, facts, entry.features)) return std::nullopt;
+  if (!file || header.checksum != checksum_of(key, header, entry.features)) return std::nullopt;
   touch(path);  // Trimming spares the entries that were used last.
   Reading& reading = entry.reading;
-  reading = {.content = facts.content,
-             .size = {facts.size[0], facts.size[1]},
-             .layers = facts.layers,
-             .fingerprint = facts.fingerprint};
-  if (facts.depth != Facts::Shallow)
-    (facts.depth == Facts::Floating ? reading.seen.floating : reading.seen.integer) = facts.extremes;
+  reading = {.content = header.content,
+             .size = {header.size[0], header.size[1]},
+             .layers = header.layers,
+             .fingerprint = header.fingerprint};
+  if (header.depth != EntryHeader::Shallow)
+    (header.depth == EntryHeader::Floating ? reading.seen.floating : reading.seen.integer) = header.extremes;
   return entry;
 }
 
 void FeatureCache::put(const std::string& key, const Entry& entry, Observer& observer) {
-  const std::size_t size = on_disk(sizeof(Facts) + features_ * sizeof(float));
+  const std::size_t size = on_disk(sizeof(EntryHeader) + features_ * sizeof(float));
   if (unwritable_) return;
   const Reading& reading = entry.reading;
   const IntensityRanges& seen = reading.seen;
-  Facts facts{.content = reading.content,
-              .fingerprint = reading.fingerprint.value_or(Fingerprint()),
-              .depth = seen.floating  ? Facts::Floating
-                       : seen.integer ? Facts::Integer
-                                      : Facts::Shallow,
-              .extremes = seen.floating.value_or(seen.integer.value_or(IntensityRange())),
-              .size = {reading.size.width, reading.size.height},
-              .layers = reading.layers};
-  facts.checksum = checksum_of(key, facts, entry.features);
+  EntryHeader header{.content = reading.content,
+                     .fingerprint = reading.fingerprint.value_or(Fingerprint()),
+                     .depth = seen.floating  ? EntryHeader::Floating
+                              : seen.integer ? EntryHeader::Integer
+                                             : EntryHeader::Shallow,
+                     .extremes = seen.floating.value_or(seen.integer.value_or(IntensityRange())),
+                     .size = {reading.size.width, reading.size.height},
+                     .layers = reading.layers};
+  header.checksum = checksum_of(key, header, entry.features);
   try {
     if (size > room_each_) throw Error("the cache needs a size of at least " + format_size(size * kFolders));
     make_room(path_of(key).parent_path(), size);
     OutputFile file(path_of(key));
-    file.write(bytes_of(std::span(&facts, 1)));
+    file.write(bytes_of(std::span(&header, 1)));
     file.write(bytes_of(std::span(entry.features)));
     file.commit(/*durable=*/false);
   } catch (const Error& error) {

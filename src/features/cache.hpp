@@ -17,10 +17,10 @@
 
 namespace svmtool {
 
-/// All that the network's features depend on, besides the image. `settings` have a network.
+/// All that the network's features depend on, besides the image. `settings` must have a network.
 std::string cache_settings(const ExtractorSettings& settings);
 
-/// If `folder` takes more than `room`, drops its oldest files until an eighth of that is free. Returns what it takes.
+/// If `folder` exceeds `room` bytes, deletes its oldest files until an eighth of `room` is free. Returns its new size.
 std::size_t trim_folder(const std::filesystem::path& folder, std::size_t room);
 
 /// The network's features of image files, kept on disk under a hash of the file's bytes and of the settings.
@@ -34,7 +34,7 @@ class FeatureCache {
     Reading reading{};
   };
 
-  /// `settings` have a network. The cache is kept within `bytes` by dropping what was used longest ago.
+  /// `settings` must have a network. The cache is kept within `bytes` by dropping what was used longest ago.
   FeatureCache(const ExtractorSettings& settings, std::size_t bytes);
 
   [[nodiscard]] std::string key(std::string_view file, std::size_t frame) const;
@@ -57,7 +57,7 @@ class FeatureCache {
 
   std::atomic<bool> unwritable_ = false;
   std::mutex mutex_;
-  std::map<std::filesystem::path, std::size_t> used_;  ///< By each folder that we have written to.
+  std::map<std::filesystem::path, std::size_t> used_;  ///< The bytes in each folder that we have written to.
 };
 
 }  // namespace svmtool

@@ -118,7 +118,8 @@ void require_same_bands(const ExtractorSettings& have, const ExtractorSettings& 
               "give the pictures themselves, whose bands are matched by name");
 }
 
-/// Only libsvm text is sparse, or can become so by being widened, and its columns keep their order.
+/// The `columns` of `vectors`. Sparse rows must be filled by ascending column, and they are: only libsvm text is
+/// sparse, or becomes so by being widened, and its columns keep their order.
 Vectors rearranged(const Vectors& vectors, const Indices& columns) {
   Indices places(vectors.cols(), kZeros);
   for (std::size_t j = 0; j < columns.size(); ++j) {

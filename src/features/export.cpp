@@ -86,7 +86,7 @@ Indices group_numbers(std::span<const Sample> samples) {
   return numbers;
 }
 
-/// What each sample's line starts with.
+/// The target of each sample, as it starts a line of libsvm text.
 std::vector<std::string> libsvm_targets(std::span<const Sample> samples, Observer& observer) {
   const TargetKind kind = target_kind(samples);
   if (!samples.empty()) require_targets(samples, kind);
@@ -225,7 +225,7 @@ Features extract_to_file(const std::vector<std::string>& paths, const std::strin
                      "write the shards as .features, and give them all to one extract");
   }
   if (is_weighted || !options.features.sets.empty())
-    options.memory.work = [](const DataSize& size) { return 2 * size.bytes; };  // As read, and weighted or cut down.
+    options.memory.work = [](const DataSize& size) { return 2 * size.bytes; };  // The vectors, and a changed copy.
   Features data = load_features(paths, options, observer);
   keep_descriptors(data, options.features);
   save_features(data, output, observer);

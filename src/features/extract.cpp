@@ -34,7 +34,7 @@
 namespace svmtool {
 namespace {
 
-/// Fills the `rows` of `data` and of `readings` from `samples`, which are theirs.
+/// Extracts `samples`: the i-th fills row `rows[i]` of `data` and of `readings`.
 void extract_rows(std::span<const Sample> samples, const Indices& rows, const LoadOptions& options, Features& data,
                   std::vector<Reading>& readings, Observer& observer) {
   const auto take = [&](VectorBatch& batch) {
@@ -55,7 +55,7 @@ void extract_rows(std::span<const Sample> samples, const Indices& rows, const Lo
   VectorExtractor(data.space, extracting).extract(samples, take, observer);
 }
 
-/// What it takes to decode the largest of a few of the largest files.
+/// The most memory that decoding takes among the eight largest files. With no budget, each read fails and names it.
 std::size_t decoding_bytes(std::span<const Sample> samples, DecodeOptions options) {
   std::multimap<std::uintmax_t, const Sample*, std::greater<>> by_size;
   for (const Sample& sample : samples) {
@@ -76,7 +76,7 @@ std::size_t decoding_bytes(std::span<const Sample> samples, DecodeOptions option
   return most;
 }
 
-/// The pictures are measured first, and the work comes after them. A refusal asks for enough for both.
+/// Throws unless the memory suffices both for extraction and for the work after it. The error asks for enough for both.
 void require_room(const Dataset& images, const FeatureSpace& space, FeatureBudget memory) {
   const DataSize size{images.samples.size(), space.dimensions(), count_classes(images.samples)};
   std::size_t work = memory.work ? memory.work(size) : size.bytes;
@@ -89,8 +89,8 @@ void require_room(const Dataset& images, const FeatureSpace& space, FeatureBudge
   memory.require(size);
 }
 
-/// Notes in `settings` what the pictures turned out to be, for those that a model will meet.
-void settle(ExtractorSettings& settings, std::span<const Reading> readings) {
+/// Records in `settings` the pages, scaling and tile size of the training images, so that a model reads others alike.
+void record_image_traits(ExtractorSettings& settings, std::span<const Reading> readings) {
   const auto is_stack = [](const Reading& reading) { return reading.layers.pages_read > 1; };
   if (settings.decode.pages == Pages::Declared && std::ranges::none_of(readings, is_stack))
     settings.decode.pages = Pages::First;
@@ -130,7 +130,7 @@ void extract_all(const LoadOptions& options, Features& data, Observer& observer)
 
   Layers layers;
   std::size_t unmeasured = 0;
-  std::set<std::string> lost;  // Classes, until a sample of them is found.
+  std::set<std::string> lost;  // The classes that lost a sample to no-data, and in the end those that lost all.
   for (const std::size_t row : rows) {
     data.samples[row].content = readings[row].content;
     data.samples[row].fingerprint = readings[row].fingerprint;
@@ -140,7 +140,7 @@ void extract_all(const LoadOptions& options, Features& data, Observer& observer)
       ++unmeasured;
       lost.insert(data.samples[row].label());
     } else if (failure) {
-      // All the tiles of one picture fail alike.
+      // All the tiles of one image fail alike.
       const std::string name = data.samples[row].point ? data.samples[row].path : data.samples[row].name();
       if (!data.samples[row].point || data.skipped.empty() || data.skipped.back().path != name)
         data.skipped.push_back({name, failure->what(), failure->advice()});
@@ -149,7 +149,7 @@ void extract_all(const LoadOptions& options, Features& data, Observer& observer)
   if (unmeasured > 0 && unmeasured == rows.size()) throw Error("every labelled pixel is no-data in the picture");
   if (unmeasured > 0) observer.note(fmt::format("left out {} on no-data", count_of(unmeasured, data.noun())));
   warn_of_unused(layers, data.space.extractor->decode, observer);
-  if (!options.target) settle(settings, readings);
+  if (!options.target) record_image_traits(settings, readings);
   set_extractor(data.space, settings);
   std::erase_if(rows, [&](std::size_t row) { return readings[row].failure.has_value(); });
   keep_rows(data, rows);
@@ -188,7 +188,7 @@ FeatureSpace FeatureOptions::space(std::span<const Sample> samples, Observer& ob
   }
   if (set.has_network()) {
     settings.network = choose_network(network.value_or(kDefaultNetwork), observer);
-    // Reducing a picture below the network's side would lose what that was raised to see.
+    // Reducing an image below the network's side would lose what that was raised to see.
     settings.decode.max_side = std::max(settings.decode.max_side, network_side.value_or(settings.network->side));
   }
   settings = with_options(settings, *this);

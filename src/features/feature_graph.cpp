@@ -5,7 +5,7 @@
 namespace svmtool {
 namespace {
 
-/// The descriptor `rgb`.
+/// The descriptor `rgb` as a graph.
 Symbol rgb_graph(const Symbol& images, int bins) {
   Graph& graph = *images.graph;
   const auto levels = static_cast<float>(bins);
@@ -19,7 +19,7 @@ Symbol rgb_graph(const Symbol& images, int bins) {
   return counts / counts.reduce("ReduceSum", 1);
 }
 
-/// The descriptor `network`: see nn/pooling.hpp.
+/// The descriptor `network` as a graph: see nn/pooling.hpp.
 Symbol network_graph(const Symbol& images, const Transformer& transformer) {
   const std::vector<SymbolicTokens> stages = transformer.forward(images, std::nullopt, Transformer::kStages);
   std::vector blocks{stages.back().class_token};

@@ -9,7 +9,7 @@
 // The way from an image to its features, as a Graph.
 namespace svmtool {
 
-/// Loads the network of a space, so that a refusal need not wait for that.
+/// Loads the network of a space on demand, so that an export which is refused never waits for it.
 using NetworkLoader = std::function<const Transformer&()>;
 
 /// Adds the input `image`, of 8-bit RGB. Throws a UsageError if `space` is for other images.

@@ -17,7 +17,7 @@ struct ExtractorSettings {
   std::optional<NetworkSettings> network{};  ///< Set if, and only if, the descriptor `network` is used.
   int bands = 0;        ///< The bands that every image must have; 0 for any number. The descriptor `bands` needs it.
   int tile = 0;         ///< The side of the images in training, if they were squares of one size; else 0.
-  bool scaled = false;  ///< Whether some of those images had a scale or an offset that was applied.
+  bool scaled = false;  ///< Whether a scale or an offset was applied to some training image.
 };
 
 /// Settings are shared between the copies of a space, so a change replaces them whole.
@@ -33,7 +33,7 @@ FeatureSpace image_space(const FeatureSet& set, const ExtractorSettings& setting
 
 FeatureSpace table_space(std::size_t dimensions);
 
-/// The side that stands for tiles of both sides: the larger, if they differ by a tenth at most; else 0.
+/// The larger of two tile sides if they differ by a tenth at most, and so count as one size; else 0.
 int common_tile(int a, int b);
 
 inline bool has_bands(const FeatureSpace& space) {
@@ -55,8 +55,9 @@ Subspace select_subspace(const FeatureSpace& space, const FeatureSet& set);
 /// A subspace for each of `sets`, or the whole space if there are none.
 std::vector<Subspace> select_subspaces(const FeatureSpace& space, std::span<const FeatureSet> sets);
 
-/// What measuring pictures takes, apart from decoding them: for each thread, and in all with one thread.
+/// The memory that one thread takes to extract features, apart from decoding the image.
 std::size_t thread_bytes(const FeatureSpace& space);
+/// `thread_bytes`, plus the memory of the network if there is one.
 std::size_t extraction_bytes(const FeatureSpace& space);
 
 /// The memory of a network's weights, both as their file has them and as they are packed for the products.
@@ -68,7 +69,7 @@ inline const char* pages_name(Pages pages) {
   return pages == Pages::First ? "first" : pages == Pages::Declared ? "declared" : "channels";
 }
 
-/// The set whose features are read before training, for one that may be tuned.
+/// The feature set that is extracted before any tuning: "network" for "tuned", "deep" for "auto", and else `name`.
 inline std::string frozen_name(const std::string& name) {
   const Tuning tuning = tuning_of(name);
   return tuning == Tuning::Never ? name : tuning == Tuning::Always ? "network" : "deep";

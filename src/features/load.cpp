@@ -95,7 +95,7 @@ Contents read_one(const std::string& path, Form form, bool is_alone, const LoadO
   return naming_file(path, [&] { return read_file(path, form, options, expected, account, std::move(labelled)); });
 }
 
-/// The tile is the model's, if there is one. Only `bands` can do with a single pixel.
+/// `options` with a tile size: by default the model's, or else one pixel for `bands` and more for other descriptors.
 ReadOptions with_tile(const LoadOptions& options) {
   constexpr int kUsualTile = 32;
   ReadOptions reading = options;
@@ -131,7 +131,7 @@ Sources keep_latest_files(std::vector<Sample>& samples, const Indices& sources, 
   return kept;
 }
 
-/// The same for copies under other names, which are known only once their pixels have been read.
+/// Does what `keep_latest_files` does for copies under other names, which are known only once they have been read.
 void keep_latest_copies(Features& data, const Sources& by_name, Observer& observer) {
   Indices sources(data.samples.size());
   std::ranges::transform(data.samples, sources.begin(), [&](const Sample& one) { return by_name.at(one.name()); });
@@ -141,7 +141,7 @@ void keep_latest_copies(Features& data, const Sources& by_name, Observer& observ
                               count_of(sources.size() - data.samples.size(), "image")));
 }
 
-/// Folders and label sheets are joined by the names of their classes. `sources` are set if the later of them wins.
+/// Folders and label sheets are joined by the names of their classes. With `later_wins`, it sets `sources`.
 Contents read_all(std::span<const std::string> paths, const LoadOptions& options, Account& account, Sources& sources) {
   if (!options.regions.masks.empty()) return read_regions(paths, with_tile(options), account);
   const Form form = data_form(paths[0], options);
@@ -175,8 +175,8 @@ Contents read_all(std::span<const std::string> paths, const LoadOptions& options
   return all;
 }
 
-/// Holds stored features against what is asked of them.
-void adopt(Features& data, const LoadOptions& options, const std::string& path, Observer& observer) {
+/// Checks stored features against `options`, and brings them into the model's space if there is one.
+void adopt_stored(Features& data, const LoadOptions& options, const std::string& path, Observer& observer) {
   const FeatureOptions& asked = options.features;
   if (options.shard) throw UsageError("`shard` divides images: give a folder or a label sheet");
   naming_file(path, [&] {
@@ -205,7 +205,7 @@ void adopt(Features& data, const LoadOptions& options, const std::string& path, 
   add_missing_fingerprints(data.samples, decoding, observer);
 }
 
-/// In folders of classes, a picture with several labels has a copy in the folder of each.
+/// In folders of classes, an image with several labels has a copy in the folder of each.
 void unite_copies(Features& data, Observer& observer) {
   const std::vector<std::string> contents = content_keys(data.samples);
   keep_rows(data, unite_labels(data.samples, contents));
@@ -244,7 +244,7 @@ Features load_features(const std::vector<std::string>& paths, const LoadOptions&
     data = std::get<Features>(std::move(contents));
     account.add(count_of(data.vectors.cols(), data.vectors.is_sparse() ? "sparse feature" : "feature"));
     if (!data.samples.empty()) account.tell(paths, data.samples, data.noun(), options.need_labels);
-    adopt(data, options, path, observer);
+    adopt_stored(data, options, path, observer);
   }
   throw_if_cancelled(observer);
   data.source = list_some(paths);

@@ -10,8 +10,8 @@
 
 namespace svmtool {
 
-/// What one path holds, as it stands: pictures to be read, or vectors. No labels are needed. `target` is the space of
-/// the model that will meet it. Errors leave out the path.
+/// Reads one input of a prediction: a list of images, or vectors that are not yet conformed. No labels are needed.
+/// `target` is the model's space. Errors leave out the path.
 std::variant<Dataset, Features> read_input(const std::string& path, Form form, const ReadOptions& options,
                                            const FeatureSpace& target, Observer& observer);
 

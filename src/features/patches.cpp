@@ -20,9 +20,9 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kPicture = 40 * kMebibyte;  // What is set aside for each thread to decode in.
+constexpr std::size_t kDecodingBytes = 40 * kMebibyte;  // Set aside for each thread.
 
-/// The early layer knows texture and the later one shape. Each half of a row gets the same length, and so the same say.
+/// A row holds two stages: the early one sees texture, the later one shape. Each gets unit length, so they weigh alike.
 Tokens quantised(Matrix<float> patches) {
   Tokens tokens(patches.rows(), patches.cols());
   cv::Mat halves(static_cast<int>(2 * patches.rows()), static_cast<int>(patches.cols() / 2), CV_32F,
@@ -59,7 +59,7 @@ std::size_t PatchExtractor::workspace(std::size_t threads) const {
   const std::size_t batch = kBatchEach * most_patches(network()) * token_size(network());
   constexpr std::size_t kProgram = 40 * kMebibyte;
 
-  return kProgram + loaded + threads * (activations + batch + kPicture);
+  return kProgram + loaded + threads * (activations + batch + kDecodingBytes);
 }
 
 std::size_t PatchExtractor::threads_within(std::size_t bytes, std::size_t others) const {
@@ -75,7 +75,7 @@ void PatchExtractor::extract(std::span<const Sample> samples, const PassOptions&
   DecodeOptions decode = settings_.decode;
   decode.max_pixels = options.max_pixels.value_or(decode.max_pixels);
   decode.memory = options.memory.bytes;
-  decode.memory_held = options.memory.held + workspace(1) - kPicture;
+  decode.memory_held = options.memory.held + workspace(1) - kDecodingBytes;
   SampleReader reader(decode);
   Progress progress(observer, stage, samples.size());
 

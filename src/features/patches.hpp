@@ -15,7 +15,7 @@
 #include "svmtool/network.hpp"
 #include "svmtool/observer.hpp"
 
-// Where an Extractor gives a picture one vector, this gives one to each of its patches.
+// Where an Extractor gives an image one vector, a PatchExtractor gives one to each of its patches.
 namespace svmtool {
 
 /// A row for each patch, with its tokens after the network's first two stages. Only a row's direction counts, so it is
@@ -28,8 +28,8 @@ struct PicturePatches {
   Tokens tokens;  ///< Row by row of the grid.
 };
 
-/// The patches into which a picture of `size` is cut. They are square, and the network's side spans the shorter side of
-/// the picture; unless that would make more than `most_patches`, and they are larger.
+/// The grid of square patches for an image of `size`. The network's side spans the image's shorter side, unless that
+/// would make more than `most_patches`; the patches are then larger.
 cv::Size patch_grid(cv::Size size, const NetworkSettings& network);
 std::size_t most_patches(const NetworkSettings& network);
 
@@ -43,23 +43,23 @@ class PatchExtractor {
   /// Receives the readings of the samples from `first` on, in order, on the calling thread.
   using Receiver = std::function<void(std::size_t first, std::span<Reading> readings)>;
 
-  /// `settings` have a network.
+  /// `settings` must have a network.
   explicit PatchExtractor(ExtractorSettings settings);
 
   [[nodiscard]] const ExtractorSettings& settings() const { return settings_; }
   [[nodiscard]] const NetworkSettings& network() const { return settings_.network.value(); }
 
-  /// The bytes of the network, and of what `threads` need in order to work on a picture each.
+  /// The memory of the network, and of `threads` threads that each work on an image.
   [[nodiscard]] std::size_t workspace(std::size_t threads) const;
   /// How many threads can work in `bytes`, of which `others` are taken. Throws if not even one can.
   [[nodiscard]] std::size_t threads_within(std::size_t bytes, std::size_t others) const;
 
-  /// Reads `samples` a batch at a time, at most `threads` at once. Those that can be read are visited, and then the
-  /// batch is received. `stage` names the progress.
+  /// Reads `samples` a batch at a time, at most `threads` at once. Calls `visit` for each that can be read, and then
+  /// `receive` for the batch. `stage` names the progress.
   void extract(std::span<const Sample> samples, const PassOptions& options, std::size_t threads, const Visitor& visit,
                const Receiver& receive, const char* stage, Observer& observer) const;
 
-  /// The most pictures in a batch, for each thread.
+  /// The most images in a batch, for each thread.
   static constexpr std::size_t kBatchEach = 8;
 
  private:

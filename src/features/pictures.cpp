@@ -34,7 +34,7 @@ namespace {
 /// The extreme values of every `step`-th sample.
 IntensityRanges extremes_of(std::span<const Sample> samples, std::size_t step, DecodeOptions options,
                             Observer& observer) {
-  options.max_side = 16;  // The extremes are taken before the picture is reduced, and a JPEG is then read faster.
+  options.max_side = 16;  // The extremes are taken before the image is reduced, and a JPEG is then read faster.
   SampleReader reader(options);
   std::vector<IntensityRanges> seen((samples.size() + step - 1) / step);
   Progress progress(observer, "checking images", seen.size());
@@ -42,7 +42,7 @@ IntensityRanges extremes_of(std::span<const Sample> samples, std::size_t step, D
     try {
       seen[i] = reader.read(samples[i * step]).seen;
     } catch (const Error&) {
-      seen[i] = {};  // It is reported when it is read in earnest.
+      seen[i] = {};  // The error is reported when the image is extracted.
     }
     progress.advance();
   });
@@ -112,7 +112,7 @@ int side_for_tuning(std::span<const Sample> samples, const DecodeOptions& option
     try {
       sides.push_back(std::sqrt(reader.read(samples[i]).pixels.size().area()));
     } catch (const Error&) {
-      sides.push_back(options.max_side);  // It is reported when it is read in earnest.
+      sides.push_back(options.max_side);  // The error is reported when the image is extracted.
     }
   }
   const auto patch = static_cast<int>(shape.patch);

@@ -14,7 +14,7 @@
 // Checks on a list of images, whether they become features or patches.
 namespace svmtool {
 
-/// What came of reading one sample.
+/// The result of reading one sample.
 struct Reading {
   std::optional<Error> failure;  ///< Its cause leaves out the sample's name.
   std::uint64_t content = 0;     ///< See `Sample`.
@@ -36,7 +36,7 @@ struct PassOptions : ExtractorOptions {
   bool defer_unranged = false;
 };
 
-/// What the images that were read show as a whole.
+/// The extreme values and the unused layers of all the images that were read.
 struct ImageSurvey {
   IntensityRanges seen;
   Layers layers;
@@ -49,39 +49,39 @@ struct ImageSurvey {
 /// Throws if one of the files `outputs` is among `samples`.
 void protect_pictures(std::span<const Sample> samples, std::span<const std::string> outputs);
 
-/// The intensity ranges that the deep pictures among `samples` share. It reads them all, unless a few show that they
-/// are of 8 bits. Where they use a narrow band of their bits, that band gets a third of the 256 levels, so that faint
+/// The intensity ranges that the deep images among `samples` share. It reads them all, unless a few probes are of
+/// 8 bits. If the images use a narrow part of their depth, that part gets a third of the 256 levels, so that faint
 /// defects are not rounded away.
 IntensityRanges fit_ranges(std::span<const Sample> samples, const DecodeOptions& options, Observer& observer);
 
 /// The layers that are commonest among a few of `samples`. Throws if none of those can be read.
 Layers usual_layers(std::span<const Sample> samples, DecodeOptions options);
 
-/// The side at which a tuned network sees these images: their usual one, within the range from two thirds of the frozen
-/// network's side to all of it. Time grows with its square, and a tuned network needs no enlargement to see detail.
+/// The side at which a tuned network sees these images: their median side, kept between two thirds of the frozen
+/// network's side and all of it. Time grows with the side squared, and a tuned network sees detail without enlargement.
 int side_for_tuning(std::span<const Sample> samples, const DecodeOptions& options, const NetworkShape& shape);
 
 /// The names of the bands in the first of a few of `samples` that has any.
 std::vector<std::string> usual_band_names(std::span<const Sample> samples, const DecodeOptions& options);
 
-/// Throws an Error if a picture has another number of bands than `settings` are for, or is not the pixel they are for.
+/// Throws an Error if an image has another number of bands than `settings`, or is larger than their `tile` of 1.
 void require_suitable(const Reading& reading, const ExtractorSettings& settings);
 
 /// Throws a UsageError if `asked` has settings for a descriptor that `space` lacks.
 void require_use_of_options(const FeatureOptions& asked, const FeatureSpace& space);
 
-/// Throws the failure of the picture that lacked most memory, if any did. Skipping it would make the result depend on
+/// Throws the failure of the image that lacked most memory, if any did. Skipping it would make the result depend on
 /// the machine.
 void require_room_for_all(std::span<const Sample> samples, std::span<const Reading> readings);
 
-/// Names `skipped`; of many, a few and their commonest cause. If `strict`, it then throws.
+/// Warns of each skipped file or, if there are many, of a few and the commonest cause. If `strict`, it then throws.
 void report_skipped(std::span<const Skipped> skipped, bool strict, Observer& observer);
 
 /// Reads again the images that have no fingerprint, as those of older feature files. Warns of any that are gone.
 void add_missing_fingerprints(std::span<Sample> samples, const DecodeOptions& options, Observer& observer);
 
 /// Gives each sample its content and fingerprint, moves those whose reading failed to `skipped`, and reports them. Also
-/// warns of values that did not suit `decoding`, and of what that left unread.
+/// warns as `ImageSurvey::warn` does.
 void keep_readable(Dataset& pictures, std::span<const Reading> readings, const DecodeOptions& decoding, bool strict,
                    Observer& observer);
 

@@ -32,7 +32,7 @@ DataSize size_of(const Features& data);
 /// A column's name in quotes, or else its number as the file had it.
 std::string column_name(const FeatureSpace& space, std::size_t column);
 
-/// Where the value of the largest size is, and what: `row 7, column "width" holds 1e+14`.
+/// Describes the value of the largest magnitude: `row 7, column "width" holds 1e+14`.
 std::string largest_cell(const Features& data);
 
 }  // namespace svmtool

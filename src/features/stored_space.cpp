@@ -39,8 +39,8 @@ std::optional<IntensityRange> read_range(const json& field, const ContainerReade
   return range;
 }
 
-/// What follows the precision of a tuned network. A release that knows no adapters must refuse the file, and not
-/// predict without them.
+/// Appended to the stored precision of a tuned network. A release that knows no adapters then refuses the file, instead
+/// of predicting without them.
 constexpr std::string_view kTunedSuffix = ", tuned";
 
 std::shared_ptr<const std::vector<float>> read_adapters(const NetworkShape& shape, const ContainerReader& reader) {

@@ -11,8 +11,8 @@ namespace svmtool {
 std::size_t tuning_bytes(const NetworkSettings& network, const DataSize& size) {
   const std::size_t width = kPooledBlocks * network.shape.width;
   const std::size_t scores = aligned(std::max<std::size_t>(1, size.classes));
-  // Besides a batch's gradients, each of these has the optimiser's three arrays, and copies for the passes and the
-  // checkpoint.
+  // Besides gradients, the adapters and the head each have the optimiser's three arrays, and copies for the passes and
+  // the checkpoint.
   const std::size_t adapters = (kTuningBatch + 12) * adapter_size(network.shape);
   const std::size_t head = 13 * width * scores + 3 * std::min(size.samples, kMostProbed) * (width + scores);
   const std::size_t transposes = network.shape.weight_count() * (network.precision == Precision::Float ? 4 : 1);

@@ -16,7 +16,7 @@
 #include "features/cache.hpp"
 #include "features/descriptors/descriptor.hpp"
 #include "features/feature_space.hpp"
-#include "features/steps/picture.hpp"  // Descriptors only name it.
+#include "features/steps/picture.hpp"  // descriptor.hpp only declares Picture.
 #include "image/decode.hpp"
 #include "image/fingerprint.hpp"
 #include "image/intensity.hpp"
@@ -104,7 +104,7 @@ struct SampleExtractor {
 
 class VectorExtractor::LazyNetwork : public LazyTransformer {
  public:
-  /// Returns null if `bytes` is 0. Extractors that share a network may differ in these two options.
+  /// Returns null if `bytes` is 0. Extractors that share a network may differ in `max_pixels` and in `bytes`.
   FeatureCache* cache(const ExtractorSettings& settings, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
     return bytes == 0 ? nullptr

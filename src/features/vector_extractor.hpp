@@ -17,12 +17,12 @@ struct VectorBatch {
   std::size_t first = 0;  ///< The position of its first sample.
   Matrix<float> vectors;  ///< Unweighted. The row of a failed sample is zero.
   std::vector<Reading> readings;
-  /// If they were asked for: for each sample, a row for each patch, with its part in each block that `has_places`. Its
-  /// tokens after each stage of the network come first.
+  /// With `PassOptions::tokens`, a matrix for each sample. A patch's row holds its part in each block that
+  /// `has_places`, starting with its token after each stage of the network.
   std::vector<Matrix<float>> tokens{};
 };
 
-/// The Extractor as the library uses it: see there.
+/// The implementation of Extractor. The library uses it directly, for the readings and tokens of each batch.
 class VectorExtractor {
  public:
   using Receiver = std::function<void(VectorBatch&)>;

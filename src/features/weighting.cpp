@@ -27,7 +27,7 @@ ColumnMoments column_moments(VectorsView features, std::span<const std::size_t> 
   for (const std::size_t row : rows) features.for_each(row, [&](std::size_t j, float value) { means[j] += value; });
   for (double& mean : means) mean /= std::max(1.0, count);
 
-  std::vector<double> zeros(features.cols, count);  // Those that sparse rows leave out.
+  std::vector<double> zeros(features.cols, count);  // How often sparse rows leave out each column.
   for (const std::size_t row : rows) {
     features.for_each(row, [&](std::size_t j, float value) {
       moments.squares[j] += (value - means[j]) * (value - means[j]);
@@ -86,7 +86,7 @@ Vectors Weighting::apply(VectorsView features, std::span<const std::size_t> rows
       const std::span<const float> values = features.row(rows[i]).subspan(part.offsets[b], part.space.blocks[b].size);
       if (standardizes()) {
         for (std::size_t j = 0; j < values.size(); ++j) out(i, first + j) = weighted(values[j], b, first + j);
-      } else {  // The same, in a loop that is vectorised.
+      } else {  // `weighted` without its branches, so that the loop is vectorised.
         std::ranges::transform(values, &out(i, first),
                                [weight = blocks[b]](double value) { return static_cast<float>(value * weight); });
       }

@@ -27,7 +27,7 @@ ColumnMoments column_moments(VectorsView features, std::span<const std::size_t> 
 struct Weighting {
   std::vector<double> blocks;
   std::vector<double> factors{};  ///< Empty unless the columns are standardised.
-  std::vector<double> centres{};  ///< Empty likewise, and also for sparse data, whose zeros must stay zeros.
+  std::vector<double> centres{};  ///< Empty if `factors` is, and for sparse data, whose zeros must stay zeros.
 
   [[nodiscard]] bool standardizes() const { return !factors.empty(); }
 
@@ -36,11 +36,11 @@ struct Weighting {
 };
 
 /// Each block is divided by its root-mean-square pair distance on `rows`, or by its floor if that is larger, so that
-/// all weigh the same in a squared distance. Beside a network, the other blocks share `mix` of that, and the class
+/// all weigh the same in a squared distance. Beside a network, the other blocks get the share `mix`, and the class
 /// token counts twice as much as each of the network's means. A lone block is left as it is.
 ///
-/// If `standardize`, each column first gets the mean 0 and the deviation 1. One that is constant then counts for
-/// nothing. The columns of `bands`, which are in any units, are always so treated.
+/// If `standardize`, each column first gets the mean 0 and the deviation 1. A constant column then counts for
+/// nothing. The columns of `bands`, which are in any units, are always standardised.
 Weighting fit_weighting(VectorsView features, std::span<const std::size_t> rows, const Subspace& part,
                         double mix = kUsualMix, bool standardize = false);
 

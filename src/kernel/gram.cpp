@@ -17,14 +17,14 @@ namespace {
 
 constexpr std::size_t kBand = PackedRows::kPanel;
 
-/// Computes the upper triangle in bands of rows, lets `finish` change each row, and mirrors the result.
-template <class Finish>
-void fill_symmetric(Measure measure, VectorsView rows, MatrixView<float> out, const Finish& finish) {
+/// Computes the upper triangle in bands of rows, lets `map_row` change each row, and mirrors the result.
+template <class MapRow>
+void fill_symmetric(Measure measure, VectorsView rows, MatrixView<float> out, const MapRow& map_row) {
   const PackedRows packed(rows);
   const std::size_t n = rows.rows;
   parallel_chunks(n, kBand, [&](std::size_t first, std::size_t count) {
     measure_rows(measure, rows.row_range(first, count), packed, first, n, out.row_range(first, count));
-    for (std::size_t i = first; i < first + count; ++i) finish(out.row(i).subspan(first, n - first));
+    for (std::size_t i = first; i < first + count; ++i) map_row(out.row(i).subspan(first, n - first));
     for (std::size_t j = first + count; j < n; ++j) {
       for (std::size_t i = first; i < first + count; ++i) out(j, i) = out(i, j);
     }

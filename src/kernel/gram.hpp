@@ -23,9 +23,9 @@ Matrix<float> gram_matrix(const Kernel& kernel, VectorsView rows);
 /// The kernel between each of `rows` and each of `columns`.
 Matrix<float> gram_matrix(const Kernel& kernel, VectorsView rows, VectorsView columns);
 
-/// The length that is typical of `features`, which lets one grid fit data in any unit. For the two distances it is
-/// the median of the non-zero ones among a seeded 2,000 samples; for products, the root-mean-square norm. It is 1 where
-/// those are 0.
+/// The length that is typical of `features`, which lets one grid fit data in any unit. For the two distances, it is
+/// the median non-zero distance among 2,000 seeded samples; for the other measures, the root-mean-square norm.
+/// Returns 1 instead of 0.
 double data_unit(Measure measure, VectorsView features, std::uint64_t seed);
 
 bool has_negative_value(VectorsView features);

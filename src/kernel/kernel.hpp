@@ -40,7 +40,7 @@ struct Axis {
   std::vector<double> values;
 };
 
-/// Another tool's way to give a parameter.
+/// A parameter that the user may give in the place of another, as libsvm has gamma for sigma.
 struct Alias {
   Parameter given;
   Parameter meant;
@@ -55,7 +55,7 @@ struct KernelType {
   std::vector<Axis> (*default_grid)(double unit);
   /// Turns measures into kernel values.
   void (*map)(const KernelParameters& parameters, std::span<float> values);
-  /// The same for an exported model.
+  /// `map` as a graph, for an exported model.
   Symbol (*map_graph)(const KernelParameters& parameters, const Symbol& measures);
   /// The derivative of `map`. It is null for the measures that need non-negative features, which no network gives.
   double (*slope)(const KernelParameters& parameters, double measure) = nullptr;
@@ -89,7 +89,7 @@ KernelGrid narrowed_grid(const KernelGrid& grid, const KernelType& type);
 /// The values of C, ascending and each once.
 std::vector<double> ascending_costs(const KernelGrid& grid);
 
-/// Under "all", drops the kernels that need non-negative features, with a warning; else throws if one was chosen.
+/// Drops the kernels that need non-negative features, with a warning. Throws if the user chose one of them by name.
 void adapt_to_negative_features(KernelGrid& grid, Observer& observer,
                                 std::string_view cause = "some features are negative");
 

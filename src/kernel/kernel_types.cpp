@@ -72,7 +72,7 @@ KernelType laplace_kernel() {
   return {"laplace", Measure::SquaredDistance, grid, map, graph, slope};
 }
 
-/// (|x - y| / scale)^beta, from the squared distance.
+/// (|x - y| / scale)^beta, from the squared distance: for one value, in place for many, and as a graph.
 double scaled_power(const KernelParameters& parameters, double measure) {
   return std::pow(std::sqrt(measure) / parameters[Parameter::Scale], parameters[Parameter::Beta]);
 }

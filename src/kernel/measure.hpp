@@ -17,7 +17,7 @@ struct VectorSource {
   std::function<Vectors(std::span<const std::size_t>)> select;
 };
 
-/// Of vectors that outlive it.
+/// Keeps a view: the `vectors` must outlive the source.
 inline VectorSource source_of(VectorsView vectors) {
   return {vectors.rows, [vectors](std::span<const std::size_t> rows) { return select_vectors(vectors, rows); }};
 }
@@ -57,7 +57,7 @@ class PackedRows {
 void measure_rows(Measure measure, VectorsView rows, const PackedRows& packed, std::size_t first, std::size_t last,
                   std::span<float* const> out);
 
-/// The same into the rows of a matrix.
+/// `measure_rows` into the rows of a matrix.
 void measure_rows(Measure measure, VectorsView rows, const PackedRows& packed, std::size_t first, std::size_t last,
                   MatrixView<float> out);
 

@@ -22,7 +22,7 @@ class InvertedRows {
  public:
   explicit InvertedRows(VectorsView rows);
 
-  /// As `measure_rows`.
+  /// The sparse case of `measure_rows`.
   void measure(Measure measure, VectorsView rows, std::size_t first, std::size_t last,
                std::span<float* const> out) const;
 
@@ -37,8 +37,8 @@ class InvertedRows {
   void measure_as(VectorsView rows, std::size_t first, std::size_t last, std::span<float* const> out) const;
 
   std::vector<Entry> entries_;
-  std::vector<double> squares_;  ///< The lone sums of the squared distance,
-  std::vector<double> sums_;     ///< and of chi squared. Those of the other measures are 0.
+  std::vector<double> squares_;  ///< a(x) of each row for the squared distance.
+  std::vector<double> sums_;     ///< a(x) of each row for chi squared. For the other measures it is 0.
 };
 
 }  // namespace svmtool

@@ -21,7 +21,7 @@ void decay(std::span<float> values, double rate);
 /// x -> -log(1 + x), for x >= 0
 void negative_log1p(std::span<float> values);
 
-/// x -> log(x), to within 1e-6 or so and three times as fast as the above. Any x below 1 counts as 1.
+/// x -> log(x), to within 1e-6 or so and three times as fast as `negative_log1p`. Any x below 1 counts as 1.
 void rough_log(std::span<float> values);
 
 void sqrt(std::span<float> values);

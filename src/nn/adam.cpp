@@ -17,19 +17,19 @@ constexpr std::size_t kParametersAtOnce = 8192;
 }  // namespace
 
 void Adam::descend(std::span<const float> gradient, const Step& step) {
-  constexpr float kMeanMemory = 0.9F;
-  constexpr float kSquareMemory = 0.99F;
+  constexpr float kBeta1 = 0.9F;
+  constexpr float kBeta2 = 0.99F;
   const auto taken = static_cast<double>(step.number + 1);
-  const auto stride = static_cast<float>(step.rate * std::sqrt(1 - std::pow(kSquareMemory, taken)) /
-                                         (1 - std::pow(kMeanMemory, taken)));
+  const auto step_size =
+      static_cast<float>(step.rate * std::sqrt(1 - std::pow(kBeta2, taken)) / (1 - std::pow(kBeta1, taken)));
   const auto kept = static_cast<float>(1 - step.rate * step.decay);
   const auto gain = static_cast<float>(step.gain);
   parallel_chunks(parameters.size(), kParametersAtOnce, [=, this](std::size_t first, std::size_t count) {
     for (std::size_t i = first; i < first + count; ++i) {
       const float slope = gain * gradient[i];
-      means[i] = kMeanMemory * means[i] + (1 - kMeanMemory) * slope;
-      squares[i] = kSquareMemory * squares[i] + (1 - kSquareMemory) * slope * slope;
-      parameters[i] = kept * parameters[i] - stride * means[i] / (std::sqrt(squares[i]) + 1e-9F);
+      means[i] = kBeta1 * means[i] + (1 - kBeta1) * slope;
+      squares[i] = kBeta2 * squares[i] + (1 - kBeta2) * slope * slope;
+      parameters[i] = kept * parameters[i] - step_size * means[i] / (std::sqrt(squares[i]) + 1e-9F);
     }
   });
 }

@@ -25,11 +25,10 @@ struct Adam {
   std::vector<float> squares;
 };
 
-/// The share of the full learning rate at step `number` of `steps`. It rises for a tenth of them, and then falls as a
-/// cosine.
+/// The share of the full learning rate at step `number` of `steps`: a linear warm-up for a tenth, then cosine decay.
 double rate_share(std::size_t number, std::size_t steps);
 
-/// Sets `sum` to that of the `gradients`, and returns its squared length. The order of the additions is fixed, so the
+/// Adds up the `gradients` in `sum`, and returns its squared length. The order of the additions is fixed, so the
 /// number of threads changes nothing.
 double sum_gradients(std::span<const std::span<const float>> gradients, std::span<float> sum);
 

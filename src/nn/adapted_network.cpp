@@ -12,7 +12,7 @@
 namespace svmtool {
 namespace {
 
-/// A unit is the root mean square of an output's weights, times this. DINOv2's usual weight then gives a unit of 1.
+/// An output's unit is the root mean square of its weights times this factor, which makes it about 1 in DINOv2.
 constexpr double kUnitsPerWeight = 64;
 
 /// Attention reads and writes whole vectors from the start of any head, so rows have one to spare. That also keeps
@@ -103,29 +103,30 @@ std::vector<float> AdaptedNetwork::forward(const cv::Mat& pixels, Tape& tape) co
     apply(l, Contract, tape, tokens, Epilogue::Accumulate);
 
     for (; stage < Transformer::kStages && frozen_.layers_up_to(stage) == l + 1; ++stage)
-      pool(stage, frozen_.output(tokens, tape.of_narrow.view()), features);
+      pool(stage, frozen_.output(tokens, tape.grad_narrow.view()), features);
   }
   return features;
 }
 
-void AdaptedNetwork::backward(std::span<const float> of_features, Tape& tape, std::span<float> of_parameters) const {
-  std::ranges::fill(tape.of_tokens.values(), 0);
+void AdaptedNetwork::backward(std::span<const float> grad_features, Tape& tape,
+                              std::span<float> grad_parameters) const {
+  std::ranges::fill(tape.grad_tokens.values(), 0);
   for (std::size_t l = tape.layers.size(), stages = Transformer::kStages; l-- > 0;) {
     for (; stages > 0 && frozen_.layers_up_to(stages - 1) == l + 1; --stages) {
-      unpool(stages - 1, of_features, frozen_.square_.area(), tape.of_narrow.view());
+      unpool(stages - 1, grad_features, frozen_.square_.area(), tape.grad_narrow.view());
       normalise_backwards(frozen_.last_norm_,
                           l + 1 < tape.layers.size() ? tape.layers[l + 1].before_attention : tape.tokens, tape);
     }
     const Tape::Layer& kept = tape.layers[l];
-    apply_backwards(l, Contract, tape, tape.of_tokens, tape.of_wide, of_parameters);
-    std::ranges::transform(tape.of_wide.values(), kept.gelu_slopes.values(), tape.of_wide.values().begin(),
+    apply_backwards(l, Contract, tape, tape.grad_tokens, tape.grad_wide, grad_parameters);
+    std::ranges::transform(tape.grad_wide.values(), kept.gelu_slopes.values(), tape.grad_wide.values().begin(),
                            std::multiplies());
-    apply_backwards(l, Expand, tape, tape.of_wide, tape.of_narrow, of_parameters);
+    apply_backwards(l, Expand, tape, tape.grad_wide, tape.grad_narrow, grad_parameters);
     normalise_backwards(frozen_.layers_[l].norm2, kept.before_perceptron, tape);
 
-    apply_backwards(l, AttentionOutput, tape, tape.of_tokens, tape.of_narrow, of_parameters);
+    apply_backwards(l, AttentionOutput, tape, tape.grad_tokens, tape.grad_narrow, grad_parameters);
     attend_backwards(kept.query_key_value, tape);
-    apply_backwards(l, QueryKeyValue, tape, tape.of_query_key_value, tape.of_narrow, of_parameters);
+    apply_backwards(l, QueryKeyValue, tape, tape.grad_query_key_value, tape.grad_narrow, grad_parameters);
     normalise_backwards(frozen_.layers_[l].norm1, kept.before_attention, tape);
   }
 }
@@ -142,33 +143,34 @@ void AdaptedNetwork::apply(std::size_t layer, LayerMap which, Tape& tape, Matrix
 }
 
 /// With G for the gradient of the output, times the units:
-///   of code = G up',   of up = code' G,   of down = (of code)' input,   of input = G (W / units) + (of code) down.
+///   d code = G up',   d up = code' G,   d down = (d code)' input,   d input = G (W / units) + (d code) down.
 void AdaptedNetwork::apply_backwards(std::size_t layer, LayerMap which, const Tape& tape,
-                                     const Matrix<float>& of_output, Matrix<float>& of_input,
-                                     std::span<float> of_parameters) const {
+                                     const Matrix<float>& grad_output, Matrix<float>& grad_input,
+                                     std::span<float> grad_parameters) const {
   const Map& own = map(layer, which);
   const Tape::Layer& kept = tape.layers[layer];
-  Matrix<float> scaled = token_rows(of_output.rows(), own.place.outputs);
-  multiply_rows(of_output, own.units, scaled.view());
-  Matrix<float> of_code(scaled.rows(), kAdapterRank);
-  multiply(arithmetic_, scaled, own.up_transposed, {of_code.view()});
+  Matrix<float> scaled = token_rows(grad_output.rows(), own.place.outputs);
+  multiply_rows(grad_output, own.units, scaled.view());
+  Matrix<float> grad_code(scaled.rows(), kAdapterRank);
+  multiply(arithmetic_, scaled, own.up_transposed, {grad_code.view()});
   multiply(arithmetic_, transposed(kept.codes[which]), scaled.view().col_range(0, own.place.outputs),
-           {own.place.up(of_parameters)});
-  multiply(arithmetic_, transposed(of_code), kept.inputs[which].view().col_range(0, own.place.inputs),
-           {own.place.down(of_parameters)});
-  own.transpose.apply(scaled, of_input.view());
-  multiply(arithmetic_, of_code, own.place.down(std::span(adapters_)),
-           {.out = of_input.view(), .step = Epilogue::Accumulate});
+           {own.place.up(grad_parameters)});
+  multiply(arithmetic_, transposed(grad_code), kept.inputs[which].view().col_range(0, own.place.inputs),
+           {own.place.down(grad_parameters)});
+  own.transpose.apply(scaled, grad_input.view());
+  multiply(arithmetic_, grad_code, own.place.down(std::span(adapters_)),
+           {.out = grad_input.view(), .step = Epilogue::Accumulate});
 }
 
-/// Adds to the gradient of the `tokens`, from that of their norm in `tape.of_narrow`.
+/// Takes the gradient in `tape.grad_narrow` back through the layer norm of `tokens`, and adds it to `grad_tokens`.
 void AdaptedNetwork::normalise_backwards(const Transformer::Norm& norm, const Matrix<float>& tokens, Tape& tape) const {
   arithmetic_.normalise_backwards(tokens.view().col_range(0, frozen_.shape_.width), norm.gain.data(),
-                                  static_cast<float>(frozen_.shape_.epsilon), tape.of_narrow, tape.of_tokens.view());
+                                  static_cast<float>(frozen_.shape_.epsilon), tape.grad_narrow,
+                                  tape.grad_tokens.view());
 }
 
-/// For each head, with P = softmax(S), S = Q K' / sqrt(d), and G for the gradient of P V in `tape.of_narrow`:
-///   of V = P' G,   of P = G V',   of Q = (of S) K / sqrt(d),   of K = (of S)' Q / sqrt(d).
+/// For each head, with P = softmax(S), S = Q K' / sqrt(d), and G for the gradient of P V in `tape.grad_narrow`:
+///   dV = P' G,   dP = G V',   dQ = dS K / sqrt(d),   dK = dS' Q / sqrt(d).
 /// P is computed again, which costs less than keeping it.
 void AdaptedNetwork::attend_backwards(const Matrix<float>& query_key_value, Tape& tape) const {
   const std::size_t count = query_key_value.rows();
@@ -177,24 +179,24 @@ void AdaptedNetwork::attend_backwards(const Matrix<float>& query_key_value, Tape
   const float scale = 1 / std::sqrt(static_cast<float>(depth));
   Matrix<float> scores(2 * count, aligned(count));
   const MatrixView<float> weights = scores.view().row_range(0, count).col_range(0, count);
-  const MatrixView<float> of_scores = scores.view().row_range(count, count).col_range(0, count);
+  const MatrixView<float> grad_scores = scores.view().row_range(count, count).col_range(0, count);
   Matrix<float> part(count, aligned(depth));  // A product writes whole vectors, and so past the end of a head.
   const auto store_product = [&](MatrixView<const float> rows, MatrixView<const float> columns, std::size_t left) {
     multiply(arithmetic_, rows, columns, {part.view()});
-    for (std::size_t t = 0; t < count; ++t) std::copy_n(&part(t, 0), depth, &tape.of_query_key_value(t, left));
+    for (std::size_t t = 0; t < count; ++t) std::copy_n(&part(t, 0), depth, &tape.grad_query_key_value(t, left));
   };
   for (std::size_t left = 0; left < width; left += depth) {
     const MatrixView<const float> queries = query_key_value.view().col_range(left, depth);
     const MatrixView<const float> keys = query_key_value.view().col_range(width + left, depth);
     const MatrixView<const float> values = query_key_value.view().col_range(2 * width + left, depth);
-    const MatrixView<const float> of_head = tape.of_narrow.view().col_range(left, depth);
+    const MatrixView<const float> grad_head = tape.grad_narrow.view().col_range(left, depth);
     multiply(arithmetic_, queries, transposed(keys), {weights});
     arithmetic_.softmax(weights, scale);
-    multiply(arithmetic_, of_head, transposed(values), {of_scores});
-    arithmetic_.softmax_backwards(weights, scale, of_scores);
-    store_product(of_scores, keys, left);
-    store_product(transposed(of_scores), queries, width + left);
-    store_product(transposed(weights), of_head, 2 * width + left);
+    multiply(arithmetic_, grad_head, transposed(values), {grad_scores});
+    arithmetic_.softmax_backwards(weights, scale, grad_scores);
+    store_product(grad_scores, keys, left);
+    store_product(transposed(grad_scores), queries, width + left);
+    store_product(transposed(weights), grad_head, 2 * width + left);
   }
 }
 

@@ -22,7 +22,7 @@ namespace svmtool {
 /// `forward` and `backward` are safe to use from several threads, each with a tape of its own.
 class AdaptedNetwork {
  public:
-  /// What the forward pass of one image keeps for the backward pass, and the room in which that works.
+  /// What the forward pass of one image keeps for the backward pass, and the buffers in which the latter works.
   struct Tape {
     struct Layer {
       Matrix<float> before_attention;  ///< The tokens that enter the layer.
@@ -35,8 +35,8 @@ class AdaptedNetwork {
 
     std::vector<Layer> layers;
     Matrix<float> tokens;  ///< After the last layer.
-    /// Gradients: of the tokens, and of the values inside a layer.
-    Matrix<float> of_tokens, of_narrow, of_query_key_value, of_wide;
+    /// The gradients of the tokens, and of the activations inside a layer.
+    Matrix<float> grad_tokens, grad_narrow, grad_query_key_value, grad_wide;
   };
 
   /// Keeps a view: `frozen` must outlive it. Call `set` before the first pass.
@@ -54,23 +54,23 @@ class AdaptedNetwork {
 
   /// The pooled features of `pixels`, which are 8-bit BGR.
   std::vector<float> forward(const cv::Mat& pixels, Tape& tape) const;
-  /// From the gradient `of_features` that `forward` last gave with this tape, to the gradient `of_parameters`.
-  void backward(std::span<const float> of_features, Tape& tape, std::span<float> of_parameters) const;
+  /// Sets `grad_parameters` from the gradient of the features that `forward` last returned with this tape.
+  void backward(std::span<const float> grad_features, Tape& tape, std::span<float> grad_parameters) const;
 
  private:
   struct Map {
     const Linear* frozen = nullptr;
     AdapterPlace place{};
     std::vector<float> units{};  ///< One for each output.
-    Linear transpose{};          ///< Of the weights in those units. In 8 bits, no output is then rounded away.
+    Linear transpose{};          ///< (W / units)'. The division keeps 8 bits from rounding a small output away.
     Matrix<float> down_transposed{};
-    Matrix<float> up_transposed{};  ///< Of the parameters, and so in those units too.
+    Matrix<float> up_transposed{};  ///< Taken from the parameters, so it is divided by `units` too.
   };
 
   [[nodiscard]] const Map& map(std::size_t layer, LayerMap which) const { return maps_[layer * kLayerMaps + which]; }
   void apply(std::size_t layer, LayerMap which, Tape& tape, Matrix<float>& out, Epilogue::Step step) const;
-  void apply_backwards(std::size_t layer, LayerMap which, const Tape& tape, const Matrix<float>& of_output,
-                       Matrix<float>& of_input, std::span<float> of_parameters) const;
+  void apply_backwards(std::size_t layer, LayerMap which, const Tape& tape, const Matrix<float>& grad_output,
+                       Matrix<float>& grad_input, std::span<float> grad_parameters) const;
   void normalise_backwards(const Transformer::Norm& norm, const Matrix<float>& tokens, Tape& tape) const;
   void attend_backwards(const Matrix<float>& query_key_value, Tape& tape) const;
 

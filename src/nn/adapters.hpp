@@ -16,7 +16,7 @@
 // optimiser moves and what a model stores.
 namespace svmtool {
 
-/// One vector of floats in the widest instruction set, so a lower rank would cost as much.
+/// The rank fills one SIMD vector of the widest instruction set, so a lower rank would be no faster.
 constexpr std::size_t kAdapterRank = kRowAlignment;
 
 /// The linear maps of one transformer layer, in the order in which they are applied.
@@ -43,7 +43,7 @@ struct AdapterPlace {
 /// The place of each map, layer after layer.
 std::vector<AdapterPlace> adapter_places(const NetworkShape& shape);
 
-/// The length of the vector.
+/// The number of values in all of a network's adapters.
 inline std::size_t adapter_size(const NetworkShape& shape) { return adapter_places(shape).back().end(); }
 
 /// Adds up' down to `weights`, which have a row for each output. The adapter then costs no time.

@@ -33,7 +33,7 @@ constexpr std::size_t kLanes = hn::MaxLanes(Tag());
 constexpr std::size_t kTileRows = 6;
 constexpr std::size_t kTileVectors = kLanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 constexpr std::size_t kPanel = kTileVectors * kLanes;
-/// A tile fetches this many times its depth of the next panel, so 16 tiles fetch all of it.
+/// For each unit of depth, a tile prefetches this many bytes of the next panel, so 16 tiles prefetch all of it.
 constexpr std::size_t kAheadPerStep = (kPanel + 15) / 16;
 
 HWY_INLINE Floats all(float value) { return hn::Set(Tag(), value); }
@@ -52,14 +52,14 @@ HWY_INLINE Floats two_to_the(Floats x) {
   return hn::BitCast(Tag(), hn::Add(hn::BitCast(IntTag(), power), hn::ShiftLeft<23>(whole)));
 }
 
-/// The normal distribution at x is 1 / (1 + this): 2^(x p(x^2)) for a fitted parabola p.
+/// Returns 2^(x p(x^2)), with the parabola p fitted so that 1 / (1 + result) is the normal CDF at x.
 HWY_INLINE Floats odds_against(Floats x) {
   const Floats square = hn::Min(hn::Mul(x, x), all(50));
   const Floats slope = hn::MulAdd(hn::MulAdd(square, all(1.0142631e-3F), all(-0.10677572F)), square, all(-2.3011213F));
   return two_to_the(hn::Mul(x, slope));
 }
 
-/// x times the normal distribution at x, to 3e-5.
+/// x times the normal CDF at x, to 3e-5.
 HWY_INLINE Floats gelu(Floats x) { return hn::Div(x, hn::Add(all(1), odds_against(x))); }
 
 /// The sum of `term(j)` for the vectors at j = 0, kLanes ... below the aligned `count`, in an order that is the same
@@ -99,7 +99,7 @@ struct IntegerTerms {
   using Weight = std::int8_t;
   using Sum = Ints;
   static constexpr std::size_t kGroup = sizeof(std::int32_t) / sizeof(Quantised);
-  /// A row's levels run from 0 to 255. Signed bytes hold them less this much.
+  /// A row is quantised to 0 ... 255. This offset is subtracted where signed bytes must hold the values.
   static constexpr int kOffset = std::is_same_v<Quantised, std::int8_t> ? 128 : 0;
 
   static HWY_INLINE Sum zero() { return hn::Zero(IntTag()); }
@@ -153,7 +153,7 @@ struct ByteTerms : IntegerTerms<std::conditional_t<HWY_ARCH_X86 != 0, std::uint8
 };
 #endif
 
-/// Computes kRows x kVectors of a product with all their sums in registers. `value(sum, i, j)` makes floats of those.
+/// Computes kRows x kVectors of a product with all their sums in registers. `value(sum, i, j)` dequantises a sum.
 template <class Terms, std::size_t kRows, std::size_t kVectors, class Value>
 HWY_INLINE void multiply_tile(MatrixView<const typename Terms::Input> rows,
                               const Panels<typename Terms::Weight>& panels, std::size_t top, std::size_t left,
@@ -222,7 +222,7 @@ void multiply(MatrixView<const float> rows, const Panels<float>& weights, const 
       rows, weights, [](Floats sum, std::size_t /*i*/, std::size_t /*j*/) HWY_ATTR { return sum; }, epilogue);
 }
 
-/// The compiler vectorises both loops. The bits of positive floats are in the order of their values.
+/// The maximum is taken on the bits, which order positive floats too, so that the compiler vectorises both loops.
 float quantise_symmetrically(std::span<const float> row, std::int8_t* HWY_RESTRICT integers) {
   auto largest = std::bit_cast<std::int32_t>(1e-20F);
   for (const float weight : row) largest = std::max(largest, std::bit_cast<std::int32_t>(std::abs(weight)));
@@ -274,12 +274,12 @@ void multiply_quantised(MatrixView<const float> rows, const QuantisedWeights& we
   std::vector<RowScale> scales(rows.rows);
   for (std::size_t i = 0; i < rows.rows; ++i)
     scales[i] = quantise_row(&rows(i, 0), &rows(std::min(i + 2, rows.rows - 1), 0), quantised.row(i));
-  const auto value = [of_row = scales.data(), scale = weights.scale, sums = weights.sums, totals = weights.totals](
+  const auto value = [row_scales = scales.data(), scale = weights.scale, sums = weights.sums, totals = weights.totals](
                          Ints sum, std::size_t i, std::size_t j) HWY_ATTR {
     if (Terms::kOffset != 0)
       sum = hn::Add(sum, hn::Mul(hn::LoadU(IntTag(), totals + j), hn::Set(IntTag(), Terms::kOffset)));
-    const Floats factor = hn::Mul(all(of_row[i].step), load(scale + j));
-    return hn::MulAdd(hn::ConvertTo(Tag(), sum), factor, hn::Mul(all(of_row[i].low), load(sums + j)));
+    const Floats factor = hn::Mul(all(row_scales[i].step), load(scale + j));
+    return hn::MulAdd(hn::ConvertTo(Tag(), sum), factor, hn::Mul(all(row_scales[i].low), load(sums + j)));
   };
   multiply_panels<Terms>(quantised, weights.integers, value, epilogue);
 }
@@ -302,7 +302,7 @@ struct RowMoments {
   [[nodiscard]] HWY_INLINE Floats centred(std::size_t j) const {
     return within(j, hn::Sub(load(row.data() + j), all(mean)));
   }
-  /// The padding is not zero.
+  /// The standardised vector at `j`. Unlike in `centred`, its padding is not zero.
   [[nodiscard]] HWY_INLINE Floats standard(std::size_t j) const {
     return hn::Mul(hn::Sub(load(row.data() + j), all(mean)), all(factor));
   }
@@ -323,21 +323,21 @@ void normalise(MatrixView<const float> rows, const float* gain, const float* shi
 
 /// With z for the standardised row and g for its gradient, the row's gradient is (g - mean(g) - z mean(g z)) x factor.
 void normalise_backwards(MatrixView<const float> rows, const float* gain, float epsilon,
-                         MatrixView<const float> of_normalised, MatrixView<float> of_rows) {
+                         MatrixView<const float> grad_normalised, MatrixView<float> grad_rows) {
   for (std::size_t i = 0; i < rows.rows; ++i) {
     const RowMoments moments(rows.row(i), epsilon);
-    const auto g = [&](std::size_t j) HWY_ATTR { return hn::Mul(load(&of_normalised(i, j)), load(gain + j)); };
-    const Floats level = all(moments.average(g));
+    const auto g = [&](std::size_t j) HWY_ATTR { return hn::Mul(load(&grad_normalised(i, j)), load(gain + j)); };
+    const Floats grad_mean = all(moments.average(g));
     const Floats slope =
         all(moments.average([&](std::size_t j) HWY_ATTR { return hn::Mul(g(j), moments.standard(j)); }));
     for (std::size_t j = 0; j < aligned(rows.cols); j += kLanes) {
-      const Floats rest = moments.within(j, hn::Sub(g(j), hn::MulAdd(moments.standard(j), slope, level)));
-      store(hn::MulAdd(rest, all(moments.factor), load(&of_rows(i, j))), &of_rows(i, j));
+      const Floats rest = moments.within(j, hn::Sub(g(j), hn::MulAdd(moments.standard(j), slope, grad_mean)));
+      store(hn::MulAdd(rest, all(moments.factor), load(&grad_rows(i, j))), &grad_rows(i, j));
     }
   }
 }
 
-/// The derivative is the normal distribution plus x times its density.
+/// The derivative of GELU is the normal CDF plus x times the normal density.
 void gelu_with_slopes(std::span<float> values, float* slopes) {
   const Floats octaves = all(-std::numbers::log2e_v<float> / 2);
   const Floats peak = all(std::numbers::inv_sqrtpi_v<float> / std::numbers::sqrt2_v<float>);
@@ -368,16 +368,16 @@ void softmax(MatrixView<float> rows, float scale) {
   }
 }
 
-/// With p for the weights and g for their gradient, that of the input is scale p (g - sum(p g)).
+/// With p for the weights and g for their gradient, the gradient of the input is scale p (g - sum(p g)).
 void softmax_backwards(MatrixView<const float> weights, float scale, MatrixView<float> gradient) {
   const std::size_t count = aligned(weights.cols);
   for (std::size_t i = 0; i < weights.rows; ++i) {
     const float* p = &weights(i, 0);
     float* g = &gradient(i, 0);
-    const Floats level =
+    const Floats grad_mean =
         all(ordered_sum(count, [&](std::size_t j) HWY_ATTR { return hn::Mul(load(p + j), load(g + j)); }));
     for (std::size_t j = 0; j < count; j += kLanes)
-      store(hn::Mul(hn::Mul(load(p + j), all(scale)), hn::Sub(load(g + j), level)), g + j);
+      store(hn::Mul(hn::Mul(load(p + j), all(scale)), hn::Sub(load(g + j), grad_mean)), g + j);
   }
 }
 

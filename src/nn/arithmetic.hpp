@@ -63,10 +63,10 @@ struct Arithmetic {
 
   /// Replaces an aligned number of `values` by their GELU, and stores its derivative at each in `slopes`.
   void (*gelu_with_slopes)(std::span<float> values, float* slopes);
-  /// Adds to the gradient `of_rows`, from the gradient `of_normalised` rows.
+  /// Takes `grad_normalised` back through the layer norm of `rows`, and adds the result to `grad_rows`.
   void (*normalise_backwards)(MatrixView<const float> rows, const float* gain, float epsilon,
-                              MatrixView<const float> of_normalised, MatrixView<float> of_rows);
-  /// Turns the `gradient` of the `weights` that `softmax` gave into that of its input. Its padding must be zero.
+                              MatrixView<const float> grad_normalised, MatrixView<float> grad_rows);
+  /// Takes `gradient`, whose padding must be zero, back through the `softmax` that gave `weights`, in place.
   void (*softmax_backwards)(MatrixView<const float> weights, float scale, MatrixView<float> gradient);
 };
 

@@ -34,10 +34,10 @@ namespace fs = std::filesystem;
 constexpr const char* kConfigFile = "config.json";
 constexpr const char* kPreprocessorFile = "preprocessor_config.json";
 constexpr const char* kWeightsFile = "model.safetensors";
-/// Our record of what a download was checked against.
+/// The file in which we record the SHA-256 that a download was checked against.
 constexpr const char* kChecksumFile = "model.safetensors.sha256";
 
-/// What a download must be. Whatever is empty is taken from the hub.
+/// The revision and the checksums that a download must have. An empty field is taken from the hub.
 struct Pin {
   std::string revision;
   std::string weights_sha256;
@@ -58,7 +58,7 @@ std::map<std::string, Pin> pins() {
         "ae98d74b7fc56b1138ce06940184aa886370b9b1686f9239d30eeb6ef1a2cb37", "a1869081771b0629787ef72cefc65a76"}}};
 }
 
-/// An empty one if the network is not pinned.
+/// Returns an empty Pin if the network is not pinned.
 Pin pin_of(const std::string& name) { return pins()[name]; }
 
 bool is_hexadecimal(std::string_view text, std::size_t digits) {
@@ -212,7 +212,7 @@ class Repository {
     return download(url, take, observer);
   }
 
-  /// A network need not have this file. The pinned ones are known to take ImageNet's means.
+  /// Downloads preprocessor_config.json, if there is one. Pinned networks need none: they take ImageNet's means.
   std::optional<std::string> get_preprocessor(const Pin& pin, Observer& observer) const {
     if (!pin_of(name_).revision.empty()) return std::nullopt;
     const std::string url = url_of(pin, kPreprocessorFile);
@@ -229,7 +229,7 @@ class Repository {
     });
   }
 
-  /// Downloads config.json, and pins the revision if that was open.
+  /// Downloads config.json, and sets the revision of `pin` if it has none.
   std::string get_config(Pin& pin, Observer& observer) const {
     const std::string url = url_of(pin, kConfigFile);
     return downloading(url, [&] {
@@ -378,7 +378,7 @@ const Transformer& LazyTransformer::get(const NetworkSettings& settings, const s
   if (!transformer_) {
     const NetworkWeights weights(settings, elsewhere, observer);
     std::optional<Transformer> loaded;
-    // The checksum takes one thread, so it runs beside the rest. If both fail, its failure is the one thrown.
+    // The checksum takes one thread, so it runs beside the loading. If both fail, the checksum's error is thrown.
     const auto step = [&](std::size_t which) {
       if (which == 0) return weights.verify();
       naming_file(weights.name(), [&] { loaded.emplace(settings, Safetensors(weights.bytes())); });

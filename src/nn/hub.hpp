@@ -18,7 +18,7 @@ namespace svmtool {
 /// Fetches `name`, and returns its settings, with a side of `kUsualPatches`. Throws unless it is a DINOv2.
 NetworkSettings choose_network(const std::string& name, Observer& observer);
 
-/// Whether `bytes` are the weights of a pinned network whose checksum is `sha256`. It takes a faster hash to tell.
+/// Whether `bytes` are the weights of a pinned network whose checksum is `sha256`. It checks XXH3, which is faster.
 bool are_pinned_weights(std::string_view bytes, const std::string& sha256);
 
 /// The content of a network's model.safetensors.

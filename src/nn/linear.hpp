@@ -39,7 +39,7 @@ class Linear {
   void apply(MatrixView<const float> in, MatrixView<float> out, Epilogue::Step step = Epilogue::Store) const {
     apply(in, {out, bias_.data(), step});
   }
-  /// Multiplies with the bias of `epilogue` in the place of b.
+  /// Computes x W', and adds the bias of `epilogue` instead of b.
   void apply(MatrixView<const float> in, const Epilogue& epilogue) const;
 
   /// W as the products see it: in Int8, after rounding.

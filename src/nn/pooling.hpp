@@ -12,7 +12,7 @@ namespace svmtool {
 
 constexpr std::size_t kPooledBlocks = 1 + Transformer::kStages;
 
-/// Fills the blocks of `features` that come from `stage`. They start as zeros, and the stages come in order.
+/// Fills the blocks of `features` that come from `stage`. `features` start as zeros, and stages come in order.
 inline void pool(std::size_t stage, const PatchGrid& tokens, std::span<float> features) {
   const std::size_t width = tokens.patches.cols;
   std::ranges::copy(tokens.class_token, features.begin());
@@ -22,8 +22,8 @@ inline void pool(std::size_t stage, const PatchGrid& tokens, std::span<float> fe
   for (float& value : mean) value /= static_cast<float>(tokens.patches.rows);
 }
 
-/// The transpose of `pool`: from the gradient of the features to that of the `tokens` after `stage`. The last
-/// `patches` of those are patches, and the first is the class token.
+/// The backward pass of `pool`: sets `tokens` to their gradient after `stage`, from the `gradient` of the features.
+/// The first row of `tokens` is the class token, and the last `patches` rows are the patches.
 inline void unpool(std::size_t stage, std::span<const float> gradient, std::size_t patches, MatrixView<float> tokens) {
   const std::size_t width = gradient.size() / kPooledBlocks;
   for (std::size_t t = 0; t < tokens.rows; ++t) {

@@ -48,12 +48,12 @@ struct NetworkSettings {
   std::shared_ptr<const std::string> weights{};  ///< The content of model.safetensors, in a self-contained model.
   std::shared_ptr<const std::vector<float>> adapters{};  ///< Set if the network was tuned: see adapters.hpp.
 
-  /// The side of that square, in patches.
+  /// `side` in patches, and the number of patches in the square.
   [[nodiscard]] std::size_t grid_side() const { return side / shape.patch; }
   [[nodiscard]] std::size_t grid_area() const { return grid_side() * grid_side(); }
 };
 
-/// The default side of the square, in patches.
+/// The default side of the network's input, in patches.
 constexpr int kUsualPatches = 12;
 /// The longest side, in patches. Attention costs the fourth power of this.
 constexpr int kMostPatches = 80;

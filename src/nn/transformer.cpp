@@ -133,7 +133,7 @@ class Transformer::Loader {
     return file_.read(prefix_ + name, shape);
   }
 
-  /// A map with the factors that follow it folded in.
+  /// A linear map, with the LayerScale factors that follow it folded into its weights and bias.
   [[nodiscard]] Affine scaled(const std::string& name, std::size_t inputs, const std::string& factors_name) const {
     std::vector<float> weights = read(name + ".weight", {shape_.width, inputs});
     std::vector<float> bias = read(name + ".bias", {shape_.width});
@@ -177,7 +177,7 @@ void Transformer::forward(const cv::Mat& pixels, cv::Size grid, std::size_t stag
   Matrix<float> tokens = embed(pixels, grid);
   const std::size_t count = tokens.rows();
   const std::size_t each = (count + threads - 1) / threads;
-  // Attention reads and writes whole vectors from the start of any head, so these two have one to spare.
+  // Attention reads and writes whole vectors from the start of any head, so the rows have one vector to spare.
   Matrix<float> narrow(count, aligned(shape_.width) + kRowAlignment);
   Matrix<float> query_key_value(count, aligned(3 * shape_.width) + kRowAlignment);
   Matrix<float> wide(count, aligned(shape_.hidden) + kRowAlignment);
@@ -201,9 +201,9 @@ void Transformer::forward(const cv::Mat& pixels, cv::Size grid, std::size_t stag
   }
 }
 
-PatchGrid Transformer::output(const Matrix<float>& tokens, MatrixView<float> room) const {
-  normalise(last_norm_, tokens, room);
-  const MatrixView<const float> normed = room.col_range(0, shape_.width);
+PatchGrid Transformer::output(const Matrix<float>& tokens, MatrixView<float> buffer) const {
+  normalise(last_norm_, tokens, buffer);
+  const MatrixView<const float> normed = buffer.col_range(0, shape_.width);
   return {normed.row(0), normed.row_range(leading_.rows(), tokens.rows() - leading_.rows())};
 }
 

@@ -55,8 +55,8 @@ class Transformer {
   /// Scales `pixels`, which are 8-bit BGR, to `grid` patches, and runs the first `stages` on `threads` threads.
   void forward(const cv::Mat& pixels, cv::Size grid, std::size_t stages, std::size_t threads,
                const StageReceiver& receive) const;
-  /// Writes the same into the graph of `images`, which are RGB, and returns the output of each stage. Without a `grid`,
-  /// it is the square.
+  /// Writes the forward pass into the graph of `images`, which are RGB, and returns the output of each stage. The
+  /// default `grid` is `square()`.
   [[nodiscard]] std::vector<SymbolicTokens> forward(const Symbol& images, const std::optional<SymbolicSize>& grid,
                                                     std::size_t stages) const;
 
@@ -75,7 +75,7 @@ class Transformer {
   class Loader;
 
   [[nodiscard]] Matrix<float> start(cv::Size grid) const;
-  /// The patches' rows of `start`, within a graph.
+  /// The position embeddings of the patches, resampled to `grid` as in `start`, for an export.
   [[nodiscard]] Symbol positions(Graph& graph, const std::optional<SymbolicSize>& grid) const;
   [[nodiscard]] Matrix<float> embed(const cv::Mat& pixels, cv::Size grid) const;
   void normalise(const Norm& norm, MatrixView<const float> tokens, MatrixView<float> out) const;
@@ -83,8 +83,8 @@ class Transformer {
   [[nodiscard]] std::size_t layers_up_to(std::size_t stage) const {
     return ((stage + 1) * layers_.size() + kStages - 1) / kStages;
   }
-  /// Applies the final norm to `tokens`, and keeps the result in `room`.
-  [[nodiscard]] PatchGrid output(const Matrix<float>& tokens, MatrixView<float> room) const;
+  /// Applies the final norm to `tokens`. The result is a view of `buffer`.
+  [[nodiscard]] PatchGrid output(const Matrix<float>& tokens, MatrixView<float> buffer) const;
   void attend(MatrixView<const float> query_key_value, std::size_t first, MatrixView<float> out) const;
 
   NetworkShape shape_;

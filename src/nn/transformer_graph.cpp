@@ -17,8 +17,8 @@ std::vector<float> without_padding(MatrixView<const float> rows, std::size_t col
   return values;
 }
 
-/// `Linear::apply`. In 8 bits it rounds each token as `multiply_quantised` does. That rounding shifts the features a
-/// little, always the same way, and the kernel machines have learned them so.
+/// `Linear::apply` as a graph. In 8 bits it rounds each token as `multiply_quantised` does. That rounding shifts the
+/// features a little, always the same way, and the kernel machines have learned them so.
 Symbol applied(const Linear& map, const Symbol& tokens) {
   Graph& graph = *tokens.graph;
   const Matrix<float> weights = map.weights();
@@ -63,7 +63,7 @@ Symbol attention(const Symbol& query_key_value, const NetworkShape& shape) {
 
 Symbol gelu(const Symbol& x) { return x * ((x / std::numbers::sqrt2).apply("Erf") + 1) * 0.5; }
 
-/// `scaled_to`, and then the standardisation. The channels come first.
+/// `scaled_to` and the standardisation as a graph. The result is batch x channels x height x width.
 Symbol standardised(const Symbol& images, const SymbolicSize& size, const Standardisation& usual) {
   const Symbol shrunk =
       shrunk_to(images, {images.size(1).apply("Min", {size.height}), images.size(2).apply("Min", {size.width})});
@@ -87,7 +87,7 @@ Symbol Transformer::positions(Graph& graph, const std::optional<SymbolicSize>& g
   }
   const std::vector<float> trained(positions_.begin() + width, positions_.end());
   const auto side = static_cast<std::int64_t>(shape_.positions);
-  cv::Mat halves;  // Finer than the 8 bits of the weights, in half the room.
+  cv::Mat halves;  // Half precision saves room, and is still finer than the 8-bit weights.
   cv::Mat(trained).convertTo(halves, CV_16F);
   const Symbol stored = graph.constant(DataType::Half, {1, side, side, static_cast<std::int64_t>(width)},
                                        {halves.ptr<char>(), halves.total() * halves.elemSize()});

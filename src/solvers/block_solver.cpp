@@ -11,9 +11,9 @@
 namespace svmtool {
 namespace {
 
-/// Samples that enter the block in a round. They stay for one more, which keeps the solver from zigzagging.
+/// This many samples enter the block in a round. They stay for the next, which keeps the solver from zigzagging.
 constexpr std::size_t kNewcomers = 192;
-/// A block need not be solved much better than the whole problem stands.
+/// A block is solved until its violation is this share of the whole problem's. More accuracy would be wasted.
 constexpr double kBlockAccuracy = 0.1;
 
 /// Adds the `count` samples with the highest `direction` x residual among those that can move that way.

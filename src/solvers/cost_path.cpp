@@ -25,13 +25,13 @@ bool CostPath::advance_to(double cost) {
   for (std::size_t i = 0; i < dual_.size() && !limited; ++i) limited = dual_.at_cost(i);
   if (!limited) return true;  // No alpha is held back by C, so a larger C changes nothing.
 
-  // The first solution's spread is unknown, and a later one's is at least that of the one before.
+  // The tolerance follows the spread of the last solution's decision values, which a larger C only widens.
   const auto [least, greatest] = std::ranges::minmax(std::span(negated_outputs_).first(dual_.size()));
   tolerance_ = std::max(kTolerance, kRelativeTolerance * std::min(greatest - least, 2.0));
-  stretch_to(cost);
+  warm_start(cost);
   converged_ = false;
   for (std::size_t steps = 0; steps < kMaxSteps && !converged_;) {
-    // The slightly tighter aim leaves room for the drift. Counting a check as steps bounds a run that makes none.
+    // The tighter tolerance leaves room for rounding errors. A check counts as steps too, so a stalled run ends.
     steps += smo_.improve(dual_, 0.95 * tolerance_, kStepsBetweenChecks) + kStepsBetweenChecks / 10;
     recompute_residuals();
     converged_ = dual_.violation() <= tolerance_;
@@ -40,9 +40,9 @@ bool CostPath::advance_to(double cost) {
   return converged_;
 }
 
-/// Scaling c keeps it feasible, and keeps the samples that C holds back on their bound. That is the better start
-/// while they carry much of the weight; later the free samples, which would rather stay, matter more.
-void CostPath::stretch_to(double cost) {
+/// Makes the warm start for `cost`. Scaling c with C keeps the bounded samples on their bound, which is the better
+/// start while they carry much of the weight. Otherwise c stays as it is, which suits the free samples.
+void CostPath::warm_start(double cost) {
   double total = 0;
   double limited = 0;
   for (std::size_t i = 0; i < dual_.size(); ++i) {

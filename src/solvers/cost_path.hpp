@@ -17,7 +17,7 @@ class CostPath {
   /// samples, whose decision values come at almost no cost. `problem` is not trivial.
   CostPath(MatrixView<const float> gram, const Problem& problem);
 
-  /// Solves for `cost`, which is larger than the one before. False if the solver gave up first.
+  /// Solves for `cost`, which is larger than the one before. Returns false if the solver gave up first.
   bool advance_to(double cost);
 
   /// How far the last solution may violate the optimality conditions. The search only needs to know which class wins,
@@ -30,7 +30,7 @@ class CostPath {
   [[nodiscard]] double decision(std::size_t column) const { return bias_ - negated_outputs_[column]; }
 
  private:
-  void stretch_to(double cost);
+  void warm_start(double cost);
   void recompute_residuals();
 
   MatrixView<const float> gram_;

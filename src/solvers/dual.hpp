@@ -40,12 +40,12 @@ struct Dual {
   /// How far one step can take c_i, up and down.
   [[nodiscard]] double ceiling(std::size_t i) const { return coefficients[i] < 0 ? 0 : upper[i]; }
   [[nodiscard]] double floor(std::size_t i) const { return coefficients[i] > 0 ? 0 : lower[i]; }
-  /// What epsilon takes from the gain of such a step: it is paid on the way out from 0, and won back on the way in.
-  [[nodiscard]] double rise_toll(std::size_t i) const { return coefficients[i] < 0 ? 0 - epsilon : epsilon; }
-  [[nodiscard]] double fall_toll(std::size_t i) const { return coefficients[i] > 0 ? 0 - epsilon : epsilon; }
-  /// The gradient for such a step.
-  [[nodiscard]] double rising(std::size_t i) const { return residuals[i] - rise_toll(i); }
-  [[nodiscard]] double falling(std::size_t i) const { return residuals[i] + fall_toll(i); }
+  /// The derivative of the term epsilon |c_i| along a step up or down: positive away from 0, and negative towards it.
+  [[nodiscard]] double rise_penalty(std::size_t i) const { return coefficients[i] < 0 ? 0 - epsilon : epsilon; }
+  [[nodiscard]] double fall_penalty(std::size_t i) const { return coefficients[i] > 0 ? 0 - epsilon : epsilon; }
+  /// The gradient of the objective for a step up, and for a step down.
+  [[nodiscard]] double rising(std::size_t i) const { return residuals[i] - rise_penalty(i); }
+  [[nodiscard]] double falling(std::size_t i) const { return residuals[i] + fall_penalty(i); }
 
   /// The largest r_i - r_j over the pairs that can move: at most 0 at the optimum.
   [[nodiscard]] double violation() const;

@@ -14,7 +14,7 @@ namespace svmtool {
 /// A Gram matrix in the form that libsvm takes for a precomputed kernel. One serves every class and every C.
 class LibsvmGram {
  public:
-  /// The memory that one of these takes, and that each `train` running at a time adds to it.
+  /// The memory of the matrix, and the further memory of each `train` while it runs.
   static constexpr std::size_t bytes(std::size_t samples) { return 16 * samples * (samples + 1); }
   static constexpr std::size_t training_bytes(std::size_t samples) {
     return std::min(4 * samples, std::size_t{4096}) * samples;

@@ -13,20 +13,20 @@ namespace svmtool {
 /// What one machine learns: a class against the others, or numbers.
 struct Problem {
   std::vector<double> targets;  ///< y: +1 or -1 for each sample, or its number.
-  double positive_weight = 1;   ///< C is multiplied by these.
+  double positive_weight = 1;   ///< C is multiplied by the weight of a sample's side.
   double negative_weight = 1;
-  std::optional<double> epsilon{};  ///< Set for numbers: an error of up to this size costs nothing.
+  std::optional<double> epsilon{};  ///< Set for regression: an error of up to this size costs nothing.
 };
 
 /// A trained machine: f(x) = sum of coefficients[i] K(x, sample support[i]), plus bias.
 struct Machine {
   std::vector<std::uint32_t> support;
-  std::vector<double> coefficients;  ///< y alpha; for numbers, alpha - alpha*.
+  std::vector<double> coefficients;  ///< y alpha; for regression, alpha - alpha*.
   double bias = 0;
   bool converged = true;
 
-  /// Adds to sums[i] the terms of f(x_i) for the samples from `first` on that `kernel_values` has rows for. Its column
-  /// i holds their kernel with x_i.
+  /// Adds some terms of f(x_i) to sums[i]. kernel_values(r, i) is K(sample first + r, x_i), and the support vectors
+  /// outside those rows are left out.
   void add_terms(MatrixView<const float> kernel_values, std::size_t first, std::span<double> sums) const;
 };
 

@@ -81,8 +81,8 @@ class Scans {
   }
 
   HWY_INLINE void set_barriers(const Dual& dual, std::size_t i) const {
-    rise_barriers_[i] = kBarrier * static_cast<float>(!dual.can_rise(i)) + static_cast<float>(dual.rise_toll(i));
-    fall_barriers_[i] = kBarrier * static_cast<float>(!dual.can_fall(i)) + static_cast<float>(dual.fall_toll(i));
+    rise_barriers_[i] = kBarrier * static_cast<float>(!dual.can_rise(i)) + static_cast<float>(dual.rise_penalty(i));
+    fall_barriers_[i] = kBarrier * static_cast<float>(!dual.can_fall(i)) + static_cast<float>(dual.fall_penalty(i));
   }
 
   [[nodiscard]] HWY_INLINE float rising(std::size_t i) const { return residuals_[i] - rise_barriers_[i]; }

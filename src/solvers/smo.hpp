@@ -19,11 +19,11 @@ class Smo {
   explicit Smo(MatrixView<const float> gram);
 
   /// Moves the coefficients of `dual` until its violation seems to be at most `tolerance`, or for `max_steps`.
-  /// Returns the steps taken. Its own residuals drift, so it leaves those of `dual` to be recomputed.
+  /// Returns the steps taken. Its own residuals drift, so the caller must recompute those of `dual`.
   std::size_t improve(Dual& dual, double tolerance, std::size_t max_steps);
 
-  /// Added to the residual of a sample that cannot move, so that the scans need no branch. One that can has its toll
-  /// there.
+  /// Added to the residual of a sample that cannot move, so that the scans need no branch. For a sample that can move,
+  /// the barrier holds its penalty from epsilon.
   static constexpr float kBarrier = 1e30F;
   /// The rows of the work space, each of padded(n) values.
   enum Row { Diagonal, Residual, RiseBarrier, FallBarrier, RowCount };

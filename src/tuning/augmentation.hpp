@@ -12,8 +12,8 @@ struct Augmentation {
   int side = 0;
   Flips flips = Flips::None;
   /// At 1, a view shows from 70 % of each side to a little more than all, is stretched by up to 10 %, turned by up to
-  /// 10 degrees and shifted by up to 7 %, and has up to 20 % more or less brightness and contrast. At 0 it is the
-  /// image.
+  /// 10 degrees and shifted by up to 7 %, and has up to 20 % more or less brightness and contrast. At 0, a view
+  /// is not distorted.
   double distortion = 1;
 };
 

@@ -18,10 +18,10 @@ struct TuningState {
   std::size_t restarts = 0;  ///< How often the run has diverged, and begun again at a lower rate.
   std::size_t step = 0;
   double first_loss = 0;   ///< The mean training loss of the first steps, before the rate is high.
-  double loss = 0;         ///< That of the latest steps.
-  double first_error = 0;  ///< On the held-out images, of the frozen network.
-  double least_error = 0;  ///< On the held-out images, since tuning began.
-  double error = 0;        ///< On the held-out images, now.
+  double loss = 0;         ///< The mean training loss of the latest steps.
+  double first_error = 0;  ///< The held-out error of the frozen network.
+  double least_error = 0;  ///< The least held-out error since tuning began.
+  double error = 0;        ///< The latest held-out error.
   Adam adapters{};
   Adam head{};
 };
@@ -33,7 +33,7 @@ class Checkpoint {
   /// `description` holds all that the run depends on. If it is empty, nothing is kept.
   explicit Checkpoint(std::string_view description);
 
-  /// The arrays of a state must have these lengths.
+  /// Returns nothing unless a state is stored whose arrays have these lengths.
   [[nodiscard]] std::optional<TuningState> load(std::size_t adapter_values, std::size_t head_values) const;
   /// Warns once if the state cannot be kept.
   void save(const TuningState& state, Observer& observer);

@@ -39,7 +39,7 @@ Features adapted_features(const LabelledData& data, ExtractorSettings settings, 
   return adapted;
 }
 
-/// Null if tuning was given up: see `tune_adapters`.
+/// Returns null if tuning was given up: see `tune_adapters`.
 TunedPointer tuned_features(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options,
                             Observer& observer) {
   const std::size_t needed = frozen_bytes(data) + tuning_bytes(recipe.network(), size_of(data.features));
@@ -51,7 +51,7 @@ TunedPointer tuned_features(const LabelledData& data, const Recipe& recipe, cons
       TuningRecord{recipe.epochs(), adapters->flips, recipe.held_out.size()});
 }
 
-/// The choice between "deep" and "tuned". It says why it chose, and "deep" stands wherever there is doubt.
+/// The choice between "deep" and "tuned". It tells the observer its reason, and keeps "deep" in any doubt.
 struct AutoChoice {
   const LabelledData& data;
   const Indices& rows;
@@ -61,7 +61,7 @@ struct AutoChoice {
   Observer& observer;
   const ErrorUnit& unit = data.task.unit;
 
-  /// Null if "deep" wins.
+  /// Returns null if "deep" wins.
   [[nodiscard]] TunedPointer run() const {
     constexpr std::size_t kFewestToChoose = 100;
     if (rows.size() < kFewestToChoose)
@@ -85,7 +85,7 @@ struct AutoChoice {
     Recipe recipe = make_recipe(data, rows, options);
     if (!can_promise_miss_rate(recipe))
       return keep_deep("tuning would leave too few unseen samples of the positive class to promise `miss_rate`");
-    // Both are tested on the same images, by machines that have learned from the same others.
+    // "deep" is trained on the tuned rows and tested on the held-out ones, just as "tuned" will be.
     const GridPoint deep = search(LabelledData(data, data.features, recipe.tuned), deep_part).chosen();
     if (deep.validation_error == 0)
       return keep_deep(

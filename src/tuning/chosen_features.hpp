@@ -8,8 +8,8 @@
 
 namespace svmtool {
 
-/// What one model learns from, once a feature set has had its way: frozen features, or those of a network that was
-/// tuned on some of the model's training rows. From here on, training is the same for both.
+/// The features that one model learns from: the frozen ones, or those of a network that was tuned on some of the
+/// model's training rows. The rest of training is the same for both.
 class ChosenFeatures {
  public:
   /// Tunes on the training `rows` of `data` if the name of `asked` says so, and looks at no other row's target. Keeps a
@@ -18,13 +18,13 @@ class ChosenFeatures {
                  const MemoryPlan& plan, Observer& observer);
 
   [[nodiscard]] const LabelledData& data() const { return tuned_ ? tuned_->data : frozen_; }
-  /// Its space is never named "auto".
+  /// The blocks of `data()` to train on. Their space is never named "auto".
   [[nodiscard]] const Subspace& part() const { return part_; }
   [[nodiscard]] std::optional<TuningRecord> tuning() const {
     return tuned_ ? std::optional(tuned_->record) : std::nullopt;
   }
 
-  /// The features of all samples, by a tuned network.
+  /// The features that a tuned network gives all samples.
   struct Tuned {
     Tuned(const LabelledData& frozen, Features adapted, const Indices& tuned_rows, const TuningRecord& how)
         : features(std::move(adapted)), data(frozen, features, tuned_rows), record(how) {}

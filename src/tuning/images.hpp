@@ -9,15 +9,14 @@
 
 namespace svmtool {
 
-/// The training images, for the many times that tuning looks at each. They are read anew each time, beyond
-/// `kMostKeptBytes` of large ones, so memory does not grow with their number. Safe to use from several threads.
+/// Reads the training images each time that tuning needs one, so memory does not grow with their number. Only large
+/// images are kept, up to `kMostKeptBytes`. Safe to use from several threads.
 class TuningImages {
  public:
-  /// Keeps a view: the `samples` must outlive it. `side` is that of the network.
+  /// Keeps a view: the `samples` must outlive it. `side` is the side of the network's input.
   TuningImages(std::span<const Sample> samples, const DecodeOptions& decoding, int side);
 
-  /// 8-bit BGR, and little larger than the side. Throws if the image is gone, or is no longer the one that was
-  /// measured.
+  /// Returns 8-bit BGR, at most `kept_side` a side. Throws if the image is gone, or has changed since it was measured.
   cv::Mat get(std::size_t row);
 
  private:

@@ -58,20 +58,20 @@ Matrix<double> LinearHead::scores(MatrixView<const float> features, std::span<co
   return out;
 }
 
-std::vector<float> LinearHead::feature_gradient(std::span<const double> of_scores,
+std::vector<float> LinearHead::feature_gradient(std::span<const double> grad_scores,
                                                 std::span<const float> weights) const {
   std::vector<float> gradient(gains_.size());
   for (std::size_t j = 0; j < gradient.size(); ++j) {
     const float* row = &weights[j * aligned(score_count_)];
-    gradient[j] = static_cast<float>(gains_[j] * std::inner_product(of_scores.begin(), of_scores.end(), row, 0.0));
+    gradient[j] = static_cast<float>(gains_[j] * std::inner_product(grad_scores.begin(), grad_scores.end(), row, 0.0));
   }
   return gradient;
 }
 
-Matrix<float> LinearHead::weight_gradient(MatrixView<const float> features, const Matrix<double>& of_scores) const {
-  Matrix<float> padded(of_scores.rows(), aligned(score_count_));
+Matrix<float> LinearHead::weight_gradient(MatrixView<const float> features, const Matrix<double>& grad_scores) const {
+  Matrix<float> padded(grad_scores.rows(), aligned(score_count_));
   for (std::size_t i = 0; i < padded.rows(); ++i)
-    std::ranges::transform(of_scores.row(i), &padded(i, 0), [](double value) { return static_cast<float>(value); });
+    std::ranges::transform(grad_scores.row(i), &padded(i, 0), [](double value) { return static_cast<float>(value); });
   Matrix<float> gradient(gains_.size() + 1, padded.cols());
   multiply(best_arithmetic(), transposed(inputs(features)), padded, {gradient.view()});
   return gradient;

@@ -24,10 +24,11 @@ class LinearHead {
   /// Returns a row of scores for each row of `features`.
   [[nodiscard]] Matrix<double> scores(MatrixView<const float> features, std::span<const float> weights) const;
   /// The gradient of one image's features, from that of its scores.
-  [[nodiscard]] std::vector<float> feature_gradient(std::span<const double> of_scores,
+  [[nodiscard]] std::vector<float> feature_gradient(std::span<const double> grad_scores,
                                                     std::span<const float> weights) const;
   /// The gradient of the weights, summed over the images.
-  [[nodiscard]] Matrix<float> weight_gradient(MatrixView<const float> features, const Matrix<double>& of_scores) const;
+  [[nodiscard]] Matrix<float> weight_gradient(MatrixView<const float> features,
+                                              const Matrix<double>& grad_scores) const;
 
  private:
   [[nodiscard]] std::vector<float> linear_probe(MatrixView<const float> features, const Targets& targets,

@@ -7,8 +7,8 @@
 namespace svmtool {
 namespace {
 
-/// How badly `fold` stands for all of `rows`: the share of them in large strata that one of its sides lacks, as happens
-/// where a class has few groups. Nothing if the fold cannot be used at all.
+/// How badly `fold` represents `rows`: the share of the rows whose stratum is large and lies wholly on one side of the
+/// fold, as happens where a class has few groups. Returns nothing if the fold cannot be used at all.
 std::optional<double> unrepresented(const LabelledData& data, const Indices& rows, const Fold& fold) {
   const Indices held_out = select(rows, fold.held_out);
   if (first_of_each(select(data.related.units, held_out)).size() < 2 || 3 * held_out.size() > rows.size())
@@ -29,7 +29,7 @@ std::optional<double> unrepresented(const LabelledData& data, const Indices& row
   return share(missed_of_large, rows.size());
 }
 
-/// A fifth of a small set, a seventh of 1,000 images, and a tenth of a larger set up to about 1,000.
+/// Holds out a fifth of a small set, a seventh of 1,000 images, and a tenth of a larger set, but about 1,000 at most.
 Fold hold_out(const LabelledData& data, const Indices& rows, const TrainingOptions& options) {
   constexpr std::size_t kFewest = 20;
   if (rows.size() < kFewest) {
@@ -39,7 +39,7 @@ Fold hold_out(const LabelledData& data, const Indices& rows, const TrainingOptio
   }
   const std::size_t parts = std::max(std::clamp<std::size_t>(rows.size() / 140, 5, 10), rows.size() / 1000);
   std::vector<Fold> folds = make_folds(data, rows, parts, options.split, options.seed);
-  // Of equals, the middle one is taken, since the ends of an ordered set are its least typical parts.
+  // Among equally good folds the middle one wins, since the ends of an ordered set are its least typical parts.
   std::rotate(folds.begin(), folds.begin() + std::ssize(folds) / 2, folds.end());
   const auto badness = [&](const Fold& fold) { return unrepresented(data, rows, fold).value_or(HUGE_VAL); };
   const Fold& best = *std::ranges::min_element(folds, {}, badness);
@@ -68,7 +68,7 @@ Recipe make_recipe(const LabelledData& data, const Indices& rows, const Training
   recipe.settings.decode.memory = options.memory;
   NetworkSettings& network = recipe.settings.network.value();
   network.adapters.reset();
-  // Features that were read for tuning alone have its side already.
+  // The features "tuned" were read at the side for tuning already.
   if (options.tuning.side) {
     network.side = *options.tuning.side;
   } else if (tuning_of(space.name) != Tuning::Always) {

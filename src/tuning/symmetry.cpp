@@ -9,6 +9,7 @@
 #include "base/random.hpp"
 #include "features/descriptors/descriptor.hpp"
 #include "kernel/gram.hpp"
+#include "related/related.hpp"
 
 // It is not enough to ask whether flipping costs the frozen network any accuracy. That network was trained to ignore
 // mirrors, so it mistakes left for right either way. The test here compares each image x with its own flipped copy y,
@@ -21,7 +22,8 @@
 namespace svmtool {
 namespace {
 
-/// A way to look at images: a vector for each, and the h of all pairs from the vectors of the x and then of the y.
+/// One test of symmetry. `describe` makes a vector of an image, and `pairs` computes every h from the vectors of all x,
+/// followed by those of all y.
 struct Witness {
   std::function<std::vector<float>(const cv::Mat&)> describe;
   Matrix<double> (*pairs)(const Matrix<float>& vectors);
@@ -33,7 +35,7 @@ cv::Mat1f grey_square(const cv::Mat& pixels, int side) {
   return grey;
 }
 
-/// Where the image is lighter than its surroundings. It shows a shape that has its place in the frame.
+/// How much lighter each place is than its surroundings. This reveals a shape that has a fixed place in the frame.
 std::vector<float> relief(const cv::Mat& pixels) {
   const cv::Mat1f grey = grey_square(pixels, 16);
   cv::Mat1f detail;
@@ -109,7 +111,7 @@ bool is_asymmetric(const Matrix<double>& h) {
   return true;
 }
 
-/// `pixels` after the flip that tells whether `flips` are allowed, once those before them are.
+/// `pixels` after the one flip that `flips` adds to the previous value of Flips.
 cv::Mat flipped(const cv::Mat& pixels, Flips flips) {
   cv::Mat out;
   if (flips == Flips::Mirror) cv::flip(pixels, out, 1);
@@ -136,7 +138,7 @@ Flips symmetries(const Witness& witness, const std::vector<cv::Mat>& images, Fli
   return allowed;
 }
 
-/// Unrelated rows of each stratum that has any. Few strata get more each, since each then matters more.
+/// Samples unrelated rows from each stratum that has any. The fewer the strata, the more rows each one gets.
 std::vector<Indices> rows_to_try(const LabelledData& data, const Indices& rows, std::uint64_t seed) {
   const std::size_t each = std::clamp<std::size_t>(240 / data.stratum_count, 20, 64);
   Random random(seed);

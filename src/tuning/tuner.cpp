@@ -22,12 +22,13 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kMostWatched = 250;
+constexpr std::size_t kMostValidated = 250;
 constexpr std::size_t kMostRestarts = 3;
 /// The held-out error is measured, and the state is kept, after each stretch of at most this many steps.
 constexpr std::size_t kLongestStretch = 96;
 
-/// A run that may be stopped early must not take over one that went on, or the cache would decide the result.
+/// The key of a run's checkpoint. It includes `to_beat`: if a run that may stop early could resume one that may not,
+/// the cache would decide the result.
 std::string describe_run(const LabelledData& data, const Recipe& recipe, const TrainingOptions& options) {
   if (!options.tuning.resumable) return "";
   Hasher samples;
@@ -62,7 +63,7 @@ class Tuner {
         tapes_(workers, network_.make_tape()),
         images_(data.features.samples, recipe.settings.decode, recipe.network().side),
         rows_(joined(recipe.tuned, recipe.held_out)),
-        watched_(Random(options.seed).sample(positions_from(recipe.tuned.size()), kMostWatched)),
+        validation_(Random(options.seed).sample(positions_from(recipe.tuned.size()), kMostValidated)),
         targets_(data.targets->training_part(rows_)),
         weights_(sample_weights(select(data.strata, recipe.tuned), data.stratum_count, data.weighs_strata(options))),
         gradients_(kTuningBatch + 1, adapter_size(recipe.network().shape)),
@@ -75,7 +76,7 @@ class Tuner {
     const std::size_t stretch = (recipe_.steps + stretches - 1) / stretches;
     std::optional<Progress> progress;
     while (state_.step < recipe_.steps) {
-      if (recipe_.to_beat && is_in_vain(*recipe_.to_beat)) break;
+      if (recipe_.to_beat && should_stop_early(*recipe_.to_beat)) break;
       if (!progress || state_.step == 0) progress.emplace(observer_, "tuning", recipe_.steps - state_.step);
       observer_.status(fmt::format("held-out {} {}", data_.task.unit.noun, data_.task.unit.amount(state_.error)));
       if (run_stretch(std::min(state_.step + stretch, recipe_.steps), *progress)) {
@@ -126,10 +127,11 @@ class Tuner {
   }
 
   void begin() {
-    const Matrix<float> blanks = head_.mean_features(watched_.size());
+    const Matrix<float> blanks = head_.mean_features(validation_.size());
     Matrix<double> guesses = head_.scores(blanks, head_.initial_weights());
-    for (std::size_t i = 0; i < watched_.size(); ++i)
-      guessing_loss_ += targets_->descent_loss(watched_[i], guesses.row(i)) / static_cast<double>(watched_.size());
+    for (std::size_t i = 0; i < validation_.size(); ++i)
+      guessing_loss_ +=
+          targets_->descent_loss(validation_[i], guesses.row(i)) / static_cast<double>(validation_.size());
 
     const std::optional<TuningState> kept = checkpoint_.load(gradients_.cols(), head_.initial_weights().size());
     if (kept) {
@@ -151,12 +153,12 @@ class Tuner {
   }
 
   /// The standard error of the frozen network's held-out error.
-  [[nodiscard]] double noise() const { return data_.task.unit.noise(state_.first_error, watched_.size()); }
+  [[nodiscard]] double standard_error() const { return data_.task.unit.noise(state_.first_error, validation_.size()); }
 
   /// While the training images are still being learned, the held-out error swings too much to judge by.
-  [[nodiscard]] bool is_in_vain(double to_beat) const {
+  [[nodiscard]] bool should_stop_early(double to_beat) const {
     return 2 * state_.step >= recipe_.steps && state_.loss < 0.1 * guessing_loss_ &&
-           state_.least_error >= std::max(to_beat, state_.first_error - noise());
+           state_.least_error >= std::max(to_beat, state_.first_error - standard_error());
   }
 
   void rewind() {
@@ -190,22 +192,23 @@ class Tuner {
     state_.error = held_out_error();
     return std::isfinite(state_.error) && (state_.restarts == kMostRestarts ||
                                            state_.loss <= std::min(1.25 * state_.first_loss, 0.9 * guessing_loss_) ||
-                                           state_.error <= state_.first_error + 3 * noise());
+                                           state_.error <= state_.first_error + 3 * standard_error());
   }
 
-  /// The linear head's error on the watched images, with the adapters as they are.
+  /// The linear head's error on the validation images, with the adapters as they are.
   double held_out_error() {
-    Matrix<float> features(watched_.size(), kPooledBlocks * recipe_.network().shape.width);
-    with_tapes(watched_.size(), [&](std::size_t i, AdaptedNetwork::Tape& tape) {
-      std::ranges::copy(network_.forward(images_.get(rows_[watched_[i]]), tape), &features(i, 0));
+    Matrix<float> features(validation_.size(), kPooledBlocks * recipe_.network().shape.width);
+    with_tapes(validation_.size(), [&](std::size_t i, AdaptedNetwork::Tape& tape) {
+      std::ranges::copy(network_.forward(images_.get(rows_[validation_[i]]), tape), &features(i, 0));
       throw_if_cancelled(observer_);
     });
     return error_of(features);
   }
 
-  [[nodiscard]] double error_of(const Matrix<float>& watched_features) const {
-    const TargetsPointer targets = targets_->subset(watched_);
-    return targets->error(targets->mistakes(head_.scores(watched_features, state_.head.parameters)), options_.balanced);
+  [[nodiscard]] double error_of(const Matrix<float>& validation_features) const {
+    const TargetsPointer targets = targets_->subset(validation_);
+    return targets->error(targets->mistakes(head_.scores(validation_features, state_.head.parameters)),
+                          options_.balanced);
   }
 
   /// The position among the tuned rows of the image that is shown as view number `view` of the run.
@@ -219,10 +222,10 @@ class Tuner {
     return order_[view % count];
   }
 
-  /// Returns the batch's mean loss.
+  /// Descends on one batch, and returns its mean loss.
   double take_step() {
-    // Most images are soon learned, and going back through those would change little. One whose scores have a gradient
-    // shorter than this goes back only by chance, and then counts for the others.
+    // Importance sampling: most images are soon learned, and their backward pass would change little. If the gradient
+    // of an image's scores is shorter than this, the pass runs only by chance, and is weighted up to stay unbiased.
     constexpr double kShortGradient = 0.25;
     const std::size_t first = state_.step * kTuningBatch;
     Indices positions;
@@ -232,7 +235,7 @@ class Tuner {
     const Augmentation augmentation{recipe_.network().side, state_.flips, data_.task.distortion * fading};
 
     Matrix<float> features(kTuningBatch, kPooledBlocks * recipe_.network().shape.width);
-    Matrix<double> of_scores(kTuningBatch, targets_->score_count());
+    Matrix<double> grad_scores(kTuningBatch, targets_->score_count());
     std::vector<double> losses(kTuningBatch);
     std::vector<std::span<const float>> gradients(kTuningBatch);
     with_tapes(kTuningBatch, [&](std::size_t i, AdaptedNetwork::Tape& tape) {
@@ -243,7 +246,7 @@ class Tuner {
       const std::span<double> gradient = scores.values();
       losses[i] = targets_->descent_loss(positions[i], gradient);
       for (double& slope : gradient) slope *= weights_[positions[i]] / kTuningBatch;
-      std::ranges::copy(gradient, &of_scores(i, 0));
+      std::ranges::copy(gradient, &grad_scores(i, 0));
       const double length =
           kTuningBatch * std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
       const double chance = std::min(1.0, length / kShortGradient);
@@ -258,9 +261,9 @@ class Tuner {
 
     const double rate = state_.rate * rate_share(state_.step, recipe_.steps);
     constexpr double kDecay = 0.02;
-    const double gain = 1 / std::max(1.0, std::sqrt(square));  // No step is much longer than the others.
+    const double gain = 1 / std::max(1.0, std::sqrt(square));  // Clips the gradient to a norm of 1.
     state_.adapters.descend(gradients_.row(kTuningBatch), {state_.step, rate, kDecay, gain});
-    state_.head.descend(head_.weight_gradient(features, of_scores).values(), {state_.step, rate / 10, kDecay, gain});
+    state_.head.descend(head_.weight_gradient(features, grad_scores).values(), {state_.step, rate / 10, kDecay, gain});
     network_.set(state_.adapters.parameters);
     return mean_and_deviation(losses).first;
   }
@@ -274,8 +277,8 @@ class Tuner {
   AdaptedNetwork network_;
   std::vector<AdaptedNetwork::Tape> tapes_;
   TuningImages images_;
-  Indices rows_;     ///< The tuned rows, and then the held-out ones. `targets_` are in this order.
-  Indices watched_;  ///< The positions in `rows_` of the held-out images by which the run is followed.
+  Indices rows_;        ///< The tuned rows, and then the held-out ones. `targets_` are in this order.
+  Indices validation_;  ///< The positions in `rows_` of the held-out images on which the error is measured.
   TargetsPointer targets_;
   std::vector<double> weights_;  ///< One for each tuned row.
   Matrix<float> gradients_;      ///< A row for each image of a batch, and a last one for their sum.

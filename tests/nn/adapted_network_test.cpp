@@ -56,7 +56,7 @@ struct TinyProblem {
   std::vector<float> gradient() {
     std::vector<float> found(adapter_size(kTinyShape), 99);
     features(tiny_parameters());
-    network.backward(of_features, tape, found);
+    network.backward(grad_features, tape, found);
     return found;
   }
 
@@ -66,7 +66,7 @@ struct TinyProblem {
   AdaptedNetwork network{frozen};
   AdaptedNetwork::Tape tape = network.make_tape();
   cv::Mat pixels = cv::Mat(kTinySide, kTinySide, CV_8UC3);
-  std::vector<float> of_features = pattern(3, kPooledBlocks* kTinyShape.width, 1);
+  std::vector<float> grad_features = pattern(3, kPooledBlocks* kTinyShape.width, 1);
 };
 
 TEST(AdaptedNetwork, TheGradientIsThatOfPyTorch) {
@@ -91,7 +91,7 @@ TEST(AdaptedNetwork, TheGradientOfEachFactorIsThatOfFiniteDifferences) {
         std::vector<float> parameters = tiny_parameters();
         for (std::size_t i = 0; i < own.size(); ++i)
           parameters[first + i] += static_cast<float>(step * own[i] / dot(own, own));
-        return dot(problem.features(parameters), problem.of_features);
+        return dot(problem.features(parameters), problem.grad_features);
       };
       // Along the gradient, scaled so that the loss should rise by just the step.
       EXPECT_NEAR((loss_at(0.01) - loss_at(-0.01)) / 0.02, 1, 0.01) << "at parameter " << first;

@@ -8,7 +8,7 @@
 namespace svmtool {
 namespace {
 
-/// Three for the edges, and three for each channel.
+/// Three variables for the edges, and three for each channel.
 constexpr std::size_t kVariables = 3 + 3 * kChannels.size();
 
 /// Each value times twice its agreement: kept along contours, and suppressed elsewhere.
@@ -19,7 +19,7 @@ Samples weighted(Samples values, const Samples& agreements) {
   return values;
 }
 
-/// Everything here is at the size of the orientation field, half that of the reduced picture.
+/// Everything here is at the size of the orientation field, half that of the reduced image.
 std::vector<double> describe_contours(Picture& picture) {
   const OrientationField& field = picture.orientations(0);
   const Plane wide_strength = blurred(field.strength, 2);

@@ -8,7 +8,7 @@
 namespace svmtool {
 namespace {
 
-/// Four for each channel, and the coarse edges of the two chroma channels.
+/// Four variables for each channel, and the coarse edges of the two chroma channels.
 constexpr std::size_t kCovarianceValues = 3 * 4 + 2;
 
 std::vector<double> describe_covariance(Picture& picture) {

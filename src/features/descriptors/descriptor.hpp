@@ -44,13 +44,13 @@ Descriptor texture_descriptor();
 Descriptor contours_descriptor();
 Descriptor layout_descriptor();
 
-/// The histogram of `hsv` is a mean over the image. This gives each patch of `grid` a row that stands to the picture's
-/// `block` as a token does to its mean: the block's slope with respect to the patch's weight.
+/// Splits the `block` of `hsv` among the patches of `grid`, for heat maps. A patch's row is the derivative of the block
+/// with respect to that patch's weight in the histogram, as a token is for the mean of the tokens.
 void split_hsv(Picture& picture, std::span<const float> block, cv::Size grid, MatrixView<float> patches);
 
 // These two descriptors are not in the table, since they need more than a Picture.
 
-/// How many values `describe_bands` gives. A `tile` of one pixel has nothing but its own.
+/// How many values `describe_bands` gives. A `tile` of one pixel has only the value of each band.
 constexpr std::size_t bands_size(int bands, int tile) { return static_cast<std::size_t>(bands) * (tile == 1 ? 1 : 3); }
 
 /// The mean of each of `count` bands; then, if `out` has room, their deviations, and their means over the middle third.

@@ -14,7 +14,7 @@ constexpr int kHues = 12;
 constexpr int kSaturations = 3;
 constexpr int kValues = 3;
 
-/// A grey image has neither hue nor saturation. Those of its pixels would only be noise, and loud noise near black.
+/// A grey image has neither hue nor saturation. Measuring them would give only noise, and loud noise near black.
 cv::Mat grey_as_hsv(const Plane& luma) {
   cv::Mat hsv = cv::Mat::zeros(luma.size(), CV_8UC3);
   for (int y = 0; y < luma.height(); ++y) {

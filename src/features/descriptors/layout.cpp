@@ -11,7 +11,7 @@
 namespace svmtool {
 namespace {
 
-/// Three of colour, three of position, and two directions at each scale.
+/// Three variables of colour, three of position, and two directions at each scale.
 constexpr std::size_t kLayoutValues = 3 + 3 + 2 * Picture::kMaxScale;
 
 /// The centre of pixel `i` of `length`, on an axis that runs from -`half_range` to `half_range`.

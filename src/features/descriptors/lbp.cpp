@@ -20,7 +20,7 @@ constexpr PatternBins kBinOf = [] {
   return bins;
 }();
 
-/// In levels. It lies above the differences that sensor noise makes.
+/// The threshold, in 8-bit levels, lies above the differences that sensor noise makes.
 constexpr int kThreshold = 9;
 
 std::vector<double> describe_lbp(Picture& picture) {

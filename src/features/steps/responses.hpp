@@ -12,7 +12,7 @@
 // `Picture::smooth`, from 1; differences at that scale reach 2^(scale - 1) pixels to either side.
 namespace svmtool {
 
-/// Calls `measure(y)` for each sampled row, and what that returns for each x. Whole rows keep the loops vectorised,
+/// Samples `measure(y)(x)` at every x of some evenly spread rows y. Whole rows keep the loops vectorised,
 /// and a few thousand pixels estimate a covariance about as well as all of them.
 template <class Measure>
 Samples sample_rows(cv::Size size, const Measure& measure) {
