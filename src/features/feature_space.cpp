@@ -39,13 +39,10 @@ constexpr std::array kPresets{
 
 /// The descriptors that one name stands for.
 std::vector<std::string> expand(const std::string& name) {
-  if (name == "network" || name == "bands" || name == "filters") return {name};
   for (const Preset& preset : kPresets) {
     if (preset.name == name) return split(preset.parts, '+');
   }
-  for (const Descriptor& descriptor : descriptor_table(kDefaultBins)) {
-    if (descriptor.name == name) return {name};
-  }
+  if (std::ranges::count(feature_names(), name) > 0) return {name};
   throw UsageError(fmt::format("unknown features {}", in_quotes(name)),
                    fmt::format("choose from {}, or join several with +", join(feature_names(), ", ")));
 }
@@ -178,8 +175,7 @@ std::size_t thread_bytes(const FeatureSpace& space) {
   const std::size_t planes = space.name == "rgb" || !space.extractor ? kMebibyte : 8 * kMebibyte;
   const NetworkSettings* network = network_of(space);
   if (network == nullptr) return planes;
-  const std::size_t across = network->side / network->shape.patch;
-  const std::size_t tokens = across * across;
+  const std::size_t tokens = network->grid_area();
   return planes + sizeof(float) * tokens * (2 * tokens + 2 * network->shape.hidden + 10 * network->shape.width);
 }
 

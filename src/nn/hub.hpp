@@ -18,7 +18,7 @@ namespace svmtool {
 /// Fetches `name`, and returns its settings, with a side of `kUsualPatches`. Throws unless it is a DINOv2.
 NetworkSettings choose_network(const std::string& name, Observer& observer);
 
-/// Whether `bytes` are the weights of a pinned network whose checksum is `sha256`. It takes a faster hash to tell.
+/// Whether `bytes` are the weights of a pinned network whose checksum is `sha256`. It checks XXH3, which is faster.
 bool are_pinned_weights(std::string_view bytes, const std::string& sha256);
 
 /// The content of a network's model.safetensors.
@@ -31,7 +31,7 @@ class NetworkWeights {
   /// Throws unless the checksum is that of the settings. Nothing that is made of `bytes` may be used before that.
   void verify() const;
 
-  [[nodiscard]] std::string_view bytes() const { return file_ ? file_->view() : *embedded_; }
+  [[nodiscard]] std::string_view bytes() const { return file_ ? file_->view() : *settings_.weights; }
   /// Where the weights were found, for messages.
   [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -40,7 +40,6 @@ class NetworkWeights {
   bool is_from_hub_;
   std::string name_;
   std::optional<FileBytes> file_;
-  std::shared_ptr<const std::string> embedded_;
 };
 
 /// A Transformer that is loaded on first need, so that a model can be opened without its weights. Safe to use from

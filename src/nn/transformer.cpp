@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
@@ -57,12 +56,7 @@ cv::Mat scaled_to(cv::Mat pixels, cv::Size wanted) {
 class Transformer::Loader {
  public:
   Loader(const NetworkSettings& settings, const Safetensors& file, const Arithmetic& arithmetic)
-      : shape_(settings.shape),
-        precision_(settings.precision),
-        adapters_(settings.adapters.get()),
-        places_(adapter_places(shape_)),
-        file_(file),
-        arithmetic_(arithmetic) {
+      : settings_(settings), file_(file), arithmetic_(arithmetic) {
     // A network that was saved with a classifier on top has one of these prefixes.
     for (const std::string prefix : {"dinov2.", "dinov2_with_registers."}) {
       if (file.has(prefix + "embeddings.cls_token")) prefix_ = prefix;
@@ -118,9 +112,9 @@ class Transformer::Loader {
     }
     Layer layer{norm(name + "norm1"), norm(name + "norm2"), {}};
     const auto add = [&](LayerMap which, Affine map) {
-      if (adapters_ != nullptr)
-        merge_adapter(arithmetic_, places_[number * kLayerMaps + which], *adapters_, map.weights);
-      layer.maps[which] = {arithmetic_, map.weights, map.bias, precision_, &block};
+      if (settings_.adapters)
+        merge_adapter(arithmetic_, places_[number * kLayerMaps + which], *settings_.adapters, map.weights);
+      layer.maps[which] = {arithmetic_, map.weights, map.bias, settings_.precision, &block};
     };
     add(QueryKeyValue, std::move(joined));
     add(AttentionOutput, scaled(name + "attention.output.dense", width, name + "layer_scale1.lambda1"));
@@ -139,7 +133,7 @@ class Transformer::Loader {
     return file_.read(prefix_ + name, shape);
   }
 
-  /// A map with the factors that follow it folded in.
+  /// A linear map, with the LayerScale factors that follow it folded into its weights and bias.
   [[nodiscard]] Affine scaled(const std::string& name, std::size_t inputs, const std::string& factors_name) const {
     std::vector<float> weights = read(name + ".weight", {shape_.width, inputs});
     std::vector<float> bias = read(name + ".bias", {shape_.width});
@@ -154,10 +148,9 @@ class Transformer::Loader {
     return {std::move(weights), std::move(bias)};
   }
 
-  const NetworkShape& shape_;
-  Precision precision_;
-  const std::vector<float>* adapters_;
-  std::vector<AdapterPlace> places_;
+  const NetworkSettings& settings_;
+  const NetworkShape& shape_ = settings_.shape;
+  std::vector<AdapterPlace> places_ = adapter_places(shape_);
   const Safetensors& file_;
   const Arithmetic& arithmetic_;
   std::string prefix_;
@@ -170,7 +163,7 @@ Transformer::Transformer(const NetworkSettings& settings, const Safetensors& fil
   patch_projection_ = loader.patch_projection();
   positions_ = loader.positions();
   leading_ = loader.leading_tokens(positions_);
-  square_.width = square_.height = settings.side / static_cast<int>(shape_.patch);
+  square_.width = square_.height = static_cast<int>(settings.grid_side());
   square_start_ = start(square_);
   last_norm_ = loader.norm("layernorm");
   layers_.resize(shape_.layers);
@@ -184,7 +177,7 @@ void Transformer::forward(const cv::Mat& pixels, cv::Size grid, std::size_t stag
   Matrix<float> tokens = embed(pixels, grid);
   const std::size_t count = tokens.rows();
   const std::size_t each = (count + threads - 1) / threads;
-  // Attention reads and writes whole vectors from the start of any head, so these two have one to spare.
+  // Attention reads and writes whole vectors from the start of any head, so the rows have one vector to spare.
   Matrix<float> narrow(count, aligned(shape_.width) + kRowAlignment);
   Matrix<float> query_key_value(count, aligned(3 * shape_.width) + kRowAlignment);
   Matrix<float> wide(count, aligned(shape_.hidden) + kRowAlignment);
@@ -208,9 +201,9 @@ void Transformer::forward(const cv::Mat& pixels, cv::Size grid, std::size_t stag
   }
 }
 
-PatchGrid Transformer::output(const Matrix<float>& tokens, MatrixView<float> room) const {
-  normalise(last_norm_, tokens, room);
-  const MatrixView<const float> normed = room.col_range(0, shape_.width);
+PatchGrid Transformer::output(const Matrix<float>& tokens, MatrixView<float> buffer) const {
+  normalise(last_norm_, tokens, buffer);
+  const MatrixView<const float> normed = buffer.col_range(0, shape_.width);
   return {normed.row(0), normed.row_range(leading_.rows(), tokens.rows() - leading_.rows())};
 }
 
@@ -271,16 +264,16 @@ void Transformer::attend(MatrixView<const float> query_key_value, std::size_t fi
   const std::size_t count = query_key_value.rows;
   const std::size_t width = shape_.width;
   const std::size_t depth = width / shape_.heads;
-  const MatrixView<const float> all = query_key_value;
   AlignedVector<float> storage;
   Matrix<float> scores(kBand, aligned(count));
   for (std::size_t left = 0; left < width; left += depth) {
-    const Panels<float> keys = pack_transposed(all.col_range(width + left, depth), arithmetic_.panel, storage);
+    const Panels<float> keys =
+        pack_transposed(query_key_value.col_range(width + left, depth), arithmetic_.panel, storage);
     for (std::size_t top = 0; top < out.rows; top += kBand) {
       const MatrixView<float> band = scores.view().row_range(0, std::min(kBand, out.rows - top)).col_range(0, count);
-      arithmetic_.multiply(all.row_range(first + top, band.rows).col_range(left, depth), keys, {band});
+      arithmetic_.multiply(query_key_value.row_range(first + top, band.rows).col_range(left, depth), keys, {band});
       arithmetic_.softmax(band, 1 / std::sqrt(static_cast<float>(depth)));
-      multiply(arithmetic_, band, all.col_range(2 * width + left, depth),
+      multiply(arithmetic_, band, query_key_value.col_range(2 * width + left, depth),
                {out.row_range(top, band.rows).col_range(left, depth)});
     }
   }

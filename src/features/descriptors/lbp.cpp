@@ -20,13 +20,11 @@ constexpr PatternBins kBinOf = [] {
   return bins;
 }();
 
-/// In levels. It lies above the differences that sensor noise makes.
+/// The threshold, in 8-bit levels, lies above the differences that sensor noise makes.
 constexpr int kThreshold = 9;
 
 std::vector<double> describe_lbp(Picture& picture) {
-  std::vector<double> block;
-  append_roots(pattern_histogram(picture.pyramid(Channel::kLuma, 0), kThreshold, kBinOf, kBins), block);
-  return block;
+  return square_roots(pattern_histogram(picture.pyramid(Channel::kLuma, 0), kThreshold, kBinOf, kBins));
 }
 
 }  // namespace
