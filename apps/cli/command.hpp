@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <set>
 #include <string>
 #include <utility>
@@ -70,8 +69,8 @@ struct Command {
   std::vector<Operand> operands;
   std::vector<OptionGroup> groups;
   std::vector<Example> examples;
-  std::function<void(const Arguments&, Terminal&)> run{};  ///< Throws if the command fails.
-  std::string job{};                                       ///< The heading under which `svmtool --help` lists it.
+  void (*run)(const Arguments&, Terminal&) = nullptr;  ///< Throws if the command fails.
+  std::string job{};                                   ///< The heading under which `svmtool --help` lists it.
   /// The flags that --help shows; --help-all shows the others too. If this is empty, --help shows all.
   std::set<std::string> common{};
 };

@@ -11,7 +11,6 @@
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/data_options.hpp"
-#include "commands/detection_options.hpp"
 #include "commands/labelling_options.hpp"
 #include "server/calls.hpp"
 #include "server/desktop.hpp"
@@ -62,7 +61,7 @@ OptionGroup painting_options() {
             "Where the strokes are kept, as masks for train --masks (default: FOLDER-masks, or FOLDER-dots)"}}};
 }
 
-int run_painting(const Arguments& arguments, Terminal& terminal) {
+void run_painting(const Arguments& arguments, Terminal& terminal) {
   refuse_flags(arguments,
                {"--sheet", "--output", "--features", "--bins", "--max-side", "--range", "--pages", "--max-pixels",
                 "--network", "--network-side", "--precision", "--path-column", "--label-column"},
@@ -72,10 +71,9 @@ int run_painting(const Arguments& arguments, Terminal& terminal) {
         "each stroke goes straight into " + printable(session.options().loading.regions.masks), arguments, terminal,
         [] {});
   terminal.note("to train on the masks:  " + printable(training_command(session)));
-  return 0;
 }
 
-int run_label(const Arguments& arguments, Terminal& terminal) {
+void run_label(const Arguments& arguments, Terminal& terminal) {
   static_cast<void>(arguments.whole_number("--port", 0, UINT16_MAX));  // A wrong one is refused before the long work.
   if (arguments.has("--paint")) return run_painting(arguments, terminal);
   refuse_flags(arguments, {"--task", "--masks"}, "without --paint");
@@ -101,7 +99,6 @@ int run_label(const Arguments& arguments, Terminal& terminal) {
     terminal.note(
         fmt::format("wrote {} and {}", printable(options.model_path()), printable(options.whole_sheet_path())));
   }
-  return 0;
 }
 
 }  // namespace

@@ -17,14 +17,13 @@ namespace {
 
 constexpr std::size_t kUsualCount = 20;
 
-int run_suggest(const Arguments& arguments, Terminal& terminal) {
+void run_suggest(const Arguments& arguments, Terminal& terminal) {
   const LabellingOptions options = read_labelling_options(arguments);
   const std::size_t count = arguments.whole_number("--count", 1, INT32_MAX).value_or(kUsualCount);
   const Format format = read_format(arguments);
   const Suggestions suggestions = suggest(options, count, terminal);
   terminal.note(printable(options.folder) + ": " + report(suggestions));
   terminal.print(report(suggestions, format));
-  return 0;
 }
 
 }  // namespace

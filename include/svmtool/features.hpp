@@ -67,7 +67,7 @@ struct SVMTOOL_API FeatureOptions : ExtractorOptions {
 };
 
 struct LoadOptions : ReadOptions {
-  FeatureOptions features;
+  FeatureOptions features;  ///< Its `memory` is not used: the budget of `ReadOptions` covers all of the loading.
   std::optional<FeatureSpace> target;  ///< A model's space, which takes the place of `features.sets`.
   bool strict = false;                 ///< An unreadable image is an error, and not a warning.
   std::optional<Shard> shard;

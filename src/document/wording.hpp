@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "data/regions/grouping.hpp"
 #include "document/document.hpp"
 #include "related/related.hpp"
 

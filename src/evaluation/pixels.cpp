@@ -97,7 +97,7 @@ UnknownClasses adopt_classes(const MaskClasses& model, MarkedImages& data, Obser
 
 /// The marks are read as those of training were.
 void read_like(const PixelHead& head, LoadOptions& loading) {
-  loading.regions.dots = head.task == &pixel_task_for(/*dots=*/true);
+  loading.regions.dots = head.marks_are_dots();
   loading.usual_part = Part::Test;
   loading.classes = head.classes;
   for (const std::uint16_t value : head.marks.values) loading.classes.push_back(std::to_string(value));
@@ -146,7 +146,7 @@ PixelEvaluation cross_validate_pixels(const std::vector<std::string>& paths, con
                   "mark more images");
     for (std::size_t r = 0; r < choices.size(); ++r) {
       const PixelTask::Learned learned = task.learn(rest, reader, {choices[r], options.balanced, options.seed});
-      PixelTest test = task.test(*learned.head, keep_runs(divided, is_held_out), reader);
+      PixelTest test = learned.head->test(keep_runs(divided, is_held_out), reader);
       PixelStudy::Row& row = study->rows[r];
       row.validation_errors.push_back(learned.validation_error);
       row.test_errors.push_back(pixel_error(task, test));
@@ -196,7 +196,7 @@ PixelEvaluation evaluate_pixels(const std::vector<Model>& models, const std::vec
     PixelReader reader(head.view, reader_options(loading, 2 * data.bytes()), head.classes.size(), /*remembers=*/false,
                        observer);
     reader.load_network();
-    study->rows.push_back({.test = task.test(head, data, reader), .model = model});
+    study->rows.push_back({.test = head.test(data, reader), .model = model});
     if (study->rows.back().test.counts.empty()) throw Error("every labelled pixel is no-data in the picture");
     result.rows.push_back(score_of(*study, study->rows.back().test, model.space().name));
   }

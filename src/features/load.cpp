@@ -84,15 +84,7 @@ Contents read_file(const std::string& path, Form form, const ReadOptions& option
 
 Contents read_one(const std::string& path, Form form, bool is_alone, const LoadOptions& options, Account& account) {
   if (!options.may_lack_columns) naming_file(path, [&] { check_options_suit(form, options); });
-  if (form == Form::Folder) {
-    return options.need_labels ? list_class_folders(path, options, !is_alone, account)
-                               : list_images(path, account.observer());
-  }
-  MatrixLabels labelled;
-  if (const std::string& file = options.labels_file; !file.empty())
-    labelled = naming_file(file, [&] { return read_labels_file(file, options, account); });
-  const Expected expected = expected_by(options.target ? &*options.target : nullptr);
-  return naming_file(path, [&] { return read_file(path, form, options, expected, account, std::move(labelled)); });
+  return read_path(path, form, is_alone, options, account);
 }
 
 /// `options` with a tile size: by default the model's, or else one pixel for `bands` and more for other descriptors.
@@ -251,6 +243,18 @@ Features load_features(const std::vector<std::string>& paths, const LoadOptions&
   if (!account.target_column.empty()) data.target_column = account.target_column;
   if (data.samples.empty() && !options.shard) throw Error(printable(path) + " has no readable images", kExpectedLayout);
   return data;
+}
+
+Contents read_path(const std::string& path, Form form, bool is_alone, const LoadOptions& options, Account& account) {
+  if (form == Form::Folder) {
+    return options.need_labels ? list_class_folders(path, options, !is_alone, account)
+                               : list_images(path, account.observer());
+  }
+  MatrixLabels labelled;
+  if (const std::string& file = options.labels_file; !file.empty())
+    labelled = naming_file(file, [&] { return read_labels_file(file, options, account); });
+  const Expected expected = expected_by(options.target ? &*options.target : nullptr);
+  return naming_file(path, [&] { return read_file(path, form, options, expected, account, std::move(labelled)); });
 }
 
 Contents read_input(const std::string& path, Form form, const ReadOptions& options, const FeatureSpace& target,

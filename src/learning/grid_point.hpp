@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "data/regions/grouping.hpp"
 #include "document/json.hpp"
 #include "kernel/kernel.hpp"
 #include "related/related.hpp"

@@ -28,7 +28,8 @@ class PixelHead : public Head {
   PixelScorer scorer;
 
   /// "marked pixel" or "dot".
-  [[nodiscard]] virtual const char* mark_noun() const = 0;
+  [[nodiscard]] const char* mark_noun() const { return marks_are_dots() ? "dot" : "marked pixel"; }
+  [[nodiscard]] virtual bool marks_are_dots() const { return false; }
   /// The head's answer for a whole image. Errors leave out the image's name.
   [[nodiscard]] virtual Tally tally(const Sample& image, PixelReader& reader) const = 0;
   /// Scores every mark of `data`, which must have the head's classes.
@@ -132,9 +133,6 @@ class PixelTask : public Task {
 
   /// Divides `data` into folds, and has `learn_from` do the rest.
   [[nodiscard]] Learned learn(MarkedImages data, PixelReader& reader, const Options& options) const;
-  [[nodiscard]] PixelTest test(const PixelHead& head, const MarkedImages& data, PixelReader& reader) const {
-    return head.test(data, reader);
-  }
 
   /// For each count, whether it is wrong. Their weighted mean is the error.
   [[nodiscard]] std::vector<Observation> observe(const PixelTest& test) const;

@@ -15,6 +15,7 @@
 #include "document/json.hpp"
 #include "document/table.hpp"
 #include "features/feature_file.hpp"
+#include "features/load.hpp"
 #include "io/container.hpp"
 #include "platform/files.hpp"
 #include "report/parts.hpp"
@@ -24,26 +25,8 @@
 namespace svmtool {
 namespace {
 
-/// Pictures that are yet to be read, or samples that come with their numbers.
-using Listed = std::variant<Dataset, VectorTable>;
-
-Listed list_data(const std::string& path, Form form, const ReadOptions& options, Account& account) {
-  if (!options.regions.masks.empty()) return read_regions({&path, 1}, options, account);
-  if (form == Form::Folder) {
-    return options.need_labels ? list_class_folders(path, options, /*may_be_class=*/false, account)
-                               : list_images(path, account.observer());
-  }
-  MatrixLabels labels;
-  if (const std::string& file = options.labels_file; !file.empty())
-    labels = naming_file(file, [&] { return read_labels_file(file, options, account); });
-  return naming_file(path, [&]() -> Listed {
-    if (form == Form::Table) return read_table(path, options, {}, account);
-    if (form == Form::Libsvm) return read_libsvm(path, options, {}, account.observer());
-    if (form == Form::Npy) return read_npy_table(path, std::move(labels), options, {});
-    Features stored = read_feature_file(path, options.memory);
-    return VectorTable{std::move(stored.samples), std::move(stored.vectors), std::move(stored.space.columns)};
-  });
-}
+/// Images that are yet to be read, or samples that come with their vectors.
+using Listed = std::variant<Dataset, Features>;
 
 /// Adds what only a look at all samples shows: their groups, their features, and the files that are not there.
 void add_overview(const Listed& listed, std::span<const Sample> samples, Account& account) {
@@ -51,8 +34,8 @@ void add_overview(const Listed& listed, std::span<const Sample> samples, Account
   for (const Sample& sample : samples) groups.insert(sample.group);
   groups.erase("");
   if (!groups.empty()) account.add(count_of(groups.size(), "group"));
-  if (const auto* table = std::get_if<VectorTable>(&listed)) {
-    const std::string names = table->columns.empty() ? "" : ": " + list_some(table->columns);
+  if (const auto* table = std::get_if<Features>(&listed)) {
+    const std::string names = table->space.columns.empty() ? "" : ": " + list_some(table->space.columns);
     return account.add(count_of(table->vectors.cols(), "feature") + names);
   }
   std::set<std::string> absent;
@@ -118,7 +101,8 @@ std::optional<std::string> report_data(const std::string& path, const ReadOption
   if (form == Form::Other || (form == Form::Image && options.regions.masks.empty())) return std::nullopt;
 
   Account account(observer);
-  Listed listed = list_data(path, form, options, account);
+  Listed listed = options.regions.masks.empty() ? read_path(path, form, /*is_alone=*/true, {options}, account)
+                                                : read_regions({&path, 1}, options, account);
   const std::span<Sample> samples = std::visit([](auto& data) { return std::span(data.samples); }, listed);
   if (options.need_labels && (options.targets || form != Form::Features)) settle_targets(samples, options.targets);
   settle_groups(samples, options, /*for_model=*/false, account);

@@ -32,7 +32,7 @@ class CountingHead : public PixelHead {
   /// The `peaks` that reach their kind's threshold, with their scores divided by that threshold.
   [[nodiscard]] std::vector<FoundObject> objects_among(std::vector<FoundObject> peaks) const;
 
-  [[nodiscard]] const char* mark_noun() const override { return "dot"; }
+  [[nodiscard]] bool marks_are_dots() const override { return true; }
   [[nodiscard]] Tally tally(const Sample& image, PixelReader& reader) const override;
   [[nodiscard]] PixelTest test(const MarkedImages& data, PixelReader& reader) const override;
   [[nodiscard]] cv::Size drawn_size(const Prediction& prediction) const override {

@@ -20,7 +20,6 @@ class SegmentationHead : public PixelHead {
   /// The probability of each pixel's best class.
   [[nodiscard]] Plane confidences(const WindowScores& scores) const;
 
-  [[nodiscard]] const char* mark_noun() const override { return "marked pixel"; }
   [[nodiscard]] Tally tally(const Sample& image, PixelReader& reader) const override;
   [[nodiscard]] PixelTest test(const MarkedImages& data, PixelReader& reader) const override;
   [[nodiscard]] bool gives_confidence() const override { return true; }
