@@ -263,12 +263,12 @@ Features load_data(const std::vector<std::string>& paths, const LoadOptions& opt
   return data;
 }
 
-std::string list_pictures(const std::vector<std::string>& paths, const ReadOptions& options, Terminal& terminal) {
+std::string image_list(const std::vector<std::string>& paths, const ReadOptions& options, Terminal& terminal) {
   std::string lines;
   for (const std::string& path : paths) {
-    const Dataset pictures = read_dataset(path, options, terminal);
+    const Dataset images = read_dataset(path, options, terminal);
     std::set<std::string_view> listed;
-    for (const Sample& sample : pictures.samples) {
+    for (const Sample& sample : images.samples) {
       if (!listed.insert(sample.path).second) continue;
       struct stat file {};  // A missing file is listed with zeros.
       ::stat(sample.path.c_str(), &file);

@@ -48,8 +48,8 @@ LoadOptions read_load_options(const Arguments& arguments, std::vector<std::strin
 /// `load_features`, with the reasons for skipping files in the words of the command line.
 Features load_data(const std::vector<std::string>& paths, const LoadOptions& options, Terminal& terminal);
 
-/// A line for each picture that DATA names: its size, the time of its last change, and its path, with tabs between.
-std::string list_pictures(const std::vector<std::string>& paths, const ReadOptions& options, Terminal& terminal);
+/// A line for each image that DATA names: its size, the time of its last change, and its path, with tabs between.
+std::string image_list(const std::vector<std::string>& paths, const ReadOptions& options, Terminal& terminal);
 
 /// Warns of options that need other features than `data` has.
 void warn_of_idle_options(const Arguments& arguments, const Features& data, Terminal& terminal);

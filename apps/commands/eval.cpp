@@ -47,13 +47,13 @@ Inspection score_good_parts(const Model& model, const std::optional<Model>& othe
   options.good = arguments.text("--good").value_or(options.good);
   options.loading.regions = {};
   options.loading.classes = {options.good};
-  Dataset pictures = read_dataset(arguments.operands().back(), options.loading, terminal);
+  Dataset images = read_dataset(arguments.operands().back(), options.loading, terminal);
   // A sheet may name the masks too.
   if (!std::filesystem::is_directory(arguments.operands().back()))
     options.loading.labels_file = arguments.operands().back();
-  Inspection result = other ? evaluate_against(model, *other, std::move(pictures), options, terminal)
-                            : evaluate(model, std::move(pictures), options, terminal);
-  for (Skipped& skipped : result.pictures.skipped) skipped.reason = with_flags(skipped.reason);
+  Inspection result = other ? evaluate_against(model, *other, std::move(images), options, terminal)
+                            : evaluate(model, std::move(images), options, terminal);
+  for (Skipped& skipped : result.images.skipped) skipped.reason = with_flags(skipped.reason);
   return result;
 }
 

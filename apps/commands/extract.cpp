@@ -19,8 +19,8 @@ void run_extract(const Arguments& arguments, Terminal& terminal) {
   LoadOptions options = read_load_options(arguments);
   allow_no_labels(arguments, options, terminal);
   if (arguments.has("--list")) {
-    check_output_path(output, arguments.operands(), OutputKind::PictureList);
-    return write_file(output, list_pictures(arguments.operands(), options, terminal), OutputKind::PictureList);
+    check_output_path(output, arguments.operands(), OutputKind::ImageList);
+    return write_file(output, image_list(arguments.operands(), options, terminal), OutputKind::ImageList);
   }
   const Features data = extract_to_file(arguments.operands(), output, options, terminal);
   terminal.print(fmt::format("Wrote {}: {}\n", printable(join(feature_file_paths(output), " and ")), report(data)));

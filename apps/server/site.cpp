@@ -67,9 +67,9 @@ HttpResponse Site::fetch(const std::string& name) {
     std::size_t id = 0;
     const char* end = name.data() + name.size();
     const auto parsed = std::from_chars(name.data() + slash + 1, end, id);
-    const auto picture =
-        parsed.ec == std::errc() && parsed.ptr == end ? page_.picture(name.substr(0, slash), id) : std::nullopt;
-    if (picture) return guarded(*picture);
+    const auto image =
+        parsed.ec == std::errc() && parsed.ptr == end ? page_.image(name.substr(0, slash), id) : std::nullopt;
+    if (image) return guarded(*image);
   }
   return plain(404, "There is no such page.");
 }

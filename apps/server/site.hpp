@@ -14,8 +14,8 @@ struct Page {
   std::string file;  ///< In page/.
   /// Answers the call `name`, whose arguments are a JSON object. An error becomes an answer too.
   std::function<HttpResponse(const std::string& name, const std::string& body)> call;
-  /// The picture at the address FOLDER/ID, if the page has such a folder.
-  std::function<std::optional<HttpResponse>(const std::string& folder, std::size_t id)> picture;
+  /// The image at the address FOLDER/ID, if the page has such a folder.
+  std::function<std::optional<HttpResponse>(const std::string& folder, std::size_t id)> image;
 };
 
 /// Serves a page and all that it fetches, to those who know its token.

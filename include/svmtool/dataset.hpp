@@ -13,7 +13,7 @@
 #include "svmtool/observer.hpp"
 #include "svmtool/resources.hpp"
 
-// A Dataset says which pictures there are, and what is known of each. It holds no pixels of its own and no features, so
+// A Dataset says which images there are, and what is known of each. It holds no pixels of its own and no features, so
 // listing a million files is cheap. Make one with `read_dataset`, or fill one yourself.
 namespace svmtool {
 
@@ -26,7 +26,7 @@ enum class TargetKind { Class, Number, Set };
 /// A position in a sorted list of class names.
 using ClassId = std::uint32_t;
 
-/// A reference to a picture, or to a part of one; or a row of a table.
+/// A reference to an image, or to a part of one; or a row of a table.
 struct SVMTOOL_API Sample {
   std::string path{};  ///< Empty for a row of a table that names no files.
   Target target{};
@@ -90,10 +90,10 @@ enum class Split {
 /// Data may come divided: into folders such as train and test, or by a column that holds those words.
 enum class Part { Train, Validation, Test, All };
 
-/// Marked regions of pictures, as docs/masks.md describes them. In a Dataset, a sample is then the tile around a
+/// Marked regions of images, as docs/masks.md describes them. In a Dataset, a sample is then the tile around a
 /// labelled pixel. pixels.hpp learns from all of those pixels, and has no use for `tile` and `per_class`.
 struct RegionOptions {
-  /// A label raster, a folder of those, a file of polygons or points, or COCO JSON. Empty for whole pictures.
+  /// A label raster, a folder of those, a file of polygons or points, or COCO JSON. Empty for whole images.
   std::string masks{};
   std::optional<int> tile{};     ///< A tile's side. By default 1, or 32 for features that need more than a pixel.
   std::size_t per_class = 1000;  ///< The most samples of each class.
@@ -114,7 +114,7 @@ struct ReadOptions {
   /// The classes of a model. A lone sub-folder with such a name is that class, and does not just wrap the data.
   std::vector<std::string> classes{};
 
-  std::string images{};     ///< Where a label sheet's pictures are, if not beside or below it.
+  std::string images{};     ///< Where a label sheet's images are, if not beside or below it.
   std::string worksheet{};  ///< The sheet to read, if a workbook has several.
   std::string path_column{};
   std::string label_column{};  ///< One column, or several columns of 0 and 1 joined by commas.
@@ -139,7 +139,7 @@ struct ReadOptions {
   bool may_lack_columns = false;     ///< Whether to ignore the names of columns that the table lacks.
 };
 
-/// Lists a folder of classes, the pictures that a label sheet names, or the tiles that masks label. It tells the
+/// Lists a folder of classes, the images that a label sheet names, or the tiles that masks label. It tells the
 /// observer what it has found.
 SVMTOOL_API Dataset read_dataset(const std::string& path, const ReadOptions& options = {},
                                  Observer& observer = Observer::none());

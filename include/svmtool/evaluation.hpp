@@ -87,8 +87,8 @@ struct InspectionOptions {
   /// The class of good parts, or "none" if there are only defects. Every other class is a kind of defect. If the data
   /// have no class "good", the class that the model was trained on takes its place.
   std::string good = "good";
-  /// A folder with a picture for each defect that is black elsewhere: KIND/NAME_mask.png or KIND/NAME.png, or the same
-  /// without KIND. By default, a `ground_truth` beside the pictures' `test`, if there is one, or the masks that
+  /// A folder with an image for each defect that is black elsewhere: KIND/NAME_mask.png or KIND/NAME.png, or the same
+  /// without KIND. By default, a `ground_truth` beside the images' `test`, if there is one, or the masks that
   /// a column names in the sheet `loading.labels_file`.
   std::optional<std::string> masks{};
   bool unseen_only = true;  ///< See `EvaluationOptions`.
@@ -97,16 +97,16 @@ struct InspectionOptions {
 
 /// The test of a good-parts model.
 struct Inspection {
-  Features pictures;      ///< The images that were read and those that were skipped, without vectors.
+  Features images;        ///< The images that were read and those that were skipped, without vectors.
   Evaluation evaluation;  ///< The model as a classifier of "defect" and "good". Masks add the figure "pixel_auroc".
 };
 
-/// Scores a good-parts model on labelled pictures. Those that cannot be read move to `skipped`.
-SVMTOOL_API Inspection evaluate(const Model& model, Dataset pictures, const InspectionOptions& options = {},
+/// Scores a good-parts model on labelled images. Those that cannot be read move to `skipped`.
+SVMTOOL_API Inspection evaluate(const Model& model, Dataset images, const InspectionOptions& options = {},
                                 Observer& observer = Observer::none());
 
 /// Scores and compares two good-parts models on the images that neither was trained on.
-SVMTOOL_API Inspection evaluate_against(const Model& model, const Model& other, Dataset pictures,
+SVMTOOL_API Inspection evaluate_against(const Model& model, const Model& other, Dataset images,
                                         const InspectionOptions& options = {}, Observer& observer = Observer::none());
 
 }  // namespace svmtool

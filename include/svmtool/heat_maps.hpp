@@ -9,11 +9,11 @@
 #include "svmtool/model.hpp"
 #include "svmtool/prediction.hpp"
 
-// Showing where a good-parts model found a picture unusual. Colour follows the score, so it means the same in every
-// picture: none up to 0.8, yellow at the threshold of 1, and red from 2. Each region of a defect has a box.
+// Showing where a good-parts model found an image unusual. Colour follows the score, so it means the same in every
+// image: none up to 0.8, yellow at the threshold of 1, and red from 2. Each region of a defect has a box.
 namespace svmtool {
 
-/// The picture of `sample` as 8-bit BGR, at most `max_side` pixels a side, with `finding` drawn over it.
+/// The image of `sample` as 8-bit BGR, at most `max_side` pixels a side, with `finding` drawn over it.
 SVMTOOL_API cv::Mat draw_heat_map(const Model& model, const Sample& sample, const Finding& finding,
                                   int max_side = 4096);
 
@@ -24,8 +24,8 @@ SVMTOOL_API cv::Mat draw_evidence(const Model& model, const Sample& sample, cons
 /// Empty if the image cannot be read.
 SVMTOOL_API std::string preview_address(const Model& model, const Answer& answer);
 
-/// Writes marked pictures into one folder: heat maps, the evidence that answers have, or for a counting model a ring
-/// around each object. That of line2/007.jpg is 007-line2-HASH.map.png, with a hash of the picture's whole path. So it
+/// Writes marked images into one folder: heat maps, the evidence that answers have, or for a counting model a ring
+/// around each object. That of line2/007.jpg is 007-line2-HASH.map.png, with a hash of the image's whole path. So it
 /// replaces nothing but an earlier map of the same file.
 class SVMTOOL_API HeatMapFolder {
  public:

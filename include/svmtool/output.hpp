@@ -30,7 +30,7 @@ enum class OutputKind {
   KernelMatrix,   ///< A kernel matrix for svm-train -t 4.
   Matrix,         ///< A .npy file.
   MatrixLabels,   ///< The .labels.csv beside a .npy file.
-  PictureList,    ///< The pictures of a data set, with their sizes and times.
+  ImageList,      ///< The images of a data set, with their sizes and times.
   Report,         ///< A report in any format.
   Figure,         ///< An SVG file.
   FigureNumbers,  ///< The CSV file beside a figure.
@@ -89,7 +89,7 @@ class SVMTOOL_API SortedCopies {
   [[nodiscard]] bool lies_in(const std::string& input) const;
 
   /// Those of `files` that sorting by `labels` has put here. `files` are what the folder `input` holds. If this folder
-  /// is all that is being sorted, its sub-folders may hold the user's own pictures too. Then a file counts as a copy
+  /// is all that is being sorted, its sub-folders may hold the user's own images too. Then a file counts as a copy
   /// only if its original is among `files`.
   [[nodiscard]] std::set<std::string> copies_among(std::span<const std::string> files, const std::string& input,
                                                    bool is_only_input, std::span<const std::string> labels) const;

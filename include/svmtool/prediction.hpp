@@ -23,17 +23,17 @@
 // What a model makes of new samples. The answer for one never depends on the others that come with it.
 namespace svmtool {
 
-/// A box around a defect, in the pixels of the upright, full-sized picture.
+/// A box around a defect, in the pixels of the upright, full-sized image.
 struct DefectRegion {
   cv::Rect box;
   double score = 0;  ///< The score of the region's worst patch.
 };
 
-/// What a good-parts model sees in a picture. Scores are in units of the threshold that training chose.
+/// What a good-parts model sees in an image. Scores are in units of the threshold that training chose.
 struct Finding {
   double score = 0;                   ///< The mean over the worst few patches.
-  std::vector<DefectRegion> regions;  ///< The worst first. A good picture has none, and a defective one at least one.
-  Matrix<float> patches;              ///< The score of each cell of a grid that covers the picture.
+  std::vector<DefectRegion> regions;  ///< The worst first. A good image has none, and a defective one at least one.
+  Matrix<float> patches;              ///< The score of each cell of a grid that covers the image.
   cv::Size size;                      ///< The size of the image.
 };
 
@@ -121,7 +121,7 @@ struct Abstention {
 SVMTOOL_API std::vector<Prediction> predict(const Model& model, const Features& data,
                                             Observer& observer = Observer::none());
 
-/// A prediction for each picture, or region of one. They are read in batches, on all cores.
+/// A prediction for each image, or region of one. They are read in batches, on all cores.
 SVMTOOL_API std::vector<Prediction> predict(const Model& model, std::span<const Sample> samples,
                                             Observer& observer = Observer::none());
 
@@ -137,7 +137,7 @@ SVMTOOL_API bool names_a_video(const std::string& path);
 struct Answer {
   Sample sample;
   Prediction prediction;
-  std::string map{};  ///< The file of its marked picture, once a `HeatMapFolder` has written that.
+  std::string map{};  ///< The file of its marked image, once a `HeatMapFolder` has written that.
 };
 
 /// Answers inputs as they come, and hands the answers on in batches, so memory does not grow with their number. Every

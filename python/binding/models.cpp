@@ -98,10 +98,10 @@ void bind_model(nb::module_& core) {
   });
   nb::class_<TrainedOnGoodParts>(core, "TrainedOnGoodParts")
       .def_ro("model", &TrainedOnGoodParts::model, nb::rv_policy::copy)
-      .def_ro("pictures", &TrainedOnGoodParts::pictures)
+      .def_ro("pictures", &TrainedOnGoodParts::images)
       .def_ro("scores", &TrainedOnGoodParts::scores);
-  core.def("train_on_good_parts", [](const Dataset& pictures, const GoodPartsOptions& options, Monitor& monitor) {
-    return monitor.run([&] { return train_on_good_parts(pictures, options, monitor); });
+  core.def("train_on_good_parts", [](const Dataset& images, const GoodPartsOptions& options, Monitor& monitor) {
+    return monitor.run([&] { return train_on_good_parts(images, options, monitor); });
   });
 }
 

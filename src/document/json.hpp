@@ -16,7 +16,7 @@ using OrderedJson = nlohmann::ordered_json;
 std::string json_text(const OrderedJson& value, int indent = -1);
 
 /// {"path": ...}, with "path_base64" too if it is not UTF-8; or {"row": ...} if there is no path.
-/// A part of a picture adds its "frame" and its "region", and a labelled pixel its "x" and "y".
+/// A part of an image adds its "frame" and its "region", and a labelled pixel its "x" and "y".
 OrderedJson location_json(const Sample& sample);
 
 OrderedJson names_json(std::span<const std::string> names);

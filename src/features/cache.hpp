@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "features/pictures.hpp"
+#include "features/readings.hpp"
 #include "svmtool/extractor.hpp"
 #include "svmtool/image.hpp"
 #include "svmtool/observer.hpp"

@@ -18,7 +18,7 @@
 #include "data/sample.hpp"
 #include "features/conform.hpp"
 #include "features/feature_space.hpp"
-#include "features/pictures.hpp"
+#include "features/readings.hpp"
 #include "features/rows.hpp"
 #include "features/tuning_memory.hpp"
 #include "features/vector_extractor.hpp"
@@ -210,7 +210,7 @@ Features extract_features(Dataset images, const LoadOptions& options, Observer& 
     observer.warning({"one pixel has no texture or shape to describe: use `features` bands, or a larger `tile`"});
   if (options.target) require_same_settings(data.space, with_options(*data.space.extractor, options.features));
   set_extractor(data.space, with_options(*data.space.extractor, options.features));
-  protect_pictures(images.samples, options.outputs);
+  protect_images(images.samples, options.outputs);
   if (options.shard) data.shard = keep_shard(images, *options.shard);
   require_room(images, data.space, options.memory);
 

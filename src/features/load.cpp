@@ -19,7 +19,7 @@
 #include "data/targets.hpp"
 #include "features/conform.hpp"
 #include "features/feature_file.hpp"
-#include "features/pictures.hpp"
+#include "features/readings.hpp"
 #include "features/rows.hpp"
 #include "nn/hub.hpp"
 #include "platform/files.hpp"
@@ -97,9 +97,9 @@ ReadOptions with_tile(const LoadOptions& options) {
     throw UsageError(fmt::format("the model was trained with `tile` {}", trained), "leave out `tile`");
   if (options.target && trained == 0 && !tile)
     throw UsageError("the model does not know a size of tiles", "give `tile`");
-  const bool needs_picture =
+  const bool needs_image =
       !options.features.sets.empty() && options.features.joined_sets().descriptors != std::vector<std::string>{"bands"};
-  tile = tile.value_or(trained > 0 ? trained : needs_picture ? kUsualTile : 1);
+  tile = tile.value_or(trained > 0 ? trained : needs_image ? kUsualTile : 1);
   return reading;
 }
 

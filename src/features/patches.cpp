@@ -84,7 +84,7 @@ void PatchExtractor::extract(std::span<const Sample> samples, const PassOptions&
     // A camera's frames come one by one, and each then gets all the threads.
     const std::size_t threads_each = std::max<std::size_t>(1, thread_count() / readings.size());
     const auto read_one = [&](std::size_t i) {
-      PicturePatches patches;
+      ImagePatches patches;
       try {
         patches.image = reader.read(samples[first + i]);
       } catch (const Error& error) {

@@ -6,7 +6,7 @@
 #include <opencv2/core/types.hpp>
 #include <span>
 
-#include "features/pictures.hpp"
+#include "features/readings.hpp"
 #include "image/decode.hpp"
 #include "nn/hub.hpp"
 #include "svmtool/dataset.hpp"
@@ -22,7 +22,7 @@ namespace svmtool {
 /// scaled to fill 8 bits.
 using Tokens = Matrix<std::int8_t>;
 
-struct PicturePatches {
+struct ImagePatches {
   Image image;
   cv::Size grid;
   Tokens tokens;  ///< Row by row of the grid.
@@ -39,7 +39,7 @@ inline std::size_t token_size(const NetworkSettings& network) { return 2 * netwo
 class PatchExtractor {
  public:
   /// Receives the patches of the sample at `position`, on the thread that made them.
-  using Visitor = std::function<void(std::size_t position, PicturePatches& patches)>;
+  using Visitor = std::function<void(std::size_t position, ImagePatches& patches)>;
   /// Receives the readings of the samples from `first` on, in order, on the calling thread.
   using Receiver = std::function<void(std::size_t first, std::span<Reading> readings)>;
 

@@ -16,7 +16,7 @@
 #include "features/cache.hpp"
 #include "features/descriptors/descriptor.hpp"
 #include "features/feature_space.hpp"
-#include "features/steps/picture.hpp"  // descriptor.hpp only declares Picture.
+#include "features/steps/described_image.hpp"  // descriptor.hpp only declares Image.
 #include "image/decode.hpp"
 #include "image/fingerprint.hpp"
 #include "image/intensity.hpp"
@@ -83,18 +83,18 @@ struct SampleExtractor {
 
   void fill_blocks(const Image& image, std::span<const float> network_features, std::span<float> row,
                    MatrixView<float> tokens) const {
-    Picture picture(image.pixels);
+    DescribedImage described(image.pixels);
     for (const Block& block : space.blocks) {
       if (block.name == "network") {
         std::ranges::copy(network_features, row.begin());
       } else if (block.name == "bands") {
         describe_bands(image.bands, image.layers.bands, row.first(block.size));
       } else if (block.descriptor() != "network") {
-        std::ranges::transform(find_descriptor(table, block.name).describe(picture), row.begin(),
+        std::ranges::transform(find_descriptor(table, block.name).describe(described), row.begin(),
                                [](double value) { return static_cast<float>(value); });
       }
       if (block.name == "hsv" && tokens.rows > 0)
-        split_hsv(picture, row, transformer->square(), tokens.col_range(tokens.cols - block.size, block.size));
+        split_hsv(described, row, transformer->square(), tokens.col_range(tokens.cols - block.size, block.size));
       row = row.subspan(block.size);
     }
   }

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "features/pictures.hpp"
+#include "features/readings.hpp"
 
 namespace svmtool {
 

@@ -14,7 +14,7 @@
 
 #include "base/tokens.hpp"
 #include "geo/gdal.hpp"
-#include "image/codecs/tiff_picture.hpp"
+#include "image/codecs/tiff_image.hpp"
 #include "image/format.hpp"
 #include "image/orientation.hpp"
 #include "platform/files.hpp"
@@ -139,7 +139,7 @@ Storage storage_of(const std::string& path, const DecodeOptions& options) {
   const InputFile file(path);
   if (!starts_as_tiff(file)) return {.orientation = embedded_orientation(FileBytes(path).view())};
   TiffPage page(file, 0);
-  const std::size_t directory = std::ranges::min(find_picture(page, options).directories);
+  const std::size_t directory = std::ranges::min(find_image(page, options).directories);
   return {directory, page.facts().orientation};
 }
 

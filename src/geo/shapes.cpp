@@ -179,7 +179,7 @@ void add_outlines(OGRGeometryH geometry, Shape& shape, std::vector<cv::Point2d>&
 void add_feature(OGRFeatureH feature, const ChosenAttributes& chosen, Shapes& all) {
   Shape shape{.label = chosen.label ? label_of(feature, static_cast<int>(*chosen.label)) : kUnnamedKind,
               .plane = plane_of(feature)};
-  if (chosen.picture) shape.picture = label_of(feature, static_cast<int>(*chosen.picture));
+  if (chosen.image) shape.image = label_of(feature, static_cast<int>(*chosen.image));
   const std::size_t before = all.vertices.size();
   OGRGeometryH geometry = SVMTOOL_GDAL(OGR_F_GetGeometryRef)(feature);
   if (geometry != nullptr && !shape.label.empty()) {
@@ -194,7 +194,7 @@ void add_feature(OGRFeatureH feature, const ChosenAttributes& chosen, Shapes& al
   // A list is copied when it grows, and the vertices are when they are projected.
   all.bytes += 2 * (sizeof(Shape) + shape.outlines.size() * sizeof(Outline) +
                     (all.vertices.size() - before) * sizeof(cv::Point2d)) +
-               shape.label.size() + shape.picture.size();
+               shape.label.size() + shape.image.size();
   all.shapes.push_back(std::move(shape));
 }
 

@@ -30,8 +30,8 @@ struct StackPlane {
 
 /// One marked thing.
 struct Shape {
-  std::string label;      ///< Empty for an area that is to stay unlabelled.
-  std::string picture{};  ///< The file that it was drawn on, if an attribute says.
+  std::string label;    ///< Empty for an area that is to stay unlabelled.
+  std::string image{};  ///< The file that it was drawn on, if an attribute says.
   std::vector<Outline> outlines{};
   std::vector<cv::Rect> boxes{};  ///< Whole pixels, for what was painted and not outlined.
   StackPlane plane{};
@@ -56,7 +56,7 @@ constexpr const char* kUnnamedKind = "object";
 
 struct ChosenAttributes {
   std::optional<std::size_t> label;  ///< Without one, every shape is labelled `kUnnamedKind`.
-  std::optional<std::size_t> picture;
+  std::optional<std::size_t> image;
 };
 /// Chooses among the attributes of a layer.
 using AttributeChoice = std::function<ChosenAttributes(const std::vector<std::string>&)>;

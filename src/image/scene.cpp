@@ -10,7 +10,7 @@
 #include "base/parallel.hpp"
 #include "image/bands.hpp"
 #include "image/codecs/codecs.hpp"
-#include "image/codecs/tiff_picture.hpp"
+#include "image/codecs/tiff_image.hpp"
 #include "image/decode.hpp"
 #include "image/orientation.hpp"
 #include "image/size_gate.hpp"
@@ -65,10 +65,10 @@ Scene::Scene(const std::string& path, const DecodeOptions& options, std::size_t 
     : options_(options), file_(std::make_unique<InputFile>(path)), identity_(identity_of(*file_)) {
   if (codec_for(FileBytes(path).view()) == decode_tiff) {
     page_ = std::make_unique<TiffPage>(*file_, frame);
-    const TiffPicture picture = frame == 0 ? find_picture(*page_, options) : TiffPicture();
+    const TiffImage image = frame == 0 ? find_image(*page_, options) : TiffImage();
     const TiffPage::Facts facts = page_->facts();
-    pages_ = picture.pages;
-    if (facts.has_windows && picture.directories.size() == 1) {
+    pages_ = image.pages;
+    if (facts.has_windows && image.directories.size() == 1) {
       plan_chunks(facts);
       return;
     }

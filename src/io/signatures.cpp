@@ -97,7 +97,7 @@ constexpr std::array kOutputTypes{
     OutputType{OutputKind::KernelMatrix, "kernel matrix", has_kernel_matrix_signature},
     OutputType{OutputKind::Matrix, "matrix", nullptr},
     OutputType{OutputKind::MatrixLabels, "list of a matrix's rows", nullptr},
-    OutputType{OutputKind::PictureList, "list of pictures", nullptr},
+    OutputType{OutputKind::ImageList, "list of pictures", nullptr},
     OutputType{OutputKind::Report, "report", has_report_signature},
     OutputType{OutputKind::Figure, "figure", has_figure_signature},
     OutputType{OutputKind::FigureNumbers, "table of a figure", nullptr},

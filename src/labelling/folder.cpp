@@ -10,7 +10,7 @@
 #include "data/readers/layout.hpp"
 #include "data/readers/walk.hpp"
 #include "features/feature_space.hpp"
-#include "features/pictures.hpp"
+#include "features/readings.hpp"
 #include "platform/files.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/extractor.hpp"

@@ -9,7 +9,7 @@
 #include <system_error>
 #include <utility>
 
-#include "features/pictures.hpp"
+#include "features/readings.hpp"
 #include "io/workbook.hpp"
 #include "platform/files.hpp"
 #include "svmtool/names.hpp"
@@ -77,7 +77,7 @@ void check_outputs(const LabellingOptions& options, const std::vector<std::strin
   std::vector<Sample> images;
   images.reserve(names.size());
   for (const std::string& name : names) images.push_back({image_path(options.folder, name)});
-  protect_pictures(images, outputs);
+  protect_images(images, outputs);
   check_output_path(options.model_path(), {}, OutputKind::Model);
 }
 

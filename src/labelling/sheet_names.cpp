@@ -7,8 +7,8 @@
 #include <system_error>
 #include <utility>
 
-#include "data/readers/picture_finder.hpp"
-#include "data/readers/row_pictures.hpp"
+#include "data/readers/image_finder.hpp"
+#include "data/readers/row_images.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/names.hpp"
 
@@ -29,8 +29,8 @@ class NameFinder {
       : table_(table),
         paths_(paths),
         images_(images),
-        roots_{PictureFinder(paths.sheet_folder, observer), PictureFinder(paths.image_folder, observer),
-               PictureFinder(fs::current_path(), observer)} {}
+        roots_{ImageFinder(paths.sheet_folder, observer), ImageFinder(paths.image_folder, observer),
+               ImageFinder(fs::current_path(), observer)} {}
 
   NamedColumn read(const Column& column, bool may_search) {
     NamedColumn named;
@@ -54,7 +54,7 @@ class NameFinder {
 
   /// The name of the image at the path `cell`. Nothing if there is no such file, and "" if the file is not one of ours.
   std::optional<std::string> as_path(const std::string& cell) {
-    for (const PictureFinder& root : roots_) {
+    for (const ImageFinder& root : roots_) {
       const fs::path file = root.as_written(cell, table_.lines());
       if (std::string name = inside(file); images_.contains(name)) return name;
       std::error_code ignored;
@@ -75,8 +75,8 @@ class NameFinder {
   }
 
   void search(const Column& column, const std::vector<std::string>& cells, NamedColumn& named) {
-    const PictureFinder::Rule rule = roots_[1].rule_for(column, table_.lines());
-    RowPictures rows(table_, roots_[1], rule, {});
+    const ImageFinder::Rule rule = roots_[1].rule_for(column, table_.lines());
+    RowImages rows(table_, roots_[1], rule, {});
     for (const std::string& cell : cells) {
       const std::string name = inside(rows.file_of(cell, "", std::nullopt));
       if (!images_.contains(name)) continue;
@@ -89,7 +89,7 @@ class NameFinder {
   const SampleTable& table_;
   const SheetPaths& paths_;
   const ImageNames& images_;
-  std::array<PictureFinder, 3> roots_;
+  std::array<ImageFinder, 3> roots_;
   std::map<fs::path, std::string> by_target_;
 };
 

@@ -103,17 +103,17 @@ Evidence evidence_of(const DecisionSlope& slope, const Matrix<float>& tokens, cv
 
 cv::Mat draw_evidence(const FeatureSpace& space, const Sample& sample, const Evidence& evidence, int max_side) {
   if (!space.extractor || evidence.patches.values().empty()) throw UsageError("the evidence is empty");
-  cv::Mat picture = canvas_of(sample, space.extractor->decode, evidence.size, std::min(max_side, kEvidenceSide));
+  cv::Mat image = canvas_of(sample, space.extractor->decode, evidence.size, std::min(max_side, kEvidenceSide));
   cv::Mat_<float> strength;
-  cv::resize(strengths(evidence), strength, picture.size(), 0, 0, cv::INTER_CUBIC);
+  cv::resize(strengths(evidence), strength, image.size(), 0, 0, cv::INTER_CUBIC);
   // The rest is dimmed, so that the marks stand out on any colour, and what they lie on still shows.
   const auto lit = [](const cv::Vec3b& pixel, float value) {
     const float light = std::clamp(value, 0.0F, 1.0F);
     return cv::Vec3b(cv::Vec3f(pixel) * (0.4F + 0.2F * light) + cv::Vec3f(0, 215, 255) * (0.55F * light));
   };
-  auto* pixels = picture.ptr<cv::Vec3b>();
-  std::transform(pixels, pixels + picture.total(), strength.ptr<float>(), pixels, lit);
-  return picture;
+  auto* pixels = image.ptr<cv::Vec3b>();
+  std::transform(pixels, pixels + image.total(), strength.ptr<float>(), pixels, lit);
+  return image;
 }
 
 cv::Size drawn_size(const Model& model, const Prediction& prediction) {

@@ -22,7 +22,7 @@ DecisionSlope decision_slope(const KernelHead& head, const FeatureSpace& space, 
 /// The evidence of each patch of an image of that `size`. `tokens` are the image's, as a `VectorBatch` has them.
 Evidence evidence_of(const DecisionSlope& slope, const Matrix<float>& tokens, cv::Size size);
 
-/// Evidence has so few cells that a larger picture of it would show no more.
+/// Evidence has so few cells that a larger image of it would show no more.
 constexpr int kEvidenceSide = 640;
 
 /// The image of `sample` as 8-bit BGR, at most `max_side` pixels a side, with the `evidence` drawn over it.

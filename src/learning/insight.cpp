@@ -11,15 +11,15 @@ cv::Mat draw_insight(const Sample& sample, const Insight& insight, int side) {
   PassOptions options;
   options.tokens = true;
   const VectorExtractor extractor = insight.extractor.value().with(options);
-  cv::Mat picture;
+  cv::Mat image;
   const auto draw = [&](const VectorBatch& batch) {
     const Reading& reading = batch.readings.front();
     if (reading.failure) throw Error(*reading.failure);
-    picture = draw_evidence(extractor.space(), sample,
-                            evidence_of(insight.slope.value(), batch.tokens.front(), reading.size), side);
+    image = draw_evidence(extractor.space(), sample,
+                          evidence_of(insight.slope.value(), batch.tokens.front(), reading.size), side);
   };
   extractor.extract(std::span(&sample, 1), draw, Observer::none());
-  return picture;
+  return image;
 }
 
 }  // namespace

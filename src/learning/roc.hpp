@@ -14,7 +14,7 @@ struct Roc {
   double average_precision = 0;
 };
 
-/// Samples that have one score: a single picture, or all the pixels in one bin of a histogram.
+/// Samples that have one score: a single image, or all the pixels in one bin of a histogram.
 struct ScoreCount {
   double score = 0;
   double positives = 0;

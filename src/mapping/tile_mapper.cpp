@@ -8,7 +8,7 @@
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "features/feature_space.hpp"
-#include "features/pictures.hpp"
+#include "features/readings.hpp"
 #include "image/bands.hpp"
 #include "image/intensity.hpp"
 #include "mapping/mapper.hpp"

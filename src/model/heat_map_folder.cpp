@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kMapEnding = ".map.png";
 constexpr int kMapSide = 4096;
 
-/// What a map takes while it is made: its picture as it is decoded, or else its pixels with their scores or their PNG.
+/// What a map takes while it is made: its image as it is decoded, or else its pixels with their scores or their PNG.
 std::size_t map_bytes(cv::Size size) {
   const std::size_t pixels = static_cast<std::size_t>(size.width) * size.height;
   return std::max(8 * pixels, 14 * std::min(pixels, std::size_t{kMapSide} * kMapSide));
@@ -36,7 +36,7 @@ std::string map_name(const Sample& sample) {
                      kMapEnding);
 }
 
-/// A folder is read at every depth, and a map is a picture too.
+/// A folder is read at every depth, and a map is an image too.
 void refuse_maps_among(const std::string& folder, std::span<const std::string> inputs) {
   std::error_code error;
   const fs::path maps = fs::canonical(folder, error);

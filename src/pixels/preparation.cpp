@@ -52,7 +52,7 @@ int cell_for(const MarkedImages& data, const NetworkShape& shape) {
 MarkedImages load_marks(const std::vector<std::string>& paths, const LoadOptions& options, Observer& observer) {
   MarkedImages data = read_marked_images(paths, options, observer);
   report_skipped(data.skipped, options.strict, observer);
-  protect_pictures(samples_of(data), options.outputs);
+  protect_images(samples_of(data), options.outputs);
   add_fingerprints(data, options, observer);
   const std::vector<Sample> samples = samples_of(data);
   DisjointSets families(samples.size());

@@ -27,7 +27,7 @@ class PixelHead : public Head {
   PixelView view;
   PixelScorer scorer;
 
-  /// "marked pixel" or "dot".
+  /// What reports call one mark.
   [[nodiscard]] const char* mark_noun() const { return marks_are_dots() ? "dot" : "marked pixel"; }
   [[nodiscard]] virtual bool marks_are_dots() const { return false; }
   /// The head's answer for a whole image. Errors leave out the image's name.

@@ -14,7 +14,6 @@
 #include "data/targets.hpp"
 #include "document/json.hpp"
 #include "document/table.hpp"
-#include "features/feature_file.hpp"
 #include "features/load.hpp"
 #include "io/container.hpp"
 #include "platform/files.hpp"

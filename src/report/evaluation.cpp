@@ -160,7 +160,7 @@ std::string report(const Features& data, const Evaluation& evaluation, Format fo
 }
 
 std::string report(const Inspection& inspection, Format format) {
-  return report(inspection.pictures, inspection.evaluation, format);
+  return report(inspection.images, inspection.evaluation, format);
 }
 
 }  // namespace svmtool

@@ -1,7 +1,7 @@
 #include "tuning/recipe.hpp"
 
 #include "base/statistics.hpp"
-#include "features/pictures.hpp"
+#include "features/readings.hpp"
 #include "learning/folds.hpp"
 
 namespace svmtool {

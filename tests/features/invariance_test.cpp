@@ -4,7 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "features/images.hpp"
-#include "features/steps/picture.hpp"
+#include "features/steps/described_image.hpp"
 
 namespace svmtool::test {
 namespace {
@@ -42,7 +42,7 @@ TEST(Invariance, BrightnessMattersOnlyToTheColourBlocks) {
 }
 
 TEST(Invariance, ALargerCopyIsReducedToTheSamePicture) {
-  const cv::Mat image = scene({Picture::kReducedSide, 100});
+  const cv::Mat image = scene({DescribedImage::kReducedSide, 100});
   cv::Mat larger;
   cv::resize(image, larger, {}, 4, 4, cv::INTER_NEAREST);
   EXPECT_EQ(features_of(larger, "rich"), features_of(image, "rich"));
@@ -69,7 +69,7 @@ TEST(GreyRule, SeesThroughColourNoise) {
   cv::Mat gaussian;
   cv::add(grey, noise, gaussian, cv::noArray(), CV_8U);
   for (const cv::Mat& noisy : {with_noise(grey, 3.5), gaussian}) {
-    EXPECT_TRUE(Picture(noisy).is_grey());
+    EXPECT_TRUE(DescribedImage(noisy).is_grey());
     double total = 0;
     for (const std::string& name : rich_parts()) total += distance(grey, noisy, name);
     EXPECT_LT(total / static_cast<double>(rich_parts().size()), 0.2);
@@ -77,13 +77,13 @@ TEST(GreyRule, SeesThroughColourNoise) {
 }
 
 TEST(GreyRule, ATintOrASmallPatchIsColour) {
-  EXPECT_TRUE(Picture(flat({9, 9}, {96, 100, 104})).is_grey());
-  EXPECT_FALSE(Picture(flat({9, 9}, {95, 100, 105})).is_grey());
+  EXPECT_TRUE(DescribedImage(flat({9, 9}, {96, 100, 104})).is_grey());
+  EXPECT_FALSE(DescribedImage(flat({9, 9}, {95, 100, 105})).is_grey());
   cv::Mat image = flat({100, 100}, cv::Scalar::all(90));
   image(cv::Rect(10, 10, 5, 5)) = cv::Scalar(0, 0, 255);
-  EXPECT_TRUE(Picture(image).is_grey());
+  EXPECT_TRUE(DescribedImage(image).is_grey());
   image(cv::Rect(10, 10, 11, 11)) = cv::Scalar(0, 0, 255);
-  EXPECT_FALSE(Picture(image).is_grey());
+  EXPECT_FALSE(DescribedImage(image).is_grey());
 }
 
 }  // namespace

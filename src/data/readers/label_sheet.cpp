@@ -11,10 +11,10 @@
 #include "base/phrases.hpp"
 #include "base/progress.hpp"
 #include "data/nearby_photographs.hpp"
+#include "data/readers/image_finder.hpp"
 #include "data/readers/naming.hpp"
-#include "data/readers/picture_finder.hpp"
 #include "data/readers/readers.hpp"
-#include "data/readers/row_pictures.hpp"
+#include "data/readers/row_images.hpp"
 #include "data/readers/sample_rows.hpp"
 #include "data/targets.hpp"
 #include "svmtool/error.hpp"
@@ -92,7 +92,7 @@ class SheetReader {
     if (may_be_features && std::ranges::none_of(columns, shows_images)) return false;
     if (!columns.empty()) table_.survey_all();
 
-    std::map<std::size_t, PictureFinder::Rule> rules;
+    std::map<std::size_t, ImageFinder::Rule> rules;
     std::size_t most = 0;
     for (const std::size_t j : columns)
       most = std::max(most, (rules[j] = finder_.rule_for(column(j), table_.lines())).found);
@@ -110,7 +110,7 @@ class SheetReader {
   }
 
   /// Chooses among the columns that name images. They may name the same images, or images and their masks.
-  void settle(std::map<std::size_t, PictureFinder::Rule> rules) {
+  void settle(std::map<std::size_t, ImageFinder::Rule> rules) {
     const auto names_masks = [&](const auto& entry) { return has_mask_word(column(entry.first).name); };
     if (!std::ranges::all_of(rules, names_masks)) std::erase_if(rules, names_masks);
     std::set<std::vector<std::string>> meanings;
@@ -166,7 +166,7 @@ class SheetReader {
       sample.path = cells[*roles_.path].text;
     }
     Dataset list;
-    RowPictures images(table_, finder_, rule_, options_);
+    RowImages images(table_, finder_, rule_, options_);
     for (const std::size_t row : rows.chosen(/*is_sheet=*/true, account_)) {
       Sample& sample = list.samples.emplace_back(std::move(all[row]));
       try {
@@ -192,8 +192,8 @@ class SheetReader {
   const ReadOptions& options_;
   Account& account_;
   fs::path root_;
-  PictureFinder finder_;
-  PictureFinder::Rule rule_;
+  ImageFinder finder_;
+  ImageFinder::Rule rule_;
 };
 
 }  // namespace

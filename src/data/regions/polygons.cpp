@@ -57,7 +57,7 @@ std::string extent_text(std::span<const cv::Point2d> points) {
 
 /// Whether `shape` names no other file than `image`.
 bool may_lie_on(const Shape& shape, const std::filesystem::path& image) {
-  const std::string name = shape.picture.substr(shape.picture.find_last_of("/\\") + 1);
+  const std::string name = shape.image.substr(shape.image.find_last_of("/\\") + 1);
   return name.empty() || name == image.filename() || name == image.stem();
 }
 
@@ -69,7 +69,7 @@ Shapes read_labelled_shapes(const std::string& path, const ReadOptions& options)
     if (!options.regions.dots || !options.label_column.empty() || std::ranges::any_of(names, names_classes))
       chosen.label = choose_attribute(names, options.label_column);
     const std::size_t image = std::ranges::find_if(names, suggests_images) - names.begin();
-    if (image < names.size() && image != chosen.label) chosen.picture = image;
+    if (image < names.size() && image != chosen.label) chosen.image = image;
     return chosen;
   };
   return naming_file(
@@ -118,7 +118,7 @@ void Projector::warn(Observer& observer) const {
     observer.warning({fmt::format("{}: {} of {} cover no pixel's centre in the pictures", printable(path_), outside,
                                   count_of(has_drawn_.size(), "shape"))});
   }
-  if (placeless_.size() > 1 && all_.shapes.front().picture.empty()) {
+  if (placeless_.size() > 1 && all_.shapes.front().image.empty()) {
     if (options_.regions.dots) {
       throw Error(fmt::format("{}: its dots do not say on which of the {} pictures they lie", printable(path_),
                               placeless_.size()),

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "features/descriptors/descriptor.hpp"
-#include "features/steps/picture.hpp"
+#include "features/steps/described_image.hpp"
 
 namespace svmtool {
 namespace {
@@ -46,14 +46,14 @@ double overall_agreement(const std::array<Plane, 2>& harmonic, const Plane& stre
   return std::sqrt(real * real + imaginary * imaginary) / (mean_of(strength) + OrientationField::kUnit / 2.0);
 }
 
-std::vector<double> describe_coherence(Picture& picture) {
+std::vector<double> describe_coherence(DescribedImage& image) {
   std::vector<double> block;
-  for (int level = 0; level < Picture::kLevels; ++level) {
-    const OrientationField& field = picture.orientations(level);
+  for (int level = 0; level < DescribedImage::kLevels; ++level) {
+    const OrientationField& field = image.orientations(level);
     block.push_back(2 * overall_agreement(field.doubled, field.strength));
     block.push_back(2 * overall_agreement(field.quadrupled, field.strength));
   }
-  OrientationField field = picture.orientations(0);
+  OrientationField field = image.orientations(0);
   for (int reach = 0; reach < kReaches; ++reach) {
     field = coarser(field);
     append_summary(agreement(field.doubled, field.strength), block);
@@ -66,7 +66,7 @@ std::vector<double> describe_coherence(Picture& picture) {
 
 Descriptor coherence_descriptor() {
   return {.name = "coherence",
-          .size = 2 * (Picture::kLevels + 3 * kReaches),
+          .size = 2 * (DescribedImage::kLevels + 3 * kReaches),
           .spread_floor = 0.25,
           .describe = describe_coherence};
 }

@@ -2,7 +2,7 @@
 // image are made of: a pale road, a dark river and a hedge between fields are all lines, but not the same lines.
 
 #include "features/descriptors/descriptor.hpp"
-#include "features/steps/picture.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/responses.hpp"
 
 namespace svmtool {
@@ -20,8 +20,8 @@ Samples weighted(Samples values, const Samples& agreements) {
 }
 
 /// Everything here is at the size of the orientation field, half that of the reduced image.
-std::vector<double> describe_contours(Picture& picture) {
-  const OrientationField& field = picture.orientations(0);
+std::vector<double> describe_contours(DescribedImage& image) {
+  const OrientationField& field = image.orientations(0);
   const Plane wide_strength = blurred(field.strength, 2);
   const Samples straightness =
       values_of(agreement({blurred(field.doubled[0], 2), blurred(field.doubled[1], 2)}, wide_strength));
@@ -29,8 +29,8 @@ std::vector<double> describe_contours(Picture& picture) {
   std::vector<Samples> variables{straightness, signed_roots(values_of(field.strength)),
                                  weighted(signed_roots(values_of(wide_strength)), straightness)};
   for (const Channel channel : kChannels) {
-    const Plane fine = decimated(picture.smooth(channel, 2), 2);
-    const Samples spots = signed_roots(difference(fine, decimated(picture.smooth(channel, 3), 2)));
+    const Plane fine = decimated(image.smooth(channel, 2), 2);
+    const Samples spots = signed_roots(difference(fine, decimated(image.smooth(channel, 3), 2)));
     variables.push_back(colour_of(fine, channel));
     variables.push_back(spots);
     variables.push_back(weighted(weighted(spots, straightness), straightness));

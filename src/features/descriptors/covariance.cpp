@@ -2,7 +2,7 @@
 // the bright spots are also the orange ones, or that the edges are ones of colour more than of brightness.
 
 #include "features/descriptors/descriptor.hpp"
-#include "features/steps/picture.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/responses.hpp"
 
 namespace svmtool {
@@ -11,14 +11,14 @@ namespace {
 /// Four variables for each channel, and the coarse edges of the two chroma channels.
 constexpr std::size_t kCovarianceValues = 3 * 4 + 2;
 
-std::vector<double> describe_covariance(Picture& picture) {
-  std::vector<Samples> variables = colours(picture);
+std::vector<double> describe_covariance(DescribedImage& image) {
+  std::vector<Samples> variables = colours(image);
   for (const Channel channel : kChannels) {
-    variables.push_back(signed_roots(band_pass(picture, channel, 2)));
-    variables.push_back(signed_roots(band_pass(picture, channel, 3)));
-    variables.push_back(signed_roots(edge_strength(picture, channel, 2)));
+    variables.push_back(signed_roots(band_pass(image, channel, 2)));
+    variables.push_back(signed_roots(band_pass(image, channel, 3)));
+    variables.push_back(signed_roots(edge_strength(image, channel, 2)));
   }
-  for (const Channel channel : kChromaChannels) variables.push_back(signed_roots(edge_strength(picture, channel, 3)));
+  for (const Channel channel : kChromaChannels) variables.push_back(signed_roots(edge_strength(image, channel, 3)));
   return log_covariance(variables);
 }
 

@@ -13,7 +13,7 @@
 
 namespace svmtool {
 
-class Picture;
+class DescribedImage;
 class Transformer;
 
 /// One way to turn an image into a block of numbers. Saved models depend on those numbers, so they never change:
@@ -22,7 +22,7 @@ struct Descriptor {
   std::string_view name;
   std::size_t size = 0;
   double spread_floor = 0;  ///< See `Block`. About a quarter of the block's spread on photographs.
-  std::function<std::vector<double>(Picture&)> describe;
+  std::function<std::vector<double>(DescribedImage&)> describe;
 };
 
 /// Every descriptor, with `bins` levels a channel in `rgb`. Throws a UsageError on `bins` out of range.
@@ -46,9 +46,9 @@ Descriptor layout_descriptor();
 
 /// Splits the `block` of `hsv` among the patches of `grid`, for heat maps. A patch's row is the derivative of the block
 /// with respect to that patch's weight in the histogram, as a token is for the mean of the tokens.
-void split_hsv(Picture& picture, std::span<const float> block, cv::Size grid, MatrixView<float> patches);
+void split_hsv(DescribedImage& image, std::span<const float> block, cv::Size grid, MatrixView<float> patches);
 
-// These two descriptors are not in the table, since they need more than a Picture.
+// These two descriptors are not in the table, since they need more than a Image.
 
 /// How many values `describe_bands` gives. A `tile` of one pixel has only the value of each band.
 constexpr std::size_t bands_size(int bands, int tile) { return static_cast<std::size_t>(bands) * (tile == 1 ? 1 : 3); }

@@ -4,8 +4,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "features/descriptors/descriptor.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/histogram.hpp"
-#include "features/steps/picture.hpp"
 
 namespace svmtool {
 namespace {
@@ -27,21 +27,21 @@ cv::Mat grey_as_hsv(const Plane& luma) {
   return hsv;
 }
 
-cv::Mat hsv_of(Picture& picture) {
-  if (picture.is_grey()) return grey_as_hsv(picture.smooth(Channel::kLuma, 0));
+cv::Mat hsv_of(DescribedImage& image) {
+  if (image.is_grey()) return grey_as_hsv(image.smooth(Channel::kLuma, 0));
   cv::Mat hsv;
-  cv::cvtColor(picture.reduced(), hsv, cv::COLOR_BGR2HSV_FULL);
+  cv::cvtColor(image.reduced(), hsv, cv::COLOR_BGR2HSV_FULL);
   return hsv;
 }
 
-std::vector<double> describe_hsv(Picture& picture) {
-  return square_roots(colour_histogram(hsv_of(picture), {kHues, kSaturations, kValues}));
+std::vector<double> describe_hsv(DescribedImage& image) {
+  return square_roots(colour_histogram(hsv_of(image), {kHues, kSaturations, kValues}));
 }
 
 }  // namespace
 
-void split_hsv(Picture& picture, std::span<const float> block, cv::Size grid, MatrixView<float> patches) {
-  const cv::Mat hsv = hsv_of(picture);
+void split_hsv(DescribedImage& image, std::span<const float> block, cv::Size grid, MatrixView<float> patches) {
+  const cv::Mat hsv = hsv_of(image);
   const auto part = [](int cell, int cells, int length) {
     const int first = cell * length / cells;
     return cv::Range(first, std::max(first + 1, (cell + 1) * length / cells));

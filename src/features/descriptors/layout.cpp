@@ -5,14 +5,14 @@
 #include <cstdlib>
 
 #include "features/descriptors/descriptor.hpp"
-#include "features/steps/picture.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/responses.hpp"
 
 namespace svmtool {
 namespace {
 
 /// Three variables of colour, three of position, and two directions at each scale.
-constexpr std::size_t kLayoutValues = 3 + 3 + 2 * Picture::kMaxScale;
+constexpr std::size_t kLayoutValues = 3 + 3 + 2 * DescribedImage::kMaxScale;
 
 /// The centre of pixel `i` of `length`, on an axis that runs from -`half_range` to `half_range`.
 int coordinate(int i, int length, int half_range) { return (2 * i + 1 - length) * half_range / length; }
@@ -27,12 +27,12 @@ void append_positions(cv::Size size, std::vector<Samples>& variables) {
   variables.push_back(sample_rows(size, [&](int /*y*/) { return [&](int x) { return sideways[x]; }; }));
 }
 
-std::vector<double> describe_layout(Picture& picture) {
-  std::vector<Samples> variables = colours(picture);
-  append_positions(picture.reduced().size(), variables);
-  for (int scale = 1; scale <= Picture::kMaxScale; ++scale) {
+std::vector<double> describe_layout(DescribedImage& image) {
+  std::vector<Samples> variables = colours(image);
+  append_positions(image.reduced().size(), variables);
+  for (int scale = 1; scale <= DescribedImage::kMaxScale; ++scale) {
     for (const cv::Point& direction : {cv::Point(1, 0), cv::Point(0, 1)}) {
-      variables.push_back(signed_roots(absolute(slope(picture, Channel::kLuma, scale, direction))));
+      variables.push_back(signed_roots(absolute(slope(image, Channel::kLuma, scale, direction))));
     }
   }
   return log_covariance(variables);

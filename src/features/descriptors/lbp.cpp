@@ -2,9 +2,9 @@
 // one.
 
 #include "features/descriptors/descriptor.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/histogram.hpp"
 #include "features/steps/patterns.hpp"
-#include "features/steps/picture.hpp"
 
 namespace svmtool {
 namespace {
@@ -23,8 +23,8 @@ constexpr PatternBins kBinOf = [] {
 /// The threshold, in 8-bit levels, lies above the differences that sensor noise makes.
 constexpr int kThreshold = 9;
 
-std::vector<double> describe_lbp(Picture& picture) {
-  return square_roots(pattern_histogram(picture.pyramid(Channel::kLuma, 0), kThreshold, kBinOf, kBins));
+std::vector<double> describe_lbp(DescribedImage& image) {
+  return square_roots(pattern_histogram(image.pyramid(Channel::kLuma, 0), kThreshold, kBinOf, kBins));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "features/descriptors/descriptor.hpp"
-#include "features/steps/picture.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/responses.hpp"
 
 namespace svmtool {
@@ -26,11 +26,11 @@ std::vector<int> quantiles_of(const Samples& samples) {
   return quantiles;
 }
 
-std::vector<double> describe_quantiles(Picture& picture) {
+std::vector<double> describe_quantiles(DescribedImage& image) {
   std::vector<double> block;
   for (const Channel channel : kChannels) {
     const int origin = channel == Channel::kLuma ? -128 * Plane::kLevel : 0;
-    for (const int quantile : quantiles_of(values_of(picture.smooth(channel, 1)))) {
+    for (const int quantile : quantiles_of(values_of(image.smooth(channel, 1)))) {
       // The root spreads out the dark and the faintly coloured, where a few levels matter most.
       const double levels = static_cast<double>(quantile - origin) / Plane::kLevel;
       block.push_back(std::copysign(std::sqrt(std::abs(levels)), levels));

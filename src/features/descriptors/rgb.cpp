@@ -2,8 +2,8 @@
 // With 4 levels a channel, bin = (r >> 6) * 16 + (g >> 6) * 4 + (b >> 6). Every pixel counts, just as it is.
 
 #include "features/descriptors/descriptor.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/histogram.hpp"
-#include "features/steps/picture.hpp"
 
 namespace svmtool {
 
@@ -11,8 +11,8 @@ Descriptor rgb_descriptor(int bins) {
   return {.name = "rgb",
           .size = static_cast<std::size_t>(bins) * bins * bins,
           .spread_floor = 0.1,
-          .describe = [bins](Picture& picture) {
-            return colour_histogram(picture.pixels(), {bins, bins, bins});
+          .describe = [bins](DescribedImage& image) {
+            return colour_histogram(image.pixels(), {bins, bins, bins});
           }};
 }
 

@@ -2,9 +2,9 @@
 // there is room for several scales, contrasts and channels.
 
 #include "features/descriptors/descriptor.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/histogram.hpp"
 #include "features/steps/patterns.hpp"
-#include "features/steps/picture.hpp"
 
 namespace svmtool {
 namespace {
@@ -29,10 +29,10 @@ struct Probe {
 constexpr std::array<Probe, 7> kLumaProbes{{{0, 12}, {1, 2}, {1, 5}, {1, 16}, {2, 2}, {2, 5}, {2, 16}}};
 constexpr std::array<Probe, 2> kChromaProbes{{{0, 0}, {1, 1}}};
 
-std::vector<double> describe_rilbp(Picture& picture) {
+std::vector<double> describe_rilbp(DescribedImage& image) {
   std::vector<double> block;
   const auto append = [&](Channel channel, Probe probe) {
-    const Plane& plane = picture.pyramid(channel, probe.level);
+    const Plane& plane = image.pyramid(channel, probe.level);
     const std::vector<double> shares = pattern_histogram(plane, probe.threshold, kInvariantBinOf, kInvariantBins);
     block.insert(block.end(), shares.begin(), shares.end());
   };

@@ -2,8 +2,8 @@
 // regions, tangles and clean lines apart, whichever way they face.
 
 #include "features/descriptors/descriptor.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/histogram.hpp"
-#include "features/steps/picture.hpp"
 
 namespace svmtool {
 namespace {
@@ -14,8 +14,8 @@ constexpr int kAgreementBins = 5;
 constexpr std::array kStrengthSteps{1, 2, 4, 8, 16};
 constexpr int kStrengthBins = kStrengthSteps.size() + 1;
 
-std::vector<double> describe_structure(Picture& picture) {
-  const OrientationField& field = picture.orientations(0);
+std::vector<double> describe_structure(DescribedImage& image) {
+  const OrientationField& field = image.orientations(0);
   const Plane parallel = agreement(field.doubled, field.strength);
   Histogram histogram(kStrengthBins * kAgreementBins);
   std::vector<Histogram::Bin> bins(parallel.width());

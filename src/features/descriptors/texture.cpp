@@ -2,22 +2,22 @@
 // kinds of detail occur together, and how unevenly they are spread. None of the filters has a direction.
 
 #include "features/descriptors/descriptor.hpp"
-#include "features/steps/picture.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/responses.hpp"
 
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kTextureValues = kChannels.size() + 4 * Picture::kMaxScale;
+constexpr std::size_t kTextureValues = kChannels.size() + 4 * DescribedImage::kMaxScale;
 
-std::vector<double> describe_texture(Picture& picture) {
-  std::vector<Samples> variables = colours(picture);
-  for (int scale = 1; scale <= Picture::kMaxScale; ++scale) {
-    const Samples spots = signed_roots(band_pass(picture, Channel::kLuma, scale));
+std::vector<double> describe_texture(DescribedImage& image) {
+  std::vector<Samples> variables = colours(image);
+  for (int scale = 1; scale <= DescribedImage::kMaxScale; ++scale) {
+    const Samples spots = signed_roots(band_pass(image, Channel::kLuma, scale));
     variables.push_back(spots);
     variables.push_back(absolute(spots));
-    variables.push_back(signed_roots(edge_strength(picture, Channel::kLuma, scale)));
-    variables.push_back(signed_roots(line_strength(picture, Channel::kLuma, scale)));
+    variables.push_back(signed_roots(edge_strength(image, Channel::kLuma, scale)));
+    variables.push_back(signed_roots(line_strength(image, Channel::kLuma, scale)));
   }
   return log_covariance(variables);
 }

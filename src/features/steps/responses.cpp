@@ -55,10 +55,10 @@ Samples colour_of(const Plane& plane, Channel channel) {
   return channel == Channel::kLuma ? shifted_right<3>(plane) : shifted_right<1>(plane);
 }
 
-std::vector<Samples> colours(Picture& picture) {
+std::vector<Samples> colours(DescribedImage& image) {
   std::vector<Samples> channels;
   channels.reserve(kChannels.size());
-  for (const Channel channel : kChannels) channels.push_back(colour_of(picture.smooth(channel, 1), channel));
+  for (const Channel channel : kChannels) channels.push_back(colour_of(image.smooth(channel, 1), channel));
   return channels;
 }
 
@@ -67,12 +67,12 @@ Samples difference(const Plane& fine, const Plane& coarse) {
                      [&](int y) { return [a = fine.row(y), b = coarse.row(y)](int x) { return a[x] - b[x]; }; });
 }
 
-Samples band_pass(Picture& picture, Channel channel, int scale) {
-  return difference(picture.smooth(channel, scale - 1), picture.smooth(channel, scale));
+Samples band_pass(DescribedImage& image, Channel channel, int scale) {
+  return difference(image.smooth(channel, scale - 1), image.smooth(channel, scale));
 }
 
-Samples slope(Picture& picture, Channel channel, int scale, cv::Point direction) {
-  const Plane& plane = picture.smooth(channel, scale);
+Samples slope(DescribedImage& image, Channel channel, int scale, cv::Point direction) {
+  const Plane& plane = image.smooth(channel, scale);
   const cv::Point offset = direction * reach_at(scale);
   return sample_rows(plane.size(), [&](int y) {
     const Plane::Value* ahead = plane.row(y + offset.y) + offset.x;
@@ -81,13 +81,13 @@ Samples slope(Picture& picture, Channel channel, int scale, cv::Point direction)
   });
 }
 
-Samples edge_strength(Picture& picture, Channel channel, int scale) {
-  return magnitudes(slope(picture, channel, scale, {1, 0}), slope(picture, channel, scale, {0, 1}));
+Samples edge_strength(DescribedImage& image, Channel channel, int scale) {
+  return magnitudes(slope(image, channel, scale, {1, 0}), slope(image, channel, scale, {0, 1}));
 }
 
-Samples line_strength(Picture& picture, Channel channel, int scale) {
+Samples line_strength(DescribedImage& image, Channel channel, int scale) {
   // The Hessian's eigenvalues differ by the length of (f_xx - f_yy, 2 f_xy).
-  const Plane& plane = picture.smooth(channel, scale);
+  const Plane& plane = image.smooth(channel, scale);
   const int d = reach_at(scale);
   return magnitudes(saddle<1>(plane, {d, 0}, {0, d}), saddle<2>(plane, {d, d}, {d, -d}));
 }

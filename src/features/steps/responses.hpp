@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "features/steps/picture.hpp"
+#include "features/steps/described_image.hpp"
 #include "features/steps/samples.hpp"
 
 // Filter responses at one evenly spread sample of an image's pixels, and their covariance. A `scale` is that of
-// `Picture::smooth`, from 1; differences at that scale reach 2^(scale - 1) pixels to either side.
+// `Image::smooth`, from 1; differences at that scale reach 2^(scale - 1) pixels to either side.
 namespace svmtool {
 
 /// Samples `measure(y)(x)` at every x of some evenly spread rows y. Whole rows keep the loops vectorised,
@@ -36,22 +36,22 @@ Samples values_of(const Plane& plane);
 Samples colour_of(const Plane& plane, Channel channel);
 
 /// `colour_of` the three channels at scale 1.
-std::vector<Samples> colours(Picture& picture);
+std::vector<Samples> colours(DescribedImage& image);
 
 /// `fine` minus `coarse`.
 Samples difference(const Plane& fine, const Plane& coarse);
 
 /// What the blurring to `scale` removed from the scale before: positive on a bright spot of that size.
-Samples band_pass(Picture& picture, Channel channel, int scale);
+Samples band_pass(DescribedImage& image, Channel channel, int scale);
 
 /// The difference between the neighbours in `direction`, such as (1, 0) for right minus left, and opposite to it.
-Samples slope(Picture& picture, Channel channel, int scale, cv::Point direction);
+Samples slope(DescribedImage& image, Channel channel, int scale, cv::Point direction);
 
 /// The length of the gradient: large on an edge of any direction.
-Samples edge_strength(Picture& picture, Channel channel, int scale);
+Samples edge_strength(DescribedImage& image, Channel channel, int scale);
 
 /// The difference between the two principal curvatures: large on a line of any direction, and 0 on a round spot.
-Samples line_strength(Picture& picture, Channel channel, int scale);
+Samples line_strength(DescribedImage& image, Channel channel, int scale);
 
 /// The number of values that `log_covariance` makes of so many variables.
 constexpr std::size_t triangle_size(std::size_t variables) { return variables * (variables + 1) / 2; }

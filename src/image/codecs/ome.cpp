@@ -14,7 +14,7 @@
 #include "base/limits.hpp"
 #include "base/tokens.hpp"
 #include "image/bands.hpp"
-#include "image/codecs/tiff_picture.hpp"
+#include "image/codecs/tiff_image.hpp"
 
 namespace svmtool {
 namespace {

@@ -67,7 +67,7 @@ Coreset::Coreset(std::size_t size, std::size_t pool_size, std::size_t token_size
 
 std::size_t Coreset::bytes_each(std::size_t token_size) { return token_size + kFoldedSize + 64; }
 
-void Coreset::add(std::size_t picture, const Tokens& tokens) {
+void Coreset::add(std::size_t image, const Tokens& tokens) {
   const auto append = [&](const Tokens& more) {
     pool_.resize_rows(pool_.rows() + more.rows());
     std::ranges::copy(more.values(), pool_.values().last(more.values().size()).begin());
@@ -76,33 +76,33 @@ void Coreset::add(std::size_t picture, const Tokens& tokens) {
     Choice kept = choose();
     pool_.resize_rows(0);
     append(kept.tokens);
-    pictures_ = std::move(kept.pictures);
-    first_whole_ = picture;
+    images_ = std::move(kept.images);
+    first_whole_ = image;
   }
   append(tokens);
-  pictures_.resize(pool_.rows(), picture);
+  images_.resize(pool_.rows(), image);
 }
 
-MatrixView<const std::int8_t> Coreset::tokens_of(std::size_t picture) const {
-  if (picture < first_whole_) return {};
-  const auto [first, end] = std::equal_range(pictures_.begin(), pictures_.end(), picture);
-  return pool_.view().row_range(first - pictures_.begin(), end - first);
+MatrixView<const std::int8_t> Coreset::tokens_of(std::size_t image) const {
+  if (image < first_whole_) return {};
+  const auto [first, end] = std::equal_range(images_.begin(), images_.end(), image);
+  return pool_.view().row_range(first - images_.begin(), end - first);
 }
 
-void Coreset::remove(const Indices& pictures) {
+void Coreset::remove(const Indices& images) {
   std::size_t kept = 0;
   for (std::size_t row = 0; row < pool_.rows(); ++row) {
-    if (std::ranges::binary_search(pictures, pictures_[row])) continue;
+    if (std::ranges::binary_search(images, images_[row])) continue;
     if (kept < row) std::ranges::copy(pool_.row(row), pool_.row(kept).begin());
-    pictures_[kept++] = pictures_[row];
+    images_[kept++] = images_[row];
   }
   pool_.resize_rows(kept);
-  pictures_.resize(kept);
+  images_.resize(kept);
 }
 
 Coreset::Choice Coreset::choose() {
   const Indices rows = spread_out(pool_, size_, random_, observer_);
-  return {select_rows(std::as_const(pool_).view(), rows), select(pictures_, rows)};
+  return {select_rows(std::as_const(pool_).view(), rows), select(images_, rows)};
 }
 
 }  // namespace svmtool

@@ -38,31 +38,31 @@ fs::path training_folder(const fs::path& folder, bool finds_good, Observer& obse
   return parts.size() > 1 ? training : folder;
 }
 
-/// The pictures of a folder, without masks and without the maps that `predict` draws.
+/// The images of a folder, without masks and without the maps that `predict` draws.
 Dataset list_good_folder(const std::string& folder, Observer& observer) {
-  Dataset pictures = list_images(folder, observer);
+  Dataset images = list_images(folder, observer);
   std::vector<std::string> files;
-  files.reserve(pictures.samples.size());
-  for (const Sample& sample : pictures.samples) files.push_back(fs::path(sample.path).lexically_relative(folder));
+  files.reserve(images.samples.size());
+  for (const Sample& sample : images.samples) files.push_back(fs::path(sample.path).lexically_relative(folder));
   take_masks(folder, files);
-  const std::size_t others = std::erase_if(pictures.samples, [&](const Sample& sample) {
+  const std::size_t others = std::erase_if(images.samples, [&](const Sample& sample) {
     return sample.path.ends_with(".map.png") ||
            !std::ranges::binary_search(files, fs::path(sample.path).lexically_relative(folder).string());
   });
-  if (pictures.samples.empty()) throw Error(printable(folder) + " has no images");
+  if (images.samples.empty()) throw Error(printable(folder) + " has no images");
   std::set<std::string> inner;
-  for (Sample& sample : pictures.samples) {
+  for (Sample& sample : images.samples) {
     const fs::path below = fs::path(sample.path).lexically_relative(folder).parent_path();
     sample.target = class_target(below);
     if (!below.empty()) inner.insert(*below.begin());
   }
-  observer.note(fmt::format("{}: {}{}{}", printable(folder), count_of(pictures.samples.size(), "picture"),
+  observer.note(fmt::format("{}: {}{}{}", printable(folder), count_of(images.samples.size(), "picture"),
                             inner.empty() ? "" : ", in " + list_some(std::vector(inner.begin(), inner.end())),
                             others == 0 ? "" : fmt::format("; left out {} masks or heat maps", others)));
-  return pictures;
+  return images;
 }
 
-/// A sheet needs no labels here. But where a column calls some pictures good, the others must not slip in.
+/// A sheet needs no labels here. But where a column calls some images good, the others must not slip in.
 Dataset read_good_sheet(const std::string& path, ReadOptions options, Observer& observer) {
   options.need_labels = false;
   naming_file(path, [&] {
@@ -92,10 +92,10 @@ Dataset read_good_parts(const std::string& path, const ReadOptions& options, Obs
     throw UsageError("good parts are read from the training part of a folder",
                      "leave out `part`, and name their own folder");
   if (!is_folder) return read_good_sheet(path, options, observer);
-  Dataset pictures = list_good_folder(training_folder(path, options.classes.empty(), observer), observer);
+  Dataset images = list_good_folder(training_folder(path, options.classes.empty(), observer), observer);
   Account account(observer);
-  settle_groups(pictures.samples, options, /*for_model=*/false, account);
-  return pictures;
+  settle_groups(images.samples, options, /*for_model=*/false, account);
+  return images;
 }
 
 }  // namespace svmtool

@@ -72,9 +72,9 @@ std::vector<double> ranks_of(std::span<const double> values) {
 
 }  // namespace
 
-void keep_good(Dataset& pictures, std::span<const std::string> patterns, Observer& observer) {
-  const FolderMembers folders = members_of_folders(pictures.samples);
-  std::vector<bool> is_good(pictures.samples.size(), std::ranges::count(patterns, "*") > 0);
+void keep_good(Dataset& images, std::span<const std::string> patterns, Observer& observer) {
+  const FolderMembers folders = members_of_folders(images.samples);
+  std::vector<bool> is_good(images.samples.size(), std::ranges::count(patterns, "*") > 0);
   for (const std::string& pattern : patterns) {
     const auto matches = [&](const std::filesystem::path& name) {
       return name == pattern || matches_wildcards(name, pattern);
@@ -93,7 +93,7 @@ void keep_good(Dataset& pictures, std::span<const std::string> patterns, Observe
   Indices kept = all_indices(is_good.size());
   const std::size_t others = std::erase_if(kept, [&](std::size_t i) { return !is_good[i]; });
   if (others > 0) observer.note(fmt::format("left out {} that `good` does not name", count_of(others, "picture")));
-  pictures.samples = select(pictures.samples, kept);
+  images.samples = select(images.samples, kept);
 }
 
 void require_no_good_beside_others(std::span<const Sample> samples) {

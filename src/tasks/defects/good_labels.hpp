@@ -7,19 +7,19 @@
 #include "svmtool/dataset.hpp"
 #include "svmtool/matrix.hpp"
 
-// Good pictures may come in several sub-folders or under several labels: one for each day, or else one for the good
+// Good images may come in several sub-folders or under several labels: one for each day, or else one for the good
 // parts and one for the defects. A defect that is learned as good is never found again, and names in an unknown
-// language cannot tell the two cases apart. So either the user says which are good, or the pictures must be alike.
+// language cannot tell the two cases apart. So either the user says which are good, or the images must be alike.
 // A label is a path here, such as "line2/monday", and each folder of it counts.
 namespace svmtool {
 
-/// Keeps the pictures that lie in a folder that matches one of `patterns`. Throws if a pattern matches none.
-void keep_good(Dataset& pictures, std::span<const std::string> patterns, Observer& observer);
+/// Keeps the images that lie in a folder that matches one of `patterns`. Throws if a pattern matches none.
+void keep_good(Dataset& images, std::span<const std::string> patterns, Observer& observer);
 
 /// Throws if some folder is called good or ok, and has others beside it. This spares the long work in the plain case.
 void require_no_good_beside_others(std::span<const Sample> samples);
 
-/// What a test set may call the class of these good pictures: their labels, whole and by their last folder, and the
+/// What a test set may call the class of these good images: their labels, whole and by their last folder, and the
 /// folder that holds them all. A few of the labels must do where there are many.
 std::set<std::string> names_of_good(std::span<const Sample> samples);
 

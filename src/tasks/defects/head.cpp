@@ -11,9 +11,9 @@
 namespace svmtool {
 namespace {
 
-Prediction predict_patches(const GoodPartsHead& head, const PicturePatches& patches) {
+Prediction predict_patches(const GoodPartsHead& head, const ImagePatches& patches) {
   const std::vector<float> distances = head.memory->distances(patches.tokens);
-  Finding finding{.score = picture_distance(distances, head.extractor.network()) / head.unit,
+  Finding finding{.score = image_distance(distances, head.extractor.network()) / head.unit,
                   .patches = Matrix<float>(patches.grid.height, patches.grid.width),
                   .size = patches.image.full_size};
   std::ranges::transform(distances, finding.patches.values().begin(),
@@ -23,7 +23,7 @@ Prediction predict_patches(const GoodPartsHead& head, const PicturePatches& patc
   return {.answer = defective ? kDefect : kGood, .finding = std::move(finding)};
 }
 
-/// The pixels of a picture of `size` that `box` covers on a map of `cells`.
+/// The pixels of an image of `size` that `box` covers on a map of `cells`.
 cv::Rect in_pixels(const cv::Rect& box, cv::Size cells, cv::Size size) {
   const double across = static_cast<double>(size.width) / cells.width;
   const double down = static_cast<double>(size.height) / cells.height;
@@ -42,7 +42,7 @@ void GoodPartsHead::predict_images(std::span<const Sample> samples, const Vector
   const std::size_t threads = extractor.threads_within(options.memory.bytes, std::max(options.memory.held, size()));
   const FeatureBudget budget{options.memory.bytes, std::max(options.memory.held, size()) + extractor.workspace(0)};
   std::vector<Prediction> batch(PatchExtractor::kBatchEach * threads);
-  const auto visit = [&](std::size_t position, const PicturePatches& patches) {
+  const auto visit = [&](std::size_t position, const ImagePatches& patches) {
     batch[position % batch.size()] = predict_patches(*this, patches);
   };
   const auto hand_on = [&](std::size_t first, std::span<Reading> readings) {
@@ -121,7 +121,7 @@ std::size_t worst_patches(const NetworkSettings& network) {
   return std::max<std::size_t>(1, side * side / 100);
 }
 
-double picture_distance(std::vector<float> distances, const NetworkSettings& network) {
+double image_distance(std::vector<float> distances, const NetworkSettings& network) {
   const std::size_t worst = std::min(worst_patches(network), distances.size());
   std::ranges::partial_sort(distances, distances.begin() + worst, std::greater());
   return std::accumulate(distances.begin(), distances.begin() + worst, 0.0) / static_cast<double>(worst);
@@ -155,7 +155,7 @@ std::vector<DefectRegion> find_regions(const Finding& finding, double threshold)
     double peak = 0;
     cv::Point at;
     cv::minMaxLoc(map(box), nullptr, &peak, nullptr, &at, own);
-    // Good pictures have specks above the threshold too, so those are no regions beside a worse one.
+    // Good images have specks above the threshold too, so those are no regions beside a worse one.
     const bool speck = cv::countNonZero(own) < kCellsEach * kCellsEach;
     if (peak < worst / 2 || (speck && peak < worst)) continue;
     // Attention spreads a gross defect's score far around it, so a box ends where that has halved.

@@ -13,7 +13,7 @@
 #include "tasks/defects/patch_memory.hpp"
 
 // After PatchCore (Roth et al., 2022) and AnomalyDINO (Damm et al., 2025). A patch is as unusual as it is far from the
-// nearest that is remembered of good pictures, and a picture is as unusual as its worst few patches.
+// nearest that is remembered of good images, and an image is as unusual as its worst few patches.
 namespace svmtool {
 
 constexpr ClassId kDefect = 0;
@@ -27,7 +27,7 @@ class GoodPartsHead : public Head {
   PatchExtractor extractor;
   std::shared_ptr<const PatchMemory> memory;
   double unit = 1;  ///< The distance that scores 1.
-  /// What the folders and labels of its training pictures were called. Older files have none.
+  /// What the folders and labels of its training images were called. Older files have none.
   std::set<std::string> good_names;
 
   /// The bytes that it holds, beside the extractor's workspace.
@@ -61,12 +61,12 @@ HeadPointer read_good_parts_head(const nlohmann::json& header, const ContainerRe
 /// Throws a UsageError if the model is of another task.
 const GoodPartsHead& good_parts_of(const Model& model);
 
-/// How many patches make a picture's score: 1 % of a square picture. A longer one gets no more, since its defects are
+/// How many patches make an image's score: 1 % of a square image. A longer one gets no more, since its defects are
 /// no larger.
 std::size_t worst_patches(const NetworkSettings& network);
 
 /// An image's distance: the mean of the `distances` of its `worst_patches`.
-double picture_distance(std::vector<float> distances, const NetworkSettings& network);
+double image_distance(std::vector<float> distances, const NetworkSettings& network);
 
 /// The scores of a finding's patches, spread smoothly over `size` pixels.
 cv::Mat score_map(const Finding& finding, cv::Size size);

@@ -16,15 +16,15 @@ cv::Vec3b tinted(const cv::Vec3b& pixel, float score) {
   return cv::Vec3f(pixel) * (1 - opacity) + colour * opacity;
 }
 
-void draw_boxes(const Finding& finding, cv::Mat& picture) {
+void draw_boxes(const Finding& finding, cv::Mat& image) {
   const double scale =
-      static_cast<double>(std::max(picture.cols, picture.rows)) / std::max(finding.size.width, finding.size.height);
-  const int thickness = 1 + std::min(picture.cols, picture.rows) / 400;
+      static_cast<double>(std::max(image.cols, image.rows)) / std::max(finding.size.width, finding.size.height);
+  const int thickness = 1 + std::min(image.cols, image.rows) / 400;
   for (const DefectRegion& region : finding.regions) {
     const cv::Rect box(region.box.tl() * scale, region.box.br() * scale);
     // White on black shows on any part.
-    cv::rectangle(picture, box, cv::Scalar::all(0), thickness + 2);
-    cv::rectangle(picture, box, cv::Scalar::all(255), thickness);
+    cv::rectangle(image, box, cv::Scalar::all(0), thickness + 2);
+    cv::rectangle(image, box, cv::Scalar::all(255), thickness);
   }
 }
 
@@ -33,12 +33,12 @@ void draw_boxes(const Finding& finding, cv::Mat& picture) {
 cv::Mat GoodPartsHead::draw(const Sample& sample, const Prediction& prediction, int max_side) const {
   const Finding& finding = prediction.finding.value();
   if (finding.patches.values().empty() || finding.size.empty()) throw UsageError("the finding is empty");
-  cv::Mat picture = canvas_of(sample, extractor.settings().decode, finding.size, max_side);
-  const cv::Mat scores = score_map(finding, picture.size());
-  std::transform(picture.ptr<cv::Vec3b>(), picture.ptr<cv::Vec3b>() + picture.total(), scores.ptr<float>(),
-                 picture.ptr<cv::Vec3b>(), tinted);
-  draw_boxes(finding, picture);
-  return picture;
+  cv::Mat image = canvas_of(sample, extractor.settings().decode, finding.size, max_side);
+  const cv::Mat scores = score_map(finding, image.size());
+  std::transform(image.ptr<cv::Vec3b>(), image.ptr<cv::Vec3b>() + image.total(), scores.ptr<float>(),
+                 image.ptr<cv::Vec3b>(), tinted);
+  draw_boxes(finding, image);
+  return image;
 }
 
 cv::Mat draw_heat_map(const Model& model, const Sample& sample, const Finding& finding, int max_side) {

@@ -35,19 +35,19 @@ std::set<std::string> good_classes(std::span<const Sample> samples, const std::s
               "name the class of good parts with `good`; if all are defects, use `good` none");
 }
 
-/// What the findings of so many pictures take.
-std::size_t findings_bytes(const GoodPartsHead& head, std::size_t pictures) {
-  return pictures * (most_patches(head.extractor.network()) * sizeof(float) + 1024);
+/// What the findings of so many images take.
+std::size_t findings_bytes(const GoodPartsHead& head, std::size_t images) {
+  return images * (most_patches(head.extractor.network()) * sizeof(float) + 1024);
 }
 
-/// Returns the prediction of each picture that could be read. The others move to `skipped`.
-std::vector<Prediction> predict_readable(const Model& model, Dataset& pictures, const LoadOptions& options,
+/// Returns the prediction of each image that could be read. The others move to `skipped`.
+std::vector<Prediction> predict_readable(const Model& model, Dataset& images, const LoadOptions& options,
                                          Observer& observer) {
   const GoodPartsHead& head = good_parts_of(model);
-  const std::size_t kept = findings_bytes(head, pictures.samples.size());
+  const std::size_t kept = findings_bytes(head, images.samples.size());
   PassOptions extracting = options.features;
   extracting.memory = {options.memory.bytes, std::max(options.memory.held, head.size()) + kept};
-  require_memory("scoring " + count_of(pictures.samples.size(), "picture"),
+  require_memory("scoring " + count_of(images.samples.size(), "picture"),
                  head.extractor.workspace(1) + extracting.memory.held, options.memory.bytes);
   extracting.fingerprints = true;
   std::vector<Reading> readings;
@@ -58,9 +58,9 @@ std::vector<Prediction> predict_readable(const Model& model, Dataset& pictures, 
       if (!answer.failure) predictions.push_back(std::move(answer));
     }
   };
-  head.predict_images(pictures.samples, model.contents().extractor, extracting, keep, observer);
-  keep_readable(pictures, readings, head.extractor.settings().decode, options.strict, observer);
-  if (pictures.samples.empty()) throw Error("none of the pictures can be read");
+  head.predict_images(images.samples, model.contents().extractor, extracting, keep, observer);
+  keep_readable(images, readings, head.extractor.settings().decode, options.strict, observer);
+  if (images.samples.empty()) throw Error("none of the pictures can be read");
   return predictions;
 }
 
@@ -107,15 +107,15 @@ void add_pixel_auroc(ModelTest& test, std::span<const Sample> samples, const Mas
   }
 }
 
-/// Reads and answers `pictures`, which must outlive the result. Those that cannot be read move to `skipped`.
-TestedModel tested_model(const Model& model, Dataset& pictures, const std::set<std::string>& good,
+/// Reads and answers `images`, which must outlive the result. Those that cannot be read move to `skipped`.
+TestedModel tested_model(const Model& model, Dataset& images, const std::set<std::string>& good,
                          const InspectionOptions& options, Observer& observer) {
-  std::vector<Prediction> predictions = predict_readable(model, pictures, options.loading, observer);
+  std::vector<Prediction> predictions = predict_readable(model, images, options.loading, observer);
   const SeenSamples& known = model.contents().record.seen;
-  std::vector<bool> seen = find_seen(known, pictures.samples, /*equal_are_copies=*/true);
+  std::vector<bool> seen = find_seen(known, images.samples, /*equal_are_copies=*/true);
   std::vector<Outcome> all;
   for (std::size_t i = 0; i < predictions.size(); ++i) {
-    const Sample& sample = pictures.samples[i];
+    const Sample& sample = images.samples[i];
     ClassOutcome outcome = class_outcome(good.contains(sample.label()) ? kGood : kDefect, predictions[i]);
     outcome.finding = std::make_shared<const Finding>(std::move(predictions[i].finding).value());
     outcome.score = outcome.finding->score;
@@ -124,52 +124,52 @@ TestedModel tested_model(const Model& model, Dataset& pictures, const std::set<s
     if (outcome.label == kDefect) seen[i] = std::ranges::binary_search(known.content, sample.content);
     all.push_back({i, std::move(outcome)});
   }
-  return {model, pictures.samples, seen, [all = std::move(all)](const Indices& rows) { return select(all, rows); }};
+  return {model, images.samples, seen, [all = std::move(all)](const Indices& rows) { return select(all, rows); }};
 }
 
 /// Tests `model`, and compares it with `other` unless that is null.
-Inspection inspect(const Model& model, const Model* other, Dataset pictures, InspectionOptions options,
+Inspection inspect(const Model& model, const Model* other, Dataset images, InspectionOptions options,
                    Observer& observer) {
   const GoodPartsHead& head = good_parts_of(model);
-  require_targets(pictures.samples, TargetKind::Class);
-  const std::set<std::string> good = good_classes(pictures.samples, options.good, head.good_names);
+  require_targets(images.samples, TargetKind::Class);
+  const std::set<std::string> good = good_classes(images.samples, options.good, head.good_names);
   if (!good.contains(options.good) || good.size() > 1)
     observer.note("the good parts are " + list_some(std::vector(good.begin(), good.end())) + ", as in training");
-  protect_pictures(pictures.samples, options.loading.outputs);
-  std::vector<Sample> defects = pictures.samples;
+  protect_images(images.samples, options.loading.outputs);
+  std::vector<Sample> defects = images.samples;
   std::erase_if(defects, [&](const Sample& sample) { return good.contains(sample.label()); });
   const MaskFiles masks = find_mask_files(defects, options, observer);
   for (const auto& entry : masks) {
-    for (const std::string& mask : entry.second) protect_pictures(std::array{Sample{mask}}, options.loading.outputs);
+    for (const std::string& mask : entry.second) protect_images(std::array{Sample{mask}}, options.loading.outputs);
   }
-  const TestedModel own = tested_model(model, pictures, good, options, observer);
+  const TestedModel own = tested_model(model, images, good, options, observer);
   Dataset others;
   std::optional<TestedModel> rival;
   if (other != nullptr) {
     options.loading.memory.held += head.size();
-    rival.emplace(tested_model(*other, others = pictures, good, options, observer));
+    rival.emplace(tested_model(*other, others = images, good, options, observer));
   }
-  ModelTest test = test_model(own, rival ? &*rival : nullptr, find_related(pictures.samples).units,
+  ModelTest test = test_model(own, rival ? &*rival : nullptr, find_related(images.samples).units,
                               {.unseen_only = options.unseen_only}, observer);
-  if (!masks.empty()) add_pixel_auroc(test, pictures.samples, masks, options.loading, observer);
-  const std::string source = common_folder(pictures.samples);
+  if (!masks.empty()) add_pixel_auroc(test, images.samples, masks, options.loading, observer);
+  const std::string source = common_folder(images.samples);
   return {{.space = model.space(),
-           .samples = std::move(pictures.samples),
-           .skipped = std::move(pictures.skipped),
+           .samples = std::move(images.samples),
+           .skipped = std::move(images.skipped),
            .source = source},
           evaluation_of(std::move(test))};
 }
 
 }  // namespace
 
-Inspection evaluate(const Model& model, Dataset pictures, const InspectionOptions& options, Observer& observer) {
-  return inspect(model, nullptr, std::move(pictures), options, observer);
+Inspection evaluate(const Model& model, Dataset images, const InspectionOptions& options, Observer& observer) {
+  return inspect(model, nullptr, std::move(images), options, observer);
 }
 
-Inspection evaluate_against(const Model& model, const Model& other, Dataset pictures, const InspectionOptions& options,
+Inspection evaluate_against(const Model& model, const Model& other, Dataset images, const InspectionOptions& options,
                             Observer& observer) {
   require_comparable(model, other);
-  return inspect(model, &other, std::move(pictures), options, observer);
+  return inspect(model, &other, std::move(images), options, observer);
 }
 
 }  // namespace svmtool

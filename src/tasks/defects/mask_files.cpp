@@ -12,8 +12,8 @@
 
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
+#include "data/readers/image_finder.hpp"
 #include "data/readers/naming.hpp"
-#include "data/readers/picture_finder.hpp"
 #include "data/readers/readers.hpp"
 #include "platform/files.hpp"
 #include "svmtool/names.hpp"
@@ -42,7 +42,7 @@ std::string without_number(const std::string& name) {
   return name.substr(0, name[last] == '_' || name[last] == '-' ? last : last + 1);
 }
 
-/// The masks in a folder, under the names that their pictures may have. The first table is the surest.
+/// The masks in a folder, under the names that their images may have. The first table is the surest.
 using MaskNames = std::array<MaskFiles, 3>;
 
 MaskNames list_masks(const std::string& folder, Observer& observer) {
@@ -67,43 +67,43 @@ MaskNames list_masks(const std::string& folder, Observer& observer) {
   return names;
 }
 
-/// The masks whose name in one of `tables` is the longest end of the path of `picture`.
-std::set<std::string> masks_named_after(const std::string& picture, std::span<const MaskFiles> tables) {
+/// The masks whose name in one of `tables` is the longest end of the path of `image`.
+std::set<std::string> masks_named_after(const std::string& image, std::span<const MaskFiles> tables) {
   std::error_code ignored;
-  const std::string name = fs::absolute(picture, ignored).lexically_normal().replace_extension().string();
+  const std::string name = fs::absolute(image, ignored).lexically_normal().replace_extension().string();
   for (std::size_t slash = name.find('/'); slash != std::string::npos; slash = name.find('/', slash + 1)) {
     for (const MaskFiles& table : tables) {
       const auto found = table.find(name.substr(slash + 1));
       std::set<std::string> masks = found == table.end() ? std::set<std::string>() : found->second;
-      std::erase_if(masks, [&](const std::string& mask) { return fs::equivalent(mask, picture, ignored); });
+      std::erase_if(masks, [&](const std::string& mask) { return fs::equivalent(mask, image, ignored); });
       if (!masks.empty()) return masks;
     }
   }
   return {};
 }
 
-MaskFiles masks_in_folder(std::span<const Sample> pictures, const std::string& folder, Observer& observer) {
+MaskFiles masks_in_folder(std::span<const Sample> images, const std::string& folder, Observer& observer) {
   const MaskNames names = list_masks(folder, observer);
   MaskFiles masks;
   std::map<std::string, std::string> owners;
-  const auto give = [&](const Sample& picture, const std::set<std::string>& files) {
+  const auto give = [&](const Sample& image, const std::set<std::string>& files) {
     for (const std::string& file : files) {
-      masks[picture.name()].insert(file);
-      const std::string& owner = owners.emplace(file, picture.path).first->second;
-      if (owner == picture.path) continue;
+      masks[image.name()].insert(file);
+      const std::string& owner = owners.emplace(file, image.path).first->second;
+      if (owner == image.path) continue;
       throw Error(
-          fmt::format("the mask {} suits both {} and {}", printable(file), printable(owner), printable(picture.path)),
+          fmt::format("the mask {} suits both {} and {}", printable(file), printable(owner), printable(image.path)),
           "put the masks of each class in a folder of its name");
     }
   };
-  for (const Sample& picture : pictures) give(picture, masks_named_after(picture.path, std::span(names).first(2)));
-  // 007_1.png is a mask of 007 only if no picture is called 007_1.
+  for (const Sample& image : images) give(image, masks_named_after(image.path, std::span(names).first(2)));
+  // 007_1.png is a mask of 007 only if no image is called 007_1.
   const std::map<std::string, std::string> taken = owners;
-  for (const Sample& picture : pictures) {
-    if (masks.contains(picture.name())) continue;
-    std::set<std::string> files = masks_named_after(picture.path, std::span(names).last(1));
+  for (const Sample& image : images) {
+    if (masks.contains(image.name())) continue;
+    std::set<std::string> files = masks_named_after(image.path, std::span(names).last(1));
     std::erase_if(files, [&](const std::string& file) { return taken.contains(file); });
-    give(picture, files);
+    give(image, files);
   }
   return masks;
 }
@@ -117,16 +117,15 @@ bool holds_mask_files(const Column& column) {
          column.mostly(is_file_name);
 }
 
-/// For each row of `table`, the one of `pictures` that it names, or nothing: by the column that names the most of them.
-std::vector<std::string> pictures_of_rows(const SampleTable& table, std::span<const Sample> pictures,
-                                          PictureFinder& finder) {
+/// For each row of `table`, the one of `images` that it names, or nothing: by the column that names the most of them.
+std::vector<std::string> images_of_rows(const SampleTable& table, std::span<const Sample> images, ImageFinder& finder) {
   std::set<std::string> known;
-  for (const Sample& picture : pictures) known.insert(picture.path);
+  for (const Sample& image : images) known.insert(image.path);
   std::vector<std::string> best;
   std::size_t most = 0;
   for (const Column& column : table.columns()) {
     if (holds_mask_files(column) || column.values.empty()) continue;
-    const PictureFinder::Rule rule = finder.rule_for(column, table.lines());
+    const ImageFinder::Rule rule = finder.rule_for(column, table.lines());
     std::vector<std::string> rows(column.cells.size());
     std::set<std::string> named;
     for (std::size_t row = 0; row < rows.size() && rule.found > 0; ++row) {
@@ -143,8 +142,8 @@ std::vector<std::string> pictures_of_rows(const SampleTable& table, std::span<co
 }
 
 /// A cell may list several files, with ; | or a comma between them, and in the brackets and quotes of a list.
-std::vector<std::string> files_in_cell(const std::string& cell, const SampleTable& table, PictureFinder& finder,
-                                       const PictureFinder::Rule& rule) {
+std::vector<std::string> files_in_cell(const std::string& cell, const SampleTable& table, ImageFinder& finder,
+                                       const ImageFinder::Rule& rule) {
   std::string list = cell;
   std::erase_if(list, [](char c) { return c == '[' || c == ']' || c == '"' || c == '\''; });
   const auto is_separator = [](char c) { return c == '|' || c == ','; };
@@ -169,20 +168,20 @@ std::vector<std::string> files_in_cell(const std::string& cell, const SampleTabl
   return files;
 }
 
-/// Several columns, and several rows of one picture, add up. The masks lie in `folder`, or else as the pictures do.
-MaskFiles masks_in_sheet(std::span<const Sample> pictures, const std::string& sheet,
+/// Several columns, and several rows of one image, add up. The masks lie in `folder`, or else as the images do.
+MaskFiles masks_in_sheet(std::span<const Sample> images, const std::string& sheet,
                          const std::optional<std::string>& folder, const ReadOptions& options, Observer& observer) {
   SampleTable table(sheet, options);
   table.survey_all();
   if (std::ranges::none_of(table.columns(), holds_mask_files)) return {};
   const fs::path root = options.images.empty() ? fs::path(sheet).parent_path() : fs::path(options.images);
-  PictureFinder picture_finder(root, observer);
-  PictureFinder finder(folder ? fs::path(*folder) : root, observer);
-  const std::vector<std::string> rows = pictures_of_rows(table, pictures, picture_finder);
+  ImageFinder image_finder(root, observer);
+  ImageFinder finder(folder ? fs::path(*folder) : root, observer);
+  const std::vector<std::string> rows = images_of_rows(table, images, image_finder);
   MaskFiles masks;
   for (const Column& column : table.columns()) {
     if (!holds_mask_files(column)) continue;
-    const PictureFinder::Rule rule = finder.rule_for(column, table.lines());
+    const ImageFinder::Rule rule = finder.rule_for(column, table.lines());
     for (std::size_t row = 0; row < rows.size(); ++row) {
       if (rows[row].empty() || column.cells[row] == Column::kMissing) continue;
       for (const std::string& file : files_in_cell(column.values[column.cells[row]], table, finder, rule)) {

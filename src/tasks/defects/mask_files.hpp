@@ -9,7 +9,7 @@
 
 namespace svmtool {
 
-/// The masks of each picture that has any, by the name of its sample. Together they mark its defects.
+/// The masks of each image that has any, by the name of its sample. Together they mark its defects.
 using MaskFiles = std::map<std::string, std::set<std::string>>;
 
 /// The masks of `defects`: those that a sheet's columns name, or else those in a folder that are named after them.

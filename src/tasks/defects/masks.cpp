@@ -14,7 +14,7 @@
 namespace svmtool {
 namespace {
 
-/// Larger pictures are compared with their masks at this size, which is far finer than any map.
+/// Larger images are compared with their masks at this size, which is far finer than any map.
 constexpr int kLongestSide = 1024;
 
 /// Floats of one sign are in the order of their bits, so the exponent and ten bits more make a bin.
@@ -26,7 +26,7 @@ constexpr std::size_t bin_of(float score) {
          13U;
 }
 
-/// Non-zero where the picture, of `size`, is defective.
+/// Non-zero where the image, of `size`, is defective.
 cv::Mat read_mask(const std::string& path, cv::Size size, DecodeOptions options) {
   // It is reduced only once it is black and white, or a mask of 0 and 1 would fade.
   options.max_side = INT_MAX;

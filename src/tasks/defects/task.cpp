@@ -227,9 +227,9 @@ const Task& defects_task() {
 
 std::string report(const TrainedOnGoodParts& trained) {
   constexpr std::size_t kMostListed = 20;
-  const Dataset& pictures = trained.pictures;
-  std::string learned = count_of(pictures.samples.size() - trained.suspects.size(), "good image");
-  if (!pictures.skipped.empty()) learned += fmt::format(" ({} skipped)", pictures.skipped.size());
+  const Dataset& images = trained.images;
+  std::string learned = count_of(images.samples.size() - trained.suspects.size(), "good image");
+  if (!images.skipped.empty()) learned += fmt::format(" ({} skipped)", images.skipped.size());
   Figures figures{{"trained on", learned}};
   trained.model.contents().head->add_figures(trained.model.contents(), figures);
   if (!trained.kept_together.empty()) figures.emplace_back("kept together", trained.kept_together);
@@ -242,7 +242,7 @@ std::string report(const TrainedOnGoodParts& trained) {
               "These images look defective, or at least far unlike the rest, and were left out. If one shows a normal "
               "variation, add more images of that, and train again."};
   for (const std::size_t i : std::span(trained.suspects).first(std::min(trained.suspects.size(), kMostListed)))
-    table.rows.push_back({fmt::format("{:.2f}", trained.scores[i]), pictures.samples[i].name()});
+    table.rows.push_back({fmt::format("{:.2f}", trained.scores[i]), images.samples[i].name()});
   if (trained.suspects.size() > kMostListed)
     table.caption += fmt::format(" The worst {} of {}:", kMostListed, trained.suspects.size());
   if (!table.rows.empty()) document.add(table);

@@ -15,24 +15,23 @@
 #include "tasks/defects/good_labels.hpp"
 #include "tasks/defects/head.hpp"
 
-// Every picture gives patches to the memory, and is then scored against that memory without its own patches and those
+// Every image gives patches to the memory, and is then scored against that memory without its own patches and those
 // of its relatives. So none is lost to a hold-out, and the threshold rests on all.
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kLeastPictures = 4;
+constexpr std::size_t kLeastImages = 4;
 constexpr double kRoundingError = 1e-3;  // The error in a distance between 8-bit tokens.
-constexpr std::size_t kMaxGoodPictures = 50'000;
+constexpr std::size_t kMaxGoodImages = 50'000;
 
-void require_enough(std::size_t pictures) {
-  if (pictures >= kLeastPictures) return;
-  throw Error(
-      fmt::format("learning from good parts needs at least {} readable pictures, not {}", kLeastPictures, pictures),
-      "add pictures of good parts");
+void require_enough(std::size_t images) {
+  if (images >= kLeastImages) return;
+  throw Error(fmt::format("learning from good parts needs at least {} readable pictures, not {}", kLeastImages, images),
+              "add pictures of good parts");
 }
 
 FeatureSpace patch_space(const FeatureOptions& asked, Observer& observer) {
-  constexpr int kLongestUnreduced = 8;  // Times the network's side, which is enough for pictures up to 21:1.
+  constexpr int kLongestUnreduced = 8;  // Times the network's side, which is enough for images up to 21:1.
   ExtractorSettings settings{.network = choose_network(asked.network.value_or(kDefaultNetwork), observer)};
   NetworkSettings& network = settings.network.value();
   network.side = asked.network_side.value_or(kGoodPartsPatches * static_cast<int>(network.shape.patch));
@@ -54,23 +53,23 @@ Vectors mean_token(const Tokens& tokens) {
   return mean;
 }
 
-/// Whether the patches of picture `other` are held out while picture `scored` is scored.
+/// Whether the patches of image `other` are held out while image `scored` is scored.
 using HoldOut = std::function<bool(std::size_t scored, std::size_t other)>;
 
 /// One training: what it has read, and the memory that it may use.
 class Learner {
  public:
-  Learner(const ExtractorSettings& settings, std::size_t pictures, const GoodPartsOptions& options, Observer& observer)
+  Learner(const ExtractorSettings& settings, std::size_t images, const GoodPartsOptions& options, Observer& observer)
       : extractor_(settings), options_(options), extracting_(options.loading.features), observer_(observer) {
     constexpr std::size_t kLargestPool = 16 * PatchMemory::kCapacity;
     const std::size_t size = token_size(extractor_.network());
     const std::size_t most = most_patches(extractor_.network());
     const std::size_t each = Coreset::bytes_each(size);
     const std::size_t budget = options.loading.memory.bytes;
-    const std::size_t fixed = 3 * PatchMemory::kCapacity * size + pictures * 2 * size * sizeof(float);
-    const std::size_t wanted = std::min(kLargestPool, pictures * most);
+    const std::size_t fixed = 3 * PatchMemory::kCapacity * size + images * 2 * size * sizeof(float);
+    const std::size_t wanted = std::min(kLargestPool, images * most);
     const std::size_t least = std::min(2 * PatchMemory::kCapacity, wanted);
-    require_memory("learning from " + count_of(pictures, "picture"), extractor_.workspace(1) + fixed + least * each,
+    require_memory("learning from " + count_of(images, "picture"), extractor_.workspace(1) + fixed + least * each,
                    budget);
     // The pool comes before the threads, so that the model does not depend on their number.
     const std::size_t pool = std::min(wanted, (budget - extractor_.workspace(1) - fixed) / each);
@@ -82,12 +81,12 @@ class Learner {
     coreset_.emplace(PatchMemory::kCapacity, pool, size, options.seed, observer);
   }
 
-  /// Returns the mean token of each picture that could be read. The others move to `skipped`.
-  Vectors read(Dataset& pictures) {
+  /// Returns the mean token of each image that could be read. The others move to `skipped`.
+  Vectors read(Dataset& images) {
     std::vector<std::optional<Tokens>> batch(PatchExtractor::kBatchEach * threads_);
     Vectors means(0, token_size(extractor_.network()));
     std::vector<Reading> all;
-    const auto visit = [&](std::size_t position, PicturePatches& patches) {
+    const auto visit = [&](std::size_t position, ImagePatches& patches) {
       batch[position % batch.size()] = std::move(patches.tokens);
     };
     const auto receive = [&](std::size_t /*first*/, std::span<Reading> readings) {
@@ -99,20 +98,20 @@ class Learner {
         tokens.reset();
       }
     };
-    extractor_.extract(pictures.samples, extracting_, threads_, visit, receive, "reading images", observer_);
-    keep_readable(pictures, all, extractor_.settings().decode, options_.loading.strict, observer_);
+    extractor_.extract(images.samples, extracting_, threads_, visit, receive, "reading images", observer_);
+    keep_readable(images, all, extractor_.settings().decode, options_.loading.strict, observer_);
     return means;
   }
 
-  /// Fills the memory of `head` from all pictures but those `left_out`, which ascend.
+  /// Fills the memory of `head` from all images but those `left_out`, which ascend.
   void learn(const Indices& left_out, GoodPartsHead& head) {
     coreset_->remove(left_out);
     Coreset::Choice choice = coreset_->choose();
     head.memory = std::make_shared<const PatchMemory>(std::move(choice.tokens));
-    owners_ = std::move(choice.pictures);
+    owners_ = std::move(choice.images);
   }
 
-  /// For each of `hold_outs`, each picture's distance from the memory while the patches of those pictures that it holds
+  /// For each of `hold_outs`, each image's distance from the memory while the patches of those images that it holds
   /// out are gone. It is 0 if no patch is left.
   std::vector<std::vector<double>> distances(std::span<const Sample> samples, const PatchMemory& memory,
                                              const std::vector<HoldOut>& hold_outs) {
@@ -122,10 +121,10 @@ class Learner {
         Indices gone = all_indices(owners_.size());
         std::erase_if(gone, [&](std::size_t patch) { return !hold_outs[h](i, owners_[patch]); });
         if (gone.size() < owners_.size())
-          distances[h][i] = picture_distance(memory.distances(tokens, gone), extractor_.network());
+          distances[h][i] = image_distance(memory.distances(tokens, gone), extractor_.network());
       }
     };
-    // The pool of a large set no longer has the first pictures, which are read again.
+    // The pool of a large set no longer has the first images, which are read again.
     Indices absent = all_indices(samples.size());
     std::erase_if(absent, [&](std::size_t i) { return coreset_->tokens_of(i).rows > 0; });
     const auto require_read = [&](std::size_t first, std::span<Reading> readings) {
@@ -137,7 +136,7 @@ class Learner {
     };
     extractor_.extract(
         select(samples, absent), extracting_, threads_,
-        [&](std::size_t i, const PicturePatches& patches) { score(absent[i], patches.tokens); }, require_read,
+        [&](std::size_t i, const ImagePatches& patches) { score(absent[i], patches.tokens); }, require_read,
         "scoring held-out pictures", observer_);
     Progress progress(observer_, "scoring held-out pictures", samples.size());
     parallel_for(samples.size(), [&](std::size_t i) {
@@ -156,10 +155,10 @@ class Learner {
   Observer& observer_;
   std::size_t threads_ = 1;
   std::optional<Coreset> coreset_;
-  Indices owners_;  ///< The picture that each patch of the memory came from.
+  Indices owners_;  ///< The image that each patch of the memory came from.
 };
 
-/// The pictures' labels are folders, which have no say in who is related.
+/// The images' labels are folders, which have no say in who is related.
 Related related_parts(std::vector<Sample> samples, const Vectors& mean_tokens) {
   for (Sample& sample : samples) sample.target = {};
   Related related = find_related(samples, source_of(mean_tokens));
@@ -168,7 +167,7 @@ Related related_parts(std::vector<Sample> samples, const Vectors& mean_tokens) {
               "add pictures of other good parts");
 }
 
-/// Holds out a picture's own unit, and the units that overlap it.
+/// Holds out an image's own unit, and the units that overlap it.
 HoldOut relatives(const Related& related) {
   std::set<std::pair<std::size_t, std::size_t>> overlaps;
   for (const auto& [a, b] : related.copies.overlaps) overlaps.emplace(related.units[a], related.units[b]);
@@ -177,12 +176,12 @@ HoldOut relatives(const Related& related) {
   };
 }
 
-/// Some good pictures are above the threshold by design. A suspect is far beyond the others: past Tukey's outer fence,
+/// Some good images are above the threshold by design. A suspect is far beyond the others: past Tukey's outer fence,
 /// which a few defects hardly move. Each of `units` has one say in the quartiles. The suspects ascend.
 Indices find_suspects(const std::vector<double>& distances, const Indices& units) {
   constexpr double kLeastRatio = 1.5;  // A suspect is this far above the median: a few images may hardly spread.
   std::vector<double> values = select(distances, first_of_each(units));
-  if (values.size() <= kLeastPictures) return {};
+  if (values.size() <= kLeastImages) return {};
   std::ranges::sort(values);
   const double lower = values[values.size() / 4];
   const double upper = values[values.size() - 1 - values.size() / 4];
@@ -192,7 +191,7 @@ Indices find_suspects(const std::vector<double>& distances, const Indices& units
   return suspects;
 }
 
-/// Fills the memory of `head`, and returns each picture's held-out distance from it. A defect among the good pictures
+/// Fills the memory of `head`, and returns each image's held-out distance from it. A defect among the good images
 /// would be learned as good, and among few parts would set the threshold above all other defects. So it learns again
 /// without the `suspects`, which may uncover more that they had covered.
 std::vector<double> learn_without_suspects(Learner& learner, std::span<const Sample> samples, const Related& related,
@@ -238,32 +237,31 @@ void GoodPartsOptions::validate() const {
     throw UsageError("good parts are compared by the network's patches, so `features` and `bins` do not apply");
 }
 
-TrainedOnGoodParts train_on_good_parts(Dataset pictures, const GoodPartsOptions& options, Observer& observer) {
+TrainedOnGoodParts train_on_good_parts(Dataset images, const GoodPartsOptions& options, Observer& observer) {
   options.validate();
-  protect_pictures(pictures.samples, options.loading.outputs);
-  mark_independent(pictures.samples, options.loading);
+  protect_images(images.samples, options.loading.outputs);
+  mark_independent(images.samples, options.loading);
   if (options.good.empty()) {
-    require_no_good_beside_others(pictures.samples);
+    require_no_good_beside_others(images.samples);
   } else {
-    keep_good(pictures, options.good, observer);
+    keep_good(images, options.good, observer);
   }
-  require_enough(pictures.samples.size());
-  if (pictures.samples.size() > kMaxGoodPictures) {
-    throw Error(
-        fmt::format("there are {} good pictures, and the limit is {}", pictures.samples.size(), kMaxGoodPictures),
-        "a few hundred that show every normal variation are enough");
+  require_enough(images.samples.size());
+  if (images.samples.size() > kMaxGoodImages) {
+    throw Error(fmt::format("there are {} good pictures, and the limit is {}", images.samples.size(), kMaxGoodImages),
+                "a few hundred that show every normal variation are enough");
   }
   FeatureSpace space = patch_space(options.loading.features, observer);
   ExtractorSettings settings = *space.extractor;
-  settings.decode.band_names = usual_band_names(pictures.samples, settings.decode);
+  settings.decode.band_names = usual_band_names(images.samples, settings.decode);
   if (!options.loading.features.range)
     settings.decode.ranges =
-        fit_ranges(pictures.samples, with_options(settings, options.loading.features).decode, observer);
+        fit_ranges(images.samples, with_options(settings, options.loading.features).decode, observer);
   set_extractor(space, settings);
 
-  Learner learner(settings, pictures.samples.size(), options, observer);
-  const Vectors mean_tokens = learner.read(pictures);
-  const std::vector<Sample>& samples = pictures.samples;
+  Learner learner(settings, images.samples.size(), options, observer);
+  const Vectors mean_tokens = learner.read(images);
+  const std::vector<Sample>& samples = images.samples;
   require_enough(samples.size());
   const Related related = related_parts(samples, mean_tokens);
   if (related.summary.uniform > 0) {
@@ -289,7 +287,7 @@ TrainedOnGoodParts train_on_good_parts(Dataset pictures, const GoodPartsOptions&
   if (related.summary.groups < samples.size())
     kept_together = grouping_text(related.summary, "image", /*split_was_found=*/false);
   return {make_model(std::move(space), std::make_shared<GoodPartsHead>(std::move(head)), std::move(record)),
-          std::move(pictures), std::move(scores), std::move(suspects), std::move(kept_together)};
+          std::move(images), std::move(scores), std::move(suspects), std::move(kept_together)};
 }
 
 }  // namespace svmtool

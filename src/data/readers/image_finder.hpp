@@ -20,9 +20,9 @@ namespace svmtool {
 /// Otherwise the images below the root are searched by the end of their path, with or without extension. Every cell
 /// then loses the same number of leading folders, the fewest with which any is found: so where "cats/1.jpg" is found,
 /// "dogs/1.jpg" never becomes it.
-class PictureFinder {
+class ImageFinder {
  public:
-  PictureFinder(std::filesystem::path root, Observer& observer) : root_(std::move(root)), observer_(observer) {}
+  ImageFinder(std::filesystem::path root, Observer& observer) : root_(std::move(root)), observer_(observer) {}
 
   [[nodiscard]] const std::string& root() const { return root_.native(); }
 

@@ -1,4 +1,4 @@
-#include "features/steps/picture.hpp"
+#include "features/steps/described_image.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -51,23 +51,23 @@ bool is_neutral(const Plane& orange, const Plane& green) {
 
 }  // namespace
 
-Picture::Picture(cv::Mat pixels) : pixels_(std::move(pixels)) {
+DescribedImage::DescribedImage(cv::Mat pixels) : pixels_(std::move(pixels)) {
   if (pixels_.empty() || pixels_.type() != CV_8UC3 || !pixels_.isContinuous()) {
     throw std::invalid_argument("descriptors need continuous 8-bit BGR pixels");
   }
 }
 
-const cv::Mat& Picture::reduced() {
+const cv::Mat& DescribedImage::reduced() {
   if (reduced_.empty()) reduced_ = reduce(pixels_, kReducedSide);
   return reduced_;
 }
 
-bool Picture::is_grey() {
+bool DescribedImage::is_grey() {
   if (!is_grey_) split_channels();
   return *is_grey_;
 }
 
-const Plane& Picture::smooth(Channel channel, int scale) {
+const Plane& DescribedImage::smooth(Channel channel, int scale) {
   std::optional<Plane>& plane = planes(channel).smooth.at(scale);
   if (scale == 0) return plane.value();
   // The "a trous" scheme: spreading the taps doubles the blur at no further cost.
@@ -75,25 +75,25 @@ const Plane& Picture::smooth(Channel channel, int scale) {
   return *plane;
 }
 
-const Plane& Picture::pyramid(Channel channel, int level) {
+const Plane& DescribedImage::pyramid(Channel channel, int level) {
   if (level == 0) return smooth(channel, 0);
   std::optional<Plane>& plane = planes(channel).pyramid.at(level);
   if (!plane) plane = decimated(smooth(channel, level), 1 << level);
   return *plane;
 }
 
-const OrientationField& Picture::orientations(int level) {
+const OrientationField& DescribedImage::orientations(int level) {
   std::optional<OrientationField>& field = orientations_.at(level);
   if (!field) field = orientation_field(pyramid(Channel::kLuma, level));
   return *field;
 }
 
-Picture::ChannelPlanes& Picture::planes(Channel channel) {
+DescribedImage::ChannelPlanes& DescribedImage::planes(Channel channel) {
   if (!is_grey_) split_channels();
   return planes_.at(static_cast<std::size_t>(channel));
 }
 
-void Picture::split_channels() {
+void DescribedImage::split_channels() {
   std::array<cv::Mat, 3> bgr;
   cv::split(reduced(), bgr.data());
   constexpr int kQuarter = Plane::kLevel / 4;

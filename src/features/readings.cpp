@@ -1,4 +1,4 @@
-#include "features/pictures.hpp"
+#include "features/readings.hpp"
 
 #include <fmt/format.h>
 
@@ -20,7 +20,7 @@
 #include "base/tokens.hpp"
 #include "data/sample.hpp"
 #include "image/bands.hpp"
-#include "image/codecs/tiff_picture.hpp"
+#include "image/codecs/tiff_image.hpp"
 #include "image/fingerprint.hpp"
 #include "image/intensity.hpp"
 #include "io/output_file.hpp"
@@ -61,7 +61,7 @@ void ImageSurvey::warn(const DecodeOptions& decoding, Observer& observer) const 
   warn_of_unused(layers, decoding, observer);
 }
 
-void protect_pictures(std::span<const Sample> samples, std::span<const std::string> outputs) {
+void protect_images(std::span<const Sample> samples, std::span<const std::string> outputs) {
   std::error_code ignored;
   for (const std::string& output : outputs) {
     if (!std::filesystem::exists(output, ignored)) continue;
@@ -208,23 +208,23 @@ void add_missing_fingerprints(std::span<Sample> samples, const DecodeOptions& op
       count_of(gone, "image"))});
 }
 
-void keep_readable(Dataset& pictures, std::span<const Reading> readings, const DecodeOptions& decoding, bool strict,
+void keep_readable(Dataset& images, std::span<const Reading> readings, const DecodeOptions& decoding, bool strict,
                    Observer& observer) {
-  require_room_for_all(pictures.samples, readings);
+  require_room_for_all(images.samples, readings);
   std::vector<Sample> readable;
   ImageSurvey survey;
   for (std::size_t i = 0; i < readings.size(); ++i) {
     survey.add(readings[i]);
     if (const std::optional<Error>& failure = readings[i].failure) {
-      pictures.skipped.push_back({pictures.samples[i].name(), failure->what(), failure->advice()});
+      images.skipped.push_back({images.samples[i].name(), failure->what(), failure->advice()});
     } else {
-      readable.emplace_back(std::move(pictures.samples[i])).content = readings[i].content;
+      readable.emplace_back(std::move(images.samples[i])).content = readings[i].content;
       readable.back().fingerprint = readings[i].fingerprint;
     }
   }
-  pictures.samples = std::move(readable);
+  images.samples = std::move(readable);
   survey.warn(decoding, observer);
-  report_skipped(pictures.skipped, strict, observer);
+  report_skipped(images.skipped, strict, observer);
 }
 
 }  // namespace svmtool

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "data/readers/picture_finder.hpp"
+#include "data/readers/image_finder.hpp"
 #include "data/readers/sample_table.hpp"
 #include "svmtool/dataset.hpp"
 
@@ -12,10 +12,10 @@ namespace svmtool {
 
 /// Gives each row of a label sheet its one image. A search by name can go wrong in ways that no later step would
 /// notice, so this refuses whatever the sheet itself contradicts.
-class RowPictures {
+class RowImages {
  public:
-  RowPictures(const SampleTable& table, const PictureFinder& finder, const PictureFinder::Rule& rule,
-              const ReadOptions& options)
+  RowImages(const SampleTable& table, const ImageFinder& finder, const ImageFinder::Rule& rule,
+            const ReadOptions& options)
       : table_(table), finder_(finder), rule_(rule), is_root_given_(!options.images.empty()) {}
 
   /// The file that `cell` names, or else the path that it spells. Errors leave out the place of the cell.
@@ -29,8 +29,8 @@ class RowPictures {
   void require_consistent(const std::string& cell, const std::string& file, std::optional<Part> part);
 
   const SampleTable& table_;
-  const PictureFinder& finder_;
-  PictureFinder::Rule rule_;
+  const ImageFinder& finder_;
+  ImageFinder::Rule rule_;
   bool is_root_given_;
   std::map<std::string, std::string> cells_;    ///< For each file that was searched for, the cell that named it.
   std::map<std::string, std::string> folders_;  ///< For each folder of those files, the folder that the cell spelt.

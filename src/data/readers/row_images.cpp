@@ -1,4 +1,4 @@
-#include "data/readers/row_pictures.hpp"
+#include "data/readers/row_images.hpp"
 
 #include <fmt/format.h>
 
@@ -28,12 +28,12 @@ std::optional<Part> part_of_folder(std::string folder) {
 
 }  // namespace
 
-std::optional<Part> RowPictures::part_of_file(const std::string& file) const {
+std::optional<Part> RowImages::part_of_file(const std::string& file) const {
   return file.starts_with(finder_.root()) ? part_of_folder(folder_in(file.substr(finder_.root().size())))
                                           : std::nullopt;
 }
 
-std::string RowPictures::file_of(const std::string& cell, const std::string& label, std::optional<Part> part) {
+std::string RowImages::file_of(const std::string& cell, const std::string& label, std::optional<Part> part) {
   if (trim(cell).empty()) throw Error("the cell is empty", "fill it in, or remove the row");
   std::vector<std::string> files =
       rule_.dropped ? finder_.find(cell, rule_, table_.lines()) : std::vector<std::string>();
@@ -54,7 +54,7 @@ std::string RowPictures::file_of(const std::string& cell, const std::string& lab
   return files[0];
 }
 
-void RowPictures::require_consistent(const std::string& cell, const std::string& file, std::optional<Part> part) {
+void RowImages::require_consistent(const std::string& cell, const std::string& file, std::optional<Part> part) {
   const std::string& earlier = cells_.emplace(file, cell).first->second;
   if (earlier != cell) {
     throw Error(fmt::format("{} and {} both match {}", in_quotes(earlier), in_quotes(cell), printable(file)),

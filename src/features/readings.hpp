@@ -47,7 +47,7 @@ struct ImageSurvey {
 };
 
 /// Throws if one of the files `outputs` is among `samples`.
-void protect_pictures(std::span<const Sample> samples, std::span<const std::string> outputs);
+void protect_images(std::span<const Sample> samples, std::span<const std::string> outputs);
 
 /// The intensity ranges that the deep images among `samples` share. It reads them all, unless a few probes are of
 /// 8 bits. If the images use a narrow part of their depth, that part gets a third of the 256 levels, so that faint
@@ -82,7 +82,7 @@ void add_missing_fingerprints(std::span<Sample> samples, const DecodeOptions& op
 
 /// Gives each sample its content and fingerprint, moves those whose reading failed to `skipped`, and reports them. Also
 /// warns as `ImageSurvey::warn` does.
-void keep_readable(Dataset& pictures, std::span<const Reading> readings, const DecodeOptions& decoding, bool strict,
+void keep_readable(Dataset& images, std::span<const Reading> readings, const DecodeOptions& decoding, bool strict,
                    Observer& observer);
 
 }  // namespace svmtool

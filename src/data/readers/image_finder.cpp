@@ -1,4 +1,4 @@
-#include "data/readers/picture_finder.hpp"
+#include "data/readers/image_finder.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -78,7 +78,7 @@ std::uint64_t key_of(std::span<const std::string> folders, std::string_view name
 
 /// A table from Windows has backslashes, and one that is not UTF-8 may hold the very bytes of a name; but a file named
 /// exactly as written comes first.
-std::string PictureFinder::as_written(const std::string& cell, const LineReader& lines) const {
+std::string ImageFinder::as_written(const std::string& cell, const LineReader& lines) const {
   const std::string forward = with_slashes(cell);
   std::vector<std::string> spellings{undo_csv_guards(cell)};
   if (forward != spellings[0]) spellings.push_back(forward);
@@ -94,7 +94,7 @@ std::string PictureFinder::as_written(const std::string& cell, const LineReader&
   return (root_ / forward).string();
 }
 
-void PictureFinder::index_images() {
+void ImageFinder::index_images() {
   if (std::exchange(is_indexed_, true)) return;
   images_ = walk(root_.string(), Recognition::ByName, observer_).images;
   take_masks(root_.string(), images_);
@@ -112,7 +112,7 @@ void PictureFinder::index_images() {
   std::ranges::sort(index_);
 }
 
-std::span<const PictureFinder::Entry> PictureFinder::look_up(const std::string& cell, std::size_t dropped) const {
+std::span<const ImageFinder::Entry> ImageFinder::look_up(const std::string& cell, std::size_t dropped) const {
   for (const std::string& path : {with_slashes(cell), without_url_escapes(with_slashes(cell))}) {
     const std::vector<std::string> steps = steps_of(path);
     if (steps.empty()) break;
@@ -125,7 +125,7 @@ std::span<const PictureFinder::Entry> PictureFinder::look_up(const std::string& 
   return {};
 }
 
-PictureFinder::Rule PictureFinder::rule_for(const Column& column, const LineReader& lines) {
+ImageFinder::Rule ImageFinder::rule_for(const Column& column, const LineReader& lines) {
   const auto count = [&](const auto& test) {
     throw_if_cancelled(observer_);
     return static_cast<std::size_t>(std::ranges::count_if(column.values, test));
@@ -151,7 +151,7 @@ PictureFinder::Rule PictureFinder::rule_for(const Column& column, const LineRead
   return written;
 }
 
-std::vector<std::string> PictureFinder::find(const std::string& cell, const Rule& rule, const LineReader& lines) const {
+std::vector<std::string> ImageFinder::find(const std::string& cell, const Rule& rule, const LineReader& lines) const {
   const std::string written = as_written(cell, lines);
   if (is_file(written)) return {written};
   if (!rule.dropped) return {};

@@ -20,15 +20,15 @@ inline constexpr std::array kChannels{Channel::kLuma, Channel::kOrange, Channel:
 inline constexpr std::array kChromaChannels{Channel::kOrange, Channel::kGreen};
 
 /// An image, and what descriptors derive from it. Each derived image is computed on first use and then kept, so a
-/// Picture belongs to one thread.
-class Picture {
+/// Image belongs to one thread.
+class DescribedImage {
  public:
   static constexpr int kReducedSide = 192;
   static constexpr int kMaxScale = 3;
   static constexpr int kLevels = 3;
 
   /// `pixels` is continuous 8-bit BGR, and not empty.
-  explicit Picture(cv::Mat pixels);
+  explicit DescribedImage(cv::Mat pixels);
 
   [[nodiscard]] const cv::Mat& pixels() const { return pixels_; }
 

@@ -15,7 +15,7 @@ namespace svmtool {
 constexpr double kPreviewRatio = 9;
 
 /// Which directories of a TIFF file are its image.
-struct TiffPicture {
+struct TiffImage {
   std::vector<std::size_t> directories{0};         ///< One for each channel, in the order of the bands.
   int pages = 1;                                   ///< How many of the file's pages have the image's shape.
   std::shared_ptr<const BandMeanings> channels{};  ///< Set if the file names those channels.
@@ -23,7 +23,7 @@ struct TiffPicture {
 
 /// Moves `page` from the first directory to the earliest one of the image. Throws if the file holds only a preview,
 /// or only some of its channels.
-TiffPicture find_picture(TiffPage& page, const DecodeOptions& options);
+TiffImage find_image(TiffPage& page, const DecodeOptions& options);
 
 /// The `distinct_names` of the bands of the file at `path`, from its header. Empty unless it is a TIFF that has some.
 std::vector<std::string> read_band_names(const std::string& path, const DecodeOptions& options);

@@ -1,4 +1,4 @@
-#include "image/codecs/tiff_picture.hpp"
+#include "image/codecs/tiff_image.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -96,44 +96,44 @@ Error absent_channels() {
                "join the files into one, with bfconvert for instance, or read one page of each with `pages` first");
 }
 
-TiffPicture ome_picture(TiffPage& page, OmeSlice slice, Pages rule) {
-  TiffPicture picture{{slice.directories.front().value_or(0)}};
+TiffImage ome_image(TiffPage& page, OmeSlice slice, Pages rule) {
+  TiffImage image{{slice.directories.front().value_or(0)}};
   if (rule != Pages::First) {
-    picture.directories.resize(slice.directories.size());
-    std::ranges::transform(slice.directories, picture.directories.begin(), [](std::optional<std::size_t> directory) {
+    image.directories.resize(slice.directories.size());
+    std::ranges::transform(slice.directories, image.directories.begin(), [](std::optional<std::size_t> directory) {
       if (!directory) throw absent_channels();
       return *directory;
     });
   }
-  if (!page.advance_to(std::ranges::min(picture.directories))) throw absent_channels();
+  if (!page.advance_to(std::ranges::min(image.directories))) throw absent_channels();
   std::vector<std::size_t> alike = page.pages_alike();
-  picture.pages = static_cast<int>(alike.size());
-  if (page.facts().bands > 1) picture.directories = {alike.front()};
-  if (picture.directories.size() > 1) {
+  image.pages = static_cast<int>(alike.size());
+  if (page.facts().bands > 1) image.directories = {alike.front()};
+  if (image.directories.size() > 1) {
     if (alike.size() == 1) throw absent_channels();
-    picture.channels = std::make_shared<const BandMeanings>(std::move(slice.channels));
+    image.channels = std::make_shared<const BandMeanings>(std::move(slice.channels));
   } else if (rule == Pages::Channels) {
-    picture.directories = std::move(alike);
+    image.directories = std::move(alike);
   }
-  return picture;
+  return image;
 }
 
 }  // namespace
 
-TiffPicture find_picture(TiffPage& page, const DecodeOptions& options) {
+TiffImage find_image(TiffPage& page, const DecodeOptions& options) {
   if (options.follows_metadata) {
     const TiffPage::Facts first = page.facts();
     if (std::optional<OmeSlice> slice = read_ome_slice(first.description, first.bands))
-      return ome_picture(page, std::move(*slice), options.pages);
+      return ome_image(page, std::move(*slice), options.pages);
     page.advance_to(full_directory(page, first));
   }
   const std::vector<std::size_t> alike = page.pages_alike();
   const auto pages = static_cast<int>(alike.size());
   Channels channels = options.pages == Pages::First ? Channels() : declared_channels(page.facts(), pages);
   if (channels.count == 1 && options.pages == Pages::Channels) channels = {pages};
-  TiffPicture picture{std::vector<std::size_t>(channels.count), pages};
-  for (int c = 0; c < channels.count; ++c) picture.directories[c] = alike[c * channels.step];
-  return picture;
+  TiffImage image{std::vector<std::size_t>(channels.count), pages};
+  for (int c = 0; c < channels.count; ++c) image.directories[c] = alike[c * channels.step];
+  return image;
 }
 
 std::vector<std::string> read_band_names(const std::string& path, const DecodeOptions& options) {
@@ -141,9 +141,9 @@ std::vector<std::string> read_band_names(const std::string& path, const DecodeOp
     const InputFile file(path);
     if (!starts_as_tiff(file)) return {};
     TiffPage page(file, 0);
-    const TiffPicture picture = find_picture(page, options);
+    const TiffImage image = find_image(page, options);
     const std::shared_ptr<const BandMeanings> meanings =
-        picture.directories.size() > 1 ? picture.channels : page.meanings();
+        image.directories.size() > 1 ? image.channels : page.meanings();
     return meanings ? distinct_names(*meanings) : std::vector<std::string>();
   } catch (const Error&) {
     return {};  // The error is reported when the image is decoded.
