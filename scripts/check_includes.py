@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that includes point one way, and that only the commands and their reports know the command line's flags.
+"""Checks that includes point one way, and that few files know the command line's flags or ask which task they have.
 
 usage: check_includes.py [ROOT]
 """
@@ -44,6 +44,11 @@ MATHEMATICS = {"kernel", "solvers"}
 APP_FOLDERS = {"cli", "commands", "manual", "platform", "server"}
 # The operating system's headers, which in src/ only platform/ may include.
 POSIX_HEADER = re.compile(r"#\s*include\s*<((?:sys/\w+|dirent|dlfcn|fcntl|fnmatch|glob|iconv|poll|spawn|unistd)\.h)>")
+# Outside src/tasks, only these files ask which task a model has. All others go through Task, Head and their two bases.
+MAY_ASK_TASK = {"apps/commands/data_options.cpp", "apps/commands/eval.cpp", "apps/commands/like.cpp",
+                "src/mapping/draw_map.cpp", "src/painting/live_model.cpp", "src/svmtool.cpp"}
+ASKS_TASK = re.compile(r"(?:\.|->)sees_(?:images|pixels)\b|task(?:\(\))?(?:\.|->)(?:name|targets) [!=]="
+                       r"|(?:head_if<|dynamic_cast<const )(?!Kernel|Pixel)\w+Head\b")
 
 
 def layer_of(header: str) -> str | None:
@@ -85,6 +90,8 @@ def faults(root: Path) -> Iterator[str]:
             if top in ("include", "src") and not path.startswith(("src/report/", "src/tasks/")):
                 for flag in re.findall(r'"(?:[^"\n]* )?(--[a-z{][\w{}-]*)', text):
                     yield f"{path} names the flag {flag}"
+            if path not in MAY_ASK_TASK and not path.startswith("src/tasks/") and ASKS_TASK.search(text):
+                yield f"{path} asks which task it has"
 
 
 def main() -> None:

@@ -198,6 +198,13 @@ std::optional<Shard> read_shard(const Arguments& arguments) {
   return Shard{static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
 }
 
+bool names_pixel_task(const Arguments& arguments) {
+  const auto is_named = [&](const TaskInfo* task) {
+    return task->sees_pixels && task->name == arguments.text("--task");
+  };
+  return std::ranges::any_of(tasks(), is_named);
+}
+
 void read_table_options(const Arguments& arguments, ReadOptions& options) {
   options.part = arguments.choice("--part", kParts);
   for (const TaskInfo* task : tasks()) {

@@ -54,4 +54,7 @@ std::string image_list(const std::vector<std::string>& paths, const ReadOptions&
 /// Warns of options that need other features than `data` has.
 void warn_of_idle_options(const Arguments& arguments, const Features& data, Terminal& terminal);
 
+/// Whether --task names a task that learns from marks within images.
+bool names_pixel_task(const Arguments& arguments);
+
 }  // namespace svmtool::cli

@@ -144,8 +144,7 @@ TrainingOptions read_training_options(const Arguments& arguments, const std::str
 
 bool learns_pixels(const Arguments& arguments, Terminal& terminal) {
   const std::string task = arguments.text("--task").value_or("");
-  const auto is_named = [&](const TaskInfo* one) { return one->sees_pixels && one->name == task; };
-  const bool is_asked = std::ranges::any_of(tasks(), is_named);
+  const bool is_asked = names_pixel_task(arguments);
   if (is_asked && !arguments.has("--masks")) {
     throw UsageError(fmt::format("--task {} needs --masks, which say what is where in the images", task),
                      "svmtool label FOLDER --paint makes those; a table of counts alone is for --task regression");

@@ -3,6 +3,7 @@
 #include <opencv2/core.hpp>
 
 #include "base/hash.hpp"
+#include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "base/statistics.hpp"

@@ -1,5 +1,6 @@
 #include <iterator>
 
+#include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/statistics.hpp"
 #include "evaluation/curve.hpp"

@@ -1,5 +1,6 @@
 #include "evaluation/curve.hpp"
 
+#include "base/indices.hpp"
 #include "learning/fit.hpp"
 #include "learning/folds.hpp"
 #include "learning/kernel_head.hpp"

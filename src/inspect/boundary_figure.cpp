@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "data/labels.hpp"
 #include "document/mustache.hpp"

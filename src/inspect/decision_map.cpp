@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/indices.hpp"
 #include "data/targets.hpp"
 #include "inspect/contents.hpp"
 #include "learning/kernel_head.hpp"

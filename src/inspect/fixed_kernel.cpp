@@ -1,6 +1,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/phrases.hpp"
 #include "base/progress.hpp"

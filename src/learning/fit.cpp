@@ -1,5 +1,6 @@
 #include "learning/fit.hpp"
 
+#include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "kernel/gram.hpp"
 #include "learning/advice.hpp"

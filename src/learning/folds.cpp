@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "base/indices.hpp"
 #include "base/random.hpp"
 #include "base/statistics.hpp"
 #include "data/regions/blocks.hpp"

@@ -1,5 +1,6 @@
 #include "learning/model_test.hpp"
 
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "data/regions/regions.hpp"
 #include "learning/intervals.hpp"

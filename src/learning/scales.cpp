@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "base/indices.hpp"
 #include "base/statistics.hpp"
 #include "features/rows.hpp"
 #include "kernel/gram.hpp"

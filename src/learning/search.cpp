@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "kernel/gram.hpp"

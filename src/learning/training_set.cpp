@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/disjoint_sets.hpp"
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "data/readers/readers.hpp"
 #include "data/targets.hpp"

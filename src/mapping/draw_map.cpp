@@ -28,8 +28,9 @@ std::unique_ptr<Mapper> mapper_for(const Model& model, const MapOptions& options
   if (options.stride && *options.stride < 1) throw UsageError("`stride` must be at least 1");
   if (options.network && !model.space().has_network())
     throw UsageError("the model uses no network, so `network` does not apply");
-  std::unique_ptr<Mapper> mapper = segmentation_mapper(model, options);
-  if (!mapper) mapper = tile_mapper(model, options);
+  std::unique_ptr<Mapper> mapper;
+  if (const auto* head = head_if<SegmentationHead>(model)) mapper = segmentation_mapper(*head, options);
+  if (const auto* head = head_if<ClassifierHead>(model)) mapper = tile_mapper(model, *head, options);
   if (!mapper) {
     throw UsageError(fmt::format("a map shows one class in each place, so {} cannot draw one", model.task().model_noun),
                      model.task().settings.contains("maps") ? "for marked pictures, predict with `maps`" : "");

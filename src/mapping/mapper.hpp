@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "mapping/map_file.hpp"
+#include "tasks/classes/head.hpp"
+#include "tasks/segmentation/head.hpp"
 
 // Classifying every cell of a grid, one window after another, in memory that does not grow with the image.
 namespace svmtool {
@@ -32,8 +34,8 @@ class Mapper {
                        const ExtractorOptions& reading, const TakeWindow& take, Observer& observer) const = 0;
 };
 
-/// Each returns null for a model of another kind. A mapper keeps references to both arguments.
-std::unique_ptr<Mapper> tile_mapper(const Model& model, const MapOptions& options);
-std::unique_ptr<Mapper> segmentation_mapper(const Model& model, const MapOptions& options);
+/// A mapper keeps references to `head` and `options`.
+std::unique_ptr<Mapper> tile_mapper(const Model& model, const ClassifierHead& head, const MapOptions& options);
+std::unique_ptr<Mapper> segmentation_mapper(const SegmentationHead& head, const MapOptions& options);
 
 }  // namespace svmtool

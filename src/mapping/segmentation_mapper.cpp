@@ -1,7 +1,6 @@
 #include <opencv2/core.hpp>
 
 #include "mapping/mapper.hpp"
-#include "tasks/segmentation/head.hpp"
 
 namespace svmtool {
 namespace {
@@ -87,9 +86,8 @@ class SegmentationMapper : public Mapper {
 
 }  // namespace
 
-std::unique_ptr<Mapper> segmentation_mapper(const Model& model, const MapOptions& options) {
-  const auto* head = head_if<SegmentationHead>(model);
-  return head == nullptr ? nullptr : std::make_unique<SegmentationMapper>(*head, options);
+std::unique_ptr<Mapper> segmentation_mapper(const SegmentationHead& head, const MapOptions& options) {
+  return std::make_unique<SegmentationMapper>(head, options);
 }
 
 }  // namespace svmtool

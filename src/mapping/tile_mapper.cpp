@@ -170,9 +170,8 @@ class TileMapper : public Mapper {
 
 }  // namespace
 
-std::unique_ptr<Mapper> tile_mapper(const Model& model, const MapOptions& options) {
-  const auto* head = head_if<ClassifierHead>(model);
-  return head == nullptr ? nullptr : std::make_unique<TileMapper>(*head, space_for(model, options), options);
+std::unique_ptr<Mapper> tile_mapper(const Model& model, const ClassifierHead& head, const MapOptions& options) {
+  return std::make_unique<TileMapper>(head, space_for(model, options), options);
 }
 
 }  // namespace svmtool

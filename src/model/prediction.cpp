@@ -1,5 +1,6 @@
 #include <iterator>
 
+#include "base/indices.hpp"
 #include "features/conform.hpp"
 #include "features/load.hpp"
 #include "image/format.hpp"
@@ -98,7 +99,7 @@ struct PredictionStream::State {
         if (images->samples.empty()) throw Error("the folder has no images");
         return add_images(images->samples);
       }
-      if (model.task().sees_images)
+      if (head_if<KernelHead>(model) == nullptr)
         throw Error(model.task().model_noun + " takes pictures, and this file holds features");
       conform(vectors.emplace(std::get<Features>(std::move(contents))), model.space(), observer);
     } catch (const UsageError&) {

@@ -6,6 +6,7 @@
 
 #include "base/indices.hpp"
 #include "base/random.hpp"
+#include "data/regions/blocks.hpp"
 
 namespace svmtool {
 namespace {

@@ -1,5 +1,6 @@
 #include "tuning/chosen_features.hpp"
 
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/statistics.hpp"
 #include "features/rows.hpp"

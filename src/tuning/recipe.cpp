@@ -1,5 +1,6 @@
 #include "tuning/recipe.hpp"
 
+#include "base/indices.hpp"
 #include "base/statistics.hpp"
 #include "features/readings.hpp"
 #include "learning/folds.hpp"

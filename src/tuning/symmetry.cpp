@@ -5,6 +5,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "features/descriptors/descriptor.hpp"

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <numeric>
 
+#include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/phrases.hpp"
 #include "base/statistics.hpp"

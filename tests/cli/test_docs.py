@@ -86,6 +86,8 @@ class Docs(CliTest):
                            ("include/svmtool/model.hpp", '#include "model/model.hpp"'),
                            ("apps/cli/b.hpp", '#include "base/tokens.hpp"'),
                            ("src/image/b.cpp", "#include <unistd.h>"),
+                           ("src/report/b.cpp", "if (model.task().sees_pixels) return;"),
+                           ("src/model/b.cpp", "head_if<ClassifierHead>(model);"),
                            ("src/training/b.cpp", 'throw Error("use --folds 2");')):
             self.write(path, text)
             self.assertIn(path, self.svmtool(*check, program=sys.executable, status=1).stderr)

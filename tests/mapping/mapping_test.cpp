@@ -2,6 +2,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "base/indices.hpp"
 #include "mapping/cells.hpp"
 #include "mapping/grid.hpp"
 #include "mapping/map_file.hpp"

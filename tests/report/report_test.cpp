@@ -47,7 +47,7 @@ TEST(LevelCurves, OutlineADiscAtItsRadius) {
   const std::vector<LevelCurve> curves = level_curves(field, -6.5);
   ASSERT_EQ(curves.size(), 1U);
   EXPECT_GT(curves[0].size(), 40U);
-  for (const LatticePoint& point : curves[0]) EXPECT_NEAR(std::hypot(point.x - 10, point.y - 9), 6.5, 0.03);
+  for (const cv::Point2d& point : curves[0]) EXPECT_NEAR(std::hypot(point.x - 10, point.y - 9), 6.5, 0.03);
 }
 
 /// Two kernels on pictures whose first class has a name that is markup, a formula, and not UTF-8.

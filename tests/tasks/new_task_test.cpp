@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "base/indices.hpp"
 #include "cli/program.hpp"
 #include "commands/commands.hpp"
 #include "support/errors.hpp"

@@ -1,5 +1,6 @@
 #include "tasks/classes/answers.hpp"
 
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/tokens.hpp"
 #include "tasks/classes/confusion.hpp"

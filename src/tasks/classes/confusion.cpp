@@ -1,5 +1,6 @@
 #include "tasks/classes/confusion.hpp"
 
+#include "base/indices.hpp"
 #include "document/heat_map.hpp"
 #include "learning/insight.hpp"
 

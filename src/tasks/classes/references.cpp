@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/indices.hpp"
 #include "base/random.hpp"
 #include "base/statistics.hpp"
 #include "kernel/gram.hpp"

@@ -1,3 +1,4 @@
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "learning/folds.hpp"
 #include "learning/threshold.hpp"

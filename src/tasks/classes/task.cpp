@@ -1,5 +1,6 @@
 #include "tasks/classes/task.hpp"
 
+#include "base/indices.hpp"
 #include "tasks/classes/detection.hpp"
 
 namespace svmtool {

@@ -2,6 +2,7 @@
 
 #include <iterator>
 
+#include "base/indices.hpp"
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
 #include "base/phrases.hpp"

@@ -1,3 +1,4 @@
+#include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/phrases.hpp"
 #include "base/statistics.hpp"

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "base/indices.hpp"
 #include "learning/training_set.hpp"
 #include "tasks/regression/task.hpp"
 

@@ -1,5 +1,6 @@
 #include "tasks/regression/task.hpp"
 
+#include "base/indices.hpp"
 #include "base/phrases.hpp"
 #include "base/random.hpp"
 #include "base/statistics.hpp"

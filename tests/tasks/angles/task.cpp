@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "base/indices.hpp"
 #include "tasks/regression/task.hpp"
 
 namespace svmtool::test {
