@@ -30,8 +30,9 @@ constexpr std::uint64_t kMaxThreads = 1024;
 
 std::string version_line() { return fmt::format("svmtool {}\n", release()); }
 
-/// Runs `work`, prints any error that it throws, and returns the exit status.
-int guarded(const std::string& invocation, const std::function<void(Terminal&)>& work) {
+/// Runs `work`, prints any error that it throws, and returns the exit status. `help` is the command line that a usage
+/// error points to, unless it has advice of its own.
+int guarded(const std::string& help, const std::function<void(Terminal&)>& work) {
   // A closed pipe ends the program quietly. A limit on file size becomes an ordinary write error.
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
@@ -42,7 +43,7 @@ int guarded(const std::string& invocation, const std::function<void(Terminal&)>&
     return 0;
   } catch (const UsageError& error) {
     const std::string advice = advice_for(error);
-    terminal.error(with_flags(error.what()), advice.empty() ? fmt::format("see {} --help", invocation) : advice);
+    terminal.error(with_flags(error.what()), advice.empty() ? "see " + help : advice);
     return kBadUsage;
   } catch (const Error& error) {
     terminal.error(with_flags(error.what()), advice_for(error));
@@ -55,7 +56,7 @@ int guarded(const std::string& invocation, const std::function<void(Terminal&)>&
 }
 
 int run_command(const Command& command, const std::string& invocation, const std::vector<std::string>& words) {
-  return guarded(invocation, [&](Terminal& terminal) {
+  return guarded(invocation + (command.common.empty() ? " --help" : " --help-all"), [&](Terminal& terminal) {
     const Arguments arguments = parse(command, words);
     if (arguments.has("--help") || arguments.has("--help-all"))
       return terminal.print(command_help(command, invocation, arguments.has("--help-all")));
@@ -86,7 +87,7 @@ int run_toolkit(std::span<const Command> commands, const std::vector<std::string
                        asks_help ? std::vector<std::string>{words[0] == "--help-all" ? words[0] : "--help"}
                                  : std::vector(words.begin() + 1, words.end()));
   }
-  return guarded("svmtool", [&](Terminal& terminal) {
+  return guarded("svmtool --help", [&](Terminal& terminal) {
     if (asks_help) return terminal.print(toolkit_help(commands));
     if (name == "--version") return terminal.print(version_line());
     std::vector<std::string> names;

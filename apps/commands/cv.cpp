@@ -96,7 +96,7 @@ Command cv_command() {
           "Estimates how often a model would be wrong on new images, by nested cross-validation. In each fold, a "
           "search on the training part picks the parameters: its error is the validation error. The model then meets "
           "the held-out part once: that is the test error, the figure to trust. A verdict says whether the best row "
-          "really beats the others.",
+          "really beats the others. A model of good parts is tested with svmtool train and svmtool eval instead.",
       .operands = {data_operand()},
       .groups =
           {{"Cross-validation",
@@ -121,14 +121,15 @@ Command cv_command() {
                     "photos --features rich,deep --kernel log --repeats 3"},
                    {"See the mistakes, their evidence, and whether more labels would help",
                     "photos --features deep --curve --report photos.html"},
+                   {"Numbers, such as counts", "counts.csv --task regression --features rich"},
                    {"Pictures that have several labels, or none", "tags.csv --task multi-label --features deep"},
                    {"How well every pixel is classified, from masks or strokes",
                     "images --masks masks --features filters,deep"},
                    {"Your own features, and a table for a paper", "measurements.csv --kernel all --format latex"}},
       .run = run_cv,
-      .common = {"--folds", "--repeats", "--format", "--report", "--features", "--kernel", "--class-weight", "--split",
-                 "--positive", "--masks", "--task", "--label-column", "--group-column", "--group-pattern",
-                 "--independent", "--curve", "--threads", "--memory", "--quiet"}};
+      .common = {"--folds", "--repeats", "--format", "--report", "--features", "--kernel", "--class-weight",
+                 "--background", "--positive", "--masks", "--task", "--label-column", "--group-column",
+                 "--group-pattern", "--independent", "--curve", "--threads", "--memory", "--quiet"}};
 }
 
 }  // namespace svmtool::cli

@@ -134,44 +134,45 @@ Command eval_command() {
   regions.options.front().help +=
       ". For a good-parts model: a folder of the defects' masks, as KIND/NAME_mask.png, for the pixel AUROC (default: "
       "what a sheet's column of masks names, or a ground_truth beside test)";
-  return {.name = "eval",
-          .summary = "Score a model on labelled images, and choose its thresholds",
-          .description =
-              "Scores a model on labelled data: the error and its 95 % interval, each class's precision, recall and "
-              "F1, and what each threshold for abstaining would do. Images of classes that the model does not know "
-              "count as \"should be rejected\". Training images, their copies and the other images of their groups are "
-              "left out, and counted. Two-class and good-parts models also get the ROC curve, misses and false alarms. "
-              "A regression "
-              "gets RMSE, MAE and R², and a multi-label model macro F1 and average precision. With --masks, a "
-              "segmentation gets the IoU over all marked pixels, and a counting model F1 and the error of its counts.",
-          .operands = {{"MODEL", "A file from svmtool train"}, data_operand()},
-          .groups = {{"Evaluation",
-                      {{"--against", Value::File, "OTHER_MODEL",
-                        "Say whether MODEL is really better than this one, on what neither was trained on, and show "
-                        "what it fixes and breaks"},
-                       {.flag = "--unseen-only", .help = "Leave out what the model has seen in training (the default)"},
-                       {.flag = "--include-seen", .help = "Score that too, which flatters the model"},
-                       format_option(),
-                       {"--report", Value::File, "FILE.html",
-                        "Also write a page with plots, and the images behind the mistakes"}}},
-                     {"Good parts (for a model from train --good-only)",
-                      {{"--good", Value::Text, "CLASS",
-                        "The class of good parts; every other is a kind of defect (default: good, or else the class "
-                        "that the model was trained on). none if all are defects"}}},
-                     regions,
-                     threshold_options(),
-                     abstention_options(),
-                     stored_network_options(),
-                     data},
-          .examples = {{"Score a model on a test folder", "photos.model test-photos"},
-                       {"Is the new model better?", "new.model test-photos --against old.model"},
-                       {"Score a segmentation, or a counting model", "cells.model test/images --masks test/masks"},
-                       {"The folder has grown: score only what is new", "photos.model photos"},
-                       {"Try a pair of thresholds", "photos.model test-photos --min-confidence 0.8 --max-novelty 2"}},
-          .run = run_eval,
-          .common = {"--against", "--include-seen", "--format", "--report", "--good", "--masks", "--threshold",
-                     "--positive", "--min-confidence", "--max-novelty", "--part", "--label-column", "--group-column",
-                     "--independent", "--threads", "--memory", "--quiet"}};
+  return {
+      .name = "eval",
+      .summary = "Score a model on labelled images, and choose its thresholds",
+      .description =
+          "Scores a model on labelled data: the error and its 95 % interval, each class's precision, recall and "
+          "F1, and what each threshold for abstaining would do. Images of classes that the model does not know "
+          "count as \"should be rejected\". Training images, their copies and the other images of their groups are "
+          "left out, and counted. Two-class and good-parts models also get the ROC curve, misses and false alarms. "
+          "A regression "
+          "gets RMSE, MAE and R², and a multi-label model macro F1 and average precision. With --masks, a "
+          "segmentation gets the IoU over all marked pixels, and a counting model F1 and the error of its counts.",
+      .operands = {{"MODEL", "A file from svmtool train"}, data_operand()},
+      .groups = {{"Evaluation",
+                  {{"--against", Value::File, "OTHER_MODEL",
+                    "Say whether MODEL is really better than this one, on what neither was trained on, and show "
+                    "what it fixes and breaks"},
+                   {.flag = "--unseen-only", .help = "Leave out what the model has seen in training (the default)"},
+                   {.flag = "--include-seen", .help = "Also score what the model was trained on, which flatters it"},
+                   format_option(),
+                   {"--report", Value::File, "FILE.html",
+                    "Also write a page with plots, and the images behind the mistakes"}}},
+                 {"Good parts (for a model from train --good-only)",
+                  {{"--good", Value::Text, "CLASS",
+                    "The class of good parts; every other is a kind of defect (default: good, or else the class "
+                    "that the model was trained on). none if all are defects"}}},
+                 regions,
+                 threshold_options(),
+                 abstention_options(),
+                 stored_network_options(),
+                 data},
+      .examples = {{"Score a model on a test folder", "photos.model test-photos"},
+                   {"Is the new model better?", "new.model test-photos --against old.model"},
+                   {"Score a segmentation, or a counting model", "cells.model test/images --masks test/masks"},
+                   {"The folder has grown: score only what is new", "photos.model photos"},
+                   {"Try a pair of thresholds", "photos.model test-photos --min-confidence 0.8 --max-novelty 2"}},
+      .run = run_eval,
+      .common = {"--against", "--include-seen", "--format", "--report", "--good", "--masks", "--threshold",
+                 "--positive", "--min-confidence", "--max-novelty", "--part", "--label-column", "--group-column",
+                 "--independent", "--threads", "--memory", "--quiet"}};
 }
 
 }  // namespace svmtool::cli

@@ -34,7 +34,7 @@ OptionGroup region_options() {
             "GeoJSON for each image. Every pixel then gets a class. For --task count: dots in any of those forms, or a "
             "table of x, y and perhaps path and class"},
            {"--tile", Value::Text, "N",
-            "Train an SVM on the tiles of N pixels a side around labelled pixels instead. 1 classifies single pixels "
+            "Use an SVM on the tiles of N pixels a side around labelled pixels instead. 1 classifies single pixels "
             "by their bands; larger tiles take any --features. An option that only an SVM has, such as --kernel, means "
             "tiles too: of 1 pixel, or of 32 with other features than bands"},
            {"--per-class", Value::Text, "N",

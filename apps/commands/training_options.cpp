@@ -43,11 +43,13 @@ OptionGroup kernel_options(const std::string& default_kernels) {
   names.emplace_back("all");
   const std::vector<double> costs = KernelGrid().costs;
   OptionGroup group{
-      "Kernel (a parameter left out is searched; one value fixes it; a list such as 1,10,100 is the grid)",
+      "Kernel",
       {{"--kernel", Value::List, "NAME[,NAME...]", fmt::format("{}; or all (default: {})", listed, default_kernels),
         names},
        {"-C", Value::List, "X",
-        fmt::format("The cost of a training mistake, above 0 (default: {} to {})", costs.front(), costs.back())}}};
+        fmt::format("The cost of a training mistake, above 0 (default: {} to {}). Like the parameters below, it is "
+                    "searched if left out; one value fixes it, and a list such as 1,10,100 is the grid",
+                    costs.front(), costs.back())}}};
   for (const ParameterInfo& parameter : kParameters) {
     group.options.push_back({flag_of(parameter), Value::List, parameter.parameter == Parameter::Degree ? "N" : "X",
                              fmt::format("{}: {}", parameter.meaning, parameter.allowed)});

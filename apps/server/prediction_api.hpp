@@ -25,7 +25,7 @@ class PredictionApi {
 
   explicit PredictionApi(Options options) : options_(std::move(options)), turns_(options_.at_once) {}
 
-  /// Loads the network of `model`, which takes `held` bytes, and answers later requests with it. Requests under way
+  /// Answers later requests with `model`, which takes `held` bytes, and loads its network now. Requests under way
   /// keep their model. If this throws, the earlier model stays.
   void use(const Model& model, std::size_t held, Observer& observer);
 

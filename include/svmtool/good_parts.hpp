@@ -43,7 +43,7 @@ struct TrainedOnGoodParts {
   std::string kept_together{};  ///< Which images were counted as one part, in words. Empty if none were.
 };
 
-/// Lists a folder at every depth, or its train/good if it has that; or a table of `path` and perhaps `group`. A
+/// Lists a folder at every depth, or its train/good if it has that; or a table of `path` and perhaps `group`. An
 /// image's label is the sub-folder that it lies in. Give `options.classes` the names of the good ones, if they are
 /// known.
 SVMTOOL_API Dataset read_good_parts(const std::string& path, const ReadOptions& options = {},

@@ -97,7 +97,7 @@ SVMTOOL_API Suggestions suggest(const LabellingOptions& options, std::size_t cou
 /// Table, Csv, or Json for one object a line.
 SVMTOOL_API std::string report(const Suggestions& suggestions, Format format);
 
-/// "200 of 4500 images labelled; about 4 % ...": how far the work has come, in one line.
+/// "200 of 4500 pictures labelled; about 4 % ...": how far the work has come, in one line.
 SVMTOOL_API std::string report(const Suggestions& suggestions);
 
 struct LookAlikes {

@@ -61,7 +61,7 @@ struct MapSummary {
   std::vector<MapObject> objects{};  ///< In the reading order of their first cells.
 };
 
-/// Maps the image `image`, in windows if it is a TIFF. An `output` that ends in .tif or .tiff becomes a GeoTIFF, for
+/// Maps the file `image`, in windows if it is a TIFF. An `output` that ends in .tif or .tiff becomes a GeoTIFF, for
 /// which GDAL is loaded; one in .png becomes an overlay with a legend, or a label image. Each appears whole or not at
 /// all, and replaces only an earlier map: see OutputKind.
 SVMTOOL_API MapSummary draw_map(const Model& model, const std::string& image, const std::string& output,

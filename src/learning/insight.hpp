@@ -11,7 +11,7 @@
 namespace svmtool {
 
 struct Insight {
-  std::optional<DecisionSlope> slope{};  ///< The slope and the extractor are set if there is a network.
+  std::optional<DecisionSlope> slope{};  ///< The slope and the extractor are set if the model gives evidence.
   std::optional<VectorExtractor> extractor{};
   std::optional<std::size_t> nearest_true{};      ///< The row of the nearest training sample of its own class.
   std::optional<std::size_t> nearest_answered{};  ///< The row of the nearest one of the predicted class.

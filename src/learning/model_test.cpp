@@ -8,7 +8,7 @@
 namespace svmtool {
 namespace {
 
-/// The samples to score, as positions in each tested_model's list.
+/// The samples to score, as positions in each model's list.
 struct PairedRows {
   Indices own;
   Indices other;

@@ -1,10 +1,16 @@
 #include "learning/task.hpp"
 
+#include <stdexcept>
 #include "base/phrases.hpp"
 #include "learning/insight.hpp"
 #include "learning/intervals.hpp"
 
 namespace svmtool {
+
+Task::Task(TaskInfo info, TaskTraits traits) : TaskInfo(std::move(info)), TaskTraits(std::move(traits)) {
+  if (heads.empty() || read_head == nullptr || (read_targets == nullptr && !sees_images))
+    throw std::logic_error("the task " + name + " must set heads, read_head and read_targets");
+}
 
 void Task::require_use_of(const std::string& setting, bool given) const {
   if (given && !settings.contains(setting))

@@ -41,7 +41,9 @@ struct ErrorUnit {
   }
   /// The `meaning` as a sentence with a space before it, or nothing.
   [[nodiscard]] std::string explanation() const {
-    return *meaning == '\0' ? "" : fmt::format(" {} is {}.", noun, meaning);
+    return *meaning == '\0'
+               ? ""
+               : fmt::format(" {} is {}.", std::string_view(noun) == "error" ? "The error" : noun, meaning);
   }
   /// The rough standard error of an `error` that was measured on `samples`.
   [[nodiscard]] double noise(double error, std::size_t samples) const {
@@ -125,7 +127,8 @@ struct AnswerFormat {
 
 class Task : public TaskInfo, public TaskTraits {
  public:
-  Task(TaskInfo info, TaskTraits traits) : TaskInfo(std::move(info)), TaskTraits(std::move(traits)) {}
+  /// Throws std::logic_error if `traits` lack what every model of the task needs.
+  Task(TaskInfo info, TaskTraits traits);
   virtual ~Task() = default;
 
   /// Throws a UsageError if `setting` is `given`, and is not among the task's `settings`.

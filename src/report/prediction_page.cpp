@@ -3,7 +3,7 @@
 #include "report/parts.hpp"
 #include "svmtool/report.hpp"
 
-// Answers as a page. The task's AnswerFormat says where each goes, unless it is unsure or unfamiliar.
+// Answers as a page. The head's AnswerFormat says where each goes, unless it is unsure or unfamiliar.
 namespace svmtool {
 namespace {
 

@@ -1,7 +1,7 @@
 #include "io/csv.hpp"
 #include "tasks/classes/task.hpp"
 
-// Answers as lines. The task's AnswerFormat has the columns, to which the path and any failure are added here.
+// Answers as lines. The head's AnswerFormat has the columns, to which the path and any failure are added here.
 namespace svmtool {
 namespace {
 

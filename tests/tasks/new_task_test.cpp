@@ -112,6 +112,19 @@ TEST_F(NewTask, RefusesWhatItHasNoUseFor) {
   EXPECT_THAT(error_from([&] { train(data, options); }), HasSubstr("`class_weight` does not apply"));
 }
 
+TEST(Tasks, MustSayHowTheirHeadsAndTargetsAreRead) {
+  struct Copy : Task {
+    explicit Copy(const TaskTraits& traits) : Task({"copy", "a copy"}, traits) {}
+    [[nodiscard]] double miss(const Outcome& /*outcome*/) const override { return 0; }
+  };
+  std::vector<TaskTraits> lacking(3, angles_task());
+  EXPECT_NO_THROW(Copy{lacking[0]});
+  lacking[0].heads.clear();
+  lacking[1].read_head = nullptr;
+  lacking[2].read_targets = nullptr;
+  for (const TaskTraits& traits : lacking) EXPECT_THROW(Copy{traits}, std::logic_error);
+}
+
 TEST(Tasks, ChooseTheirOwnKernelsInTheLibraryToo) {
   Features data = blobs({20, 20}, 4);
   for (Sample& sample : data.samples) sample.target = std::vector{sample.label(), std::string("any")};
