@@ -24,8 +24,7 @@ using Vector = hn::Vec<Tag>;
 
 constexpr std::size_t kPanel = PackedRows::kPanel;
 constexpr std::size_t kLanes = hn::MaxLanes(Tag());
-constexpr std::size_t kSums = 2;
-/// With kSums vectors of sums each, this many rows fill half of the registers: AVX-512 has 32, and the others 16.
+/// Two sums for each row fill half of the registers: AVX-512 has 32, and the others 16.
 constexpr std::size_t kRowsAtOnce = kLanes == 16 ? 8 : 4;
 /// Values are fetched this far ahead of their use, so the last panel is followed by as many zeros.
 constexpr std::size_t kLookAhead = 24 * kPanel;
@@ -42,7 +41,7 @@ HWY_INLINE Vector add_term(Vector x, Vector y, Vector sum) {
 
 /// Measures kRows rows against the first `width` vectors of one panel, kSums x kLanes of them at a time, with all their
 /// sums in registers.
-template <Measure kMeasure, std::size_t kRows>
+template <Measure kMeasure, std::size_t kRows, std::size_t kSums>
 HWY_INLINE void measure_tile(const float* const* rows, const float* panel, std::size_t width, std::size_t dimensions,
                              float* tile) {
   const Tag tag;
@@ -75,7 +74,11 @@ void measure_panel(std::span<const float* const> rows, const PackedRows& packed,
                    std::span<float* const> out) {
   std::array<float, kRows * kPanel> tile;
   for (; rows.size() >= kRows; rows = rows.subspan(kRows), out = out.subspan(kRows)) {
-    measure_tile<kMeasure, kRows>(rows.data(), packed.panel(first), width, packed.dimensions(), tile.data());
+    if (kRows == kRowsAtOnce && width <= kLanes) {  // As when one image is classified.
+      measure_tile<kMeasure, kRows, 1>(rows.data(), packed.panel(first), width, packed.dimensions(), tile.data());
+    } else {
+      measure_tile<kMeasure, kRows, 2>(rows.data(), packed.panel(first), width, packed.dimensions(), tile.data());
+    }
     for (std::size_t i = 0; i < kRows; ++i) std::memcpy(out[i] + first, &tile[i * kPanel], width * sizeof(float));
   }
   if constexpr (kRows > 1) measure_panel<kMeasure, kRows / 2>(rows, packed, first, width, out);
