@@ -113,11 +113,16 @@ void copy_bands(const cv::Mat& bands, std::span<const int> order, cv::Mat& to) {
   const std::size_t bytes = bands.elemSize();
   const std::size_t pixels = to.total() * to.channels() / order.size();
   const std::size_t pixel_bytes = bands.total() / pixels * bytes;
+  std::vector<std::pair<int, std::size_t>> runs;  // Consecutive bands are copied at once: the first, and their bytes.
+  for (std::size_t b = 0; b < order.size(); ++b) {
+    if (b == 0 || order[b - 1] < 0 || order[b] != order[b - 1] + 1) runs.emplace_back(order[b], 0);
+    runs.back().second += bytes;
+  }
   std::uint8_t* out = to.data;
   for (const std::uint8_t* pixel = bands.data; pixel < bands.dataend; pixel += pixel_bytes) {
-    for (const int band : order) {
-      if (band >= 0) std::memcpy(out, pixel + band * bytes, bytes);
-      out += bytes;
+    for (const auto& [first, length] : runs) {
+      if (first >= 0) std::memcpy(out, pixel + first * bytes, length);
+      out += length;
     }
   }
 }

@@ -118,8 +118,10 @@ std::span<const ImageFinder::Entry> ImageFinder::look_up(const std::string& cell
     if (steps.empty()) break;
     const auto folders = std::span(steps).first(steps.size() - 1).subspan(std::min(dropped, steps.size() - 1));
     for (const std::string_view name : {std::string_view(steps.back()), without_upload_prefix(steps.back())}) {
-      const std::span<const Entry> found = std::ranges::equal_range(index_, key_of(folders, name), {}, &Entry::first);
-      if (!found.empty()) return found;
+      const std::uint64_t key = key_of(folders, name);
+      const auto first = std::ranges::lower_bound(index_, key, {}, &Entry::first);
+      const auto last = std::ranges::upper_bound(index_, key, {}, &Entry::first);
+      if (first != last) return {first, last};
     }
   }
   return {};
