@@ -41,7 +41,8 @@ Target converted(const Sample& sample, TargetKind kind) {
     sort_unique(*list);
     return std::move(*list);
   }
-  if (kind == TargetKind::Set) return split_labels(text == "_none" ? "" : text);  // predict names a folder so.
+  // Sorting predictions into folders puts the images without labels in _none.
+  if (kind == TargetKind::Set) return split_labels(text == "_none" ? "" : text);
   if (const std::optional<double> value = parse_number(trim(text))) return *value;
   throw Error(
       fmt::format("a regression needs numbers, but the label of {} is {}", in_quotes(sample.name()), in_quotes(text)),

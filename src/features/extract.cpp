@@ -55,7 +55,8 @@ void extract_rows(std::span<const Sample> samples, const Indices& rows, const Lo
   VectorExtractor(data.space, extracting).extract(samples, take, observer);
 }
 
-/// The most memory that decoding takes among the eight largest files. With no budget, each read fails and names it.
+/// The most memory that decoding takes among the eight largest files. Each is read with a budget of 0, so that
+/// its error states the memory that it needs.
 std::size_t decoding_bytes(std::span<const Sample> samples, DecodeOptions options) {
   std::multimap<std::uintmax_t, const Sample*, std::greater<>> by_size;
   for (const Sample& sample : samples) {

@@ -20,7 +20,7 @@ NumberStyle style_of_format(std::string_view code);
 /// A count of days, from 1900 or 1904, as "2024-03-01", "2024-03-01 12:30:00" or "12:30:00".
 TableCell serial_date_cell(std::string_view stored, NumberStyle style, bool counts_from_1904);
 
-/// The same kinds of text, made from ISO 8601: "2024-03-01T12:30:00", or the duration "PT12H30M00S".
+/// A date, a time or a duration as text, made from ISO 8601: "2024-03-01T12:30:00", or the duration "PT12H30M00S".
 TableCell iso_date_cell(std::string_view stored);
 
 /// Decodes the _x000D_ by which Excel spells a character that XML cannot hold, and the _x005F_ of an underscore.

@@ -22,7 +22,7 @@ struct Channels {
   bool is_deep = false;
   std::vector<float> means{};
   Matrix<float> projection{};  ///< channels x bands
-  Matrix<float> view{};        ///< 3 x bands: the false colours in which other bands than colours are shown.
+  Matrix<float> view{};        ///< Unless `is_colour`: 3 x bands, which map the bands to blue, green and red.
 
   /// Sets only `bands`, `is_colour` and `is_deep`, to those of `raster`.
   static Channels like(const Raster& raster);

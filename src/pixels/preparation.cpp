@@ -35,8 +35,8 @@ void add_fingerprints(MarkedImages& data, const LoadOptions& options, Observer& 
   });
 }
 
-/// Small patches see finer detail, and give more to learn from. So they are sized to give about
-/// 8,000 over the marked squares, but stay between a half and all of the network's own patch size.
+/// Small patches see finer detail, and give more to learn from. So they are sized to cover the marked squares with
+/// about 8,000 patches, but stay between a half and all of the network's own patch size.
 int cell_for(const MarkedImages& data, const NetworkShape& shape) {
   constexpr double kPatches = 8000;
   double pixels = 0;

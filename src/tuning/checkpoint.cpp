@@ -44,7 +44,7 @@ std::optional<TuningState> Checkpoint::load(std::size_t adapter_values, std::siz
     const ContainerReader reader(file, kCheckpointFile);
     return reader.with_header([&](const nlohmann::json& header) {
       auto state = header.get<TuningState>();
-      state.flips = static_cast<Flips>(reader.count(header.at("flips"), 0, 2));  // The same, with its range checked.
+      state.flips = static_cast<Flips>(reader.count(header.at("flips"), 0, 2));  // Checks the range.
       state.adapters = read_adam("adapters", adapter_values, reader);
       state.head = read_adam("head", head_values, reader);
       return state;

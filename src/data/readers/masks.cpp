@@ -127,7 +127,7 @@ std::vector<std::string> take_masks(const std::string& folder, std::vector<std::
   std::ranges::transform(images, names.begin(), analyse);
   const auto suspects = find_suspects(folder, images, names);
   std::vector<bool> is_mask(images.size());
-  std::set<std::string> mask_folders;  // All in these is a mask, even if its image is missing.
+  std::set<std::string> mask_folders;  // Every file in these folders is a mask, even if its image is missing.
   for (const auto& [name, some] : suspects) {
     const std::vector<bool> verdicts = confirm_masks(some);
     // Without a word for masks, it takes three flat variants of photographs to make a pattern.

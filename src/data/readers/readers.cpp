@@ -42,7 +42,7 @@ void refuse_archives(const InputFile& file) {
     throw Error("an archive or a compressed file", "unpack it, and give what it holds");
 }
 
-/// Whether a file that is not UTF-8 would be data if its encoding were named. Any other such file is simply no data.
+/// Whether a file that is not UTF-8 would be data if its encoding were named.
 bool needs_only_its_encoding(const std::string& path, ReadOptions options) {
   return std::ranges::any_of(std::array{"latin1", "utf-16le", "utf-16be"}, [&](const char* encoding) {
     options.encoding = encoding;

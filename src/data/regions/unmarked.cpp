@@ -15,7 +15,8 @@ namespace {
 constexpr std::size_t kMostFrames = 32;
 constexpr std::size_t kPixelsPerFrame = 500;
 
-/// Adds a row to `looks` for each of a few pixels that are spread evenly over `runs`, unless they lie near no-data.
+/// Adds a row to `descriptors` for each of a few pixels that are spread evenly over `runs`, unless they lie near
+/// no-data.
 void describe_pixels(std::span<const Run> runs, double pixels, Scene& scene, cv::Mat_<float>& descriptors) {
   constexpr int kSide = 5;
   constexpr int kMostBands = 16;

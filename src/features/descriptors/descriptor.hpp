@@ -48,7 +48,7 @@ Descriptor layout_descriptor();
 /// with respect to that patch's weight in the histogram, as a token is for the mean of the tokens.
 void split_hsv(DescribedImage& image, std::span<const float> block, cv::Size grid, MatrixView<float> patches);
 
-// These two descriptors are not in the table, since they need more than a Image.
+// These two descriptors are not in the table, since they need more than a DescribedImage.
 
 /// How many values `describe_bands` gives. A `tile` of one pixel has only the value of each band.
 constexpr std::size_t bands_size(int bands, int tile) { return static_cast<std::size_t>(bands) * (tile == 1 ? 1 : 3); }

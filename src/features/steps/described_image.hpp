@@ -20,7 +20,7 @@ inline constexpr std::array kChannels{Channel::kLuma, Channel::kOrange, Channel:
 inline constexpr std::array kChromaChannels{Channel::kOrange, Channel::kGreen};
 
 /// An image, and what descriptors derive from it. Each derived image is computed on first use and then kept, so a
-/// Image belongs to one thread.
+/// DescribedImage belongs to one thread.
 class DescribedImage {
  public:
   static constexpr int kReducedSide = 192;

@@ -9,7 +9,7 @@
 #include "features/steps/samples.hpp"
 
 // Filter responses at one evenly spread sample of an image's pixels, and their covariance. A `scale` is that of
-// `Image::smooth`, from 1; differences at that scale reach 2^(scale - 1) pixels to either side.
+// `DescribedImage::smooth`, from 1; differences at that scale reach 2^(scale - 1) pixels to either side.
 namespace svmtool {
 
 /// Samples `measure(y)(x)` at every x of some evenly spread rows y. Whole rows keep the loops vectorised,
