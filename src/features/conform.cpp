@@ -186,8 +186,9 @@ void require_same_settings(const FeatureSpace& stored, const ExtractorSettings& 
     require("network_side", std::to_string(have.side), std::to_string(want.side));
     require("precision", precision_name(have.precision), precision_name(want.precision));
   }
-  if (settings.bands > 0 && wanted.bands > 0 && settings.bands != wanted.bands)
-    throw Error(fmt::format("its pictures had {}, not {}", count_of(settings.bands, "band"), wanted.bands));
+  if (settings.decode.bands > 0 && wanted.decode.bands > 0 && settings.decode.bands != wanted.decode.bands)
+    throw Error(
+        fmt::format("its pictures had {}, not {}", count_of(settings.decode.bands, "band"), wanted.decode.bands));
   require_same_bands(settings, wanted);
   if (has_bands(stored) && (settings.tile == 1) != (wanted.tile == 1))
     require("tile", std::to_string(settings.tile), std::to_string(wanted.tile));

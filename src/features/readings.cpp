@@ -131,10 +131,10 @@ std::vector<std::string> usual_band_names(std::span<const Sample> samples, const
 
 void require_suitable(const Reading& reading, const ExtractorSettings& settings) {
   const Layers& layers = reading.layers;
-  if (settings.bands > 0 && layers.bands != settings.bands) {
-    throw Error(
-        fmt::format("it has {}, but the training pictures have {}", count_of(layers.bands, "band"), settings.bands),
-        "give a picture with the same bands, in the same order");
+  if (settings.decode.bands > 0 && layers.bands != settings.decode.bands) {
+    throw Error(fmt::format("it has {}, but the training pictures have {}", count_of(layers.bands, "band"),
+                            settings.decode.bands),
+                "give a picture with the same bands, in the same order");
   }
   if (settings.tile == 1 && reading.size != cv::Size(1, 1)) {
     throw Error(fmt::format(

@@ -82,7 +82,7 @@ std::vector<std::string> distinct_names(const BandMeanings& meanings) {
   return names;
 }
 
-void order_bands(Raster& raster, std::span<const std::string> wanted) {
+void order_bands(Raster& raster, std::span<const std::string> wanted, int count) {
   if (!raster.meanings || raster.bands.empty() || wanted.empty()) return;
   const std::vector<std::string> own = distinct_names(*raster.meanings);
   std::vector<int> order = positions_of(wanted, own);
@@ -90,6 +90,9 @@ void order_bands(Raster& raster, std::span<const std::string> wanted) {
   const int before = raster.layers.bands;
   const auto named = static_cast<int>(own.size());
   order.reserve(before);
+  for (int band = 0; band < named && before == count; ++band) {
+    if (std::ranges::count(order, band) == 0) order.push_back(band);
+  }
   for (int band = named; band < before; ++band) order.push_back(band);  // Transparency seldom has a name.
   select_bands(raster, order);
   if (raster.alpha_band >= named) raster.alpha_band -= before - raster.layers.bands;

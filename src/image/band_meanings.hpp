@@ -19,8 +19,9 @@ std::shared_ptr<const BandMeanings> parse_band_meanings(std::string_view xml, in
 std::vector<std::string> distinct_names(const BandMeanings& meanings);
 
 /// Rearranges `raster` as though its file held the bands `wanted`, in that order. A raster with none of these names is
-/// left alone, and one with only some is refused. `raster.bands` must have been read.
-void order_bands(Raster& raster, std::span<const std::string> wanted);
+/// left alone, and one with only some is refused. `raster.bands` must have been read. The training images had `count`
+/// bands, of which the last may have had no names. In a raster with as many, the unmatched bands take those places.
+void order_bands(Raster& raster, std::span<const std::string> wanted, int count);
 
 /// Whether some band has a scale or an offset.
 bool has_units(const Raster& raster);

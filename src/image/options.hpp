@@ -53,6 +53,8 @@ struct DecodeOptions {
   bool follows_metadata = true;
   /// The bands of the training images, in lower case. A file that names its bands is brought into this order.
   std::vector<std::string> band_names{};
+  /// The number of bands that every image must have; 0 for any number. The descriptor `bands` needs it.
+  int bands = 0;
 };
 
 }  // namespace svmtool

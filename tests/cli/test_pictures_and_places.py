@@ -119,6 +119,19 @@ class Contents(SceneTest):
             self.assertEqual([{**row, "path": ""} for row in rows], [{**rows[0], "path": ""}] * 5)
             self.assertIn("without b2", self.refused(1, "predict", "m", "lacking.tif"))
 
+    def test_a_band_that_had_no_name_in_training_may_have_one(self):
+        pictures = np.random.default_rng(0).integers(20, 120, (12, 5, 9, 9)).astype(np.uint8)
+        pictures[6:, 4] += 100
+        for i, picture in enumerate(pictures):
+            self.describe(self.raster(f"data/{i // 6}/{i}.tif", picture, options=["ALPHA=UNSPECIFIED"]), "abcd")
+        for name, bands, names in (("named", [0, 1, 2, 3, 4], "abcde"), ("turned", [4, 3, 0, 1, 2], "edabc"),
+                                   ("more", [0, 1, 2, 3, 4, 4], "abcdef")):
+            self.describe(self.raster(f"{name}.tif", pictures[7, bands], options=["ALPHA=UNSPECIFIED"]), names)
+        self.svmtool("train", "data", *QUICK, "--features", "bands", "-o", "m")
+        rows = self.predict("m", "data/1/7.tif", "named.tif", "turned.tif")
+        self.assertEqual([{**row, "path": ""} for row in rows], [{**rows[0], "path": ""}] * 3)
+        self.refused(1, "predict", "m", "more.tif")
+
     def pages(self, *pages, name="data/a/0.tif"):
         """Each page is a side, a grey level and its tags."""
         with TiffImagePlugin.AppendingTiffWriter(str(self.write(name, "")), True) as file:
