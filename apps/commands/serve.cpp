@@ -21,7 +21,7 @@ using server::PredictionApi;
 using server::Turns;
 
 constexpr int kUsualPort = 8080;
-constexpr std::size_t kLeastTokenLength = 16;
+constexpr std::size_t kMinTokenLength = 16;
 
 /// The token comes from the environment, since other users can read a command line.
 std::string read_token(const std::string& host) {
@@ -33,9 +33,9 @@ std::string read_token(const std::string& host) {
         kAdvice);
   }
   const bool is_plain = std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~' && c != '%'; });
-  if (!token.empty() && (token.size() < kLeastTokenLength || !is_plain)) {
+  if (!token.empty() && (token.size() < kMinTokenLength || !is_plain)) {
     throw UsageError(fmt::format("SVMTOOL_TOKEN must have at least {} letters, digits or signs, without spaces or %",
-                                 kLeastTokenLength),
+                                 kMinTokenLength),
                      kAdvice);
   }
   return token;
@@ -92,7 +92,7 @@ void run_serve(const Arguments& arguments, Terminal& terminal) {
   server::serve_http({.host = host,
                       .port = port,
                       .max_body_bytes = PredictionApi::kMaxRequestBytes,
-                      .threads = options.at_once + Turns::kMostWaiting + kSpareThreads,
+                      .threads = options.at_once + Turns::kMaxWaiting + kSpareThreads,
                       .bound = bound,
                       .admit = [&](const server::HttpRequest& request) { return api.admit(request); },
                       .answer = [&](server::HttpRequest request) { return api.answer(std::move(request)); },
@@ -111,7 +111,7 @@ Command serve_command() {
           "drop a picture on. A bad picture gets the status 422 and the reason. A request may have {} MiB and {} "
           "files, or gets 413. {} requests may wait, for {} s, or get 503. When MODEL is replaced, the new one takes "
           "over. Ctrl+C or SIGTERM stops, after the requests that have begun.",
-          PredictionApi::kMaxRequestBytes >> 20U, server::kMostFormParts, Turns::kMostWaiting,
+          PredictionApi::kMaxRequestBytes >> 20U, server::kMaxFormParts, Turns::kMaxWaiting,
           Turns::kLongestWait.count()),
       .operands = {{"MODEL", "A file from svmtool train, which was trained on images"}},
       .groups = {{"Server",

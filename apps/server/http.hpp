@@ -12,7 +12,7 @@ namespace svmtool::server {
 constexpr const char* kLoopback = "127.0.0.1";
 
 /// The most parts that a form may have.
-constexpr std::size_t kMostFormParts = 1000;
+constexpr std::size_t kMaxFormParts = 1000;
 
 struct FormPart {
   std::string field;

@@ -16,13 +16,13 @@ std::size_t whole_number(const Json& value) {
 }
 
 HttpResponse answer_json(const std::string& body, const std::function<Json(const Json&)>& call) {
-  constexpr int kMostNesting = 4;
+  constexpr int kMaxNesting = 4;
   const auto respond = [](int status, const Json& json) {
     return HttpResponse{status, "application/json", json.dump()};
   };
   try {
     const Json answer = call(Json::parse(body, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-      return depth <= kMostNesting ? true : throw UsageError("the request is nested too deeply");
+      return depth <= kMaxNesting ? true : throw UsageError("the request is nested too deeply");
     }));
     return answer.is_null() ? respond(404, error_json(Error("there is no such call"))) : respond(200, answer);
   } catch (const Json::exception& error) {

@@ -14,7 +14,7 @@
 namespace svmtool::server {
 namespace {
 
-constexpr std::size_t kMostCards = 5000;
+constexpr std::size_t kMaxCards = 5000;
 constexpr int kThumbnailSide = 384;
 constexpr int kEnlargedSide = 2048;
 
@@ -88,7 +88,7 @@ Json groups_json(const std::vector<LookAlikes>& groups) {
 
 Json edit_json(LabellingSession::Edit edit) { return {{"edit", edit}}; }
 
-std::size_t count_in(const Json& arguments) { return std::min(whole_number(arguments.at("count")), kMostCards); }
+std::size_t count_in(const Json& arguments) { return std::min(whole_number(arguments.at("count")), kMaxCards); }
 
 std::vector<ImageId> ids_in(const Json& arguments) {
   std::vector<ImageId> ids;

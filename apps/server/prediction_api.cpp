@@ -125,7 +125,7 @@ HttpResponse PredictionApi::predict(HttpRequest request, bool explains) {
   const Turns::Turn turn(turns_);
   if (!turn.is_held()) {
     return refusal(503,
-                   fmt::format("the server is busy: at most {} requests wait, for at most {} s", Turns::kMostWaiting,
+                   fmt::format("the server is busy: at most {} requests wait, for at most {} s", Turns::kMaxWaiting,
                                Turns::kLongestWait.count()),
                    {{"Retry-After", "1"}});
   }

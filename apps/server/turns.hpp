@@ -10,7 +10,7 @@ namespace svmtool::server {
 /// Lets a few threads work at once, and the others wait in the order in which they came.
 class Turns {
  public:
-  static constexpr std::size_t kMostWaiting = 64;
+  static constexpr std::size_t kMaxWaiting = 64;
   static constexpr std::chrono::seconds kLongestWait{30};
 
   explicit Turns(std::size_t at_once) : free_(at_once) {}
@@ -45,7 +45,7 @@ class Turns {
       --free_;
       return true;
     }
-    if (waiting_.size() >= kMostWaiting) return false;
+    if (waiting_.size() >= kMaxWaiting) return false;
     Waiter waiter;
     waiting_.push_back(&waiter);
     if (!waiter.woken.wait_for(lock, kLongestWait, [&] { return waiter.has_turn; })) waiting_.remove(&waiter);

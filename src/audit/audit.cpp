@@ -48,11 +48,11 @@ std::vector<DuplicateGroup> find_duplicates(const Features& data, const Copies& 
 }
 
 /// A model that is wrong more often than this doubts more right labels than wrong ones.
-constexpr double kMostModelError = 0.4;
+constexpr double kMaxModelError = 0.4;
 /// A label is doubted only if its probability is at most this.
-constexpr double kMostDoubtedProbability = 0.15;
+constexpr double kMaxDoubtedProbability = 0.15;
 /// The class that is suggested instead must have at least this probability.
-constexpr double kLeastConfidence = 0.7;
+constexpr double kMinConfidence = 0.7;
 
 /// The samples that cross-validation confidently puts in another class, by ascending probability of their given label.
 /// Related samples share a fold, so a wrong label is not confirmed by its own copy.
@@ -66,7 +66,7 @@ std::vector<SuspectLabel> find_suspect_labels(const Features& data, CvOptions op
   if (sets.empty() && tuning_of(data.space.name) != Tuning::Never) sets = {parse_feature_set(data.space.name)};
   std::ranges::transform(sets, sets.begin(), frozen_set);
   const CvResult result = cross_validate(data, options, observer);
-  if (const CvRow& best = result.rows[result.best]; best.test_error.mean > kMostModelError) {
+  if (const CvRow& best = result.rows[result.best]; best.test_error.mean > kMaxModelError) {
     throw Error(fmt::format("with the features {}, the model itself is wrong on {} % of the {}s{}", best.features,
                             percent(best.test_error.mean, 0), data.noun(),
                             data.space.extractor && !data.space.has_network() ? "; use `features` deep" : ""));
@@ -75,7 +75,7 @@ std::vector<SuspectLabel> find_suspect_labels(const Features& data, CvOptions op
   std::vector<SuspectLabel> suspects;
   for (const Outcome& outcome : result.folds->rows[result.best].outcomes) {
     const ClassOutcome& found = outcome.of_class();
-    if (found.confidence < kLeastConfidence || found.label_probability > kMostDoubtedProbability) continue;
+    if (found.confidence < kMinConfidence || found.label_probability > kMaxDoubtedProbability) continue;
     suspects.push_back({outcome.sample, result.classes[found.predicted], found.confidence.value_or(0),
                         found.label_probability.value_or(0)});
   }

@@ -92,11 +92,11 @@ std::optional<Shortcut> shortcut_in(const char* name, const Matrix<float>& clues
 }  // namespace
 
 std::vector<Shortcut> find_shortcuts(const Features& data, const Indices& units, Observer& observer) {
-  constexpr std::size_t kMostImages = 2000;
+  constexpr std::size_t kMaxImages = 2000;
   if (!data.space.extractor || data.has_regions()) return {};
   const Labels labels = number_classes(data.samples);
-  const Indices rows = stratified_sample(labels.ids, labels.classes.size(), kMostImages, /*seed=*/0);
-  if (rows.size() > 2 * kMostImages) return {};  // There are so many classes that each has only a handful.
+  const Indices rows = stratified_sample(labels.ids, labels.classes.size(), kMaxImages, /*seed=*/0);
+  if (rows.size() > 2 * kMaxImages) return {};  // There are so many classes that each has only a handful.
   DecodeOptions options = data.space.extractor->decode;
   options.max_side = 64;
   options.keep = Keep::Colours;

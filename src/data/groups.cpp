@@ -34,8 +34,8 @@ std::string pcre_message(int code) {
 class GroupPattern {
  public:
   explicit GroupPattern(const std::string& text) {
-    constexpr unsigned kMostSteps = 1'000'000;
-    constexpr unsigned kMostKibibytes = 16'384;
+    constexpr unsigned kMaxSteps = 1'000'000;
+    constexpr unsigned kMaxKibibytes = 16'384;
     int fault = 0;
     PCRE2_SIZE place = 0;
     code_.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.c_str()), text.size(),
@@ -46,8 +46,8 @@ class GroupPattern {
     }
     match_.reset(pcre2_match_data_create_from_pattern(code_.get(), nullptr));
     if (!match_ || !limits_) throw std::bad_alloc();
-    pcre2_set_match_limit(limits_.get(), kMostSteps);
-    pcre2_set_heap_limit(limits_.get(), kMostKibibytes);
+    pcre2_set_match_limit(limits_.get(), kMaxSteps);
+    pcre2_set_heap_limit(limits_.get(), kMaxKibibytes);
   }
 
   /// The first capture that took part in the match, or else the whole match. Nothing if `name` does not match.

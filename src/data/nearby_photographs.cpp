@@ -24,12 +24,12 @@ namespace fs = std::filesystem;
 
 /// The sub-folders among the first entries of `folder`. A folder with more entries holds images, and not folders.
 std::vector<fs::path> first_folders_in(const fs::path& folder) {
-  constexpr std::size_t kMostEntries = 2000;
+  constexpr std::size_t kMaxEntries = 2000;
   std::vector<fs::path> found;
   std::error_code error;
   std::error_code ignored;
   fs::directory_iterator entry(folder.empty() ? "." : folder, error);
-  for (std::size_t seen = 0; !error && entry != fs::directory_iterator() && seen < kMostEntries;
+  for (std::size_t seen = 0; !error && entry != fs::directory_iterator() && seen < kMaxEntries;
        entry.increment(error)) {
     const fs::path name = entry->path().filename();
     if (!name.native().starts_with('.') && entry->is_directory(ignored)) found.push_back(folder / name);
@@ -42,7 +42,7 @@ std::vector<fs::path> first_folders_in(const fs::path& folder) {
 /// `root`, its neighbours, and the nearest folders in those. A neighbour counts if it is named for images, or if the
 /// `example` that was found has a word for masks in its path.
 std::vector<fs::path> folders_near(const fs::path& root, const fs::path& example) {
-  constexpr std::size_t kMostFolders = 200;
+  constexpr std::size_t kMaxFolders = 200;
   const fs::path own_name = own_name_of(root);
   const bool are_masks = has_mask_word((own_name / example.lexically_relative(root)).string());
   std::vector<fs::path> folders{root};
@@ -51,10 +51,10 @@ std::vector<fs::path> folders_near(const fs::path& root, const fs::path& example
     if (name != own_name.string() && (are_masks || suggests_photographs(name)))
       folders.push_back(folder.lexically_normal());
   }
-  for (std::size_t i = 0; i < folders.size() && folders.size() < kMostFolders; ++i) {
+  for (std::size_t i = 0; i < folders.size() && folders.size() < kMaxFolders; ++i) {
     for (fs::path& inner : first_folders_in(folders[i])) folders.push_back(std::move(inner));
   }
-  folders.resize(std::min(folders.size(), kMostFolders));
+  folders.resize(std::min(folders.size(), kMaxFolders));
   return folders;
 }
 

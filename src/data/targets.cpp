@@ -51,9 +51,9 @@ Target converted(const Sample& sample, TargetKind kind) {
 
 /// Whether the labels look like measurements: many different numbers, which have fractions or seldom recur.
 bool look_continuous(const Labels& labels) {
-  constexpr std::size_t kLeastValues = 10;
+  constexpr std::size_t kMinValues = 10;
   constexpr std::size_t kFewEach = 3;
-  if (labels.classes.size() < kLeastValues) return false;
+  if (labels.classes.size() < kMinValues) return false;
   bool has_fractions = false;
   double largest = 0;
   for (const std::string& name : labels.classes) {
@@ -98,12 +98,12 @@ void require_plain_classes(std::span<const Sample> samples) {
 
 /// "cat 50, dog 40"
 std::string sizes_text(const NameCounts& counts) {
-  constexpr std::size_t kMostShown = 12;
+  constexpr std::size_t kMaxShown = 12;
   std::vector<std::string> shown;
   Indices others;
   for (const auto& [name, size] : counts) {
-    if (shown.size() == kMostShown) others.push_back(size);
-    if (shown.size() < kMostShown) shown.push_back(fmt::format("{} {}", printable(name.substr(0, 60)), size));
+    if (shown.size() == kMaxShown) others.push_back(size);
+    if (shown.size() < kMaxShown) shown.push_back(fmt::format("{} {}", printable(name.substr(0, 60)), size));
   }
   if (others.empty()) return join(shown, ", ");
   const auto [least, most] = std::ranges::minmax(others);

@@ -32,13 +32,13 @@ struct Plot {
 };
 
 /// The most tiles on one page. Each report divides them among its sections.
-constexpr std::size_t kMostTiles = 1000;
+constexpr std::size_t kMaxTiles = 1000;
 /// Heat maps are larger, so that a small defect shows, and a page has fewer of them.
-constexpr std::size_t kMostMapTiles = kMostTiles / 4;
+constexpr std::size_t kMaxMapTiles = kMaxTiles / 4;
 /// The tiles of one short list, such as the worst mistakes.
 constexpr std::size_t kListTiles = 24;
 /// The most files that a page lists as unreadable.
-constexpr std::size_t kMostSkippedListed = 200;
+constexpr std::size_t kMaxSkippedListed = 200;
 
 /// A sample's thumbnail and name.
 struct Tile {

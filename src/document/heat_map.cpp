@@ -13,7 +13,7 @@ namespace {
 
 // In pixels.
 constexpr double kCellHeight = 30;
-constexpr double kLeastCellWidth = 34;
+constexpr double kMinCellWidth = 34;
 constexpr double kWidestLabel = 150;
 constexpr double kTitleSpace = 26;
 constexpr double kLabelGap = 7;
@@ -96,7 +96,7 @@ View cell_views(const HeatMap& map, double cell_width) {
 }  // namespace
 
 std::string heat_map_svg(const HeatMap& map) {
-  double cell_width = kLeastCellWidth;
+  double cell_width = kMinCellWidth;
   for (const HeatCell& cell : map.cells) cell_width = std::max(cell_width, text_width(cell.text) + kLabelGap);
   const double grid_width = cell_width * static_cast<double>(map.columns.labels.size());
   const double grid_height = kCellHeight * static_cast<double>(map.rows.labels.size());

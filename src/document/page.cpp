@@ -124,10 +124,10 @@ struct ElementViews {
 
 Table file_table(std::span<const Skipped> files) {
   Table table{{"file", "reason"}, "ll"};
-  for (const Skipped& file : files.first(std::min(files.size(), kMostSkippedListed)))
+  for (const Skipped& file : files.first(std::min(files.size(), kMaxSkippedListed)))
     table.rows.push_back({file.path, file.reason});
-  if (files.size() > kMostSkippedListed)
-    table.caption = fmt::format("The first {} of {}.", kMostSkippedListed, files.size());
+  if (files.size() > kMaxSkippedListed)
+    table.caption = fmt::format("The first {} of {}.", kMaxSkippedListed, files.size());
   return table;
 }
 

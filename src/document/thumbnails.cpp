@@ -16,12 +16,12 @@ namespace {
 
 /// What all the thumbnails of a page may take together, before base64.
 constexpr std::size_t kThumbnailBytes = 6'000'000;
-constexpr int kMostSide = 560;
-constexpr int kLeastSurroundings = 48;
+constexpr int kMaxSide = 560;
+constexpr int kMinSurroundings = 48;
 
 Sample with_surroundings(Sample sample, SampleReader& reader) {
-  if (sample.point && sample.region && sample.region->width < kLeastSurroundings)
-    sample.region = tile_around(*sample.point, kLeastSurroundings, reader.frame_size(sample));
+  if (sample.point && sample.region && sample.region->width < kMinSurroundings)
+    sample.region = tile_around(*sample.point, kMinSurroundings, reader.frame_size(sample));
   return sample;
 }
 
@@ -77,7 +77,7 @@ Thumbnails read_thumbnails(const Features& data, std::span<const Tile* const> ti
 
   constexpr double kPixelsPerByte = 4.3;
   const std::size_t bytes = kThumbnailBytes / shown;
-  const int side = std::min(kMostSide, static_cast<int>(std::sqrt(kPixelsPerByte * static_cast<double>(bytes))));
+  const int side = std::min(kMaxSide, static_cast<int>(std::sqrt(kPixelsPerByte * static_cast<double>(bytes))));
   DecodeOptions options = data.space.extractor->decode;
   options.max_side = side;
   options.keep = Keep::Colours;

@@ -9,10 +9,10 @@
 namespace svmtool {
 
 std::string percent(double fraction, int decimals) {
-  constexpr int kMostDecimals = 4;
+  constexpr int kMaxDecimals = 4;
   const double size = std::abs(100 * fraction);
   const auto rounds_to_zero = [&](int places) { return size < 0.5 * std::pow(10, -places); };
-  while (rounds_to_zero(decimals) && !rounds_to_zero(kMostDecimals)) ++decimals;
+  while (rounds_to_zero(decimals) && !rounds_to_zero(kMaxDecimals)) ++decimals;
   return fmt::format("{:.{}f}", 100 * fraction, decimals);
 }
 

@@ -8,11 +8,11 @@
 namespace svmtool {
 
 std::vector<Indices> halvings(const TrainingSet& set, const TrainingOptions& options) {
-  constexpr std::size_t kMostHalvings = 4;
+  constexpr std::size_t kMaxHalvings = 4;
   const std::size_t least =
       std::max<std::size_t>(set.data.task.strata_are_classes ? 2 * set.data.stratum_count : 0, kHandful);
   std::vector<Indices> parts;
-  for (Indices rows = set.rows; parts.size() < kMostHalvings; parts.push_back(rows)) {
+  for (Indices rows = set.rows; parts.size() < kMaxHalvings; parts.push_back(rows)) {
     const std::vector<Fold> halves = make_folds(set.data, rows, 2, options.split, options.seed);
     if (halves.size() < 2 || halves.front().held_out.size() < least) break;
     rows = select(rows, halves.front().held_out);

@@ -35,8 +35,8 @@ Tokens quantised(Matrix<float> patches) {
 }  // namespace
 
 std::size_t most_patches(const NetworkSettings& network) {
-  constexpr std::size_t kMostSquares = 3;
-  return std::min<std::size_t>(kMostSquares * network.grid_area(), kMostPatches * kMostPatches);
+  constexpr std::size_t kMaxSquares = 3;
+  return std::min<std::size_t>(kMaxSquares * network.grid_area(), kMaxPatches * kMaxPatches);
 }
 
 cv::Size patch_grid(cv::Size size, const NetworkSettings& network) {

@@ -144,13 +144,13 @@ void require_suitable(const Reading& reading, const ExtractorSettings& settings)
 }
 
 void report_skipped(std::span<const Skipped> skipped, bool strict, Observer& observer) {
-  constexpr std::size_t kMostNamed = 20;
+  constexpr std::size_t kMaxNamed = 20;
   constexpr std::size_t kExamples = 3;
-  for (const Skipped& file : skipped.size() > kMostNamed ? skipped.first(kExamples) : skipped) {
+  for (const Skipped& file : skipped.size() > kMaxNamed ? skipped.first(kExamples) : skipped) {
     observer.warning(
         {fmt::format("skipped {}: {}", printable(file.path), printable(file.reason)), {Diagnosis::SkippedImage}});
   }
-  if (skipped.size() > kMostNamed) {
+  if (skipped.size() > kMaxNamed) {
     std::map<std::string_view, std::size_t> reasons;
     for (const Skipped& file : skipped) ++reasons[file.reason];
     const auto& [reason, count] =

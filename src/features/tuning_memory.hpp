@@ -10,9 +10,9 @@ namespace svmtool {
 
 constexpr std::size_t kTuningBatch = 16;
 /// The linear head is first fitted on at most this many images.
-constexpr std::size_t kMostProbed = 2000;
+constexpr std::size_t kMaxProbed = 2000;
 /// Large photographs are slow to decode, so up to this many bytes of them are kept, reduced to `kept_side`.
-constexpr std::size_t kMostKeptBytes = 128 * kMebibyte;
+constexpr std::size_t kMaxKeptBytes = 128 * kMebibyte;
 constexpr int kept_side(int side) { return side + side / 4; }
 
 /// The most memory that tuned features, with their copy of the samples, add to frozen features of this `size`.

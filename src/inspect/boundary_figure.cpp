@@ -26,7 +26,7 @@ constexpr int kLetterWidth = 7;
 constexpr std::array kClassColours{"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a800"};
 constexpr std::array kClassShapes{"m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0z", "m-2.7-2.7h5.4v5.4h-5.4z", "m0-4 3.6 6.2h-7.2z",
                                   "m0-3.8 3.8 3.8-3.8 3.8-3.8-3.8z"};
-static_assert(kClassColours.size() * kClassShapes.size() >= kMostMappedClasses);
+static_assert(kClassColours.size() * kClassShapes.size() >= kMaxMappedClasses);
 
 constexpr std::string_view kRingShape = "m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0z";
 constexpr std::string_view kCrossShape = "m-5.5-5.5 11 11m0-11-11 11";

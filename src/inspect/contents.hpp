@@ -53,7 +53,7 @@ struct DecisionPlane {
 };
 
 /// More classes could not be told apart in a figure.
-constexpr std::size_t kMostMappedClasses = 28;
+constexpr std::size_t kMaxMappedClasses = 28;
 
 /// A legend, and a panel for each kernel. The SVG has no ids, so that several can be nested in one document.
 std::string boundary_svg(const Features& points, const DecisionPlane& plane);

@@ -12,7 +12,7 @@ namespace {
 /// Both axes get the same unit, since kernels see distances, unless that would squeeze the points into a strip.
 std::array<MapAxis, 2> axes_around(const Matrix<float>& points) {
   constexpr double kRoom = 1.2;
-  constexpr double kMostSqueeze = 4;
+  constexpr double kMaxSqueeze = 4;
   std::array<MapAxis, 2> axes{{{HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}}};
   double widest_extent = 0;
   for (std::size_t j = 0; j < axes.size(); ++j) {
@@ -24,7 +24,7 @@ std::array<MapAxis, 2> axes_around(const Matrix<float>& points) {
   for (MapAxis& axis : axes) {
     const double middle = (axis.low + axis.high) / 2;
     const double own = axis.high - axis.low;
-    const double extent = own > 0 && own * kMostSqueeze < widest_extent ? own : widest_extent;
+    const double extent = own > 0 && own * kMaxSqueeze < widest_extent ? own : widest_extent;
     // An axis shorter than the precision of its values would have no length at all.
     const double half = std::max(kRoom * extent / 2, 1e-7 * std::abs(middle));
     axis = {middle - half, middle + half};
@@ -91,9 +91,9 @@ DecisionMaps map_decisions(const Features& points, const TrainingOptions& option
   require_class_targets(points.samples, "a boundary");
   if (points.vectors.cols() != 2) throw Error("only points with 2 features can be mapped");
   DecisionPlane plane{number_classes(points.samples).classes, axes_around(points.vectors.dense())};
-  if (plane.classes.size() > kMostMappedClasses) {
+  if (plane.classes.size() > kMaxMappedClasses) {
     throw Error(
-        fmt::format("a picture can show {} classes, but the data has {}", kMostMappedClasses, plane.classes.size()),
+        fmt::format("a picture can show {} classes, but the data has {}", kMaxMappedClasses, plane.classes.size()),
         "draw a few of them at a time");
   }
 

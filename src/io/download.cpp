@@ -118,10 +118,10 @@ bool is_cut(CURLcode result, const Transfer& transfer) {
 /// As in the hub's own client, there are five more attempts, and a busy server gets 1, 2, 4, 8 and 8 seconds, or as
 /// many as it asks for.
 std::size_t seconds_to_wait(CURLcode result, const Transfer& transfer, unsigned failures, const std::string& reason) {
-  constexpr unsigned kMostRetries = 5;
+  constexpr unsigned kMaxRetries = 5;
   constexpr std::size_t kLongestWait = 300;
   if (result != CURLE_HTTP_RETURNED_ERROR) {
-    if (failures >= kMostRetries || !is_cut(result, transfer)) throw Error(reason);
+    if (failures >= kMaxRetries || !is_cut(result, transfer)) throw Error(reason);
     return 1;
   }
   const long status = transfer.status();
@@ -129,7 +129,7 @@ std::size_t seconds_to_wait(CURLcode result, const Transfer& transfer, unsigned 
   // The hub's RateLimit header gives the seconds until the limit is reset, as t.
   const std::size_t asked =
       std::max(transfer.amount(CURLINFO_RETRY_AFTER), status == 429 ? transfer.number_in("ratelimit", "t=") : 0);
-  if (failures >= kMostRetries || asked > kLongestWait) {
+  if (failures >= kMaxRetries || asked > kLongestWait) {
     throw Error(reason, asked > 0 ? fmt::format("the server is busy: try again in {} seconds", asked)
                                   : "the server is busy or down: try again later");
   }

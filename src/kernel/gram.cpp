@@ -38,8 +38,8 @@ double squared_norm(std::span<const float> row) {
 }
 
 double median_root_measure(Measure measure, VectorsView features, std::uint64_t seed) {
-  constexpr std::size_t kMostSamples = 2000;
-  const Vectors rows = select_vectors(features, Random(seed).sample(all_indices(features.rows), kMostSamples));
+  constexpr std::size_t kMaxSamples = 2000;
+  const Vectors rows = select_vectors(features, Random(seed).sample(all_indices(features.rows), kMaxSamples));
   const std::size_t n = rows.rows();
   const PackedRows packed(rows);
   // Only the pairs i > j are kept; row i of them starts at i (i - 1) / 2.

@@ -17,7 +17,7 @@ constexpr std::size_t kRandomOneIn = 6;
 constexpr std::size_t kQuotaOneIn = 4;
 constexpr std::size_t kCandidatesEach = 5;
 /// A round of more images than this is diverse anyway, and is not clustered.
-constexpr std::size_t kMostSpread = 400;
+constexpr std::size_t kMaxSpread = 400;
 
 /// The images that are chosen so far.
 class Round {
@@ -67,7 +67,7 @@ void take_uncertain(const Pool& pool, const Guesses& guesses, Round& round) {
   std::ranges::copy_if(pool.order, std::back_inserter(rows),
                        [&](std::size_t row) { return row < guesses.rows.size() && round.is_informative(row); });
   std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return guesses.rows[row].margin; });
-  if (round.room() <= kMostSpread) {
+  if (round.room() <= kMaxSpread) {
     const Indices candidates(rows.begin(), rows.begin() + std::min(rows.size(), kCandidatesEach * round.room()));
     Random random(pool.seed);
     for (const Indices& cluster : find_clusters(pool.points.dense(), candidates, round.room(), SIZE_MAX, random))

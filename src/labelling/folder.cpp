@@ -70,7 +70,7 @@ std::vector<std::string> require_image_names(const LabellingOptions& options, Ob
 std::string image_path(const std::string& folder, const std::string& name) { return fs::path(folder) / name; }
 
 MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t images, Observer& observer) {
-  constexpr std::size_t kMostCacheBytes = std::size_t{1} << 30U;
+  constexpr std::size_t kMaxCacheBytes = std::size_t{1} << 30U;
   MeasuringPlan plan{options.loading};
   FeatureOptions& features = plan.loading.features;
   if (features.sets.empty()) features.sets = {parse_feature_set("auto")};
@@ -87,7 +87,7 @@ MeasuringPlan plan_measuring(const LabellingOptions& options, std::size_t images
   budget.work = [&](const DataSize& size) { return 4 * size.bytes + extraction_bytes(plan.space); };
   const DataSize size{images, plan.space.dimensions()};
   budget.require(size);
-  plan.cache_bytes = std::min(kMostCacheBytes, (budget.bytes - budget.needed(size)) / 2);
+  plan.cache_bytes = std::min(kMaxCacheBytes, (budget.bytes - budget.needed(size)) / 2);
   // The fourth copy is not made during training.
   plan.training_bytes = budget.bytes - budget.needed(size) - plan.cache_bytes + size.bytes;
   return plan;

@@ -22,11 +22,11 @@ namespace {
 
 constexpr double kCost = 16;
 constexpr std::size_t kFolds = 10;
-constexpr std::size_t kMostTrainingRows = 4000;
+constexpr std::size_t kMaxTrainingRows = 4000;
 /// Chosen images are hard, so the model contradicts many that are right. A label is suspect only below this chance.
 constexpr double kSuspectProbability = 0.1;
 /// The labels of a smaller class are never suspected: without the image in question, too little of the class is left.
-constexpr std::size_t kLeastJudgedClass = 3;
+constexpr std::size_t kMinJudgedClass = 3;
 
 /// The labelled rows that are learned from.
 struct TrainingRows {
@@ -45,8 +45,8 @@ TrainingRows choose_training_rows(const Pool& pool, const Annotations& annotatio
   }
   TrainingRows labelled{.class_count = members.size()};
   std::unordered_map<std::size_t, std::size_t> fold_of;
-  for (std::size_t turn = 0; turn < kMostTrainingRows; ++turn) {
-    for (ClassId c = 0; c < members.size() && labelled.rows.size() < kMostTrainingRows; ++c) {
+  for (std::size_t turn = 0; turn < kMaxTrainingRows; ++turn) {
+    for (ClassId c = 0; c < members.size() && labelled.rows.size() < kMaxTrainingRows; ++c) {
       if (turn >= members[c].size()) continue;
       labelled.rows.push_back(members[c][turn]);
       labelled.labels.push_back(c);
@@ -150,7 +150,7 @@ Guesses Guesser::learn(const Annotations& annotations, Observer& observer) {
     std::nth_element(scores.begin(), scores.begin() + 1, scores.end(), std::greater());
     guesses.rows.push_back({best, probabilities[best], scores[0] - scores[1]});
     const ClassId label = annotations.labels[row].value_or(best);
-    if (label != best && probabilities[label] < kSuspectProbability && sizes[label] >= kLeastJudgedClass)
+    if (label != best && probabilities[label] < kSuspectProbability && sizes[label] >= kMinJudgedClass)
       guesses.suspects.push_back({row, guesses.classes[best], probabilities[best], probabilities[label]});
   }
   std::ranges::sort(guesses.suspects, std::less());

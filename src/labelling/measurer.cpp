@@ -21,7 +21,7 @@ using Clock = std::chrono::steady_clock;
 
 /// The first groups appear after this many images. Each later stage is as large as all before it.
 constexpr std::size_t kFirstStage = 320;
-constexpr std::chrono::seconds kLeastPause{2};
+constexpr std::chrono::seconds kMinPause{2};
 /// A large or slow folder is listed less often: the pause is at least this many times as long as a listing.
 constexpr int kPausePerListing = 30;
 
@@ -41,7 +41,7 @@ class Measurer : public Observer {
       const std::optional<Error> failure = failure_of([&] { measure_the_rest(); });
       std::unique_lock lock(state_.mutex);
       state_.measuring_failure = failure;
-      const auto pause = failure ? kPausePerListing * kLeastPause : pause_;
+      const auto pause = failure ? kPausePerListing * kMinPause : pause_;
       state_.changed.wait_for(lock, pause, [&] { return state_.stopping || state_.saving; });
       const bool saving = state_.saving;
       lock.unlock();
@@ -133,7 +133,7 @@ class Measurer : public Observer {
     for (const auto& [name, time] : times_) {
       if (!present.contains(name) || time != time_of(image_path(state_.options.folder, name))) outdated.insert(name);
     }
-    pause_ = std::max<Clock::duration>(kLeastPause, kPausePerListing * (Clock::now() - start));
+    pause_ = std::max<Clock::duration>(kMinPause, kPausePerListing * (Clock::now() - start));
 
     const std::scoped_lock lock(state_.mutex);
     for (const std::string& name : outdated) {
@@ -178,7 +178,7 @@ class Measurer : public Observer {
   bool ranges_differ_ = false;
   std::size_t first_ = 0;  ///< The first id of the stage that is being measured.
   std::size_t total_ = 0;
-  Clock::duration pause_ = kLeastPause;
+  Clock::duration pause_ = kMinPause;
 };
 
 }  // namespace

@@ -16,8 +16,8 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kMostGroups = 40;
-constexpr std::size_t kLeastMeanGroupSize = 8;
+constexpr std::size_t kMaxGroups = 40;
+constexpr std::size_t kMinMeanGroupSize = 8;
 /// Weights and centres are fitted on this many images, and the kernel's scale on fewer.
 constexpr std::size_t kFitted = 2000;
 constexpr std::size_t kScaled = 400;
@@ -47,7 +47,7 @@ Pool::Pool(const Features& data, Indices random_order, std::uint64_t chosen_seed
   const KernelType& type = *grid.types.front();
   kernel = usual_kernel(grid, type, data_unit(type.measure, select_vectors(points, at_most(order, kScaled)), seed));
   Random random(seed);
-  const std::size_t count = std::clamp<std::size_t>(order.size() / kLeastMeanGroupSize, 2, kMostGroups);
+  const std::size_t count = std::clamp<std::size_t>(order.size() / kMinMeanGroupSize, 2, kMaxGroups);
   groups = find_clusters(points.dense(), order, count, kFitted, random);
 }
 

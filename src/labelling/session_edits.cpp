@@ -21,7 +21,7 @@ namespace {
 using State = LabellingSession::State;
 
 constexpr std::size_t kMaxClassNameLength = 100;
-constexpr std::size_t kMostEditsKept = 1000;
+constexpr std::size_t kMaxEditsKept = 1000;
 
 void set_or_erase(LabelsByName& marks, const std::string& name, const std::string& value) {
   if (value.empty()) {
@@ -71,7 +71,7 @@ LabellingSession::Edit apply_edit(State& state, const std::function<void(Marks&)
   state.ledger.change(record, Observer::none());
   state.follow_sheet();
   state.past_edits[state.next_edit] = std::move(past);
-  if (state.past_edits.size() > kMostEditsKept) state.past_edits.erase(state.past_edits.begin());
+  if (state.past_edits.size() > kMaxEditsKept) state.past_edits.erase(state.past_edits.begin());
   return state.next_edit++;
 }
 

@@ -44,7 +44,7 @@ double explained_share(std::span<const double> column, const Partition& partitio
 /// noise then adds next to nothing to a distance. The summed variance stays as it was, and so does the block's weight.
 void weigh_bands(VectorsView features, std::span<const std::size_t> rows, const Subspace& part, const Targets& targets,
                  Weighting& weighting) {
-  constexpr double kLeastShare = 0.01;  // If no column explains anything, this leaves them all equal.
+  constexpr double kMinShare = 0.01;  // If no column explains anything, this leaves them all equal.
   const std::size_t block = bands_block(part.space);
   std::size_t first = 0;
   for (std::size_t b = 0; b < block; ++b) first += part.space.blocks[b].size;
@@ -58,7 +58,7 @@ void weigh_bands(VectorsView features, std::span<const std::size_t> rows, const 
     if (factors[j] == 0) continue;
     for (std::size_t i = 0; i < rows.size(); ++i)
       column[i] = (features.row(rows[i])[part.offsets[block] + j] - weighting.centres[first + j]) * factors[j];
-    double share = kLeastShare;
+    double share = kMinShare;
     for (const Partition& partition : partitions) share = std::max(share, explained_share(column, partition));
     factors[j] *= share;
     variance_before += 1;

@@ -100,9 +100,9 @@ Indices deal(const Population& all, const LabelledData& data, std::span<const st
   if (is_asked ? data.task.strata_are_classes : data.task.orders_strata_if_found)
     return deal_ordered(all, all.classes, paths, count, 1, dealing.shift);
   // Files are often in the order of their values or kinds. One long run would then hold out a whole range of those.
-  constexpr std::size_t kLeastLaps = 4;
+  constexpr std::size_t kMinLaps = 4;
   constexpr std::size_t kLongestRun = 32;
-  const std::size_t laps = is_asked ? 1 : std::max(kLeastLaps, rows.size() / count / kLongestRun);
+  const std::size_t laps = is_asked ? 1 : std::max(kMinLaps, rows.size() / count / kLongestRun);
   return deal_ordered(all, {all_indices(rows.size())}, paths, count, laps, dealing.shift);
 }
 

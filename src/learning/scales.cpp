@@ -60,9 +60,9 @@ void warn_of_dominant_column(const Features& data, Observer& observer) {
 }
 
 void warn_of_counting_columns(const Features& data, Observer& observer) {
-  constexpr std::size_t kLeastRows = 10;
+  constexpr std::size_t kMinRows = 10;
   const Matrix<float>& features = data.vectors.dense();
-  for (std::size_t j = 0; j < features.cols() && features.rows() >= kLeastRows; ++j) {
+  for (std::size_t j = 0; j < features.cols() && features.rows() >= kMinRows; ++j) {
     std::size_t i = 1;
     while (i < features.rows() && features(i, j) == features(i - 1, j) + 1) ++i;
     if (i < features.rows()) continue;

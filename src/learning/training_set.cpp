@@ -66,7 +66,7 @@ void require_different_targets(const Features& data) {
 
 /// Names the images that are left out of `data.rows`.
 void warn_of_contradicted(const LabelledData& data, Observer& observer) {
-  constexpr std::size_t kMostNamed = 10;
+  constexpr std::size_t kMaxNamed = 10;
   std::map<std::size_t, std::size_t> lines;
   std::vector<std::vector<std::string>> copies;
   for (std::size_t i = 0; i < data.size(); ++i) {
@@ -76,9 +76,9 @@ void warn_of_contradicted(const LabelledData& data, Observer& observer) {
     copies.resize(lines.size());
     copies[line].push_back(fmt::format("{} as '{}'", sample.name(), sample.label()));
   }
-  for (std::size_t line = 0; line < std::min(copies.size(), kMostNamed); ++line)
+  for (std::size_t line = 0; line < std::min(copies.size(), kMaxNamed); ++line)
     observer.warning({"left out one image that has several labels: " + list_some(copies[line])});
-  if (copies.size() <= kMostNamed) return;
+  if (copies.size() <= kMaxNamed) return;
   observer.warning({fmt::format(
       "left out {} such images in all: an audit lists them. If each truly has several, use `task` multi-label",
       copies.size())});

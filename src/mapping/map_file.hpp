@@ -35,8 +35,8 @@ std::unique_ptr<MapFile> geotiff_file(const std::string& path, const MapGrid& gr
 std::unique_ptr<MapFile> overlay_file(const std::string& path, Scene& scene, const MapGrid& grid,
                                       const std::vector<MapKey>& legend, Observer& observer);
 /// An overlay of a larger image is reduced to this many pixels a side.
-constexpr int kMostOverlaySide = 2048;
-constexpr std::size_t kOverlayBytes = std::size_t{20} * kMostOverlaySide * kMostOverlaySide;
+constexpr int kMaxOverlaySide = 2048;
+constexpr std::size_t kOverlayBytes = std::size_t{20} * kMaxOverlaySide * kMaxOverlaySide;
 
 /// A PNG of the image's size, whose one channel has the classes' values. Where classes are named by colours, those
 /// are its palette.

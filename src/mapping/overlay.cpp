@@ -20,8 +20,8 @@ namespace {
 
 cv::Size overlay_size(cv::Size size) {
   const int longer = std::max(size.width, size.height);
-  if (longer <= kMostOverlaySide) return size;
-  const auto scaled = [&](int side) { return std::max(1, cvRound(1.0 * side * kMostOverlaySide / longer)); };
+  if (longer <= kMaxOverlaySide) return size;
+  const auto scaled = [&](int side) { return std::max(1, cvRound(1.0 * side * kMaxOverlaySide / longer)); };
   return {scaled(size.width), scaled(size.height)};
 }
 
@@ -74,16 +74,16 @@ constexpr std::uint8_t kUnlabelledGrey = 128;
 cv::Vec3b tinted(const cv::Vec3b& pixel, const cv::Vec3b& colour) { return 0.4 * pixel + 0.6 * colour; }
 
 cv::Mat legend_panel(std::span<const MapKey> legend, const MapSummary& summary, int height) {
-  constexpr std::size_t kMostKeys = 100;
+  constexpr std::size_t kMaxKeys = 100;
   const std::uint64_t all = std::uint64_t{1} * summary.cells.width * summary.cells.height - summary.no_data.cells;
   const int line = std::max(24, height / 32);
   std::vector<std::pair<cv::Vec3b, cv::Mat>> lines;
   const auto add = [&](const cv::Vec3b& colour, const std::string& name, std::uint64_t cells) {
     lines.emplace_back(colour, lettering(fmt::format("{:.40}  {} %", name, percent(share(cells, all))), line));
   };
-  for (std::size_t c = 0; c < legend.size() && lines.size() < kMostKeys; ++c) {
+  for (std::size_t c = 0; c < legend.size() && lines.size() < kMaxKeys; ++c) {
     const MapKey& key = legend[c];
-    if (legend.size() <= kMostKeys || summary.classes[c].cells > 0)
+    if (legend.size() <= kMaxKeys || summary.classes[c].cells > 0)
       add(key.value == 0 ? cv::Vec3b::all(255) : tinted(cv::Vec3b::all(kUnlabelledGrey), bgr_of(key)), key.name,
           summary.classes[c].cells);
   }

@@ -30,9 +30,9 @@ std::string map_name(const Sample& sample) {
   whole.path = fs::absolute(sample.path, ignored).lexically_normal();
   const fs::path path = whole.path;
   const std::string frame = sample.time ? fmt::format("-{:06}", sample.frame) : "";
-  constexpr std::size_t kMostBytes = 100;  // Two such names are short enough for any file system.
-  return fmt::format("{}{}-{}-{:012x}{}", cut_to(path.stem().native(), kMostBytes), frame,
-                     cut_to(path.parent_path().filename().native(), kMostBytes), hash_bytes(whole.name()) >> 16U,
+  constexpr std::size_t kMaxBytes = 100;  // Two such names are short enough for any file system.
+  return fmt::format("{}{}-{}-{:012x}{}", cut_to(path.stem().native(), kMaxBytes), frame,
+                     cut_to(path.parent_path().filename().native(), kMaxBytes), hash_bytes(whole.name()) >> 16U,
                      kMapEnding);
 }
 

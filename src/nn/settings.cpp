@@ -102,11 +102,11 @@ void validate(const NetworkShape& shape) {
 void validate(const NetworkSettings& settings) {
   validate(settings.shape);
   const auto patch = static_cast<int>(settings.shape.patch);
-  if (settings.side >= patch && settings.side <= kMostPatches * patch && settings.side % patch == 0) return;
+  if (settings.side >= patch && settings.side <= kMaxPatches * patch && settings.side % patch == 0) return;
   const int nearest =
-      std::clamp(settings.side / patch + (2 * (settings.side % patch) >= patch ? 1 : 0), 1, kMostPatches);
+      std::clamp(settings.side / patch + (2 * (settings.side % patch) >= patch ? 1 : 0), 1, kMaxPatches);
   throw UsageError(fmt::format("`network_side` must be a multiple of the patch size, {}, and at most {}, not {}", patch,
-                               kMostPatches * patch, settings.side),
+                               kMaxPatches * patch, settings.side),
                    fmt::format("the nearest is {}", nearest * patch));
 }
 

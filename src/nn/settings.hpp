@@ -56,7 +56,7 @@ struct NetworkSettings {
 /// The default side of the network's input, in patches.
 constexpr int kUsualPatches = 12;
 /// The longest side, in patches. Attention costs the fourth power of this.
-constexpr int kMostPatches = 80;
+constexpr int kMaxPatches = 80;
 
 /// Reads the text of a config.json. Throws unless it describes a DINOv2 within our limits.
 NetworkShape parse_network_config(std::string_view text);

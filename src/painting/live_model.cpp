@@ -78,12 +78,12 @@ PaintingGuess guess_objects(const CountingHead& head, PixelReader& reader, const
 }  // namespace
 
 void LiveModel::learn(const MarkedImages& data, std::span<const cv::Vec4b> palette) {
-  constexpr std::size_t kLeastDots = 3;
+  constexpr std::size_t kMinDots = 3;
   constexpr std::size_t kEnoughImages = 4;
   head_.reset();
   last_guess_.reset();
   const Indices totals = data.totals();
-  if (data.are_dots ? std::reduce(totals.begin(), totals.end()) < kLeastDots
+  if (data.are_dots ? std::reduce(totals.begin(), totals.end()) < kMinDots
                     : totals.size() - std::ranges::count(totals, 0) < 2)
     return;
   if (const std::size_t images = std::min(data.images.size(), kEnoughImages); images > marked_images_) {

@@ -57,7 +57,7 @@ void write_mask_file(const std::string& path, std::string_view bytes) {
 
 Mask decode_mask(std::string_view bytes, cv::Size size) {
   if (bytes.empty()) return Mask(size, std::uint8_t{0});
-  const Raster raster = unpack_image(bytes, {.max_pixels = kMostPaintedPixels, .keep = Keep::Codes}, 0);
+  const Raster raster = unpack_image(bytes, {.max_pixels = kMaxPaintedPixels, .keep = Keep::Codes}, 0);
   if (codec_for(bytes) != decode_png || raster.samples.type() != CV_8UC1)
     throw Error("only a PNG of 8-bit grey can be painted on", "save it so, or paint into another folder of `masks`");
   if (!size.empty() && raster.samples.size() != size) {

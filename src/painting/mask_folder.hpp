@@ -9,7 +9,7 @@
 namespace svmtool {
 
 /// The most pixels of an image that is painted.
-constexpr std::uint64_t kMostPaintedPixels = 64'000'000;
+constexpr std::uint64_t kMaxPaintedPixels = 64'000'000;
 
 /// A painted mask: the value of a class at each marked pixel, and 0 elsewhere.
 using Mask = cv::Mat_<std::uint8_t>;

@@ -18,7 +18,7 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kMostUndone = 200;
+constexpr std::size_t kMaxUndone = 200;
 constexpr std::size_t kLongestClassName = 100;
 constexpr double kWidestBrush = 1000;
 
@@ -93,9 +93,9 @@ struct PaintingSession::State {
     const std::string& path = image_at(image).path;
     return naming_file(path, [&] {
       auto scene = std::make_unique<Scene>(
-          path, DecodeOptions{.max_pixels = kMostPaintedPixels, .pages = Pages::Declared, .keep = Keep::Bands});
-      if (cv::Size2d(scene->size()).area() <= kMostPaintedPixels) return scene;
-      throw Error(fmt::format("the limit for painting is {} pixels", kMostPaintedPixels),
+          path, DecodeOptions{.max_pixels = kMaxPaintedPixels, .pages = Pages::Declared, .keep = Keep::Bands});
+      if (cv::Size2d(scene->size()).area() <= kMaxPaintedPixels) return scene;
+      throw Error(fmt::format("the limit for painting is {} pixels", kMaxPaintedPixels),
                   "paint a part of it, and map the whole");
     });
   }
@@ -239,7 +239,7 @@ void PaintingSession::paint(const Stroke& stroke) {
   state.note_marks(stroke.image, mask);
   state.undone.clear();
   state.done.push_back(std::move(edit));
-  if (state.done.size() > kMostUndone) state.done.pop_front();
+  if (state.done.size() > kMaxUndone) state.done.pop_front();
 }
 
 std::size_t PaintingSession::undo() { return state_->reverse(state_->done, state_->undone); }

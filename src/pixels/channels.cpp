@@ -16,7 +16,7 @@
 namespace svmtool {
 namespace {
 
-constexpr int kMostChannels = 32;
+constexpr int kMaxChannels = 32;
 
 bool has_plain_colours(const Raster& raster) {
   return !raster.deep && raster.layers.scaled == 0 && (raster.layers.bands == 1 || raster.layers.bands == 3);
@@ -82,10 +82,10 @@ cv::Mat_<double> sample_values(std::span<const Raster> windows, bool is_colour) 
 
 /// The leading principal components of `standardised` rows, as weights of their columns that give the deviation 1.
 cv::Mat_<double> principal_components(const cv::Mat_<double>& standardised) {
-  constexpr int kMostRows = 2000;
+  constexpr int kMaxRows = 2000;
   cv::Mat_<double> some;
-  for (int i = 0; i < standardised.rows; i += standardised.rows / kMostRows + 1) some.push_back(standardised.row(i));
-  const cv::PCA pca(some, cv::noArray(), cv::PCA::DATA_AS_ROW, kMostChannels);
+  for (int i = 0; i < standardised.rows; i += standardised.rows / kMaxRows + 1) some.push_back(standardised.row(i));
+  const cv::PCA pca(some, cv::noArray(), cv::PCA::DATA_AS_ROW, kMaxChannels);
   cv::Mat_<double> weights;
   for (int c = 0; c < pca.eigenvectors.rows; ++c) {
     const double variance = pca.eigenvalues.at<double>(c);
@@ -127,7 +127,7 @@ Channels Channels::fit(std::span<const Raster> windows, const std::optional<std:
     own(b) = 1;
     if (varies) weights.push_back(own);
   }
-  if (weights.rows > static_cast<int>(kMostFilteredChannels)) weights = principal_components(values);
+  if (weights.rows > static_cast<int>(kMaxFilteredChannels)) weights = principal_components(values);
   if (weights.empty()) throw Error("the marked images are all of one flat colour");
 
   channels.projection = Matrix<float>(weights.rows, channels.bands);
@@ -195,7 +195,7 @@ Channels Channels::read(const nlohmann::json& field, const ContainerReader& file
                     field.at("colour"),
                     field.at("deep"),
                     read_floats("channel_means", count, file),
-                    read_matrix("channel_projection", file.count(field.at("count"), 1, kMostChannels), count, file),
+                    read_matrix("channel_projection", file.count(field.at("count"), 1, kMaxChannels), count, file),
                     read_matrix("channel_view", 3, count, file)};
   file.require(!channels.is_colour || count == 3, "its colours are not three");
   return channels;

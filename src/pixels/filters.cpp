@@ -56,7 +56,7 @@ FilterWindow::FilterWindow(std::span<const cv::Mat_<float>> planes, const cv::Ma
 
   const cv::Rect whole = grown(area, filter_reach(scales));
   std::vector<cv::Mat_<float>> padded;
-  for (const cv::Mat_<float>& plane : planes.first(std::min(planes.size(), kMostFilteredChannels)))
+  for (const cv::Mat_<float>& plane : planes.first(std::min(planes.size(), kMaxFilteredChannels)))
     padded.push_back(mirrored_out(plane, around, whole));
   // No-data takes no part in a mean, which is divided by the weight of the measured pixels.
   cv::Mat measured;

@@ -16,11 +16,11 @@ namespace svmtool {
 /// The deviations of the Gaussians, in pixels.
 inline constexpr std::array kFilterScales{0.7, 1.6, 3.5, 7.0, 14.0};
 /// Channels beyond this many are not filtered, and give only their own values.
-constexpr std::size_t kMostFilteredChannels = 8;
+constexpr std::size_t kMaxFilteredChannels = 8;
 
 /// The number of features with the first `scales` scales. Each further scale appends its features.
 constexpr std::size_t filter_count(std::size_t channels, std::size_t scales) {
-  return channels + 5 * scales * std::min(channels, kMostFilteredChannels);
+  return channels + 5 * scales * std::min(channels, kMaxFilteredChannels);
 }
 
 /// How many pixels to each side the features of a pixel depend on.

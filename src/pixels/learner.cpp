@@ -163,7 +163,7 @@ void search_pixel_machines(const PixelProblem& problem, Examples examples, Pixel
     const std::size_t channels = reader.view().channels.projection.rows();
     const std::size_t filtered = filter_count(channels, scales);
     examples.rows = all_inputs.colRange(0, static_cast<int>(filtered + of_patches));
-    const std::vector<float> emphasis = emphasis_for(examples, filtered, channels > kMostFilteredChannels);
+    const std::vector<float> emphasis = emphasis_for(examples, filtered, channels > kMaxFilteredChannels);
     // Landmarks lie closer together among a few inputs, and can carry a sharper kernel.
     const double variance = scales == 0 && of_patches == 0 ? 2 : 0.5;
     const LeastSquares fit(examples, {effort.landmarks, problem.folds, variance, emphasis, seed}, reader.observer());
@@ -242,8 +242,8 @@ std::size_t fitting_bytes(const PixelView& view, std::size_t outputs) {
   const std::size_t of_pixels = 3 * effort.pixels * inputs * sizeof(float) + 24 * kMebibyte;
   if (!view.settings.network) return of_pixels;
   const std::size_t targets = outputs * kCellsPerPatch * kCellsPerPatch;
-  const std::size_t side = kMostPatchLandmarks + targets;
-  return of_pixels + 2 * kMostTrainingTokens * (view.token_size() + targets * sizeof(float)) +
+  const std::size_t side = kMaxPatchLandmarks + targets;
+  return of_pixels + 2 * kMaxTrainingTokens * (view.token_size() + targets * sizeof(float)) +
          (effort.folds + 6) * side * side * sizeof(double) +
          (effort.folds + 1) * side * view.token_size() * sizeof(float);
 }

@@ -12,8 +12,8 @@
 namespace svmtool {
 
 /// The most patches that the network sees in training.
-constexpr std::size_t kMostTrainingTokens = 48'000;
-constexpr std::size_t kMostPatchLandmarks = 2048;
+constexpr std::size_t kMaxTrainingTokens = 48'000;
+constexpr std::size_t kMaxPatchLandmarks = 2048;
 
 /// How much work goes into a model. The defaults are those of training.
 struct Effort {

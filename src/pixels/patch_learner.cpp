@@ -79,7 +79,7 @@ PatchMachines fit_patch_machines(const PixelProblem& problem, PixelReader& reade
   parallel_for(windows.size(), read_one, reader.workers());
   const Examples examples = joined(std::move(parts));
 
-  const std::size_t landmarks = std::clamp(examples.folds.size() / 6, kMostPatchLandmarks / 2, kMostPatchLandmarks);
+  const std::size_t landmarks = std::clamp(examples.folds.size() / 6, kMaxPatchLandmarks / 2, kMaxPatchLandmarks);
   // The penalty is set against the sum of the errors, so more patches are followed more closely.
   const double ridge = 0.5 / static_cast<double>(examples.folds.size());
   const LeastSquares fit(examples, {.landmarks = landmarks, .folds = problem.folds, .seed = seed}, reader.observer());

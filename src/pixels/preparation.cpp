@@ -21,8 +21,8 @@ std::vector<Sample> samples_of(const MarkedImages& data) {
 
 /// A large scene gets no fingerprint, and is recognised only by its file.
 void add_fingerprints(MarkedImages& data, const LoadOptions& options, Observer& observer) {
-  constexpr std::uint64_t kMostPixels = 50'000'000;
-  SampleReader reader({.max_pixels = kMostPixels, .memory = options.memory.bytes, .memory_held = data.bytes()});
+  constexpr std::uint64_t kMaxPixels = 50'000'000;
+  SampleReader reader({.max_pixels = kMaxPixels, .memory = options.memory.bytes, .memory_held = data.bytes()});
   Progress progress(observer, "checking images", data.images.size());
   parallel_for(data.images.size(), [&](std::size_t i) {
     Sample& sample = data.images[i].sample;
@@ -145,12 +145,12 @@ PixelReader training_reader(const MarkedImages& data, const LoadOptions& options
 }
 
 SeenSamples remember_marks(const MarkedImages& data, std::span<const DrawnPixel> drawn) {
-  constexpr std::size_t kMostRegions = 100'000;
+  constexpr std::size_t kMaxRegions = 100'000;
   SeenSamples record;
   for (const MarkedImage& image : data.images) {
     std::set<std::uint32_t> met;
     for (const MarkedRun& run : image.runs) {
-      if (met.insert(run.region).second && (met.size() == 1 || record.content.size() < kMostRegions))
+      if (met.insert(run.region).second && (met.size() == 1 || record.content.size() < kMaxRegions))
         record.content.push_back(hash_point({run.first, run.y}, image.sample.content));
     }
   }

@@ -16,7 +16,7 @@ std::size_t window_bytes(const PixelView& view, std::size_t outputs) {
   const std::size_t side = kWindowSide + 2 * filter_reach(kFilterScales.size());
   const std::size_t channels = view.channels.projection.rows();
   const std::size_t planes =
-      3 * view.channels.bands + 3 * channels + 12 * std::min(channels, kMostFilteredChannels) + 4 * outputs;
+      3 * view.channels.bands + 3 * channels + 12 * std::min(channels, kMaxFilteredChannels) + 4 * outputs;
   return side * side * planes * sizeof(float) + (view.settings.network ? thread_bytes(view.space()) : 0);
 }
 

@@ -20,8 +20,8 @@ nlohmann::json write_machine(const LandmarkMachine& machine, const std::string& 
 
 LandmarkMachine read_machine(const std::string& name, const nlohmann::json& field, std::size_t inputs,
                              std::size_t outputs, const ContainerReader& file) {
-  constexpr std::size_t kMostLandmarks = 100'000;
-  const std::size_t count = file.count(field.at("landmarks"), 1, kMostLandmarks);
+  constexpr std::size_t kMaxLandmarks = 100'000;
+  const std::size_t count = file.count(field.at("landmarks"), 1, kMaxLandmarks);
   return {read_floats(name + "_means", inputs, file),
           read_floats(name + "_gains", inputs, file),
           read_matrix(name + "_landmarks", count, inputs + 2, file),

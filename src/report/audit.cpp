@@ -8,14 +8,14 @@ namespace svmtool {
 namespace {
 
 constexpr std::size_t kSuspectTiles = 200;
-constexpr std::size_t kDuplicateTiles = kMostTiles - kSuspectTiles;
+constexpr std::size_t kDuplicateTiles = kMaxTiles - kSuspectTiles;
 
 /// Gives text the first rows of `table`, if it has any.
 void add_list(Table table, Document& document) {
-  constexpr std::size_t kMostRows = 60;
-  if (table.rows.size() > kMostRows) {
-    table.footnote = fmt::format("... and {} more, which --format json lists", table.rows.size() - kMostRows);
-    table.rows.resize(kMostRows);
+  constexpr std::size_t kMaxRows = 60;
+  if (table.rows.size() > kMaxRows) {
+    table.footnote = fmt::format("... and {} more, which --format json lists", table.rows.size() - kMaxRows);
+    table.rows.resize(kMaxRows);
   }
   if (!table.rows.empty()) document.add_to_text(table);
 }

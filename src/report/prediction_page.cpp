@@ -7,7 +7,7 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kMostEach = 100;
+constexpr std::size_t kMaxEach = 100;
 
 /// The answers of one gallery.
 struct Selection {
@@ -84,8 +84,7 @@ void PredictionPage::add(const Answer& answer) {
   State& page = *state_;
   const Prediction& prediction = answer.prediction;
   if (prediction.failure) {
-    if (++page.failed <= kMostSkippedListed)
-      page.failures.push_back({answer.sample.name(), prediction.failure->what()});
+    if (++page.failed <= kMaxSkippedListed) page.failures.push_back({answer.sample.name(), prediction.failure->what()});
     return;
   }
   ++page.answered;
@@ -95,15 +94,15 @@ void PredictionPage::add(const Answer& answer) {
   if (novelty > page.max_novelty) {
     ++page.counts["unfamiliar"];
     page.unfamiliar.add(answer, {"", -novelty, exhibit.gallery + '?', fmt::format("novelty {:.1f}", novelty)},
-                        kMostEach);
+                        kMaxEach);
   } else if (confidence < page.min_confidence) {
     ++page.counts["unsure"];
-    page.unsure.add(answer, {"", confidence, exhibit.gallery + '?', exhibit.detail}, kMostEach);
+    page.unsure.add(answer, {"", confidence, exhibit.gallery + '?', exhibit.detail}, kMaxEach);
   } else {
     ++page.counts[exhibit.gallery];
-    const std::size_t room = kMostTiles / std::max<std::size_t>(1, page.model.classes().size());
+    const std::size_t room = kMaxTiles / std::max<std::size_t>(1, page.model.classes().size());
     const std::optional<bool> is_sure = prediction.confidence() ? std::optional(confidence >= 0.9) : std::nullopt;
-    page.labelled[{exhibit.gallery, is_sure}].add(answer, exhibit, std::clamp<std::size_t>(room, 1, kMostEach));
+    page.labelled[{exhibit.gallery, is_sure}].add(answer, exhibit, std::clamp<std::size_t>(room, 1, kMaxEach));
   }
 }
 
@@ -121,13 +120,13 @@ std::string PredictionPage::html() const {
                    fmt::format("These lie far from all that the model was trained on, with a novelty over {}, "
                                "and may belong to no class that it knows. The farthest come first.",
                                short_number(page.max_novelty)));
-  document.add(Galleries{{page.unfamiliar.gallery("", model, shown.samples)}, kMostEach});
+  document.add(Galleries{{page.unfamiliar.gallery("", model, shown.samples)}, kMaxEach});
   document.section("Unsure", fmt::format("The model is less than {} % sure of these. The least confident come first.",
                                          short_number(100 * page.min_confidence)));
-  document.add(Galleries{{page.unsure.gallery("", model, shown.samples)}, kMostEach});
+  document.add(Galleries{{page.unsure.gallery("", model, shown.samples)}, kMaxEach});
 
   const Galleries::Layout layout = page.format->layout;
-  Galleries labelled{{}, layout == Galleries::Stacked ? kMostTiles - 2 * kMostEach : kMostMapTiles, kMostEach, layout};
+  Galleries labelled{{}, layout == Galleries::Stacked ? kMaxTiles - 2 * kMaxEach : kMaxMapTiles, kMaxEach, layout};
   for (const auto& [key, selection] : page.labelled) {
     const auto& [label, is_sure] = key;
     const char* confidence = !is_sure ? "" : *is_sure ? ": at least 90 %" : ": under 90 %";

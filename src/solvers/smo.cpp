@@ -21,7 +21,7 @@ using Ints = hn::RebindToSigned<Floats>;
 constexpr std::size_t kLanes = hn::MaxLanes(Floats());
 constexpr float kBarrier = Smo::kBarrier;
 /// Stands in for the curvature of a pair that has none, such as two equal samples.
-constexpr float kLeastCurvature = 1e-12F;
+constexpr float kMinCurvature = 1e-12F;
 
 /// The scans of one step. Each finds a position by writing it into the low bits of the value compared, so that one
 /// maximum yields both. That blurs the values slightly, which harms nothing: any good pair will do.
@@ -72,7 +72,7 @@ class Scans {
       const auto slope = hn::Max(hn::Sub(r_i, r_j), hn::Zero(f));
       const auto curvature =
           hn::NegMulAdd(hn::Set(f, 2), hn::Load(f, row_i + k), hn::Add(k_ii, hn::Load(f, diagonal_ + k)));
-      const auto root = hn::ShiftRight<1>(hn::BitCast(Ints(), hn::Max(curvature, hn::Set(f, kLeastCurvature))));
+      const auto root = hn::ShiftRight<1>(hn::BitCast(Ints(), hn::Max(curvature, hn::Set(f, kMinCurvature))));
       best = hn::Max(best, with_position(hn::Sub(hn::BitCast(Ints(), slope), root), positions));
       violation = hn::Max(violation, slope);
     }
@@ -128,7 +128,7 @@ std::size_t take_steps(MatrixView<const float> gram, MatrixView<float> work, Dua
     const std::size_t j = partner.position;
     if (!(partner.violation > tolerance) || j >= dual.size()) return steps;
 
-    const float curvature = std::max(diagonal[i] + diagonal[j] - 2 * gram(i, j), kLeastCurvature);
+    const float curvature = std::max(diagonal[i] + diagonal[j] - 2 * gram(i, j), kMinCurvature);
     const double amount = transfer(dual, i, j, (scans.rising(i) - scans.falling(j)) / curvature);
     scans.set_barriers(dual, i);
     scans.set_barriers(dual, j);

@@ -36,7 +36,7 @@ cv::Mat TuningImages::get(std::size_t row) {
       scaled_to(image.pixels, {std::min(image.pixels.cols, most_side_), std::min(image.pixels.rows, most_side_)});
   const std::size_t bytes = pixels.total() * pixels.elemSize();
   const std::scoped_lock lock(mutex_);
-  if (cv::Size2d(image.full_size).area() > kSlowPixels && kept_bytes_ + bytes <= kMostKeptBytes &&
+  if (cv::Size2d(image.full_size).area() > kSlowPixels && kept_bytes_ + bytes <= kMaxKeptBytes &&
       kept_.emplace(row, pixels).second)
     kept_bytes_ += bytes;
   return pixels;

@@ -10,7 +10,7 @@
 namespace svmtool {
 
 /// Reads the training images each time that tuning needs one, so memory does not grow with their number. Only large
-/// images are kept, up to `kMostKeptBytes`. Safe to use from several threads.
+/// images are kept, up to `kMaxKeptBytes`. Safe to use from several threads.
 class TuningImages {
  public:
   /// Keeps a view: the `samples` must outlive it. `side` is the side of the network's input.

@@ -18,11 +18,11 @@ LinearHead::LinearHead(MatrixView<const float> features, const Targets& targets,
   centres_ = moments.means;
   const std::size_t width = features.cols / kPooledBlocks;
   for (std::size_t block = 0; block < kPooledBlocks; ++block) {
-    constexpr double kLeastSpread = 0.05;  // Rounding to 8 bits moves a feature by about this much.
+    constexpr double kMinSpread = 0.05;  // Rounding to 8 bits moves a feature by about this much.
     const std::span<const double> squares = std::span(moments.squares).subspan(block * width, width);
     const double spread =
         std::sqrt(std::reduce(squares.begin(), squares.end()) / static_cast<double>(width * features.rows));
-    gains_.insert(gains_.end(), width, score_size / std::max(spread, kLeastSpread));
+    gains_.insert(gains_.end(), width, score_size / std::max(spread, kMinSpread));
   }
   initial_weights_ = linear_probe(features, targets, progress);
 }

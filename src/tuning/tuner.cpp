@@ -23,8 +23,8 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kMostValidated = 250;
-constexpr std::size_t kMostRestarts = 3;
+constexpr std::size_t kMaxValidated = 250;
+constexpr std::size_t kMaxRestarts = 3;
 /// The held-out error is measured, and the state is kept, after each stretch of at most this many steps.
 constexpr std::size_t kLongestStretch = 96;
 
@@ -64,7 +64,7 @@ class Tuner {
         tapes_(workers, network_.make_tape()),
         images_(data.features.samples, recipe.settings.decode, recipe.network().side),
         rows_(joined(recipe.tuned, recipe.held_out)),
-        validation_(Random(options.seed).sample(positions_from(recipe.tuned.size()), kMostValidated)),
+        validation_(Random(options.seed).sample(positions_from(recipe.tuned.size()), kMaxValidated)),
         targets_(data.targets->training_part(rows_)),
         weights_(sample_weights(select(data.strata, recipe.tuned), data.stratum_count, data.weighs_strata(options))),
         gradients_(kTuningBatch + 1, adapter_size(recipe.network().shape)),
@@ -108,7 +108,7 @@ class Tuner {
   }
 
   LinearHead probed_head() {
-    const Indices positions = Random(options_.seed).sample(all_indices(recipe_.tuned.size()), kMostProbed);
+    const Indices positions = Random(options_.seed).sample(all_indices(recipe_.tuned.size()), kMaxProbed);
     const Indices rows = select(recipe_.tuned, positions);
     const FeatureSpace& space = data_.features.space;
     const bool are_at_hand = network_of(space)->side == recipe_.network().side && !network_of(space)->adapters;
@@ -172,7 +172,7 @@ class Tuner {
   }
 
   void restart() {
-    if (++state_.restarts > kMostRestarts)
+    if (++state_.restarts > kMaxRestarts)
       throw Error("tuning diverges even at a low learning rate", "use `features` deep");
     observer_.note("tuning has diverged, and starts again at a third of the learning rate");
     state_.rate /= 3;
@@ -191,7 +191,7 @@ class Tuner {
     if (is_first) state_.first_loss = mean_loss(std::min<std::size_t>(losses.size(), 8));
     state_.loss = mean_loss(losses.size());
     state_.error = held_out_error();
-    return std::isfinite(state_.error) && (state_.restarts == kMostRestarts ||
+    return std::isfinite(state_.error) && (state_.restarts == kMaxRestarts ||
                                            state_.loss <= std::min(1.25 * state_.first_loss, 0.9 * guessing_loss_) ||
                                            state_.error <= state_.first_error + 3 * standard_error());
   }

@@ -17,7 +17,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr auto kLeastPause = 100ms;
+constexpr auto kMinPause = 100ms;
 constexpr auto kSettling = 200ms;
 /// A file that cannot be decoded may only be waiting for its rest. Its failure is reported after this long.
 constexpr auto kPatience = 10s;
@@ -149,13 +149,13 @@ void watch_folders(const Model& model, const WatchOptions& options, const Predic
   };
   PredictionStream stream(model, options.prediction, sift, observer);
   std::vector<Sample> due;
-  for (std::chrono::milliseconds pause = kLeastPause; options.wait(due.empty() ? pause : 0ms);) {
+  for (std::chrono::milliseconds pause = kMinPause; options.wait(due.empty() ? pause : 0ms);) {
     if (due.empty()) {
       const auto start = Clock::now();
       due = watch.look();
       std::ranges::reverse(due);
       // However large the folders are, listing them takes at most a fifth of one core.
-      pause = std::max(kLeastPause, 4 * std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start));
+      pause = std::max(kMinPause, 4 * std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start));
     }
     const std::vector<Sample> batch(due.rbegin(), due.rbegin() + std::min(kAtOnce, due.size()));
     due.resize(due.size() - batch.size());

@@ -27,7 +27,7 @@ HttpResponse failure(int status, const std::string& reason) {
 
 HttpResponse too_large(const HttpService& service) {
   return failure(413, "the request is over the limit of " + std::to_string(service.max_body_bytes >> 20U) +
-                          " MiB, or of " + std::to_string(kMostFormParts) + " parts in a form");
+                          " MiB, or of " + std::to_string(kMaxFormParts) + " parts in a form");
 }
 
 /// Admits or refuses a request by its headers. A stated length of over `most` bytes is refused too.
@@ -60,14 +60,14 @@ void answer_post(const HttpService& service, const httplib::Request& request, co
     return size <= kDrained * service.max_body_bytes;
   };
   const auto start_part = [&](const httplib::MultipartFormData& part) {
-    size += ours.parts.size() < kMostFormParts ? part.name.size() + part.filename.size() : service.max_body_bytes / 64;
-    if (ours.parts.size() <= kMostFormParts) ours.parts.push_back({part.name, part.filename, ""});
+    size += ours.parts.size() < kMaxFormParts ? part.name.size() + part.filename.size() : service.max_body_bytes / 64;
+    if (ours.parts.size() <= kMaxFormParts) ours.parts.push_back({part.name, part.filename, ""});
     return size <= kDrained * service.max_body_bytes;
   };
   // Without either header there is no body, but the library would wait for one.
   const bool has_body = request.has_header("Content-Length") || request.has_header("Transfer-Encoding");
   const bool is_whole = !has_body || (ours.is_form ? read(start_part, keep) : read(keep));
-  if (size > service.max_body_bytes || ours.parts.size() > kMostFormParts || response.status == 413) {
+  if (size > service.max_body_bytes || ours.parts.size() > kMaxFormParts || response.status == 413) {
     send(too_large(service), response);
   } else {
     send(is_whole ? service.answer(std::move(ours)) : failure(400, "the request's body is cut off or malformed"),

@@ -1,8 +1,8 @@
 // The page of svmtool serve. It sends each picture to /explain, and shows the answer of whatever task the model has.
 import {byId, countOf, element, onEntry, percent} from './dom.js';
 
-const kMostBars = 8;
-const kMostCards = 50;
+const kMaxBars = 8;
+const kMaxCards = 50;
 const kFarNovelty = 3;
 let token = '';
 
@@ -29,7 +29,7 @@ function verdict(answer) {
 
 function bars(shares) {
   const known = Object.entries(shares).filter(([, share]) => share !== null).sort((a, b) => b[1] - a[1]);
-  return element('div', {className: 'bars'}, ...known.slice(0, kMostBars).flatMap(([name, share]) => {
+  return element('div', {className: 'bars'}, ...known.slice(0, kMaxBars).flatMap(([name, share]) => {
     const filled = element('div');
     filled.style.width = `${100 * share}%`;
     const bar = element('span', {className: 'bar'}, filled);
@@ -59,7 +59,7 @@ async function show(files) {
   for (const file of files) {
     const article = element('article', {}, element('p', {className: 'faint'}, `${file.name}…`));
     byId('answers').prepend(article);
-    [...byId('answers').children].slice(kMostCards).forEach(old => old.remove());
+    [...byId('answers').children].slice(kMaxCards).forEach(old => old.remove());
     article.replaceChildren(...card(file.name, await ask('explain', {method: 'POST', body: file})));
   }
 }
@@ -70,7 +70,7 @@ async function describeModel() {
   byId('notice').textContent = byId('token').hidden ? info.error || '' : refusal;
   byId('notice').hidden = !byId('notice').textContent;
   if (info.error) return;
-  const classes = info.classes.length === 0 ? 'a number' : info.classes.length > kMostBars
+  const classes = info.classes.length === 0 ? 'a number' : info.classes.length > kMaxBars
     ? `${info.classes.length} classes` : info.classes.join(', ');
   const size = countOf(info.samples, 'sample');
   byId('model').textContent = `${classes} · ${info.features} features · trained on ${size}`;

@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostFolders = 64;
+constexpr std::size_t kMaxFolders = 64;
 
 bool is_file(const fs::path& path) {
   std::error_code ignored;
@@ -144,7 +144,7 @@ ImageFinder::Rule ImageFinder::rule_for(const Column& column, const LineReader& 
   std::size_t deepest = 0;
   for (const std::string& cell : column.values)
     deepest = std::max<std::size_t>(deepest, std::ranges::count(without_url_escapes(with_slashes(cell)), '/'));
-  for (std::size_t dropped = 0; dropped <= std::min(deepest, kMostFolders) && !index_.empty(); ++dropped) {
+  for (std::size_t dropped = 0; dropped <= std::min(deepest, kMaxFolders) && !index_.empty(); ++dropped) {
     const auto is_found = [&](const std::string& cell) { return !look_up(cell, dropped).empty(); };
     if (count(is_found) == 0) continue;
     const std::size_t found = count([&](const std::string& cell) { return is_found(cell) || is_there(cell); });

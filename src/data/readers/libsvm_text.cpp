@@ -143,11 +143,11 @@ bool suits_sparse(std::size_t rows, std::size_t dimensions, std::size_t values) 
 
 bool looks_like_libsvm(const TextFile& file) {
   constexpr std::size_t kEnough = 3;
-  constexpr std::size_t kMostLines = 1000;
+  constexpr std::size_t kMaxLines = 1000;
   std::size_t with_entries = 0;
   try {
     LineReader lines(file);
-    for (std::string line; with_entries < kEnough && lines.number() < kMostLines && lines.next(line);) {
+    for (std::string line; with_entries < kEnough && lines.number() < kMaxLines && lines.next(line);) {
       Words words(line, lines.number());
       const std::string_view first = words.next();
       const std::string_view second = words.next();

@@ -164,12 +164,12 @@ void SampleTable::survey(std::size_t most_rows) {
 }
 
 std::string SampleTable::column_names() const {
-  constexpr std::size_t kMostNamed = 60;
+  constexpr std::size_t kMaxNamed = 60;
   std::vector<std::string> names;
-  for (const Column& column : std::span(columns_).first(std::min(columns_.size(), kMostNamed)))
+  for (const Column& column : std::span(columns_).first(std::min(columns_.size(), kMaxNamed)))
     names.push_back(in_quotes(column.name));
   return join(names, ", ") +
-         (columns_.size() > kMostNamed ? fmt::format(" and {} more", columns_.size() - kMostNamed) : "");
+         (columns_.size() > kMaxNamed ? fmt::format(" and {} more", columns_.size() - kMaxNamed) : "");
 }
 
 }  // namespace svmtool

@@ -17,7 +17,7 @@ namespace {
 /// With fewer images, a fold of whole ones would have too little to learn from.
 constexpr std::size_t kManyImages = 5;
 /// Two blocks for each of three folds. More would put more of the tested pixels next to learned ones.
-constexpr std::size_t kMostBlocks = 6;
+constexpr std::size_t kMaxBlocks = 6;
 
 /// A spatial index of tiles, whose cells are as large as a tile.
 class TileGrid {
@@ -105,7 +105,7 @@ std::vector<Spot> in_blocks(const std::vector<Spot>& whole, int side, std::size_
   constexpr std::size_t kFewestInBlock = 4;
   std::vector<cv::Point> pixels(whole.size());
   std::ranges::transform(whole, pixels.begin(), &Spot::pixel);
-  for (const std::size_t count : {kMostBlocks, kMostBlocks / 2}) {
+  for (const std::size_t count : {kMaxBlocks, kMaxBlocks / 2}) {
     std::vector<Spot> spots = whole;
     const Indices blocks = cut_into_blocks(pixels, count);
     for (std::size_t i = 0; i < spots.size(); ++i) {
@@ -164,7 +164,7 @@ void cut_lone_classes(std::vector<Spot>& spots, int side, RegionGroups& grouping
     const bool is_lone =
         group_sizes[group] == own.size() && std::ranges::count(own, group, &Spot::group) == std::ssize(own);
     const std::vector<Spot> blocks =
-        is_lone ? in_blocks(own, side, grouping.groups + kMostBlocks * grouping.cut.size()) : std::vector<Spot>();
+        is_lone ? in_blocks(own, side, grouping.groups + kMaxBlocks * grouping.cut.size()) : std::vector<Spot>();
     if (!blocks.empty()) {
       grouping.cut.push_back(label);
       grouping.dropped += own.size() - blocks.size();

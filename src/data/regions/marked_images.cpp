@@ -41,12 +41,12 @@ void take_dots(const Marking& marking, std::span<const ClassId> labels, MarkedIm
 
 /// Whether the values of dots tell no kinds apart: there is just one, or each object of an image has its own number.
 bool are_of_one_kind(const MarkedImages& data, std::size_t values) {
-  constexpr std::size_t kLeastNumbered = 5;
+  constexpr std::size_t kMinNumbered = 5;
   const auto are_distinct = [](const MarkedImage& image) {
     std::set<ClassId> met;
     return std::ranges::all_of(image.dots, [&](const Dot& dot) { return met.insert(dot.label).second; });
   };
-  const auto has_several = [](const MarkedImage& image) { return image.dots.size() >= kLeastNumbered; };
+  const auto has_several = [](const MarkedImage& image) { return image.dots.size() >= kMinNumbered; };
   return values == 1 ||
          (std::ranges::all_of(data.images, are_distinct) && std::ranges::any_of(data.images, has_several));
 }

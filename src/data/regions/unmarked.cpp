@@ -12,14 +12,14 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kMostFrames = 32;
+constexpr std::size_t kMaxFrames = 32;
 constexpr std::size_t kPixelsPerFrame = 500;
 
 /// Adds a row to `descriptors` for each of a few pixels that are spread evenly over `runs`, unless they lie near
 /// no-data.
 void describe_pixels(std::span<const Run> runs, double pixels, Scene& scene, cv::Mat_<float>& descriptors) {
   constexpr int kSide = 5;
-  constexpr int kMostBands = 16;
+  constexpr int kMaxDescribedBands = 16;
   const double step = std::max(1.0, pixels / kPixelsPerFrame);
   Random random(0);
   double next = random.uniform() * step;
@@ -30,11 +30,11 @@ void describe_pixels(std::span<const Run> runs, double pixels, Scene& scene, cv:
       const cv::Rect around = tile_around({run.first + static_cast<int>(next - passed), run.y}, kSide, scene.size());
       next = (++cell + random.uniform()) * step;
       const cv::Mat values = scene.read(around).bands.reshape(1, around.area());
-      cv::Mat_<float> descriptor(1, 2 * kMostBands, 0.0F);
-      for (int b = 0; b < std::min(values.cols, kMostBands); ++b) {
+      cv::Mat_<float> descriptor(1, 2 * kMaxDescribedBands, 0.0F);
+      for (int b = 0; b < std::min(values.cols, kMaxDescribedBands); ++b) {
         cv::Scalar mean;
         cv::Scalar deviation;
-        cv::meanStdDev(values.col(b * std::max(1, values.cols / kMostBands)), mean, deviation);
+        cv::meanStdDev(values.col(b * std::max(1, values.cols / kMaxDescribedBands)), mean, deviation);
         descriptor(2 * b) = static_cast<float>(mean[0]);
         descriptor(2 * b + 1) = static_cast<float>(deviation[0]);
       }
@@ -46,9 +46,9 @@ void describe_pixels(std::span<const Run> runs, double pixels, Scene& scene, cv:
 
 /// The share of `unmarked` rows that have no `marked` one among their nearest neighbours, in equal samples of both.
 double share_apart(const cv::Mat_<float>& marked, const cv::Mat_<float>& unmarked) {
-  constexpr int kMostEach = 1000;
+  constexpr int kMaxEach = 1000;
   constexpr int kNeighbours = 20;
-  const int count = std::min({marked.rows, unmarked.rows, kMostEach});
+  const int count = std::min({marked.rows, unmarked.rows, kMaxEach});
   if (count < 3 * kNeighbours) return 0;
   cv::Mat_<float> all;
   for (const cv::Mat_<float>* side : {&marked, &unmarked}) {
@@ -78,7 +78,7 @@ void UnmarkedGround::add(const MarkedFrame& frame, const Marking& marking, const
   for (const Run& run : marking.runs) covered += run.length();
   // A few marks on a large scene are plainly a sample, and reading all over it would take long.
   const bool is_sample = pixels > 16e6 && covered < pixels / 100;
-  if (covered == 0 || is_sample || frames_++ >= kMostFrames) return;
+  if (covered == 0 || is_sample || frames_++ >= kMaxFrames) return;
 
   std::vector<Run> runs = marking.runs;
   std::vector<Run> gaps;

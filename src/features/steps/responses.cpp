@@ -25,7 +25,7 @@ Samples saddle(const Plane& plane, cv::Point a, cv::Point b) {
   });
 }
 
-constexpr double kLeastVariance = 40;
+constexpr double kMinVariance = 40;
 
 /// Fills the lower triangle. The sums are exact, so n sum(xy) - sum(x) sum(y) loses nothing to cancellation.
 Eigen::MatrixXd covariance_matrix(std::span<const Samples> variables) {
@@ -96,7 +96,7 @@ std::vector<double> log_covariance(std::span<const Samples> variables) {
   // With C = V diag(w) V', the logarithm is V diag(log(1 + w / r)) V'.
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(covariance_matrix(variables));
   const Eigen::MatrixXd& vectors = solver.eigenvectors();
-  const Eigen::VectorXd logs = (solver.eigenvalues().array() / kLeastVariance).log1p();
+  const Eigen::VectorXd logs = (solver.eigenvalues().array() / kMinVariance).log1p();
   const Eigen::MatrixXd scaled = vectors * logs.asDiagonal();
 
   std::vector<double> triangle;

@@ -104,11 +104,11 @@ struct Bin {
 
 /// Isotonic regression of accuracy on confidence, over bins large enough to be more than noise.
 void fit_remap(const HeldOutScores& data, std::span<const double> weights, FittedCalibration& fit) {
-  constexpr std::size_t kLeastPerBin = 200;
-  constexpr std::size_t kMostBins = 12;
+  constexpr std::size_t kMinPerBin = 200;
+  constexpr std::size_t kMaxCalibrationBins = 12;
   constexpr double kTrustInSoftmax = 0.05;
   const std::size_t count = data.labels.size();
-  const std::size_t bin_count = std::min(kMostBins, count / kLeastPerBin);
+  const std::size_t bin_count = std::min(kMaxCalibrationBins, count / kMinPerBin);
   if (bin_count < 3) return;
 
   std::vector<Bin> samples;

@@ -21,12 +21,12 @@ Indices cells_by_frequency(const Confusion& confusion) {
 }
 
 Table frequent_confusions(const Confusion& confusion, std::span<const std::string> classes, const std::string& title) {
-  constexpr std::size_t kMostConfusions = 20;
+  constexpr std::size_t kMaxConfusions = 20;
   const std::size_t count = classes.size();
   Table table{{"class", "taken for", "times"}, "llr"};
   table.caption = title + ": the most frequent mistakes. The whole matrix is in the JSON output.";
   for (const std::size_t cell : cells_by_frequency(confusion)) {
-    if (cell / count == cell % count || table.rows.size() == kMostConfusions) break;
+    if (cell / count == cell % count || table.rows.size() == kMaxConfusions) break;
     table.rows.push_back({classes[cell / count], classes[cell % count], std::to_string(confusion.values()[cell])});
   }
   return table;
@@ -35,10 +35,10 @@ Table frequent_confusions(const Confusion& confusion, std::span<const std::strin
 /// The classes that the heat map draws, ascending: all if they fit, or else those of the most frequent mistakes.
 Indices drawn_classes(const Confusion& confusion) {
   const std::size_t count = confusion.rows();
-  if (count <= kMostClassesInMatrix) return all_indices(count);
+  if (count <= kMaxClassesInMatrix) return all_indices(count);
   std::set<std::size_t> classes;
   for (const std::size_t cell : cells_by_frequency(confusion)) {
-    if (classes.size() + 2 > kMostClassesInMatrix) break;
+    if (classes.size() + 2 > kMaxClassesInMatrix) break;
     classes.insert({cell / count, cell % count});
   }
   return {classes.begin(), classes.end()};
@@ -64,7 +64,7 @@ Galleries cell_galleries(const Features& data, const Trial& trial, const Confusi
       cells[{*found.label, found.predicted}].push_back(&outcome);
   }
   // The budget has a tile for every cell, since no link may lead nowhere.
-  Galleries group{{}, kMostClassesInMatrix * kMostClassesInMatrix, kListTiles, Galleries::Linked};
+  Galleries group{{}, kMaxClassesInMatrix * kMaxClassesInMatrix, kListTiles, Galleries::Linked};
   for (const auto& [cell, members] : cells) {
     const auto [label, predicted] = cell;
     Gallery& gallery = group.galleries.emplace_back();
@@ -82,7 +82,7 @@ Galleries cell_galleries(const Features& data, const Trial& trial, const Confusi
 }  // namespace
 
 Table confusion_table(const Confusion& confusion, std::span<const std::string> classes, const std::string& title) {
-  if (classes.size() > kMostClassesInMatrix) return frequent_confusions(confusion, classes, title);
+  if (classes.size() > kMaxClassesInMatrix) return frequent_confusions(confusion, classes, title);
   const ClassCounts counts = count_classes(confusion);
   Table table{{"", "class"}, "rl" + std::string(classes.size() + 1, 'r')};
   table.caption = title + ": rows are true classes, columns are predictions.";
@@ -130,7 +130,7 @@ void describe_confusion(const Features& data, const Trial& trial, const std::str
   std::string lead =
       fmt::format("Select a number to see the {}s behind it. Darker cells hold more of their row.", data.noun());
   if (trial.outcomes.size() > data.samples.size()) lead += " Counts are summed over the repeats.";
-  if (trial.classes.size() > kMostClassesInMatrix)
+  if (trial.classes.size() > kMaxClassesInMatrix)
     lead += " Only the classes of the most frequent mistakes are drawn; the JSON output has the whole matrix.";
   document.section(fmt::format("What {} confuses", subject.empty() ? "the model" : subject), lead, Section::Mistakes);
   document.add_to_text(

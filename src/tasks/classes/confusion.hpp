@@ -11,7 +11,7 @@
 namespace svmtool {
 
 /// The most classes that a table or a heat map shows.
-constexpr std::size_t kMostClassesInMatrix = 25;
+constexpr std::size_t kMaxClassesInMatrix = 25;
 
 /// The confusion matrix as a table. With many classes, it lists the most frequent mistakes.
 Table confusion_table(const Confusion& confusion, std::span<const std::string> classes, const std::string& title);

@@ -37,11 +37,11 @@ Indices nearest_members(const TrainingSet& set, const Indices& samples, std::spa
 }  // namespace
 
 void ClassesTask::add_insights(const TrainingSet& set, std::span<Outcome> outcomes) const {
-  constexpr std::size_t kMostMistakes = 400;
+  constexpr std::size_t kMaxMistakes = 400;
   const std::size_t classes = set.data.names.size();
   std::vector<Indices> samples(classes);
   std::vector<std::vector<std::optional<std::size_t>*>> places(classes);
-  for (const Outcome* outcome : worst_with_insight(*this, outcomes, kMostMistakes)) {
+  for (const Outcome* outcome : worst_with_insight(*this, outcomes, kMaxMistakes)) {
     const auto ask = [&](ClassId label, std::optional<std::size_t>& place) {
       samples[label].push_back(outcome->sample);
       places[label].push_back(&place);

@@ -12,7 +12,7 @@ namespace svmtool {
 namespace {
 
 constexpr std::size_t kClassTiles = 300;
-static_assert(kMostClassesInMatrix * kMostClassesInMatrix + kClassTiles + 2 * kListTiles <= kMostTiles);
+static_assert(kMaxClassesInMatrix * kMaxClassesInMatrix + kClassTiles + 2 * kListTiles <= kMaxTiles);
 
 /// One gallery of the mistakes on the classes that the model knows, or on those that it does not.
 Galleries mistake_gallery(const Features& data, const Trial& trial, bool of_known) {

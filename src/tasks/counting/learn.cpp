@@ -92,7 +92,7 @@ PixelTask::Learned learn_counting(const PixelTask::FoldedMarks& marks, PixelRead
   problem.targets = [&](const Window& window) { return bump_targets(marks, window, width); };
   problem.with_patches = options.with_patches;
   if (options.with_patches)
-    problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, kMostTrainingTokens);
+    problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, kMaxTrainingTokens);
   PixelFit fit = fit_pixels(problem, reader, options.effort, options.seed);
 
   std::vector<HeldOutPeaks> parts;

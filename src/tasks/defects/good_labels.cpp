@@ -41,13 +41,13 @@ std::string folders_beside(const FolderMembers& folders, const std::filesystem::
 /// Mann and Whitney's test of whether `members` rank above or below the other samples. Its limit rises with the number
 /// of `tests`, and in a large set the difference must also be large enough to matter.
 bool ranks_apart(const std::vector<double>& ranks, const Indices& members, std::size_t tests) {
-  constexpr double kLeastAurocGap = 0.15;
+  constexpr double kMinAurocGap = 0.15;
   const auto all = static_cast<double>(ranks.size());
   const auto own = static_cast<double>(members.size());
   const std::vector<double> own_ranks = select(ranks, members);
   const double gap = std::abs(std::accumulate(own_ranks.begin(), own_ranks.end(), 0.0) / own - (all - 1) / 2);
   const double deviation = std::sqrt((all - own) * (all + 1) / (12 * own));
-  return gap > kLeastAurocGap * (all - own) &&
+  return gap > kMinAurocGap * (all - own) &&
          gap > deviation * std::sqrt(2 * std::log(100 * static_cast<double>(tests)));
 }
 
@@ -112,11 +112,11 @@ void require_no_good_beside_others(std::span<const Sample> samples) {
 }
 
 std::set<std::string> names_of_good(std::span<const Sample> samples) {
-  constexpr std::size_t kMostNames = 100;
+  constexpr std::size_t kMaxNames = 100;
   std::set<std::string> names;
   std::optional<std::filesystem::path> common;
   for (const Sample& sample : samples) {
-    if (names.size() < kMostNames)
+    if (names.size() < kMaxNames)
       names.insert({as_utf8(sample.label()), as_utf8(std::filesystem::path(sample.label()).filename().string())});
     std::error_code ignored;
     const auto folder = std::filesystem::absolute(sample.path, ignored).lexically_normal().parent_path();

@@ -10,8 +10,8 @@ namespace {
 
 /// document/templates/page.html shows the same scale.
 cv::Vec3b tinted(const cv::Vec3b& pixel, float score) {
-  constexpr float kMostOpaque = 0.45F;  // The defect itself must show through.
-  const float opacity = kMostOpaque * std::clamp((score - 0.8F) / 0.2F, 0.0F, 1.0F);
+  constexpr float kMaxOpaque = 0.45F;  // The defect itself must show through.
+  const float opacity = kMaxOpaque * std::clamp((score - 0.8F) / 0.2F, 0.0F, 1.0F);
   const cv::Vec3f colour(0, 230 * std::clamp(2 - score, 0.0F, 1.0F), 255);
   return cv::Vec3f(pixel) * (1 - opacity) + colour * opacity;
 }

@@ -18,11 +18,11 @@ namespace {
 constexpr int kLongestSide = 1024;
 
 /// Floats of one sign are in the order of their bits, so the exponent and ten bits more make a bin.
-constexpr float kLeastScore = 0x1p-10F;
-constexpr float kMostScore = 0x1p10F;
+constexpr float kMinScore = 0x1p-10F;
+constexpr float kMaxScore = 0x1p10F;
 constexpr std::size_t bin_of(float score) {
-  return (std::bit_cast<std::uint32_t>(std::clamp(score, kLeastScore, kMostScore)) -
-          std::bit_cast<std::uint32_t>(kLeastScore)) >>
+  return (std::bit_cast<std::uint32_t>(std::clamp(score, kMinScore, kMaxScore)) -
+          std::bit_cast<std::uint32_t>(kMinScore)) >>
          13U;
 }
 
@@ -58,7 +58,7 @@ cv::Mat read_mask(const std::string& path, cv::Size size, DecodeOptions options)
 
 }  // namespace
 
-PixelScores::PixelScores() : bins_(bin_of(kMostScore) + 1) {
+PixelScores::PixelScores() : bins_(bin_of(kMaxScore) + 1) {
   for (std::size_t b = 0; b < bins_.size(); ++b) bins_[b].score = static_cast<double>(b);
 }
 

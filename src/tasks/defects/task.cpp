@@ -123,7 +123,7 @@ Galleries map_galleries(const Features& data, const ModelTest& test, ClassId lab
         {outcome.sample, fmt::format("score {:.2f}", finding->score), "", nullptr,
          [&test, sample, finding](int side) { return draw_heat_map(test.model, *sample, *finding, side); }});
   }
-  Galleries group{{}, kMostMapTiles / 3, most_each, Galleries::HeatMaps};
+  Galleries group{{}, kMaxMapTiles / 3, most_each, Galleries::HeatMaps};
   for (auto& entry : by_class) group.galleries.push_back(std::move(entry.second));
   return group;
 }
@@ -226,7 +226,7 @@ const Task& defects_task() {
 }
 
 std::string report(const TrainedOnGoodParts& trained) {
-  constexpr std::size_t kMostListed = 20;
+  constexpr std::size_t kMaxListed = 20;
   const Dataset& images = trained.images;
   std::string learned = count_of(images.samples.size() - trained.suspects.size(), "good image");
   if (!images.skipped.empty()) learned += fmt::format(" ({} skipped)", images.skipped.size());
@@ -241,10 +241,10 @@ std::string report(const TrainedOnGoodParts& trained) {
               {},
               "These images look defective, or at least far unlike the rest, and were left out. If one shows a normal "
               "variation, add more images of that, and train again."};
-  for (const std::size_t i : std::span(trained.suspects).first(std::min(trained.suspects.size(), kMostListed)))
+  for (const std::size_t i : std::span(trained.suspects).first(std::min(trained.suspects.size(), kMaxListed)))
     table.rows.push_back({fmt::format("{:.2f}", trained.scores[i]), images.samples[i].name()});
-  if (trained.suspects.size() > kMostListed)
-    table.caption += fmt::format(" The worst {} of {}:", kMostListed, trained.suspects.size());
+  if (trained.suspects.size() > kMaxListed)
+    table.caption += fmt::format(" The worst {} of {}:", kMaxListed, trained.suspects.size());
   if (!table.rows.empty()) document.add(table);
   return render(document);
 }

@@ -21,13 +21,13 @@
 namespace svmtool {
 namespace {
 
-constexpr std::size_t kLeastImages = 4;
+constexpr std::size_t kMinImages = 4;
 constexpr double kRoundingError = 1e-3;  // The error in a distance between 8-bit tokens.
 constexpr std::size_t kMaxGoodImages = 50'000;
 
 void require_enough(std::size_t images) {
-  if (images >= kLeastImages) return;
-  throw Error(fmt::format("learning from good parts needs at least {} readable pictures, not {}", kLeastImages, images),
+  if (images >= kMinImages) return;
+  throw Error(fmt::format("learning from good parts needs at least {} readable pictures, not {}", kMinImages, images),
               "add pictures of good parts");
 }
 
@@ -180,13 +180,13 @@ HoldOut relatives(const Related& related) {
 /// Some good images are above the threshold by design. A suspect is far beyond the others: past Tukey's outer fence,
 /// which a few defects hardly move. Each of `units` has one say in the quartiles. The suspects ascend.
 Indices find_suspects(const std::vector<double>& distances, const Indices& units) {
-  constexpr double kLeastRatio = 1.5;  // A suspect is this far above the median: a few images may hardly spread.
+  constexpr double kMinRatio = 1.5;  // A suspect is this far above the median: a few images may hardly spread.
   std::vector<double> values = select(distances, first_of_each(units));
-  if (values.size() <= kLeastImages) return {};
+  if (values.size() <= kMinImages) return {};
   std::ranges::sort(values);
   const double lower = values[values.size() / 4];
   const double upper = values[values.size() - 1 - values.size() / 4];
-  const double limit = std::max(upper + 3 * (upper - lower), kLeastRatio * std::max(kRoundingError, median(values)));
+  const double limit = std::max(upper + 3 * (upper - lower), kMinRatio * std::max(kRoundingError, median(values)));
   Indices suspects = all_indices(distances.size());
   std::erase_if(suspects, [&](std::size_t i) { return distances[i] <= limit; });
   return suspects;
@@ -197,7 +197,7 @@ Indices find_suspects(const std::vector<double>& distances, const Indices& units
 /// without the `suspects`, which may uncover more that they had covered.
 std::vector<double> learn_without_suspects(Learner& learner, std::span<const Sample> samples, const Related& related,
                                            bool checks_folders, GoodPartsHead& head, Indices& suspects) {
-  constexpr int kMostRounds = 3;
+  constexpr int kMaxRounds = 3;
   std::vector<HoldOut> hold_outs{relatives(related)};
   const Indices folders = outermost_folders(samples);
   if (checks_folders) {
@@ -208,7 +208,7 @@ std::vector<double> learn_without_suspects(Learner& learner, std::span<const Sam
   learner.learn({}, head);
   std::vector<std::vector<double>> distances = learner.distances(samples, *head.memory, hold_outs);
   if (checks_folders) require_alike_folders(samples, distances.front(), distances.back());
-  for (int round = 0; round < kMostRounds; ++round) {
+  for (int round = 0; round < kMaxRounds; ++round) {
     Indices all;
     std::ranges::set_union(suspects, find_suspects(distances.front(), related.units), std::back_inserter(all));
     if (all == suspects) break;

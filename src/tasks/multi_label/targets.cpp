@@ -144,7 +144,7 @@ class LabelTargets : public Targets {
   /// between two samples. The log loss is convex, so each slope has one best offset, and one slope is best.
   [[nodiscard]] LabelRule fit_rule(const Matrix<double>& scores, std::size_t label) const {
     // Below this, a label that cannot be learned would be given to every sample: F1 rewards that, and nobody wants it.
-    constexpr double kLeastThreshold = 0.1;
+    constexpr double kMinThreshold = 0.1;
     Indices rows = all_indices(sets_.size());
     std::erase_if(rows, [&](std::size_t i) { return std::abs(scores(i, label)) >= -kNever; });
     const auto with =
@@ -172,7 +172,7 @@ class LabelTargets : public Targets {
                                   slope * reach + 20, 28)};
     };
     LabelRule rule = rule_at(root_of([&](double octaves) { return gradient(rule_at(octaves), true); }, 12, 12));
-    rule.threshold = std::max(kLeastThreshold, best_f1(scores, label).f1() / 2);
+    rule.threshold = std::max(kMinThreshold, best_f1(scores, label).f1() / 2);
     return rule;
   }
 

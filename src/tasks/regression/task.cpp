@@ -62,7 +62,7 @@ std::optional<Interval> mae_interval(const ModelTest& test) {
 
 std::string r2_text(double r2) { return std::isfinite(r2) ? fmt::format("{:.4f}", r2) : "-"; }
 
-constexpr std::size_t kMostPlottedPoints = 3000;
+constexpr std::size_t kMaxPlottedPoints = 3000;
 
 /// The predictions against the true values. Its numbers cover all outcomes, drawn or not.
 Plot fit_plot(std::span<const Outcome> outcomes, std::span<const Sample> samples) {
@@ -74,7 +74,7 @@ Plot fit_plot(std::span<const Outcome> outcomes, std::span<const Sample> samples
     plot.low = std::min({plot.low, truth, estimate.value});
     plot.high = std::max({plot.high, truth, estimate.value});
   }
-  for (const std::size_t i : Random(0).sample(all_indices(outcomes.size()), kMostPlottedPoints)) {
+  for (const std::size_t i : Random(0).sample(all_indices(outcomes.size()), kMaxPlottedPoints)) {
     const auto& [truth, estimate] = outcomes[i].of_number();
     const bool is_outside = estimate.interval.low < estimate.interval.high && !estimate.interval.holds(truth);
     plot.dots.push_back({{truth, estimate.value}, 2.2, is_outside});
@@ -128,12 +128,12 @@ class RegressionTask : public Task {
 
   void describe(const Features& data, const Trial& trial, const std::string& subject,
                 Document& document) const override {
-    const bool is_sampled = trial.outcomes.size() > kMostPlottedPoints;
+    const bool is_sampled = trial.outcomes.size() > kMaxPlottedPoints;
     document.section("Predicted against true",
                      fmt::format("On the dashed line, {} is exactly right. An orange dot is one of the {}s whose true "
                                  "value lies outside its 90 % interval.{}",
                                  subject.empty() ? "the model" : subject, data.noun(),
-                                 is_sampled ? fmt::format(" {} are drawn, at random.", kMostPlottedPoints) : ""),
+                                 is_sampled ? fmt::format(" {} are drawn, at random.", kMaxPlottedPoints) : ""),
                      Section::Mistakes);
     document.illustrate([&] { return fit_plot(trial.outcomes, data.samples); });
     Task::describe(data, trial, subject, document);

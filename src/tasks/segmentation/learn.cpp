@@ -26,7 +26,7 @@ std::vector<double> shifted_scores(const PixelFit& fit, std::size_t i, std::span
 /// to within a twentieth of its true area among the held-out pixels, as far as a moderate shift can.
 std::vector<double> offsets_for_areas(const PixelFit& fit, std::size_t classes) {
   constexpr double kSlack = 0.05;
-  constexpr double kMostShift = 0.25;
+  constexpr double kMaxShift = 0.25;
   constexpr int kSteps = 50;
   std::vector<double> offsets(classes);
   for (int step = 0; step < kSteps; ++step) {
@@ -39,7 +39,7 @@ std::vector<double> offsets_for_areas(const PixelFit& fit, std::size_t classes) 
     const std::vector<double> before = offsets;
     for (std::size_t c = 0; c < classes; ++c) {
       const double lack = truth[c] - given[c];
-      if (std::abs(lack) > kSlack * truth[c]) offsets[c] += std::copysign(kMostShift / kSteps, lack);
+      if (std::abs(lack) > kSlack * truth[c]) offsets[c] += std::copysign(kMaxShift / kSteps, lack);
     }
     if (offsets == before) break;
   }
@@ -173,7 +173,7 @@ PixelScorer fit_with_pseudo_labels(PixelProblem problem, const PixelScorer& firs
   for (Window& square : squares) square.area = square_around(square.area, marks.data.images[square.image].size);
   if (options.with_patches) {
     problem.windows = squares =
-        first_windows_for_network(squares, marks.data, reader.view().cell, kMostTrainingTokens / 2);
+        first_windows_for_network(squares, marks.data, reader.view().cell, kMaxTrainingTokens / 2);
   } else {
     squares = first_windows(squares, kFilledPixels);
     std::ranges::copy(squares, problem.windows.begin());
@@ -199,7 +199,7 @@ PixelTask::Learned learn_segmentation(const PixelTask::FoldedMarks& marks, Pixel
   const bool are_whole = !are_strokes(data, problem.windows);
   if (are_whole && options.with_patches) {
     problem.with_patches = true;
-    problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, kMostTrainingTokens);
+    problem.windows = first_windows_for_network(problem.windows, data, reader.view().cell, kMaxTrainingTokens);
   }
   // From a few small regions the filters may learn only where those lie, so a model of each pixel's own values is tried
   // too. With more than three channels the better model is kept, and needs no pseudo-labels. With colours alone, the
