@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "base/memory.hpp"
+#include "base/views.hpp"
 #include "data/labels.hpp"
 #include "data/sample.hpp"
 #include "features/conform.hpp"

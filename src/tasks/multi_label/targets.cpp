@@ -2,6 +2,7 @@
 #include "base/parallel.hpp"
 #include "base/phrases.hpp"
 #include "base/statistics.hpp"
+#include "data/targets.hpp"
 #include "learning/training_set.hpp"
 #include "tasks/multi_label/task.hpp"
 
