@@ -11,7 +11,6 @@
 #include "commands/result_options.hpp"
 #include "commands/training_options.hpp"
 #include "svmtool/cross_validation.hpp"
-#include "svmtool/error.hpp"
 #include "svmtool/evaluation.hpp"
 #include "svmtool/features.hpp"
 #include "svmtool/output.hpp"
@@ -30,23 +29,14 @@ void prepare_figure_folder(const std::string& folder, const std::vector<std::str
   check_output_path(folder + "/errors.csv", inputs, OutputKind::FigureNumbers);
 }
 
-void write_figures(std::vector<Output> files, const std::string& folder, const std::vector<std::string>& inputs) {
-  for (Output& file : files) check_output_path(file.path.insert(0, folder + '/'), inputs);
+/// Writes the files that `figures` makes into the folder of --figures, if one was asked for.
+void write_figures(const std::function<std::vector<Output>()>& figures, const Arguments& arguments) {
+  const std::optional<std::string> folder = arguments.text("--figures");
+  if (!folder) return;
+  const std::vector<std::string> inputs = data_words(arguments);
+  std::vector<Output> files = figures();
+  for (Output& file : files) check_output_path(file.path.insert(0, *folder + '/'), inputs);
   write_files(files);
-}
-
-/// Writes the page and the figures that were asked for, and prints the result.
-void publish_with_figures(const Report& text, const std::function<std::vector<Output>()>& figures,
-                          const Arguments& arguments, Terminal& terminal) {
-  // Files come first: a reader that closes stdout early ends the program.
-  try {
-    if (const auto page = arguments.text("--report")) write_file(*page, text(Format::Html), OutputKind::Report);
-    if (const auto folder = arguments.text("--figures")) write_figures(figures(), *folder, data_words(arguments));
-  } catch (const Error&) {
-    terminal.print(text(read_format(arguments)));  // A file that cannot be written must not cost the result.
-    throw;
-  }
-  terminal.print(text(read_format(arguments)));
 }
 
 void run_cv(const Arguments& arguments, Terminal& terminal) {
@@ -64,8 +54,8 @@ void run_cv(const Arguments& arguments, Terminal& terminal) {
     refuse_flags(arguments, {"--curve"}, "to pixels");
     const PixelEvaluation result = cross_validate_pixels(arguments.operands(), read_pixel_options(arguments, outputs),
                                                          options.folds, options.repeats, terminal);
-    publish_with_figures([&](Format format) { return report(result, format); }, [&] { return figure_files(result); },
-                         arguments, terminal);
+    publish([&](Format format) { return report(result, format); }, arguments, terminal,
+            [&] { write_figures([&] { return figure_files(result); }, arguments); });
     return hint_at_deep_features(arguments, terminal);
   }
   LoadOptions loading = read_load_options(arguments, outputs, /*trains=*/true);
@@ -73,8 +63,8 @@ void run_cv(const Arguments& arguments, Terminal& terminal) {
 
   const Features data = load_data(arguments.operands(), loading, terminal);
   const CvResult result = cross_validate(data, options, terminal);
-  publish_with_figures([&](Format format) { return report(data, result, format, data_words(arguments)); },
-                       [&] { return figure_files(data, result); }, arguments, terminal);
+  publish([&](Format format) { return report(data, result, format, data_words(arguments)); }, arguments, terminal,
+          [&] { write_figures([&] { return figure_files(data, result); }, arguments); });
   warn_of_idle_options(arguments, data, terminal);
   const CvRow& best = result.rows[result.best];
   const auto balanced = best.metrics.figures.find("balanced_accuracy");

@@ -42,8 +42,16 @@ std::vector<std::string> report_outputs(const Arguments& arguments) {
   return {*page};
 }
 
-void publish(const Report& text, const Arguments& arguments, Terminal& terminal) {
-  if (const auto page = arguments.text("--report")) write_file(*page, text(Format::Html), OutputKind::Report);
+void publish(const Report& text, const Arguments& arguments, Terminal& terminal,
+             const std::function<void()>& write_more) {
+  // Files come first: a reader that closes stdout early ends the program.
+  try {
+    if (const auto page = arguments.text("--report")) write_file(*page, text(Format::Html), OutputKind::Report);
+    if (write_more) write_more();
+  } catch (const Error&) {
+    terminal.print(text(read_format(arguments)));
+    throw;
+  }
   terminal.print(text(read_format(arguments)));
 }
 

@@ -27,8 +27,10 @@ std::vector<std::string> report_outputs(const Arguments& arguments);
 
 /// A result's text in the given format.
 using Report = std::function<std::string(Format)>;
-/// Writes the page of --report, if one was asked for, and then prints the result in its --format.
-void publish(const Report& text, const Arguments& arguments, Terminal& terminal);
+/// Writes the page of --report, if one was asked for, and calls `write_more`. Then it prints the result in its
+/// --format, even if a file could not be written.
+void publish(const Report& text, const Arguments& arguments, Terminal& terminal,
+             const std::function<void()>& write_more = {});
 
 OptionGroup abstention_options();
 Abstention read_abstention(const Arguments& arguments);

@@ -169,6 +169,12 @@ class OnlyOurOwn(WithModel):
         self.write("out/confusion.csv", MINE)
         self.assertEqual(self.svmtool(*CV, "--figures", "out", status=1).stdout, self.svmtool(*CV).stdout)
 
+    def test_a_page_that_cannot_be_written_does_not_cost_the_result(self):
+        for command in (CV, ("eval", "m", "new"), ("audit", "data", *QUICK, "--folds", 2)):
+            failed = self.svmtool(*command, "--report", "/dev/full", status=1)
+            self.assertIn("No space left", failed.stderr)
+            self.assertEqual(failed.stdout, self.svmtool(*command, "--report", "out/r.html").stdout)
+
     def test_without_extended_attributes_only_unsigned_outputs_get_a_hidden_stamp(self):
         self.write("plain.c", "int fsetxattr(void) { return -1; }\n")
         self.svmtool("-shared", "-fPIC", "plain.c", "-o", "plain.so", program="cc")
