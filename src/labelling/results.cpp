@@ -85,7 +85,9 @@ SavedLabelling save_results(const LabellingOptions& options, const Features& dat
   // Better to pass a tight budget a little than to refuse at the end of someone's work.
   training.memory = std::max(std::min(training.memory, memory), training_budget(training).needed(size_of(labelled)));
   const Model model = train(labelled, training, observer).model;
-  const std::vector<Prediction> predictions = predict_folder(model, data, options.loading.features, observer);
+  ExtractorOptions extracting = options.loading.features;
+  extracting.memory.bytes = std::max(options.loading.memory.bytes, training.memory);
+  const std::vector<Prediction> predictions = predict_folder(model, data, extracting, observer);
 
   const SheetPaths paths(options);
   OutputFile sheet(options.whole_sheet_path());
