@@ -62,7 +62,7 @@ void add_extractor_json(const FeatureSpace& space, OrderedJson& object) {
   object["max_side"] = decode.max_side;
   object["range"] = range_json(decode.ranges.integer);
   object["float_range"] = range_json(decode.ranges.floating);
-  if (space.extractor->decode.bands > 0) object["bands"] = space.extractor->decode.bands;
+  if (space.extractor->bands > 0) object["bands"] = space.extractor->bands;
   if (space.extractor->tile > 0) object["tile"] = space.extractor->tile;
   if (decode.rgb_bands) object["rgb_bands"] = *decode.rgb_bands;
   if (decode.pages != Pages::First) object["pages"] = pages_name(decode.pages);

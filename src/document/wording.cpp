@@ -45,7 +45,7 @@ std::string decoding_text(const FeatureSpace& space, bool with_size) {
                      : tile > 1 && tile <= decode.max_side
                          ? fmt::format(", from images of {} pixels a side", tile)
                          : fmt::format(", from images of at most {} pixels a side", decode.max_side);
-  if (space.extractor->decode.bands > 0) text += " with " + count_of(space.extractor->decode.bands, "band");
+  if (space.extractor->bands > 0) text += " with " + count_of(space.extractor->bands, "band");
   if (decode.rgb_bands) text += fmt::format("; bands {} are the colours", fmt::join(*decode.rgb_bands, ","));
   if (decode.pages != Pages::First) text += "; pages are channels";
   if (const auto& range = decode.ranges.integer)

@@ -12,6 +12,7 @@
 #include "base/tokens.hpp"
 #include "data/readers/readers.hpp"
 #include "features/rows.hpp"
+#include "image/band_meanings.hpp"
 #include "svmtool/error.hpp"
 #include "svmtool/image.hpp"
 #include "svmtool/matrix.hpp"
@@ -111,9 +112,9 @@ void require_same_bands(const ExtractorSettings& have, const ExtractorSettings& 
     throw Error("the scales and offsets of the bands were applied on one side, and not on the other",
                 "give the pictures themselves, or extract and train again with this release");
   }
-  const std::vector<std::string>& own = have.decode.band_names;
-  const std::vector<std::string>& other = want.decode.band_names;
-  if (own == other || std::ranges::find_first_of(own, other) == own.end()) return;
+  const std::span own = named_part(have.decode.band_names);
+  const std::span other = named_part(want.decode.band_names);
+  if (std::ranges::equal(own, other) || std::ranges::find_first_of(own, other) == own.end()) return;
   throw Error(fmt::format("its pictures had the bands {}, not {}", list_some(own), list_some(other)),
               "give the pictures themselves, whose bands are matched by name");
 }
@@ -186,9 +187,8 @@ void require_same_settings(const FeatureSpace& stored, const ExtractorSettings& 
     require("network_side", std::to_string(have.side), std::to_string(want.side));
     require("precision", precision_name(have.precision), precision_name(want.precision));
   }
-  if (settings.decode.bands > 0 && wanted.decode.bands > 0 && settings.decode.bands != wanted.decode.bands)
-    throw Error(
-        fmt::format("its pictures had {}, not {}", count_of(settings.decode.bands, "band"), wanted.decode.bands));
+  if (settings.bands > 0 && wanted.bands > 0 && settings.bands != wanted.bands)
+    throw Error(fmt::format("its pictures had {}, not {}", count_of(settings.bands, "band"), wanted.bands));
   require_same_bands(settings, wanted);
   if (has_bands(stored) && (settings.tile == 1) != (wanted.tile == 1))
     require("tile", std::to_string(settings.tile), std::to_string(wanted.tile));

@@ -185,7 +185,7 @@ FeatureSpace FeatureOptions::space(std::span<const Sample> samples, Observer& ob
     const Layers layers = usual_layers(samples, decoding);
     if (sets.empty() && (settings.tile == 1 || (settings.tile > 1 && layers.bands > 3)))
       set = parse_feature_set("bands");
-    if (set.has_bands() || layers.bands > layers.coloured) settings.decode.bands = layers.bands;
+    if (set.has_bands() || layers.bands > layers.coloured) settings.bands = layers.bands;
   }
   if (set.has_network()) {
     settings.network = choose_network(network.value_or(kDefaultNetwork), observer);

@@ -31,7 +31,7 @@ Symbol network_graph(const Symbol& images, const Transformer& transformer) {
 
 Symbol image_input(Graph& graph, const FeatureSpace& space) {
   const ExtractorSettings& settings = *space.extractor;
-  if (space.has_own_range() || has_bands(space) || settings.decode.bands > 0 || settings.decode.rgb_bands) {
+  if (space.has_own_range() || has_bands(space) || settings.bands > 0 || settings.decode.rgb_bands) {
     throw UsageError("an ONNX file takes 8-bit colour, and the model was trained on deeper images, or on chosen bands",
                      "train on the 8-bit images that the other program will give it");
   }

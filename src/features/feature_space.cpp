@@ -156,9 +156,8 @@ FeatureSpace image_space(const FeatureSet& set, const ExtractorSettings& setting
       throw UsageError("the features filters describe single pixels, and are joined with no others",
                        "give them alone, to cv or train, with `masks` and without `tile`");
     } else if (name == "bands") {
-      if (settings.decode.bands < 1 || settings.decode.bands > kMaxBands)
-        throw UsageError("the descriptor bands needs their number");
-      space.blocks.push_back({name, bands_size(settings.decode.bands, settings.tile)});
+      if (settings.bands < 1 || settings.bands > kMaxBands) throw UsageError("the descriptor bands needs their number");
+      space.blocks.push_back({name, bands_size(settings.bands, settings.tile)});
     } else {
       const Descriptor& descriptor = find_descriptor(table, name);
       space.blocks.push_back({name, descriptor.size, descriptor.spread_floor});

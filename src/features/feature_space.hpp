@@ -15,6 +15,7 @@ struct ExtractorSettings {
   int bins = kDefaultBins;  ///< Levels for each channel of `rgb`.
   DecodeOptions decode{};
   std::optional<NetworkSettings> network{};  ///< Set if, and only if, the descriptor `network` is used.
+  int bands = 0;        ///< The bands that every image must have; 0 for any number. The descriptor `bands` needs it.
   int tile = 0;         ///< The side of the images in training, if they were squares of one size; else 0.
   bool scaled = false;  ///< Whether a scale or an offset was applied to some training image.
 };

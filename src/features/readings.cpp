@@ -19,6 +19,7 @@
 #include "base/statistics.hpp"
 #include "base/tokens.hpp"
 #include "data/sample.hpp"
+#include "image/band_meanings.hpp"
 #include "image/bands.hpp"
 #include "image/codecs/tiff_image.hpp"
 #include "image/fingerprint.hpp"
@@ -124,17 +125,17 @@ std::vector<std::string> usual_band_names(std::span<const Sample> samples, const
   for (std::size_t i = 0; i < samples.size(); i += samples.size() / kProbes + 1) {
     if (samples[i].pixels) continue;
     std::vector<std::string> names = read_band_names(samples[i].path, options);
-    if (names.size() > 1) return names;
+    if (named_part(names).size() > 1) return names;
   }
   return {};
 }
 
 void require_suitable(const Reading& reading, const ExtractorSettings& settings) {
   const Layers& layers = reading.layers;
-  if (settings.decode.bands > 0 && layers.bands != settings.decode.bands) {
-    throw Error(fmt::format("it has {}, but the training pictures have {}", count_of(layers.bands, "band"),
-                            settings.decode.bands),
-                "give a picture with the same bands, in the same order");
+  if (settings.bands > 0 && layers.bands != settings.bands) {
+    throw Error(
+        fmt::format("it has {}, but the training pictures have {}", count_of(layers.bands, "band"), settings.bands),
+        "give a picture with the same bands, in the same order");
   }
   if (settings.tile == 1 && reading.size != cv::Size(1, 1)) {
     throw Error(fmt::format(

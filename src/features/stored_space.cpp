@@ -12,6 +12,7 @@
 #include "base/limits.hpp"
 #include "features/feature_file.hpp"
 #include "features/feature_space.hpp"
+#include "image/band_meanings.hpp"
 #include "io/container.hpp"
 #include "nn/adapters.hpp"
 #include "nn/settings.hpp"
@@ -107,7 +108,7 @@ json write_extractor(const ExtractorSettings& settings, ContainerWriter& writer)
              {"integer_range", range_json(decode.ranges.integer)},
              {"float_range", range_json(decode.ranges.floating)}};
   // Where a file leaves out one of the fields below, images are read as in the releases that lacked it.
-  if (settings.decode.bands > 0) field["bands"] = settings.decode.bands;
+  if (settings.bands > 0) field["bands"] = settings.bands;
   if (settings.tile > 0) field["tile"] = settings.tile;
   if (decode.rgb_bands) field["rgb_bands"] = *decode.rgb_bands;
   if (decode.pages != Pages::First) field["pages"] = pages_name(decode.pages);
@@ -129,7 +130,7 @@ ExtractorSettings read_extractor(const json& field, const ContainerReader& reade
                                                    read_range(field.at("float_range"), reader)}}};
   if (field.contains("network")) settings.network = read_network(field["network"], reader);
   const auto band = [&](const json& value) { return static_cast<int>(reader.count(value, 1, kMaxBands)); };
-  if (field.contains("bands")) settings.decode.bands = band(field["bands"]);
+  if (field.contains("bands")) settings.bands = band(field["bands"]);
   if (field.contains("tile")) settings.tile = static_cast<int>(reader.count(field["tile"], 1, kMaxTile));
   if (const auto rgb = field.find("rgb_bands"); rgb != field.end())
     settings.decode.rgb_bands = {band(rgb->at(0)), band(rgb->at(1)), band(rgb->at(2))};
@@ -140,7 +141,8 @@ ExtractorSettings read_extractor(const json& field, const ContainerReader& reade
   settings.decode.follows_metadata = field.value("follows_metadata", false);
   settings.scaled = field.value("scaled", false);
   if (field.contains("named_bands")) {
-    const auto& names = settings.decode.band_names = reader.texts("band_names", band(field["named_bands"]));
+    settings.decode.band_names = reader.texts("band_names", band(field["named_bands"]));
+    const std::span names = named_part(settings.decode.band_names);
     reader.require(std::set(names.begin(), names.end()).size() == names.size(), "two of its bands share a name");
   }
   return settings;
@@ -169,7 +171,7 @@ FeatureSpace read_feature_space(const json& description, const ContainerReader& 
     const FeatureSet set{space.name, space.descriptors()};
     const ExtractorSettings settings = read_extractor(description["extractor"], reader);
     reader.require(!set.descriptors.empty() && set.has_network() == settings.network.has_value() &&
-                       (!set.has_bands() || settings.decode.bands > 0),
+                       (!set.has_bands() || settings.bands > 0),
                    "its blocks are invalid");
     space = image_space(set, settings);
     reader.require(std::ranges::equal(stored, space.blocks, {}, &Block::size, &Block::size),

@@ -21,7 +21,7 @@ namespace {
 bool changes_values(const BandMeaning& band) { return band.scale != 1 || band.offset != 0; }
 
 /// The position in `own` of each name in `wanted`. Empty if they share no name; throws if they share only some.
-std::vector<int> positions_of(std::span<const std::string> wanted, const std::vector<std::string>& own) {
+std::vector<int> positions_of(std::span<const std::string> wanted, std::span<const std::string> own) {
   std::map<std::string_view, int> positions;
   for (std::size_t b = 0; b < own.size(); ++b) positions[own[b]] = static_cast<int>(b);
   std::vector<int> order;
@@ -76,21 +76,27 @@ std::shared_ptr<const BandMeanings> parse_band_meanings(std::string_view xml, in
 std::vector<std::string> distinct_names(const BandMeanings& meanings) {
   std::vector<std::string> names(meanings.size());
   std::ranges::transform(meanings, names.begin(), [](const BandMeaning& band) { return lower_case(band.name); });
-  while (!names.empty() && names.back().empty()) names.pop_back();
-  const std::set<std::string_view> distinct(names.begin(), names.end());
-  if (distinct.size() < names.size() || distinct.contains("")) names.clear();
+  const std::span named = named_part(names);
+  const std::set<std::string_view> distinct(named.begin(), named.end());
+  if (named.empty() || distinct.size() < named.size() || distinct.contains("")) names.clear();
   return names;
 }
 
-void order_bands(Raster& raster, std::span<const std::string> wanted, int count) {
+std::span<const std::string> named_part(std::span<const std::string> names) {
+  while (!names.empty() && names.back().empty()) names = names.first(names.size() - 1);
+  return names;
+}
+
+void order_bands(Raster& raster, std::span<const std::string> wanted) {
   if (!raster.meanings || raster.bands.empty() || wanted.empty()) return;
   const std::vector<std::string> own = distinct_names(*raster.meanings);
-  std::vector<int> order = positions_of(wanted, own);
-  if (order.empty() || std::ranges::equal(own, wanted)) return;
+  std::vector<int> order = positions_of(named_part(wanted), named_part(own));
+  if (order.empty() || std::ranges::equal(named_part(own), named_part(wanted))) return;
   const int before = raster.layers.bands;
-  const auto named = static_cast<int>(own.size());
+  const auto named = static_cast<int>(named_part(own).size());
+  const bool needs_others = order.size() + (before - named) < wanted.size();
   order.reserve(before);
-  for (int band = 0; band < named && before == count; ++band) {
+  for (int band = 0; needs_others && band < named; ++band) {
     if (std::ranges::count(order, band) == 0) order.push_back(band);
   }
   for (int band = named; band < before; ++band) order.push_back(band);  // Transparency seldom has a name.

@@ -15,13 +15,16 @@ namespace svmtool {
 /// Parses the XML of GDAL's metadata tag, for an image of `count` bands. Returns null if no band is described.
 std::shared_ptr<const BandMeanings> parse_band_meanings(std::string_view xml, int count);
 
-/// The bands' names in lower case, up to the last band that has one. Empty if some are missing or repeated.
+/// Each band's name in lower case, where the last bands may have "". Empty if another name is missing or repeated.
 std::vector<std::string> distinct_names(const BandMeanings& meanings);
 
+/// `names` without the last ones, which are "".
+std::span<const std::string> named_part(std::span<const std::string> names);
+
 /// Rearranges `raster` as though its file held the bands `wanted`, in that order. A raster with none of these names is
-/// left alone, and one with only some is refused. `raster.bands` must have been read. The training images had `count`
-/// bands, of which the last may have had no names. In a raster with as many, the unmatched bands take those places.
-void order_bands(Raster& raster, std::span<const std::string> wanted, int count);
+/// left alone, and one with only some is refused. Bands with other names are dropped, unless they must stand for the
+/// wanted bands that have no name. `raster.bands` must have been read.
+void order_bands(Raster& raster, std::span<const std::string> wanted);
 
 /// Whether some band has a scale or an offset.
 bool has_units(const Raster& raster);

@@ -91,7 +91,7 @@ cv::Mat as_measurements(const Raster& raster, const cv::Mat& missing) {
 /// Puts the bands in the training order, and notes whether their scales and offsets apply.
 void follow_meanings(Raster& raster, const DecodeOptions& options) {
   if (!options.follows_metadata || options.keep == Keep::Codes) raster.meanings.reset();
-  order_bands(raster, options.band_names, options.bands);
+  order_bands(raster, options.band_names);
   raster.layers.scaled = has_units(raster) && (raster.deep || options.keep == Keep::Bands) ? 1 : 0;
 }
 

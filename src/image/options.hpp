@@ -51,10 +51,9 @@ struct DecodeOptions {
   /// Whether a TIFF's metadata are followed: which directory is the image, where OME puts its planes, and the scales
   /// and offsets of its bands. False for models that were trained without them.
   bool follows_metadata = true;
-  /// The bands of the training images, in lower case. A file that names its bands is brought into this order.
+  /// The bands of the training images, in lower case; the last ones are "" if they had no names. A file that names
+  /// its bands is brought into this order.
   std::vector<std::string> band_names{};
-  /// The number of bands that every image must have; 0 for any number. The descriptor `bands` needs it.
-  int bands = 0;
 };
 
 }  // namespace svmtool

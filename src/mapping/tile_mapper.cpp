@@ -42,7 +42,7 @@ FeatureSpace space_for(const Model& model, const MapOptions& options) {
   asked.pages = options.pages;
   ExtractorSettings settings = with_options(*space.extractor, asked);
   if (options.rgb_bands && !has_bands(space)) {
-    settings.decode.bands = 0;
+    settings.bands = 0;
     settings.decode.band_names.clear();  // The numbers count this scene's own bands.
   }
   return image_space({space.name, space.descriptors()}, settings);
@@ -136,7 +136,7 @@ class TileMapper : public Mapper {
   void require_suitable(Scene& scene, Observer& observer) const override {
     const Raster corner = scene.read({0, 0, 1, 1});
     svmtool::require_suitable({.size = {1, 1}, .layers = corner.layers}, *space_.extractor);
-    if (space_.extractor->decode.bands == 0 && !decode.rgb_bands && corner.layers.bands > corner.layers.coloured) {
+    if (space_.extractor->bands == 0 && !decode.rgb_bands && corner.layers.bands > corner.layers.coloured) {
       throw Error(
           fmt::format("it has {}, but the model learned from colour pictures", count_of(corner.layers.bands, "band")),
           "name its red, green and blue with `rgb_bands`");

@@ -124,7 +124,6 @@ PixelView choose_view(const MarkedImages& data, const LoadOptions& options, bool
     });
   }
   view.channels = Channels::fit(rasters, asked.rgb_bands);
-  view.settings.decode.bands = view.channels.bands;
   return view;
 }
 

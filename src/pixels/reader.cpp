@@ -49,7 +49,7 @@ std::size_t bytes_kept(const std::shared_ptr<const FilterWindow>& filters) { ret
 
 FeatureSpace PixelView::space() const {
   ExtractorSettings own = settings;
-  own.decode.bands = channels.bands;
+  own.bands = channels.bands;
   return image_space(own.network ? FeatureSet{"deep", {"bands", "network"}} : FeatureSet{"filters", {"bands"}}, own);
 }
 

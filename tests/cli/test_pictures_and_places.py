@@ -9,6 +9,7 @@ from PIL import Image, TiffImagePlugin
 
 from harness import SOURCE
 from scenes import CORNER, METRES, QUICK, SceneTest, ground, labels
+from tiny_network import write_network
 
 TURNS = {2: np.fliplr, 3: lambda a: np.rot90(a, 2), 4: np.flipud, 5: np.transpose, 6: lambda a: np.rot90(a, -1),
          7: lambda a: np.rot90(a, 2).T, 8: np.rot90}
@@ -119,18 +120,44 @@ class Contents(SceneTest):
             self.assertEqual([{**row, "path": ""} for row in rows], [{**rows[0], "path": ""}] * 5)
             self.assertIn("without b2", self.refused(1, "predict", "m", "lacking.tif"))
 
-    def test_a_band_that_had_no_name_in_training_may_have_one(self):
-        pictures = np.random.default_rng(0).integers(20, 120, (12, 5, 9, 9)).astype(np.uint8)
-        pictures[6:, 4] += 100
+    def draw_named(self, folder, names_of, bands):
+        """Two classes that differ only in the last band. Returns the pixels of FOLDER/1/7.tif."""
+        pictures = np.random.default_rng(0).integers(20, 120, (12, bands, 9, 9)).astype(np.uint8)
+        pictures[6:, -1] += 100
         for i, picture in enumerate(pictures):
-            self.describe(self.raster(f"data/{i // 6}/{i}.tif", picture, options=["ALPHA=UNSPECIFIED"]), "abcd")
-        for name, bands, names in (("named", [0, 1, 2, 3, 4], "abcde"), ("turned", [4, 3, 0, 1, 2], "edabc"),
-                                   ("more", [0, 1, 2, 3, 4, 4], "abcdef")):
-            self.describe(self.raster(f"{name}.tif", pictures[7, bands], options=["ALPHA=UNSPECIFIED"]), names)
-        self.svmtool("train", "data", *QUICK, "--features", "bands", "-o", "m")
-        rows = self.predict("m", "data/1/7.tif", "named.tif", "turned.tif")
-        self.assertEqual([{**row, "path": ""} for row in rows], [{**rows[0], "path": ""}] * 3)
-        self.refused(1, "predict", "m", "more.tif")
+            self.save_named(f"{folder}/{i // 6}/{i}.tif", picture, names_of(i))
+        return pictures[7]
+
+    def save_named(self, name, picture, names):
+        self.describe(self.raster(name, picture, options=["ALPHA=UNSPECIFIED"]), names)
+
+    def test_a_band_that_had_no_name_in_training_may_have_one(self):
+        picture = self.draw_named("data", lambda _: "ab", bands=3)
+        for name, bands, names in (("named", [0, 1, 2], "abc"), ("turned", [2, 1, 0], "cba"),
+                                   ("between", [0, 0, 1, 2], "axb"), ("more", [0, 1, 2, 2], "abcd")):
+            self.save_named(f"{name}.tif", picture[bands], names)
+        for options in ((), ("--rgb-bands", "1,1,3"), ("--features", "bands")):
+            self.svmtool("train", "data", *QUICK, *options, "-o", "m")
+            rows = self.predict("m", "data/1/7.tif", "named.tif", "turned.tif", "between.tif")
+            self.assertEqual([{**row, "path": ""} for row in rows], [{**rows[0], "path": ""}] * 4)
+        self.assertIn("it has 4 bands, but the training pictures have 3", self.refused(1, "predict", "m", "more.tif"))
+
+    def test_training_pictures_may_differ_in_whether_their_last_band_has_a_name(self):
+        self.draw_named("alike", lambda _: "abcd", bands=5)
+        self.draw_named("mixed", lambda i: "abcde" if i else "abcd", bands=5)
+        for folder in ("alike", "mixed"):
+            self.svmtool("extract", folder, "--features", "bands", "--strict", "-o", f"{folder}.npy")
+        np.testing.assert_array_equal(np.load(self.dir / "mixed.npy"), np.load(self.dir / "alike.npy"))
+
+    def test_the_cache_keeps_apart_models_that_read_other_bands(self):
+        write_network(self.dir / "net")
+        self.draw_named("four", lambda _: "abcd", bands=4)
+        self.save_named("named.tif", self.draw_named("five", lambda _: "abcd", bands=5), "abcde")
+        for folder in ("four", "five"):
+            self.svmtool("train", folder, *QUICK, "--features", "network", "--network", "net", "--rgb-bands", "1,2,3",
+                         "-o", "m")
+            self.assertEqual(self.predict("m", "named.tif", "--network", "net"),
+                             self.predict("m", "named.tif", "--network", "net", "--no-cache"))
 
     def pages(self, *pages, name="data/a/0.tif"):
         """Each page is a side, a grey level and its tags."""
