@@ -60,12 +60,12 @@ std::string cache_settings(const ExtractorSettings& settings) {
   const std::array sizes{shape.width, shape.layers,    shape.heads,    shape.hidden,
                          shape.patch, shape.positions, shape.registers};
   const std::array ranges{integer.low, integer.high, floating.low, floating.high};
-  return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", release(), best_arithmetic().fused,
+  return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", release(), best_arithmetic().fused,
                      network.sha256, network.side, precision_name(network.precision), fmt::join(sizes, " "),
                      shape.antialias, shape.epsilon, decode.max_side, decode.max_pixels, fmt::join(ranges, " "),
                      fmt::join(decode.rgb_bands.value_or(std::array<int, 3>()), " "),
                      fmt::join(shape.standardisation.means, " "), fmt::join(shape.standardisation.deviations, " "),
-                     decode.follows_metadata, fmt::join(decode.band_names, "\n")) +
+                     decode.follows_metadata, decode.named_bands.colours, fmt::join(decode.named_bands.names, "\n")) +
          (network.adapters ? wide_hash(bytes_of(std::span(*network.adapters))) : "");
 }
 

@@ -112,8 +112,8 @@ void require_same_bands(const ExtractorSettings& have, const ExtractorSettings& 
     throw Error("the scales and offsets of the bands were applied on one side, and not on the other",
                 "give the pictures themselves, or extract and train again with this release");
   }
-  const std::span own = named_part(have.decode.band_names);
-  const std::span other = named_part(want.decode.band_names);
+  const std::span own = named_part(have.decode.named_bands.names);
+  const std::span other = named_part(want.decode.named_bands.names);
   if (std::ranges::equal(own, other) || std::ranges::find_first_of(own, other) == own.end()) return;
   throw Error(fmt::format("its pictures had the bands {}, not {}", list_some(own), list_some(other)),
               "give the pictures themselves, whose bands are matched by name");

@@ -177,7 +177,7 @@ FeatureSpace FeatureOptions::space(std::span<const Sample> samples, Observer& ob
     if (sample.point && sample.region)
       settings.tile = std::max({settings.tile, sample.region->width, sample.region->height});
   }
-  settings.decode.band_names = usual_band_names(samples, with_options(settings, *this).decode);
+  settings.decode.named_bands = usual_named_bands(samples, with_options(settings, *this).decode);
   if (!samples.empty() && (set.has_bands() || rgb_bands || settings.tile > 0)) {
     DecodeOptions decoding = with_options(settings, *this).decode;
     decoding.keep = set.has_bands() ? Keep::Bands : Keep::Colours;

@@ -120,12 +120,12 @@ int side_for_tuning(std::span<const Sample> samples, const DecodeOptions& option
   return patch * std::clamp(cvRound(median(sides) / patch), kUsualPatches * 2 / 3, kUsualPatches);
 }
 
-std::vector<std::string> usual_band_names(std::span<const Sample> samples, const DecodeOptions& options) {
+NamedBands usual_named_bands(std::span<const Sample> samples, const DecodeOptions& options) {
   constexpr std::size_t kProbes = 9;
   for (std::size_t i = 0; i < samples.size(); i += samples.size() / kProbes + 1) {
     if (samples[i].pixels) continue;
-    std::vector<std::string> names = read_band_names(samples[i].path, options);
-    if (named_part(names).size() > 1) return names;
+    NamedBands bands = read_named_bands(samples[i].path, options);
+    if (named_part(bands.names).size() > 1) return bands;
   }
   return {};
 }

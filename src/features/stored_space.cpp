@@ -114,10 +114,11 @@ json write_extractor(const ExtractorSettings& settings, ContainerWriter& writer)
   if (decode.pages != Pages::First) field["pages"] = pages_name(decode.pages);
   if (decode.follows_metadata) field["follows_metadata"] = true;
   if (settings.scaled) field["scaled"] = true;
-  if (!decode.band_names.empty()) {
-    field["named_bands"] = decode.band_names.size();
-    writer.put("band_names", decode.band_names);
+  if (!decode.named_bands.names.empty()) {
+    field["named_bands"] = decode.named_bands.names.size();
+    writer.put("band_names", decode.named_bands.names);
   }
+  if (decode.named_bands.colours > 0) field["colour_bands"] = decode.named_bands.colours;
   if (settings.network) field["network"] = write_network(*settings.network, writer);
   return field;
 }
@@ -141,9 +142,13 @@ ExtractorSettings read_extractor(const json& field, const ContainerReader& reade
   settings.decode.follows_metadata = field.value("follows_metadata", false);
   settings.scaled = field.value("scaled", false);
   if (field.contains("named_bands")) {
-    settings.decode.band_names = reader.texts("band_names", band(field["named_bands"]));
-    const std::span names = named_part(settings.decode.band_names);
+    settings.decode.named_bands.names = reader.texts("band_names", band(field["named_bands"]));
+    const std::span names = named_part(settings.decode.named_bands.names);
     reader.require(std::set(names.begin(), names.end()).size() == names.size(), "two of its bands share a name");
+  }
+  if (field.contains("colour_bands")) {
+    const int colours = settings.decode.named_bands.colours = band(field["colour_bands"]);
+    reader.require(colours == 1 || colours == 3, "its colours are neither one nor three");
   }
   return settings;
 }

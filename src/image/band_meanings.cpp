@@ -87,11 +87,11 @@ std::span<const std::string> named_part(std::span<const std::string> names) {
   return names;
 }
 
-void order_bands(Raster& raster, std::span<const std::string> wanted) {
-  if (!raster.meanings || raster.bands.empty() || wanted.empty()) return;
+bool order_bands(Raster& raster, std::span<const std::string> wanted) {
+  if (!raster.meanings || raster.bands.empty() || wanted.empty()) return false;
   const std::vector<std::string> own = distinct_names(*raster.meanings);
   std::vector<int> order = positions_of(named_part(wanted), named_part(own));
-  if (order.empty() || std::ranges::equal(named_part(own), named_part(wanted))) return;
+  if (order.empty() || std::ranges::equal(named_part(own), named_part(wanted))) return !order.empty();
   const int before = raster.layers.bands;
   const auto named = static_cast<int>(named_part(own).size());
   const bool needs_others = order.size() + (before - named) < wanted.size();
@@ -104,6 +104,7 @@ void order_bands(Raster& raster, std::span<const std::string> wanted) {
   if (raster.alpha_band >= named) raster.alpha_band -= before - raster.layers.bands;
   if (raster.alpha_band >= raster.layers.bands) raster.alpha_band = -1;
   if (raster.layers.pages_read == 1) refill_samples(raster);  // A stack's colours are picked later.
+  return true;
 }
 
 bool has_units(const Raster& raster) {

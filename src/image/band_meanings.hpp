@@ -23,8 +23,8 @@ std::span<const std::string> named_part(std::span<const std::string> names);
 
 /// Rearranges `raster` as though its file held the bands `wanted`, in that order. A raster with none of these names is
 /// left alone, and one with only some is refused. Bands with other names are dropped, unless they must stand for the
-/// wanted bands that have no name. `raster.bands` must have been read.
-void order_bands(Raster& raster, std::span<const std::string> wanted);
+/// wanted bands that have no name. `raster.bands` must have been read. Returns whether the names were found.
+bool order_bands(Raster& raster, std::span<const std::string> wanted);
 
 /// Whether some band has a scale or an offset.
 bool has_units(const Raster& raster);

@@ -35,6 +35,11 @@ struct Layers {
   int scaled = 0;  ///< 1 if a scale or an offset was applied. The cache stores these bytes, so all fields are ints.
 };
 
+struct NamedBands {
+  std::vector<std::string> names{};  ///< In lower case. The last ones may be "", for bands without a name.
+  int colours = 0;  ///< 1 if the first band is marked as grey, 3 if the first are red, green and blue, or else 0.
+};
+
 struct DecodeOptions {
   int max_side = kDefaultMaxSide;                ///< An image with a longer side is reduced to this.
   std::uint64_t max_pixels = kDefaultMaxPixels;  ///< An image that declares more is refused before it is decoded.
@@ -51,9 +56,8 @@ struct DecodeOptions {
   /// Whether a TIFF's metadata are followed: which directory is the image, where OME puts its planes, and the scales
   /// and offsets of its bands. False for models that were trained without them.
   bool follows_metadata = true;
-  /// The bands of the training images, in lower case; the last ones are "" if they had no names. A file that names
-  /// its bands is brought into this order.
-  std::vector<std::string> band_names{};
+  /// The bands of the training images. A file that names its bands is brought into their order, and gets their colours.
+  NamedBands named_bands{};
 };
 
 }  // namespace svmtool

@@ -43,7 +43,7 @@ FeatureSpace space_for(const Model& model, const MapOptions& options) {
   ExtractorSettings settings = with_options(*space.extractor, asked);
   if (options.rgb_bands && !has_bands(space)) {
     settings.bands = 0;
-    settings.decode.band_names.clear();  // The numbers count this scene's own bands.
+    settings.decode.named_bands = {};  // The numbers count this scene's own bands.
   }
   return image_space({space.name, space.descriptors()}, settings);
 }

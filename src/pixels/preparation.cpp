@@ -103,7 +103,8 @@ PixelView choose_view(const MarkedImages& data, const LoadOptions& options, bool
     view.cell = cell_for(data, network.shape);
   }
   view.settings = with_options(view.settings, asked);
-  view.settings.decode.band_names = usual_band_names(samples_of(data), view.settings.decode);
+  // A model of pixels sees every band, whichever of them are marked as colours.
+  view.settings.decode.named_bands = {usual_named_bands(samples_of(data), view.settings.decode).names};
 
   DecodeOptions decode = view.settings.decode;
   decode.memory = options.memory.bytes;

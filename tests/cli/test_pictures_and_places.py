@@ -142,6 +142,21 @@ class Contents(SceneTest):
             self.assertEqual([{**row, "path": ""} for row in rows], [{**rows[0], "path": ""}] * 4)
         self.assertIn("it has 4 bands, but the training pictures have 3", self.refused(1, "predict", "m", "more.tif"))
 
+    def test_named_bands_give_the_colours_of_training_however_the_file_is_marked(self):
+        pictures = np.random.default_rng(0).integers(20, 120, (12, 3, 9, 9))
+        pictures[6:, ::2] += 100
+        for kind, factor in ((np.uint8, 1), (np.uint16, 40)):
+            for mark in ("RGB", "MINISBLACK"):
+                for i, picture in enumerate((pictures * factor).astype(kind)):
+                    name = self.raster(f"{mark}/{i // 6}/{i}.tif", picture, options=[f"PHOTOMETRIC={mark}"])
+                    self.describe(name, "rgb")
+            scene = (pictures[7, [1, 2, 1, 0, 1]] * factor).astype(kind)
+            self.describe(self.raster("scene.tif", scene, options=["PHOTOMETRIC=MINISBLACK"]), "xbgry")
+            for mark in ("RGB", "MINISBLACK"):
+                self.svmtool("train", mark, *QUICK, "-o", "m")
+                rows = self.predict("m", "RGB/1/7.tif", "MINISBLACK/1/7.tif", "scene.tif")
+                self.assertEqual([{**row, "path": ""} for row in rows], [{**rows[0], "path": ""}] * 3)
+
     def test_training_pictures_may_differ_in_whether_their_last_band_has_a_name(self):
         self.draw_named("alike", lambda _: "abcd", bands=5)
         self.draw_named("mixed", lambda i: "abcde" if i else "abcd", bands=5)

@@ -136,7 +136,7 @@ TiffImage find_image(TiffPage& page, const DecodeOptions& options) {
   return image;
 }
 
-std::vector<std::string> read_band_names(const std::string& path, const DecodeOptions& options) {
+NamedBands read_named_bands(const std::string& path, const DecodeOptions& options) {
   try {
     const InputFile file(path);
     if (!starts_as_tiff(file)) return {};
@@ -144,7 +144,8 @@ std::vector<std::string> read_band_names(const std::string& path, const DecodeOp
     const TiffImage image = find_image(page, options);
     const std::shared_ptr<const BandMeanings> meanings =
         image.directories.size() > 1 ? image.channels : page.meanings();
-    return meanings ? distinct_names(*meanings) : std::vector<std::string>();
+    if (!meanings) return {};
+    return {distinct_names(*meanings), image.directories.size() > 1 ? 0 : page.facts().colour_bands};
   } catch (const Error&) {
     return {};  // The error is reported when the image is decoded.
   }

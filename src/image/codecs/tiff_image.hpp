@@ -25,7 +25,7 @@ struct TiffImage {
 /// or only some of its channels.
 TiffImage find_image(TiffPage& page, const DecodeOptions& options);
 
-/// The `distinct_names` of the bands of the file at `path`, from its header. Empty unless it is a TIFF that has some.
-std::vector<std::string> read_band_names(const std::string& path, const DecodeOptions& options);
+/// The names of the bands of the file at `path`, from its header. Empty unless it is a TIFF that has some.
+NamedBands read_named_bands(const std::string& path, const DecodeOptions& options);
 
 }  // namespace svmtool

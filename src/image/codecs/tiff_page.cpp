@@ -118,7 +118,9 @@ class TiffPage::Reader {
       return static_cast<int>(std::clamp<std::uint64_t>(tag<std::uint32_t>(id), 1, kMaxImageSide));
     };
     if (TIFFIsTiled(tiff_.get()) != 0) facts.tile = {side(TIFFTAG_TILEWIDTH), side(TIFFTAG_TILELENGTH)};
-    facts.has_windows = choose_model() && tag(TIFFTAG_ORIENTATION) == ORIENTATION_TOPLEFT;
+    const std::optional<TiffLayout::Model> model = choose_model();
+    facts.colour_bands = model == TiffLayout::Model::kGrey ? 1 : model == TiffLayout::Model::kRgb ? 3 : 0;
+    facts.has_windows = model && tag(TIFFTAG_ORIENTATION) == ORIENTATION_TOPLEFT;
     facts.description = tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
     facts.orientation = tag(TIFFTAG_ORIENTATION);
     facts.is_reduced = is_of_type(FILETYPE_REDUCEDIMAGE);

@@ -38,6 +38,7 @@ class TiffPage {
     bool is_mask = false;
     bool has_subdirectories = false;
     bool is_dng = false;
+    int colour_bands = 0;     ///< 1 if the first band is grey, 3 if the first are red, green and blue, or else 0.
     cv::Size2d resolution{};  ///< Pixels to a unit of length; 0 if it is not stated.
     double unit_metres = 0;   ///< That unit in metres; 0 if the tags do not name it.
 
@@ -69,7 +70,7 @@ class TiffPage {
 
 /// What must be unpacked of a TIFF for `options`.
 inline Keep kept_of_tiff(const DecodeOptions& options) {
-  const bool picks_bands = options.rgb_bands || !options.band_names.empty();
+  const bool picks_bands = options.rgb_bands || !options.named_bands.names.empty();
   return picks_bands && options.keep == Keep::Colours ? Keep::Bands : options.keep;
 }
 

@@ -254,7 +254,7 @@ TrainedOnGoodParts train_on_good_parts(Dataset images, const GoodPartsOptions& o
   }
   FeatureSpace space = patch_space(options.loading.features, observer);
   ExtractorSettings settings = *space.extractor;
-  settings.decode.band_names = usual_band_names(images.samples, settings.decode);
+  settings.decode.named_bands = usual_named_bands(images.samples, settings.decode);
   if (!options.loading.features.range)
     settings.decode.ranges =
         fit_ranges(images.samples, with_options(settings, options.loading.features).decode, observer);
