@@ -119,6 +119,14 @@ void require_same_bands(const ExtractorSettings& have, const ExtractorSettings& 
               "give the pictures themselves, whose bands are matched by name");
 }
 
+void require_same_colours(const DecodeOptions& have, const DecodeOptions& want) {
+  const int own = have.named_bands.colours;
+  const int other = want.named_bands.colours;
+  if (own == 0 || other == 0 || own == other || have.rgb_bands || want.rgb_bands) return;
+  throw Error(own == 1 ? "its pictures were read as grey, not as RGB" : "its pictures were read as RGB, not as grey",
+              "give the pictures themselves, whose bands are matched by name");
+}
+
 /// The `columns` of `vectors`. Sparse rows must be filled by ascending column, and they are: only libsvm text is
 /// sparse, or becomes so by being widened, and its columns keep their order.
 Vectors rearranged(const Vectors& vectors, const Indices& columns) {
@@ -190,6 +198,7 @@ void require_same_settings(const FeatureSpace& stored, const ExtractorSettings& 
   if (settings.bands > 0 && wanted.bands > 0 && settings.bands != wanted.bands)
     throw Error(fmt::format("its pictures had {}, not {}", count_of(settings.bands, "band"), wanted.bands));
   require_same_bands(settings, wanted);
+  if (!has_only_bands(stored)) require_same_colours(settings.decode, wanted.decode);
   if (has_bands(stored) && (settings.tile == 1) != (wanted.tile == 1))
     require("tile", std::to_string(settings.tile), std::to_string(wanted.tile));
   const auto picked = [](const DecodeOptions& decode) {

@@ -122,12 +122,14 @@ int side_for_tuning(std::span<const Sample> samples, const DecodeOptions& option
 
 NamedBands usual_named_bands(std::span<const Sample> samples, const DecodeOptions& options) {
   constexpr std::size_t kProbes = 9;
+  NamedBands usual;
   for (std::size_t i = 0; i < samples.size(); i += samples.size() / kProbes + 1) {
     if (samples[i].pixels) continue;
-    NamedBands bands = read_named_bands(samples[i].path, options);
-    if (named_part(bands.names).size() > 1) return bands;
+    const NamedBands bands = read_named_bands(samples[i].path, options);
+    if (usual.names.empty() && named_part(bands.names).size() > 1) usual = bands;
+    if (usual.colours == 1 && usual.names.size() >= 3 && bands.colours == 3) usual.colours = 3;
   }
-  return {};
+  return usual;
 }
 
 void require_suitable(const Reading& reading, const ExtractorSettings& settings) {

@@ -61,7 +61,7 @@ Layers usual_layers(std::span<const Sample> samples, DecodeOptions options);
 /// network's side and all of it. Time grows with the side squared, and a tuned network sees detail without enlargement.
 int side_for_tuning(std::span<const Sample> samples, const DecodeOptions& options, const NetworkShape& shape);
 
-/// The bands of the first of a few of `samples` that names them.
+/// The bands of the first of a few of `samples` that names them. They are in colour if any of those few is.
 NamedBands usual_named_bands(std::span<const Sample> samples, const DecodeOptions& options);
 
 /// Throws an Error if an image has another number of bands than `settings`, or is larger than their `tile` of 1.

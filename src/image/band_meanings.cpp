@@ -40,9 +40,15 @@ std::vector<int> positions_of(std::span<const std::string> wanted, std::span<con
       "give a picture with those bands, or correct the names of its bands");
 }
 
-/// Fills the colours and the alpha of `raster` anew from its bands.
-void refill_samples(Raster& raster) {
-  const int colours = raster.colour_channels();
+/// Fills the samples of `raster` anew from its bands, with 1 or 3 `colours`. They keep their alpha.
+void refill_samples(Raster& raster, int colours) {
+  if (colours != raster.colour_channels()) {
+    cv::Mat samples(raster.samples.size(), CV_MAKETYPE(raster.samples.depth(), colours + (raster.has_alpha() ? 1 : 0)));
+    if (raster.has_alpha()) cv::mixChannels(raster.samples, samples, {raster.samples.channels() - 1, colours});
+    raster.samples = samples;
+    raster.inverted = false;
+    raster.layers.coloured = std::min(samples.channels(), raster.layers.bands);
+  }
   std::vector<int> order(raster.samples.channels(), raster.alpha_band);
   for (int c = 0; c < colours; ++c) order[c] = std::min(colours - 1 - c, raster.layers.bands - 1);
   copy_bands(raster.bands, order, raster.samples);
@@ -87,11 +93,15 @@ std::span<const std::string> named_part(std::span<const std::string> names) {
   return names;
 }
 
-bool order_bands(Raster& raster, std::span<const std::string> wanted) {
-  if (!raster.meanings || raster.bands.empty() || wanted.empty()) return false;
+void order_bands(Raster& raster, const NamedBands& training) {
+  const std::vector<std::string>& wanted = training.names;
+  if (!raster.meanings || raster.bands.empty() || wanted.empty()) return;
   const std::vector<std::string> own = distinct_names(*raster.meanings);
   std::vector<int> order = positions_of(named_part(wanted), named_part(own));
-  if (order.empty() || std::ranges::equal(named_part(own), named_part(wanted))) return !order.empty();
+  // GDAL marks most files as grey, whatever their bands are. So where the names agree, the mark of training holds.
+  const int colours = training.colours > 0 ? training.colours : raster.colour_channels();
+  if (order.empty() || (std::ranges::equal(named_part(own), named_part(wanted)) && colours == raster.colour_channels()))
+    return;
   const int before = raster.layers.bands;
   const auto named = static_cast<int>(named_part(own).size());
   const bool needs_others = order.size() + (before - named) < wanted.size();
@@ -103,8 +113,7 @@ bool order_bands(Raster& raster, std::span<const std::string> wanted) {
   select_bands(raster, order);
   if (raster.alpha_band >= named) raster.alpha_band -= before - raster.layers.bands;
   if (raster.alpha_band >= raster.layers.bands) raster.alpha_band = -1;
-  if (raster.layers.pages_read == 1) refill_samples(raster);  // A stack's colours are picked later.
-  return true;
+  if (raster.layers.pages_read == 1) refill_samples(raster, colours);  // A stack's colours are picked later.
 }
 
 bool has_units(const Raster& raster) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "image/options.hpp"
 #include "image/raster.hpp"
 
 // What a file says that its bands are: their names, and the units of their numbers.
@@ -21,10 +22,10 @@ std::vector<std::string> distinct_names(const BandMeanings& meanings);
 /// `names` without the last ones, which are "".
 std::span<const std::string> named_part(std::span<const std::string> names);
 
-/// Rearranges `raster` as though its file held the bands `wanted`, in that order. A raster with none of these names is
-/// left alone, and one with only some is refused. Bands with other names are dropped, unless they must stand for the
-/// wanted bands that have no name. `raster.bands` must have been read. Returns whether the names were found.
-bool order_bands(Raster& raster, std::span<const std::string> wanted);
+/// Rearranges `raster` as though its file held the bands `training`, in their order and with their colours. A raster
+/// with none of these names is left alone, and one with only some is refused. Bands with other names are dropped,
+/// unless they must stand for those that had no name in training. `raster.bands` must have been read.
+void order_bands(Raster& raster, const NamedBands& training);
 
 /// Whether some band has a scale or an offset.
 bool has_units(const Raster& raster);

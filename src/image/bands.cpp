@@ -88,18 +88,11 @@ cv::Mat as_measurements(const Raster& raster, const cv::Mat& missing) {
   return values;
 }
 
-/// Puts the bands in the training order, and notes whether their scales and offsets apply. Returns the bands that serve
-/// as red, green and blue, unless those are the file's own colours.
-std::optional<std::array<int, 3>> follow_meanings(Raster& raster, const DecodeOptions& options) {
+/// Puts the bands in the training order, and notes whether their scales and offsets apply.
+void follow_meanings(Raster& raster, const DecodeOptions& options) {
   if (!options.follows_metadata || options.keep == Keep::Codes) raster.meanings.reset();
-  const bool is_matched = order_bands(raster, options.named_bands.names);
+  order_bands(raster, options.named_bands);
   raster.layers.scaled = has_units(raster) && (raster.deep || options.keep == Keep::Bands) ? 1 : 0;
-  // GDAL marks most files as grey, whatever their bands are. So where the names agree, the training images' mark holds.
-  const int colours = options.named_bands.colours;
-  const int own_colours = raster.layers.pages_read > 1 ? 3 : raster.colour_channels();  // A stack is read in colour.
-  const bool is_marked_otherwise = colours > 0 && colours != own_colours && colours <= raster.layers.bands;
-  if (options.rgb_bands || !is_matched || !is_marked_otherwise) return options.rgb_bands;
-  return colours == 3 ? std::array{1, 2, 3} : std::array{1, 1, 1};
 }
 
 }  // namespace
@@ -158,11 +151,11 @@ bool has_doubtful_alpha(const Raster& raster) {
 void arrange_bands(Raster& raster, const DecodeOptions& options) {
   const bool is_stack = raster.layers.pages_read > 1;
   if (raster.layers.bands == 0) raster.layers.bands = raster.layers.coloured = raster.colour_channels();
-  const std::optional<std::array<int, 3>> picked = follow_meanings(raster, options);
+  follow_meanings(raster, options);
   const bool is_doubtful = raster.alpha_is_band ? *raster.alpha_is_band : has_doubtful_alpha(raster);
   if (raster.alpha_band >= 0 && raster.has_alpha() && !is_doubtful && options.keep != Keep::Codes)
     drop_alpha_band(raster);
-  if (options.keep == Keep::Colours && !picked && !is_stack) {
+  if (options.keep == Keep::Colours && !options.rgb_bands && !is_stack) {
     if (is_doubtful) raster.layers.doubtful_alpha = raster.alpha_band + 1;
     raster.bands.release();
     scale_colours(raster, {1, 2, 3});
@@ -180,8 +173,8 @@ void arrange_bands(Raster& raster, const DecodeOptions& options) {
   const cv::Mat missing = raster.no_data && options.keep != Keep::Colours
                               ? find_no_data(raster.bands, count, count, *raster.no_data)
                               : raster.missing;
-  const std::array rgb = picked.value_or(std::array{1, 2, count > 2 ? 3 : 0});
-  if (picked || is_stack) {
+  const std::array rgb = options.rgb_bands.value_or(std::array{1, 2, count > 2 ? 3 : 0});
+  if (options.rgb_bands || is_stack) {
     pick_colours(raster, rgb);
     raster.missing = either(raster.missing, clear);
   }

@@ -156,6 +156,33 @@ class Contents(SceneTest):
                 self.svmtool("train", mark, *QUICK, "-o", "m")
                 rows = self.predict("m", "RGB/1/7.tif", "MINISBLACK/1/7.tif", "scene.tif")
                 self.assertEqual([{**row, "path": ""} for row in rows], [{**rows[0], "path": ""}] * 3)
+            self.svmtool("extract", "RGB", "-o", "x.features")
+            self.assertIn("read as RGB, not as grey", self.svmtool("eval", "m", "x.features", status=1).stderr)
+
+    def test_one_file_that_is_marked_as_grey_does_not_make_the_others_grey(self):
+        for folder in ("alike", "mixed"):
+            self.draw_named(folder, lambda _: "rgb", bands=3)
+        first = self.read("mixed/0/0.tif")
+        self.describe(self.raster("mixed/0/0.tif", first, options=["PHOTOMETRIC=MINISBLACK"]), "rgb")
+        for folder in ("alike", "mixed"):
+            self.svmtool("extract", folder, "-o", f"{folder}.npy")
+        np.testing.assert_array_equal(np.load(self.dir / "mixed.npy"), np.load(self.dir / "alike.npy"))
+
+    def test_alpha_is_transparency_under_either_mark_and_no_band_stands_for_it(self):
+        pictures = np.random.default_rng(0).integers(20, 120, (12, 4, 9, 9)).astype(np.uint8)
+        pictures[6:, 2] += 100
+        pictures[:, 3] = np.where(np.arange(9) < 3, 0, 255)
+        for i, picture in enumerate(pictures):
+            self.describe(self.raster(f"data/{i // 6}/{i}.tif", picture, options=["ALPHA=YES"]), "rgb")
+        gdal.Translate(str(self.dir / "grey.tif"), str(self.dir / "data/1/7.tif"),
+                       options="-co PHOTOMETRIC=MINISBLACK -colorinterp gray,undefined,undefined,alpha")
+        self.save_named("infrared.tif", pictures[7, [0, 1, 2, 0]], "rgbn")
+        self.save_named("plain.tif", pictures[7, :3], "rgb")
+        for features in ("rgb", "bands"):
+            self.svmtool("train", "data", *QUICK, "--features", features, "-o", "m")
+            rows = [{**row, "path": ""} for row in self.predict("m", "data/1/7.tif", "grey.tif", "plain.tif",
+                                                                "infrared.tif")]
+            self.assertEqual(rows, [rows[0], rows[0], rows[2], rows[2]])
 
     def test_training_pictures_may_differ_in_whether_their_last_band_has_a_name(self):
         self.draw_named("alike", lambda _: "abcd", bands=5)

@@ -145,7 +145,11 @@ NamedBands read_named_bands(const std::string& path, const DecodeOptions& option
     const std::shared_ptr<const BandMeanings> meanings =
         image.directories.size() > 1 ? image.channels : page.meanings();
     if (!meanings) return {};
-    return {distinct_names(*meanings), image.directories.size() > 1 ? 0 : page.facts().colour_bands};
+    std::vector<std::string> names = distinct_names(*meanings);
+    if (image.directories.size() > 1) return {names};
+    const TiffPage::Facts facts = page.facts();
+    if (facts.ends_with_alpha && !names.empty() && names.back().empty()) names.pop_back();  // No band stands for it.
+    return {names, facts.colour_bands};
   } catch (const Error&) {
     return {};  // The error is reported when the image is decoded.
   }

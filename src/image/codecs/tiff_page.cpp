@@ -128,6 +128,9 @@ class TiffPage::Reader {
     std::uint16_t count = 0;
     const std::uint64_t* offsets = nullptr;
     facts.has_subdirectories = TIFFGetField(tiff_.get(), TIFFTAG_SUBIFD, &count, &offsets) != 0 && count > 0;
+    const std::uint16_t* extras = nullptr;
+    facts.ends_with_alpha = TIFFGetField(tiff_.get(), TIFFTAG_EXTRASAMPLES, &count, &extras) != 0 && count > 0 &&
+                            extras[count - 1] != EXTRASAMPLE_UNSPECIFIED;
     const std::uint8_t* version = nullptr;
     facts.is_dng = TIFFGetField(tiff_.get(), TIFFTAG_DNGVERSION, &version) != 0;
     facts.resolution = {tag<float>(TIFFTAG_XRESOLUTION), tag<float>(TIFFTAG_YRESOLUTION)};

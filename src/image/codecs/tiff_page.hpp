@@ -38,6 +38,7 @@ class TiffPage {
     bool is_mask = false;
     bool has_subdirectories = false;
     bool is_dng = false;
+    bool ends_with_alpha = false;
     int colour_bands = 0;     ///< 1 if the first band is grey, 3 if the first are red, green and blue, or else 0.
     cv::Size2d resolution{};  ///< Pixels to a unit of length; 0 if it is not stated.
     double unit_metres = 0;   ///< That unit in metres; 0 if the tags do not name it.
