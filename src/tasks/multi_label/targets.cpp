@@ -1,8 +1,8 @@
+#include "data/targets.hpp"
 #include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/phrases.hpp"
 #include "base/statistics.hpp"
-#include "data/targets.hpp"
 #include "learning/training_set.hpp"
 #include "tasks/multi_label/task.hpp"
 
