@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,13 +28,8 @@ void prepare_figure_folder(const std::string& folder, const std::vector<std::str
   check_output_path(folder + "/errors.csv", inputs, OutputKind::FigureNumbers);
 }
 
-/// Writes the files that `figures` makes into the folder of --figures, if one was asked for.
-void write_figures(const std::function<std::vector<Output>()>& figures, const Arguments& arguments) {
-  const std::optional<std::string> folder = arguments.text("--figures");
-  if (!folder) return;
-  const std::vector<std::string> inputs = data_words(arguments);
-  std::vector<Output> files = figures();
-  for (Output& file : files) check_output_path(file.path.insert(0, *folder + '/'), inputs);
+void write_figures(std::vector<Output> files, const std::string& folder, const std::vector<std::string>& inputs) {
+  for (Output& file : files) check_output_path(file.path.insert(0, folder + '/'), inputs);
   write_files(files);
 }
 
@@ -55,7 +49,9 @@ void run_cv(const Arguments& arguments, Terminal& terminal) {
     const PixelEvaluation result = cross_validate_pixels(arguments.operands(), read_pixel_options(arguments, outputs),
                                                          options.folds, options.repeats, terminal);
     publish([&](Format format) { return report(result, format); }, arguments, terminal,
-            [&] { write_figures([&] { return figure_files(result); }, arguments); });
+            [&] {
+              if (figures) write_figures(figure_files(result), *figures, data_words(arguments));
+            });
     return hint_at_deep_features(arguments, terminal);
   }
   LoadOptions loading = read_load_options(arguments, outputs, /*trains=*/true);
@@ -64,7 +60,9 @@ void run_cv(const Arguments& arguments, Terminal& terminal) {
   const Features data = load_data(arguments.operands(), loading, terminal);
   const CvResult result = cross_validate(data, options, terminal);
   publish([&](Format format) { return report(data, result, format, data_words(arguments)); }, arguments, terminal,
-          [&] { write_figures([&] { return figure_files(data, result); }, arguments); });
+          [&] {
+            if (figures) write_figures(figure_files(data, result), *figures, data_words(arguments));
+          });
   warn_of_idle_options(arguments, data, terminal);
   const CvRow& best = result.rows[result.best];
   const auto balanced = best.metrics.figures.find("balanced_accuracy");
