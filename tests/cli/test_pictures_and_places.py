@@ -113,7 +113,7 @@ class Contents(SceneTest):
         for name, bands, names in (("turned", [2, 0, 1], "b2 b4 b3"), ("more", [1, 1, 2, 0], "B8 B3 B2 B4"),
                                    ("bare", [0, 1, 2], ""), ("other", [0, 1, 2], "x y z"),
                                    ("lacking", [0, 1, 2], "B4 B3 B8")):
-            self.describe(self.raster(f"{name}.tif", pictures[7, bands], options=["ALPHA=UNSPECIFIED"]), names.split())
+            self.save_named(f"{name}.tif", pictures[7, bands], names.split())
         for options in (("--features", "bands"), ("--rgb-bands", "1,1,2"), ()):
             self.svmtool("train", "data", *QUICK, *options, "-o", "m")
             rows = self.predict("m", "data/1/7.tif", "turned.tif", "more.tif", "bare.tif", "other.tif")

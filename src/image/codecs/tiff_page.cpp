@@ -128,9 +128,8 @@ class TiffPage::Reader {
     std::uint16_t count = 0;
     const std::uint64_t* offsets = nullptr;
     facts.has_subdirectories = TIFFGetField(tiff_.get(), TIFFTAG_SUBIFD, &count, &offsets) != 0 && count > 0;
-    const std::uint16_t* extras = nullptr;
-    facts.ends_with_alpha = TIFFGetField(tiff_.get(), TIFFTAG_EXTRASAMPLES, &count, &extras) != 0 && count > 0 &&
-                            extras[count - 1] != EXTRASAMPLE_UNSPECIFIED;
+    const std::span extras = extra_samples();
+    facts.ends_with_alpha = !extras.empty() && extras.back() != EXTRASAMPLE_UNSPECIFIED;
     const std::uint8_t* version = nullptr;
     facts.is_dng = TIFFGetField(tiff_.get(), TIFFTAG_DNGVERSION, &version) != 0;
     facts.resolution = {tag<float>(TIFFTAG_XRESOLUTION), tag<float>(TIFFTAG_YRESOLUTION)};
@@ -291,6 +290,14 @@ class TiffPage::Reader {
     }
   }
 
+  /// The kind of each sample that follows the colours: alpha, or unspecified.
+  [[nodiscard]] std::span<const std::uint16_t> extra_samples() const {
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    TIFFGetFieldDefaulted(tiff_.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    return {kinds, count};
+  }
+
   /// The page's colour model, or nothing if its colours need libtiff's conversion.
   std::optional<Model> choose_model() {
     const std::uint16_t usual = tag(TIFFTAG_SAMPLESPERPIXEL) >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK;
@@ -335,9 +342,8 @@ class TiffPage::Reader {
                       .no_data = parse_number(text_of(TIFFTAG_GDAL_NODATA))};
     if (model == Model::kPalette && layout.bits <= 8) layout.palette = palette(std::size_t{1} << layout.bits);
 
-    std::uint16_t count = 0;
-    const std::uint16_t* extras = nullptr;
-    TIFFGetFieldDefaulted(tiff_.get(), TIFFTAG_EXTRASAMPLES, &count, &extras);
+    const std::span extras = extra_samples();
+    const auto count = static_cast<int>(extras.size());
     for (int i = 0; i < count && !layout.alpha_sample; ++i) {
       const int sample = layout.samples_per_pixel - count + i;
       if (extras[i] == EXTRASAMPLE_UNSPECIFIED || sample < layout.colours()) continue;
